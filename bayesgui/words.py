@@ -1,0 +1,86 @@
+"""Numbers and lists as they read in sentences, tables and formulas."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+from bayesgui.errors import InputError
+
+MINUS = "\u2212"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """`digits` significant digits; whole digits are never rounded away below a trillion."""
+    if math.isnan(value):
+        return "undefined"
+    if math.isinf(value):
+        return "∞" if value > 0 else f"{MINUS}∞"
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = int(exponent)
+    if not -5 < power < 12:
+        return f"{mantissa}e{power}".replace("-", MINUS)
+    return fixed(value, max(digits - 1 - power, 0))
+
+
+def fixed(value: float, decimals: int) -> str:
+    return f"{value:z,.{decimals}f}".replace("-", MINUS)
+
+
+def measured(value: float, spread: float) -> str:
+    """`value` with enough digits to tell apart things that differ by a tenth of `spread`."""
+    if value == 0 or not 0 < spread < math.inf or not math.isfinite(value):
+        return number(value)
+    needed = math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)) + 2
+    return number(value, min(max(needed, 4), 15))
+
+
+def percent(share: float) -> str:
+    """A share that is not exactly none or all never reads as 0% or 100%."""
+    if 0.9995 <= share < 1:
+        return "over 99.9%"
+    if 0 < share < 0.00001:
+        return "under 0.001%"
+    return f"{100 * share:.3g}%"
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], most: int = 5, total: int | None = None) -> str:
+    """'a, b and c', or 'a, b and 7 more'. `total` counts items beyond those given."""
+    names = [str(item) for item in items]
+    count = len(names) if total is None else total
+    if count > most:
+        return f"{', '.join(names[:most])} and {count - most:,} more"
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def clipped(text: str, longest: int = 40) -> str:
+    """A user's text, kept to one short line."""
+    line = " ".join(text[: 8 * longest].split())
+    return line if len(line) <= longest else line[: longest - 1] + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{clipped(text)}”"
+
+
+def parse_number(text: str) -> float:
+    """A typed number: 0.008, 8e-3, 0.8% or 1/125."""
+    typed = text.strip().replace(MINUS, "-")
+    top, slash, bottom = typed.removesuffix("%").partition("/")
+    try:
+        value = Fraction(exact(float(top))) / (Fraction(exact(float(bottom))) if slash else 1)
+        return float(value / (100 if typed.endswith("%") else 1))
+    except (ValueError, ArithmeticError):
+        raise InputError(
+            f"{quoted(text)} is not a number. Type it like 0.008, 0.8% or 1/125."
+        ) from None
