@@ -1,0 +1,116 @@
+"""Changes to a table. Each returns a new table and leaves the old one as it was."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesgui import words
+from bayesgui.arrays import Ints
+from bayesgui.data import limits
+from bayesgui.data.table import MISSING, Column, Role, Table
+from bayesgui.errors import InputError
+
+
+def with_column(table: Table, column: Column) -> Table:
+    columns = tuple(column if old.key == column.key else old for old in table.columns)
+    return replace(table, columns=columns)
+
+
+def with_values(table: Table, rows: Ints | int, values: Mapping[str, ArrayLike]) -> Table:
+    """Set `rows` of the columns with these keys: numbers, or codes for categories."""
+    for key, new in values.items():
+        column = table.column(key)
+        cells = column.values.copy()
+        cells[rows] = new
+        table = with_column(table, replace(column, values=cells))
+    return table
+
+
+def with_cell(table: Table, row: int, key: str, text: str) -> Table:
+    """Set a cell from what was typed. Nothing typed means missing."""
+    column, text = table.column(key), text.strip()
+    if text == column.cell(row):
+        return table
+    if not text:
+        return with_values(table, row, {key: _blank(column)})
+    if column.kind == "number":
+        return with_values(table, row, {key: words.parse_number(text)})
+    table = with_levels(table, key, [text])
+    return with_values(table, row, {key: table.column(key).levels.index(text)})
+
+
+def with_rows(table: Table, count: int, values: Mapping[str, ArrayLike]) -> Table:
+    """Append `count` rows. Columns without `values` are missing there."""
+    limits.check_shape(table.rows + count, len(table.columns))
+
+    def longer(column: Column) -> Column:
+        new = np.full(count, values.get(column.key, _blank(column)), column.values.dtype)
+        return replace(column, values=np.concatenate([column.values, new]))
+
+    disabled = None if table.disabled is None else np.pad(table.disabled, (0, count))
+    return replace(table, columns=tuple(map(longer, table.columns)), disabled=disabled)
+
+
+def taken(table: Table, rows: Ints) -> Table:
+    """Only these rows, in this order."""
+    columns = tuple(replace(column, values=column.values[rows]) for column in table.columns)
+    disabled = None if table.disabled is None else table.disabled[rows]
+    return replace(table, columns=columns, disabled=disabled)
+
+
+def without_rows(table: Table, rows: Ints) -> Table:
+    return taken(table, np.delete(np.arange(table.rows), rows)) if len(rows) else table
+
+
+def with_enabled(table: Table, rows: Ints, enabled: bool) -> Table:
+    if np.all(table.enabled[rows] == enabled):
+        return table
+    disabled = ~table.enabled
+    disabled[rows] = not enabled
+    return replace(table, disabled=disabled if disabled.any() else None)
+
+
+def renamed(table: Table, key: str, name: str) -> Table:
+    column, name = table.column(key), " ".join(name.split())
+    if name == column.name:
+        return table
+    if not name:
+        raise InputError("A column needs a name.")
+    if any(other.name == name for other in table.columns):
+        raise InputError(f"Another column is already called {words.quoted(name)}.")
+    return with_column(table, replace(column, name=name))
+
+
+def with_role(table: Table, key: str, role: Role) -> Table:
+    """There is at most one label, so a new one makes the old one an input."""
+    if table.column(key).role == role:
+        return table
+    if role == "label" and table.label:
+        table = with_column(table, replace(table.label, role="input"))
+    return with_column(table, replace(table.column(key), role=role))
+
+
+def with_levels(table: Table, key: str, levels: Iterable[str]) -> Table:
+    """Declare values that a category may take, whether or not a row has them."""
+    column = table.column(key)
+    merged = tuple(dict.fromkeys([*column.levels, *filter(None, map(str.strip, levels))]))
+    return table if merged == column.levels else with_column(table, replace(column, levels=merged))
+
+
+def beside(table: Table, name: str, columns: Sequence[Column]) -> Table:
+    """`table` with `columns` added on the right, renamed where a name is taken."""
+    taken_names = {text for column in table.columns for text in (column.key, column.name)}
+    added = []
+    for column in columns:
+        title = column.name
+        while title in taken_names:
+            title += "′"
+        taken_names.add(title)
+        added.append(replace(column, key=title, name=title))
+    return Table(name, (*table.columns, *added), table.disabled, credit=table.credit)
+
+
+def _blank(column: Column) -> float:
+    return np.nan if column.kind == "number" else MISSING

@@ -1,0 +1,48 @@
+"""How to read a table. None means: work it out from the file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bayesgui import words
+from bayesgui.data.table import Kind, Role
+from bayesgui.errors import InputError
+
+WHITESPACE = " "  # as a separator: any run of spaces and tabs
+SEPARATORS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "space": WHITESPACE,
+    "pipe": "|",
+    "none": "",
+}
+DECIMALS = {"point": ".", "comma": ","}
+QUOTES = {"double": '"', "single": "'", "none": ""}
+
+
+@dataclass(frozen=True)
+class Options:
+    encoding: str | None = None
+    separator: str | None = None  # "" for a single column
+    decimal: str | None = None
+    quote: str | None = None  # "" for none
+    rows: tuple[int, int | None] | None = None  # lines of the file, from 1, inclusive
+    header: bool | None = None
+    sheet: str | None = None  # a name, or a number from 1
+    missing: tuple[str, ...] | None = None  # an empty cell is missing whatever these are
+    # By the column's name, or its number from 1.
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    roles: Mapping[str, Role] = field(default_factory=dict)
+
+
+def parse_rows(text: str) -> tuple[int, int | None]:
+    first, colon, last = (part.strip() for part in text.partition(":"))
+    if colon and all(part.isdecimal() and len(part) < 12 for part in (first or "1", last or "1")):
+        span = int(first or 1), int(last) if last else None
+        if span[0] >= 1 and (span[1] is None or span[1] >= span[0]):
+            return span
+    raise InputError(f"{words.quoted(text)} is not a range of lines; write it like 5:120 or 5:.")
+
+
+def parse_missing(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))

@@ -1,0 +1,120 @@
+"""Weka's attribute-relation file format, dense and sparse."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgui import progress, words
+from bayesgui.data import limits
+from bayesgui.data.options import Options
+from bayesgui.data.reading import lines
+from bayesgui.data.reading.cells import Cells, Heading
+from bayesgui.data.reading.source import Source
+from bayesgui.errors import InputError
+
+_START = re.compile(rb"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\b", re.IGNORECASE)
+_DATA = re.compile(rb"^[ \t]*@data\b[^\n]*\n?", re.IGNORECASE | re.MULTILINE)
+# A quoted value, a brace, a comment or a bare value; commas and spaces only part them.
+_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[{}]|%.*|[^\s,{}%]+""")
+_SPECIAL = re.compile(r"""['"{%\s]""")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+
+
+def is_arff(head: bytes) -> bool:
+    return _START.match(head) is not None
+
+
+def read(source: Source, options: Options, most: int | None) -> Cells:
+    text = source.text(options.encoding)
+    marker = _DATA.search(text)
+    if marker is None:
+        raise InputError(f"{source.name} has no @data line, so it is cut short or is not ARFF.")
+    header = lines.split(text[: marker.start()])
+    headings = [
+        _attribute(tokens, line)
+        for line, tokens in enumerate(map(_tokens, header), 1)
+        if tokens and tokens[0].lower() == "@attribute"
+    ]
+    if not headings:
+        raise InputError(f"{source.name} declares no @attribute.")
+    first, last = options.rows or (1, None)
+    body, line = (
+        lines.chosen(text, (max(first, len(header) + 2), last), source.name)
+        if text[marker.end() :].strip()
+        else (b"", 0)
+    )
+    head = body if most is None else lines.first(body, most)
+    limits.check_shape(lines.count_records(head, ""), len(headings))
+    rows, weighted = _rows(lines.split(head), line, headings)
+    if headings[-1].kind == "category" and not any(h.name.lower() == "class" for h in headings):
+        headings[-1] = replace(headings[-1], role="label")  # Weka's own default
+    notes = ["The rows' weights, in braces, are not used."] * weighted
+    # Only a bare ? is missing here, and it has become empty; NA may be a declared value.
+    used = Options(options.encoding or source.encoding, decimal=".", missing=())
+    columns = list(np.array(rows, object).reshape(len(rows), len(headings)).T)
+    return Cells(source.title, headings, columns, used, notes, partial=len(head) < len(body))
+
+
+def _tokens(line: str) -> list[str]:
+    return [token for token in _TOKEN.findall(line) if token[0] != "%"]
+
+
+def _value(token: str) -> str:
+    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+    return "" if token == "?" else token
+
+
+def _attribute(tokens: list[str], line: int) -> Heading:
+    name, kind = _value(tokens[1]) if len(tokens) > 1 else "", "".join(tokens[2:3]).lower()
+    if kind == "{" and "}" in tokens:
+        levels = (_value(token).strip() for token in tokens[3 : tokens.index("}")])
+        return Heading(name, "category", levels=tuple(dict.fromkeys(filter(None, levels))))
+    if kind.partition("[")[0] in ("numeric", "real", "integer"):
+        return Heading(name, "number")
+    if kind in ("string", "date"):
+        return Heading(name, "text", "ignored" if kind == "date" else None)
+    raise InputError(
+        f"Line {line:,} gives {words.quoted(name)} the type {words.quoted(kind)}; "
+        "only numeric, nominal, string and date attributes can be read."
+    )
+
+
+def _rows(body: list[str], first: int, headings: list[Heading]) -> tuple[list[list[str]], bool]:
+    """The rows, and whether any had a weight."""
+    rows, weighted, width = [], False, len(headings)
+    # What a sparse row leaves out is zero: for a nominal attribute, its first value.
+    zeros = ["0" if h.kind == "number" else next(iter(h.levels), "") for h in headings]
+    for number, line in enumerate(map(str.strip, body), first):
+        if number % 10_000 == 0:
+            progress.report("Reading the rows", (number - first) / len(body))
+        if line and "?" not in line and not _SPECIAL.search(line):
+            row = line.removesuffix(",").split(",")
+        elif tokens := _tokens(line):
+            if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+                tokens, weighted = tokens[:-3], True
+            row = _sparse(tokens, zeros, number) if tokens[0] == "{" else list(map(_value, tokens))
+        else:
+            continue
+        if len(row) != width:
+            raise InputError(
+                f"Line {number:,} has {words.counted(len(row), 'value')}, "
+                f"but {width:,} attributes are declared."
+            )
+        rows.append(row)
+    return rows, weighted
+
+
+def _sparse(tokens: list[str], zeros: list[str], line: int) -> list[str]:
+    row, pairs = zeros.copy(), tokens[1:-1]
+    places = [
+        int(token) if token.isdecimal() and len(token) < 9 else len(row) for token in pairs[::2]
+    ]
+    if tokens[-1] != "}" or len(pairs) % 2 or max(places, default=0) >= len(row):
+        raise InputError(
+            f"Line {line:,} is not a sparse row of these attributes, such as {{0 1.5, 3 yes}}."
+        )
+    for place, token in zip(places, pairs[1::2], strict=True):
+        row[place] = _value(token)
+    return row

@@ -1,0 +1,35 @@
+"""What every format's reader hands over: named columns of cells not yet interpreted."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from bayesgui.data.options import Options
+from bayesgui.data.table import Kind, Role
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A column's name, and whatever else the file declares about it."""
+
+    name: str = ""
+    kind: Kind | None = None
+    role: Role | None = None
+    levels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    title: str
+    headings: list[Heading]
+    # Strings as objects, or float64 with NaN for missing where the format or parser had numbers.
+    columns: list[NDArray[Any]]
+    found: Options
+    notes: list[str] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    partial: bool = False
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0]) if self.columns else 0

@@ -1,0 +1,169 @@
+"""A text file's separator and quotes."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import clevercsv
+
+from bayesgui import progress
+from bayesgui.data.options import SEPARATORS, WHITESPACE
+from bayesgui.data.reading import numerals
+
+_SAMPLE_LINES = 20
+_SAMPLE_CHARACTERS = 20_000
+_WINDOW = 1 << 21  # bytes scanned between chances for other threads to run
+_NO_SEPARATOR = "\x1f"
+
+csv.field_size_limit(1 << 30)
+
+
+def records(lines: Sequence[str], separator: str, quote: str) -> Iterator[tuple[list[str], int]]:
+    """Each record's stripped cells, and the number of lines read by its end."""
+    if separator == WHITESPACE:
+        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
+    reader = csv.reader(
+        (line.replace("\r", "") for line in lines),
+        delimiter=parser_separator(separator),
+        quotechar=quote or None,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=True,
+    )
+    return (([cell.strip() for cell in row] or [""], reader.line_num) for row in reader)
+
+
+def parser_separator(separator: str) -> str:
+    return separator or _NO_SEPARATOR
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    """Judged on the last of `lines`, since the first may be titles."""
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    start = max(len(lines) - _SAMPLE_LINES, 0)
+    if "".join(lines[start:]).count('"') % 2:  # begun inside a cell of several lines
+        start = next((i for i in range(start - 1, -1, -1) if lines[i].count('"') % 2), start)
+    sample = lines[start:]
+    width = _SAMPLE_CHARACTERS // len(sample)
+    candidates = [
+        mark for mark in SEPARATORS.values() if mark.strip(" ") and _width(sample, mark) > 1
+    ]
+    if "\t" in candidates and not _spaced_numbers(sample, "\t"):
+        return "\t"
+    if len(candidates) > 1:
+        text = "".join(line[:width].rstrip("\r\n") + "\n" for line in sample)
+        dialect = clevercsv.Detector().detect(text, delimiters=candidates)
+        # Commas can part numbers' digits; the other marks have no such second job.
+        chosen = (
+            dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[-1]
+        )
+        candidates = [
+            ";" if chosen == "," and ";" in candidates and _numbers(sample, ";") else chosen
+        ]
+    spaced = _width(sample, WHITESPACE)
+    unclaimed = spaced > 1 and (not candidates or _spaced_numbers(sample, candidates[0]))
+    if unclaimed and (_numbers(sample, WHITESPACE) or len(lines[0].split()) == spaced):
+        return WHITESPACE
+    if candidates == [","] and _one_column_of_numbers(lines):
+        return ""
+    return candidates[0] if candidates else _ragged_separator(sample)
+
+
+def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
+    """As quoted or as unquoted cells, whichever gives more rows of one length."""
+    readings = (
+        [row for row, _ in records(lines, separator, quote) if any(row)] for quote in ('"', "'", "")
+    )
+    return max(readings, key=lambda rows: _commonest(rows)[1] / max(len(rows), 2))
+
+
+def _commonest(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
+    """The commonest length of a row, and how many have it."""
+    return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))
+
+
+def _width(lines: Sequence[str], separator: str) -> int:
+    """The number of cells that most lines have, or 1 if they do not agree."""
+    if not any(separator in line for line in lines):
+        return 1
+    rows = _rows(lines, separator)
+    width, count = _commonest(rows)
+    return width if count >= (0.75 if len(rows) > 8 else 0.5) * len(rows) else 1
+
+
+def _numbers(lines: Sequence[str], separator: str) -> bool:
+    rows = _rows(lines, separator)
+    return sum(any(map(numerals.is_number, row)) for row in rows) >= len(rows) / 2
+
+
+def _spaced_numbers(lines: Sequence[str], separator: str) -> bool:
+    """Whether this separator leaves cells that are themselves numbers with spaces between."""
+
+    def spaced(cell: str) -> bool:
+        parts = cell.split()
+        return (
+            not numerals.is_number(cell) and len(parts) > 1 and all(map(numerals.is_number, parts))
+        )
+
+    rows = _rows(lines, separator)
+    return sum(any(map(spaced, row)) for row in rows) >= len(rows) / 2
+
+
+def _one_column_of_numbers(lines: Sequence[str]) -> bool:
+    """One name over cells such as 3,6; not R's short header, whose rows count up from 1."""
+    cells = [line.strip() for line in lines[1:]]
+    counted = all(cell.startswith(f"{row},") for row, cell in enumerate(cells, 1))
+    numbers = sum(map(numerals.is_number, cells))
+    return "," not in lines[0] and not counted and numbers >= 0.8 * len(cells)
+
+
+def _ragged_separator(lines: Sequence[str]) -> str:
+    """A mark that every line has, though not equally often."""
+    marks = [mark for mark in "\t;,|" if all(len(row) > 1 for row, _ in records(lines, mark, '"'))]
+    return marks[0] if marks else ""
+
+
+def find_quote(head: bytes, separator: str) -> str:
+    """Double, unless only single quotes are used, and properly."""
+    single = len(re.findall(_quoted_cell(separator, "'"), head))
+    if b'"' not in head and single > 1 and next(stray_quotes(head, separator, "'"), None) is None:
+        return "'"
+    return '"'
+
+
+def _edges(separator: str) -> bytes:
+    return re.escape(" \t" if separator == WHITESPACE else parser_separator(separator)).encode()
+
+
+def _quoted_cell(separator: str, quote: str) -> bytes:
+    edge, mark = _edges(separator), quote.encode()
+    opening = rb"(?:(?<![^%b\n])|(?<=[%b\n] ))%b" % (edge, edge, mark)
+    return opening + rb"[^Q]*+(?:QQ[^Q]*+)*+Q(?= *(?:[%b\r\n]|\Z))".replace(b"Q", mark) % edge
+
+
+def stray_quotes(data: bytes, separator: str, quote: str) -> Iterator[tuple[int, int]]:
+    """The spans of cells that start with a quote but do not end with its partner."""
+    edge, mark = _edges(separator), quote.encode()
+    if mark not in data:
+        return
+    cell = re.compile(_quoted_cell(separator, quote))
+    inner = rb"(?<=[^%b\n])(?<![%b\n] )%b" % (edge, edge, mark)
+    sound = re.compile(rb"(?:[^%b]++|%b|%b)*+" % (mark, cell.pattern, inner))
+    rest = re.compile(rb"[^%b\r\n]*" % edge)
+    at = 0
+    while at < len(data):
+        progress.check()
+        stop = data.find(b"\n", at + _WINDOW) + 1 or len(data)
+        at = _end(sound.match(data, at, stop))
+        if at < stop:
+            whole = cell.match(data, at)  # the window may have cut it
+            end = _end(whole or rest.match(data, at))
+            if not whole:
+                yield at, end
+            at = end
+
+
+def _end(match: re.Match[bytes] | None) -> int:
+    assert match is not None  # these patterns match the empty string
+    return match.end()

@@ -1,0 +1,111 @@
+"""Which columns only identify rows, and which one is the label."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgui.data.reading.cells import Heading
+from bayesgui.data.table import Column
+
+_ID_NAME = re.compile(
+    r"(?i:.*[\W_]id|id([\W_].*)?|idx|index|row[\W_]?(names?|no|number)?|rows?|obs|no\.?|nr\.?|#"
+    r"|unnamed: 0|names?|uuid|key|case|sample|subject|participant|record)|.*[a-z](Id|ID)"
+)
+_MEASURE_NAME = re.compile(
+    r"x|y|t|n|k|(?i:.*(time|day|week|month|year|hour|age|dose|step|size|degree).*)"
+)
+_LABEL_NAME = re.compile(
+    r"(?i)class|label|target|outcome|response|species|survived|diagnosis|variety|quality|play"
+    r"|type|category|y"
+)
+_MOST_CLASSES = 30
+_MOST_CODED_CLASSES = 10
+
+
+def assign(columns: Sequence[Column], headings: Sequence[Heading]) -> list[Column]:
+    """What the file declares stands; the rest is guessed."""
+    roles = [
+        heading.role
+        or ("ignored" if len(columns) > 1 and _identifies(column, place, headings) else "input")
+        for place, (column, heading) in enumerate(zip(columns, headings, strict=True))
+    ]
+    open_to_guess = [
+        c
+        for c, role, h in zip(columns, roles, headings, strict=True)
+        if role == "input" and not h.role
+    ]
+    label = columns[roles.index("label")] if "label" in roles else _label(open_to_guess)
+    return [
+        replace(column, role="label" if column is label else "input" if role == "label" else role)
+        for column, role in zip(columns, roles, strict=True)
+    ]
+
+
+def _identifies(column: Column, place: int, headings: Sequence[Heading]) -> bool:
+    heading, first = headings[place], place == 0
+    values, named = column.values, _ID_NAME.fullmatch(heading.name) is not None
+    if column.kind != "number":
+        sample = column.levels[:400]
+        unique = len(column.levels) > 0.9 * len(values) and len(values) > 2
+        terse = sum(len(level.split()) for level in sample) < 2.5 * len(sample)
+        return (column.kind == "text" and terse) or (unique and (named or (first and terse)))
+    if named:
+        return _whole(column) and (heading.name.lower().endswith("id") or _all_different(column))
+    if not first or _MEASURE_NAME.fullmatch(heading.name):
+        return False
+    if not heading.name and any(other.name for other in headings):  # as R and pandas write them
+        return _whole(column) and _all_different(column)
+    counts = values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
+    return counts and len(values) >= 10 and len(headings) > 2
+
+
+def _whole(column: Column) -> bool:
+    values = column.values[:2000]
+    return bool(np.all((values == np.floor(values)) | np.isnan(values)))
+
+
+def _all_different(column: Column) -> bool:
+    values = column.values[:100_000]
+    return len(np.unique(values)) == len(values)
+
+
+def _classes(column: Column) -> int:
+    """How many classes the column would give as a label, or 0 if it is no label."""
+    if column.kind == "category":
+        return len(column.levels) if 2 <= len(column.levels) <= _MOST_CLASSES else 0
+    if column.kind == "text" or not _whole(column):
+        return 0
+    values = np.unique(column.values[:: len(column.values) // 20_000 + 1])
+    values = values[~np.isnan(values)]
+    coded = np.all(np.diff(values) == 1) or values.tolist() == [-1, 1]
+    few = 2 <= len(values) <= min(_MOST_CODED_CLASSES, len(column.values) / 3)
+    return len(values) if coded and few else 0
+
+
+def _label(columns: Sequence[Column]) -> Column | None:
+    if len(columns) < 2:
+        return None
+    named = [
+        column for column in columns if _LABEL_NAME.fullmatch(column.name) and _classes(column)
+    ]
+    if named:
+        return min(named, key=lambda column: _LABEL_NAME.pattern.index(column.name.lower()))
+    first, last = columns[0], columns[-1]
+    # A column of small whole numbers is a label only where it stands out from the others.
+    ends = [
+        column
+        for column in (last, first)
+        if _classes(column)
+        and (
+            column.kind == "category"
+            or (
+                np.nanmin(column.values) <= 1
+                and sum(bool(_classes(other)) for other in columns[:50]) == 1
+            )
+        )
+    ]
+    if len(ends) == 2 and set(last.levels) == set(columns[-2].levels) != set(first.levels):
+        return first  # the last is one more answer of the same sort, as in a row of votes
+    return min(ends, key=_classes, default=None)

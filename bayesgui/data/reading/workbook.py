@@ -1,0 +1,158 @@
+"""xlsx, xls and ods, through calamine."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui import progress, words
+from bayesgui.data import limits
+from bayesgui.data.options import Options
+from bayesgui.data.reading import layout
+from bayesgui.data.reading.cells import Cells
+from bayesgui.data.reading.source import Source
+from bayesgui.errors import InputError
+
+MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+_HEAD_CELLS = 30_000
+_TAIL_ROWS = 12
+# Filled cells far to the right or far down, in an xlsx sheet.
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
+_ROW = re.compile(rb' r="[A-Z]+([0-9]{1,12})"[^>]*(?<!/)>')
+
+
+def read(source: Source, options: Options, most: int | None) -> Cells:
+    sheets, name, rows = _sheet(source, options.sheet)
+    first, last = options.rows or (1, None)
+    above = _texts(rows[0]) if first > 1 and rows else ()
+    rows = rows[first - 1 : last]
+    head = (
+        [_texts(row) for row in rows[: max(_HEAD_CELLS // max(len(rows[0]), 1), 40)]]
+        if rows
+        else []
+    )
+    if not any(map(any, head)):
+        raise InputError(f"The sheet {words.quoted(name)} has nothing in the chosen rows.")
+    found = layout.find_layout(head, options.header, above=above)
+    rows = rows[found.start :]
+    count, below = layout.footer([_texts(row) for row in rows[-_TAIL_ROWS:]], found.pattern)
+    rows = rows[: len(rows) - count]
+    rows = [
+        row
+        for row in rows
+        if not (str(row[0])[:1] == "#" and found.pattern.is_comment(_texts(row)))
+    ]
+    columns = [_column(cells) for cells in zip(*rows[:most], strict=True)]
+    title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
+    used = Options(header=found.header, sheet=name)
+    partial = most is not None and len(rows) > most
+    return Cells(title, found.headings, columns, used, found.notes + below, sheets, partial)
+
+
+def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, list[list[Any]]]:
+    """The sheets' names; and the wanted one, or else the first with a table, with its rows."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        if not source.sheets:
+            _check_size(source)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        names = tuple(book.sheet_names)
+        shown = [sheet.visible == SheetVisibleEnum.Visible for sheet in book.sheets_metadata]
+        candidates = list(compress(names, shown)) if wanted is None else [_named(names, wanted)]
+        for name in candidates:
+            if name not in source.sheets:
+                progress.report(f"Reading the sheet {name}")
+                sheet = book.get_sheet_by_name(name)
+                rows, columns = sheet.end or (0, 0)
+                limits.check_shape(rows + 1, columns + 1)
+                source.sheets[name] = sheet.to_python(skip_empty_area=False)
+            if len(source.sheets[name]) > 1 or wanted is not None:
+                return names, name, source.sheets[name]
+    except (progress.Cancelled, InputError, MemoryError, KeyboardInterrupt):
+        raise
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        OSError,
+        ValueError,
+        RuntimeError,
+    ) as error:
+        raise _unreadable(source) from error
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # how calamine gives up on some damage
+            raise
+        raise _unreadable(source) from error
+    raise InputError(f"No sheet of {source.name} has a table.")
+
+
+def _unreadable(source: Source) -> InputError:
+    return InputError(
+        f"{source.name} could not be read as a workbook: it is cut short, damaged, "
+        "protected by a password, or another kind of archive."
+    )
+
+
+def _named(names: Sequence[str], wanted: str) -> str:
+    if wanted in names:
+        return wanted
+    if wanted.isdecimal() and 1 <= int(wanted[:9]) <= len(names):
+        return names[int(wanted) - 1]
+    known = words.listed(map(words.quoted, names), 8)
+    raise InputError(f"There is no sheet {words.quoted(wanted)}; the sheets are {known}.")
+
+
+def _check_size(source: Source) -> None:
+    """calamine sets aside the whole rectangle around a sheet's cells, so measure that first."""
+    if not source.data.startswith(b"PK"):
+        return  # an xls sheet has at most 256 × 65,536 cells
+    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+        limits.check_bytes(sum(m.file_size for m in archive.infolist()), "Unpacked, the workbook")
+        for member in archive.namelist():
+            if "worksheets/" in member and member.endswith(".xml"):
+                _check_sheet(archive, member)
+
+
+def _check_sheet(archive: zipfile.ZipFile, member: str) -> None:
+    rows, columns, carried = 0, 26, b""
+    with archive.open(member) as stream:
+        while block := stream.read(1 << 20):
+            progress.check()
+            text, carried = carried + block, block[-200:]
+            for letters in set(_FAR_COLUMN.findall(text)):
+                columns = max(
+                    columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters)))
+                )
+            rows = max([rows, *map(int, _ROW.findall(text[-20_000:]) or _ROW.findall(text))])
+            limits.check_shape(rows, columns)
+
+
+def _column(cells: Sequence[Any]) -> NDArray[Any]:
+    types = set(map(type, cells))
+    if types <= {float, int} or (
+        types <= {float, int, str} and not any(c for c in cells if isinstance(c, str))
+    ):
+        return np.array([np.nan if cell == "" else cell for cell in cells], float)
+    return np.array(_texts(cells), object)
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    return [cell.strip() if isinstance(cell, str) else _text(cell) for cell in cells]
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, float):
+        return words.exact(cell)
+    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)

@@ -1,0 +1,132 @@
+"""The immutable typed table. Edits make a new one that shares every untouched column."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bayesgui import words
+from bayesgui.arrays import Bools
+from bayesgui.errors import InputError
+
+Kind = Literal["number", "category", "text"]
+Role = Literal["input", "label", "ignored"]
+
+MISSING = -1  # the code of a missing category or text
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    key: str  # what specs call it; a rename changes only the name
+    name: str
+    kind: Kind
+    # Numbers are float64 with NaN for missing; categories and texts are int32 codes into `levels`.
+    values: NDArray[Any]
+    levels: tuple[str, ...] = ()  # may include values that no row has
+    role: Role = "input"
+
+    def __post_init__(self) -> None:
+        self.values.setflags(write=False)
+
+    @cached_property
+    def missing(self) -> Bools:
+        gaps: Bools = np.isnan(self.values) if self.kind == "number" else self.values == MISSING
+        return gaps
+
+    def cell(self, row: int) -> str:
+        """The cell as text, exactly; empty if missing."""
+        value = self.values[row]
+        if self.kind == "number":
+            return "" if math.isnan(value) else words.exact(value)
+        return "" if value == MISSING else self.levels[int(value)]
+
+    @cached_property
+    def as_category(self) -> "Column":
+        """The same cells as categories, as a label coded 0/1 or 1/2/3 is meant."""
+        if self.kind != "number":
+            return replace(self, kind="category")
+        distinct = np.unique(self.values[~self.missing])
+        codes = np.where(self.missing, MISSING, np.searchsorted(distinct, self.values))
+        levels = tuple(map(words.exact, distinct.tolist()))
+        return replace(self, kind="category", values=codes.astype(np.int32), levels=levels)
+
+
+def numbers(name: str, values: ArrayLike, role: Role = "input") -> Column:
+    return Column(name, name, "number", np.array(values, dtype=np.float64), role=role)
+
+
+def coded(name: str, codes: ArrayLike, levels: Iterable[str], role: Role = "input") -> Column:
+    return Column(name, name, "category", np.array(codes, dtype=np.int32), tuple(levels), role)
+
+
+def categories(
+    name: str,
+    cells: Iterable[str | None],
+    role: Role = "input",
+    levels: Sequence[str] = (),
+    kind: Kind = "category",
+) -> Column:
+    """Levels are those declared, then the rest in order of appearance. None is missing."""
+    index = {level: code for code, level in enumerate(levels)}
+    codes = [MISSING if cell is None else index.setdefault(cell, len(index)) for cell in cells]
+    return replace(coded(name, codes, index, role), kind=kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    disabled: Bools | None = None  # rows that the user has switched off
+    notes: tuple[str, ...] = ()  # what the reader wants the user to know
+    credit: str = ""
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    @cached_property
+    def enabled(self) -> Bools:
+        return np.ones(self.rows, bool) if self.disabled is None else ~self.disabled
+
+    @cached_property
+    def by_key(self) -> dict[str, Column]:
+        return {column.key: column for column in self.columns}
+
+    @property
+    def label(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "label"), None)
+
+    def column(self, key: str) -> Column:
+        if key not in self.by_key:
+            raise InputError(f"{words.quoted(self.name)} has no column {words.quoted(key)}.")
+        return self.by_key[key]
+
+    def find(self, reference: str) -> Column:
+        """A column as a person refers to it: by name, or by number from 1."""
+        return self.columns[find_column([column.name for column in self.columns], reference)]
+
+
+def find_column(names: Sequence[str], reference: str) -> int:
+    reference = reference.strip()
+    if reference in names:
+        return names.index(reference)
+    if reference.isdecimal() and 1 <= int(reference[:9]) <= len(names):
+        return int(reference) - 1
+    known = words.listed(map(words.quoted, names), 8)
+    raise InputError(f"There is no column {words.quoted(reference)}; the columns are {known}.")
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """The names, with repeats numbered: a, a (2)."""
+    seen: dict[str, int] = {}
+    for name in names:
+        candidate = name
+        while candidate in seen:
+            seen[name] += 1
+            candidate = f"{name} ({seen[name]})"
+        seen[candidate] = 1
+    return list(seen)
