@@ -1,0 +1,1 @@
+"""Arrays in, frozen values out. No Qt, no tables, no sentences."""

@@ -1,0 +1,62 @@
+"""The rows to fit, laid out for the E step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesgui.arrays import Floats, Ints
+from bayesgui.maths.floor import sigma_floor
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    # One centred column of the table per row, then a row of ones, so that a single product
+    # both shifts and whitens.
+    matrix: Floats
+    centre: Floats
+    spread: Floats
+    floor: Floats  # the least standard deviation along each column
+
+    @property
+    def rows(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @property
+    def columns(self) -> int:
+        return len(self.centre)
+
+    def take(self, rows: Ints | slice) -> "Observations":
+        return replace(self, matrix=np.ascontiguousarray(self.matrix[:, rows]))
+
+    def sample(self, most: int, rng: np.random.Generator) -> "Observations":
+        """One row from each of `most` equal stretches, or all rows if there are no more."""
+        if self.rows <= most:
+            return self
+        edges = np.arange(most + 1) * self.rows // most
+        return self.take(edges[:-1] + (rng.random(most) * np.diff(edges)).astype(np.intp))
+
+    def distinct(self, most: int) -> Ints:
+        """Up to `most` rows that all differ; fewer only if there are no more."""
+        for rows in (min(self.rows, 16 * most), self.rows):
+            matrix, found = self.matrix[:-1, :rows], list[int]()
+            unseen = np.ones(rows, bool)
+            while len(found) < most and unseen.any():
+                found.append(int(unseen.argmax()))
+                unseen &= (matrix != matrix[:, found[-1], None]).any(axis=0)
+            if len(found) == most:
+                break
+        return np.array(found)
+
+
+def observe(columns: Sequence[Floats], rows: Ints | slice = slice(None)) -> Observations:
+    """`rows` of `columns`, which must be finite there and not constant."""
+    matrix = np.ones((len(columns) + 1, len(columns[0][rows])))
+    centre, spread, floor = np.empty((3, len(columns)))
+    for index, column in enumerate(columns):
+        values = column[rows]
+        centre[index] = values.mean()
+        centred = np.subtract(values, centre[index], out=matrix[index])
+        spread[index] = np.sqrt(np.einsum("n,n->", centred, centred) / len(centred))
+        floor[index] = sigma_floor(centred, spread[index])
+    return Observations(matrix, centre, spread, floor)

@@ -1,0 +1,20 @@
+"""The smallest standard deviation that a Gaussian may have along a column."""
+
+import numpy as np
+
+from bayesgui.arrays import Floats
+
+_SAMPLE = 1000
+_FRACTION = 0.05
+
+
+def sigma_floor(values: Floats, spread: float) -> float:
+    """A twentieth of the resolution to which finite `values` were recorded.
+
+    The resolution is a small gap between neighbouring values, so it follows the column's unit and,
+    unlike the overall `spread`, does not grow when tight groups lie far apart.
+    """
+    gaps = np.diff(np.sort(values[:: len(values) // _SAMPLE + 1]))
+    gaps = np.sort(gaps[gaps > 1e-12 * spread])  # anything smaller is rounding
+    resolution = float(gaps[len(gaps) // 20]) if len(gaps) else spread
+    return _FRACTION * min(resolution, spread)
