@@ -1,0 +1,1 @@
+"""The signals between gestures and results. No widgets."""

@@ -1,0 +1,136 @@
+"""The one place where slow work leaves the GUI thread and its answer comes back.
+
+Work runs in lanes. A lane does one job at a time, and a new job displaces any that is waiting.
+The running one gets a moment to finish, so that a drag over slow data still paints now and then.
+"""
+
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from bayesgui import progress
+from bayesgui.errors import InputError
+
+T = TypeVar("T")
+
+_GRACE = 0.25  # seconds from its start that a displaced job may still run
+_PATIENCE = 0.03  # seconds to wait for an answer rather than paint without it
+
+STOPPED = "Stopped before it finished."
+
+
+@dataclass(eq=False)
+class _Job:
+    lane: Hashable
+    work: Callable[[], Any]
+    done: Callable[[Any], None]
+    failed: Callable[[str], None]
+    watch: progress.Watch = field(default_factory=progress.Watch)
+    started: float = 0.0
+    future: Future[Any] | None = None
+    unwanted: bool = False
+
+
+class Runner(QObject):
+    busy_changed = Signal()
+    crashed = Signal(object)  # an exception that is our fault
+    _finished = Signal(object)
+
+    def __init__(self, synchronous: bool = False, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.synchronous = synchronous
+        self._executor = ThreadPoolExecutor(4, "bayesgui-runner")
+        self._running: dict[Hashable, _Job] = {}
+        self._waiting: dict[Hashable, _Job] = {}
+        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def submit(
+        self,
+        lane: Hashable,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], None],
+        failed: Callable[[str], None],
+    ) -> None:
+        """Run `work`, then call `done`, or `failed` with a sentence, on the GUI thread.
+
+        For quick work that happens before this returns.
+        """
+        job = _Job(lane, work, done, failed)
+        job.watch.text = title
+        if running := self._running.get(lane):
+            running.watch.deadline = min(running.watch.deadline, running.started + _GRACE)
+            self._waiting[lane] = job
+        else:
+            self._start(job, wait_for_it=True)
+
+    def busy(self, lane: Hashable = None) -> bool:
+        return bool(self._running) if lane is None else lane in self._running
+
+    def status(self) -> tuple[str, float | None]:
+        """What the newest job is doing, and how far it is."""
+        watch = next(reversed(self._running.values())).watch if self._running else progress.Watch()
+        return watch.text, watch.fraction
+
+    def cancel(self) -> None:
+        """The user's Cancel: each lane's newest job fails with `STOPPED`."""
+        for job in [*self._running.values(), *self._waiting.values()]:
+            job.watch.cancel()
+
+    def drop(self, lane: Hashable) -> None:
+        """Call off a lane's work, and tell no one."""
+        self._waiting.pop(lane, None)
+        if job := self._running.get(lane):
+            job.unwanted = True
+            job.watch.cancel()
+
+    def close(self) -> None:
+        for lane in list(self._running):
+            self.drop(lane)
+        self._executor.shutdown()
+
+    def _start(self, job: _Job, wait_for_it: bool) -> None:
+        job.started = time.monotonic()
+        job.future = self._executor.submit(_watched, job)
+        self._running[job.lane] = job
+        if wait_for_it and wait([job.future], None if self.synchronous else _PATIENCE).done:
+            self._deliver(job)
+        else:
+            job.future.add_done_callback(lambda _: self._finished.emit(job))
+            self.busy_changed.emit()
+
+    def _deliver(self, job: _Job) -> None:
+        assert job.future is not None
+        del self._running[job.lane]
+        successor = self._waiting.pop(job.lane, None)
+        if successor:
+            self._start(successor, wait_for_it=False)
+        error = job.future.exception()
+        if not job.unwanted:
+            if error is None:
+                job.done(job.future.result())
+            elif not successor:
+                job.failed(_sentence(error))
+        if error and not isinstance(error, InputError | MemoryError | progress.Cancelled):
+            self.crashed.emit(error)
+        self.busy_changed.emit()
+
+
+def _watched(job: _Job) -> Any:
+    with progress.watched(job.watch):
+        progress.check()
+        return job.work()
+
+
+def _sentence(error: BaseException) -> str:
+    if isinstance(error, progress.Cancelled):
+        return STOPPED
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Try fewer rows or columns."
+    if isinstance(error, InputError):
+        return str(error)
+    return "An unexpected error stopped this. Your work is unchanged."

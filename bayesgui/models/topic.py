@@ -1,0 +1,149 @@
+"""One topic's window on the document: edits go in, results come out."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Generic
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, Signal
+
+from bayesgui.arrays import Ints
+from bayesgui.data.table import Table
+from bayesgui.errors import InputError
+from bayesgui.models.document import DocumentModel
+from bayesgui.models.runner import STOPPED, Runner
+from bayesgui.topics import catalogue
+from bayesgui.topics.topic import NO_TABLE, R, S, Spec, Topic, checked
+
+
+class TopicModel(QObject, Generic[S, R]):
+    spec_changed = Signal()  # at once: for controls
+    solved = Signal()  # `result` or `problem` is new: for plots
+    refused = Signal(str)  # an edit was not made, and why
+    selection_changed = Signal()
+
+    def __init__(self, name: str, document: DocumentModel, runner: Runner) -> None:
+        super().__init__(document)
+        self.name = name
+        self.topic: Topic[S, R] = catalogue.topic(name)
+        self.result: R | None = None
+        self.solved_table = NO_TABLE  # the one behind `result`, which lags while work runs
+        self.problem = ""  # why there is no result
+        self._document, self._runner = document, runner
+        self._active = False
+        self._asked: tuple[S, Table] | None = None
+        self._task_lane = (self, "task")
+        document.changed.connect(self._refresh)
+        document.selection_changed.connect(self.selection_changed)
+
+    @property
+    def spec(self) -> S:
+        spec: Any = self._document.state.spec(self.name)
+        return spec  # type: ignore[no-any-return]
+
+    @property
+    def table(self) -> Table:
+        return self._document.state.table(self.spec.table)
+
+    @property
+    def busy(self) -> bool:
+        return self._runner.busy(self) or self._runner.busy(self._task_lane)
+
+    @property
+    def selection(self) -> Ints:
+        return self._document.selection(self.spec.table)
+
+    def own_tables(self) -> dict[str, Table]:
+        return self._document.state.own_tables()
+
+    def spec_of(self, topic: str) -> Spec:
+        """Another tab's choices, to copy from."""
+        return self._document.state.spec(topic)
+
+    def set_active(self, active: bool) -> None:
+        """Only the topic on show is solved."""
+        self._active = active
+        self._refresh()
+
+    def edit(self, text: str, edit: Callable[[S], S], merge: bool = False) -> None:
+        """Apply `edit` to the spec as the undoable step `text`; `merge` for a drag's pieces."""
+        try:
+            spec = checked(edit(self.spec))
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        if spec != self.spec:
+            self._document.commit(text, self._document.state.with_spec(self.name, spec), merge)
+
+    def change(self, text: str, merge: bool = False, **fields: Any) -> None:
+        self.edit(text, lambda spec: replace(spec, **fields), merge)
+
+    def edit_table(self, text: str, edit: Callable[[Table], Table], merge: bool = False) -> None:
+        try:
+            table = edit(self.table)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        if table is not self.table:
+            self._document.commit(text, self._document.state.with_edit(self.name, table), merge)
+
+    def end_gesture(self) -> None:
+        self._document.end_gesture()
+
+    def undo(self) -> None:
+        self._document.history.undo()
+
+    def choose_table(self, key: str) -> None:
+        if key != self.spec.table:
+            self._document.commit("Choose table", self._document.state.showing(self.name, key))
+
+    def select(self, rows: Ints) -> None:
+        self._document.select(self.spec.table, rows)
+
+    def run(self, text: str, task: Callable[[S, Table], S]) -> None:
+        """Work out a new spec in the background. Any edit in the meantime calls it off."""
+        spec, table = self.spec, self.table
+
+        def failed(sentence: str) -> None:
+            if sentence != STOPPED:
+                self.refused.emit(sentence)
+
+        self._runner.submit(
+            self._task_lane,
+            text,
+            lambda: task(spec, table),
+            lambda found: self.edit(text, lambda _: found),
+            failed,
+        )
+
+    def retry(self) -> None:
+        self._asked = None
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self._active and self._asked is None:
+            return
+        spec, table = self.spec, self.table
+        if (spec, table) != self._asked:
+            self._runner.drop(self._task_lane)
+        if not self._active:
+            return
+        before, self._asked = self._asked, (spec, table)
+        self.spec_changed.emit()
+        if before != self._asked:
+            if before and before[0].table != spec.table:
+                self._runner.drop(self)
+            solve = self.topic.solve
+            show = partial(self._show, table)
+            self._runner.submit(self, "Working", lambda: solve(spec, table), show, self._fail)
+
+    def _show(self, table: Table, result: R) -> None:
+        self.result, self.solved_table, self.problem = result, table, ""
+        self.solved.emit()
+
+    def _fail(self, sentence: str) -> None:
+        self.result, self.problem = None, sentence
+        self.solved.emit()
+
+
+AnyModel = TopicModel[Any, Any]

@@ -1,0 +1,20 @@
+"""The list of topics, in the lecture's order. Each is imported when first needed."""
+
+from importlib import import_module
+from types import ModuleType
+
+from bayesgui.topics.topic import AnyTopic
+
+TITLES = {
+    "em": "EM mixture",
+}
+
+
+def module(package: str, name: str) -> ModuleType:
+    """A topic's module in one of the layers, such as `topics` or `views.tabs`."""
+    return import_module(f"bayesgui.{package}.{name.replace('-', '_')}")
+
+
+def topic(name: str) -> AnyTopic:
+    found: AnyTopic = module("topics", name).TOPIC
+    return found

@@ -1,0 +1,45 @@
+"""Numbers for formulas, with the same digits as `words` gives them."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+from bayesgui import words
+
+
+def number(value: float, digits: int = 4) -> str:
+    return typeset(words.number(value, digits))
+
+
+def typeset(text: str) -> str:
+    """A number that `words` has written, as LaTeX."""
+    if text == "undefined":
+        return r"\text{undefined}"
+    plain = text.replace(words.MINUS, "-").replace(",", r"\,").replace("∞", r"\infty")
+    mantissa, _, exponent = plain.partition("e")
+    if mantissa.startswith("-"):
+        mantissa = f"{{{mantissa}}}"  # a sign, spaced as one, not a subtraction
+    return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else plain
+
+
+def from_log(log: float) -> str:
+    """exp(log), even where a float would underflow."""
+    if abs(log) < 600 or not math.isfinite(log):
+        return number(math.exp(log))
+    if abs(log) > 1e9:
+        return f"e^{{{number(log)}}}"
+    power = math.floor(log / math.log(10))
+    return rf"{10 ** (log / math.log(10) - power):.3f} \times 10^{{{power}}}"
+
+
+def over(top: object, bottom: object) -> str:
+    return rf"\frac{{{top}}}{{{bottom}}}"
+
+
+def fraction(value: Fraction) -> str:
+    return str(value) if value.denominator == 1 else over(value.numerator, value.denominator)
+
+
+def series(terms: Sequence[str], sign: str = "+", most: int = 3) -> str:
+    """The terms joined by `sign`, trailing off after `most`."""
+    return f" {sign} ".join([*terms[:most], r"\cdots"] if len(terms) > most else terms)
