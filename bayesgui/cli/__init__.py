@@ -1,0 +1,67 @@
+"""The command line. Only the command that was asked for is imported."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from bayesgui import __version__
+from bayesgui.errors import InputError
+
+# Each is a module here with `add_arguments(parser)` and `run(arguments)`.
+COMMANDS = {
+    "inspect": "show how a table is read",
+    "em": "fit a Gaussian mixture",
+    "export": "write a tab's figure or results to a file, without a display",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message[0].upper()}{message[1:]} (see {self.prog} --help).")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except InputError as error:
+        return _refuse(str(error))
+    except MemoryError:
+        return _refuse("There is not enough memory for this.")
+    except ModuleNotFoundError as error:
+        return _refuse(
+            f"The Python package {error.name} is missing; install with pip, or use make run."
+        )
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # as when piped into head
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _run(argv: list[str]) -> None:
+    if argv and argv[0] in COMMANDS:
+        name = argv.pop(0)
+        parser = _Parser(f"bayesgui {name}", description=COMMANDS[name].capitalize() + ".")
+    else:
+        name = "window"
+        parser = _Parser(
+            "bayesgui",
+            usage="bayesgui [FILE]\n       bayesgui COMMAND [--help] ...",
+            description="See Bayesian learning happen. Without a command, the window opens.",
+            epilog="commands:\n"
+            + "\n".join(f"  {name:15}{text}" for name, text in COMMANDS.items()),
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        parser.add_argument("--version", action="version", version=f"bayesgui {__version__}")
+    command = import_module(f"bayesgui.cli.{name.replace('-', '_')}")
+    command.add_arguments(parser)
+    command.run(parser.parse_args(argv))
+
+
+def _refuse(sentence: str) -> int:
+    print(sentence, file=sys.stderr)
+    return 2

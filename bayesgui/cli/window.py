@@ -1,0 +1,22 @@
+"""bayesgui [FILE]"""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from bayesgui.errors import InputError
+from bayesgui.shell.platform import start_qt
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a table or a .bayes document"
+    )
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.file and not arguments.file.exists():
+        raise InputError(f"{arguments.file} is neither a file nor a command (see bayesgui --help).")
+    start_qt()
+    from bayesgui.shell.application import run_window
+
+    run_window(arguments.file)

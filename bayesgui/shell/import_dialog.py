@@ -1,0 +1,206 @@
+"""The table as it will be read, with a way to overrule each guess."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+
+from bayesgui import words
+from bayesgui.data import options
+from bayesgui.data.reading import Reading, Source, read
+from bayesgui.data.table import Kind, Role
+from bayesgui.errors import InputError
+from bayesgui.models.runner import Runner
+from bayesgui.topics.topic import NO_TABLE
+from bayesgui.views.text import Label
+from bayesgui.views.widgets.card import Card, Scroller
+from bayesgui.views.widgets.inputs import Choice, Entry, Options, button
+from bayesgui.views.widgets.table_view import TableView
+
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (cp1252)",
+    "cp1250": "Central European (cp1250)",
+    "cp1251": "Cyrillic (cp1251)",
+    "cp1253": "Greek (cp1253)",
+    "cp1254": "Turkish (cp1254)",
+    "mac-roman": "Mac Roman",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB 18030)",
+    "big5": "Chinese (Big5)",
+    "cp949": "Korean (cp949)",
+}
+_CHOICES: dict[str, tuple[str, Options]] = {
+    "sheet": ("Sheet", {}),
+    "encoding": ("Encoding", _ENCODINGS),
+    "separator": (
+        "Separator",
+        {mark: name.capitalize() for name, mark in options.SEPARATORS.items()},
+    ),
+    "decimal": (
+        "Decimal mark",
+        {mark: name.capitalize() for name, mark in options.DECIMALS.items()},
+    ),
+    "quote": ("Quotes", {mark: name.capitalize() for name, mark in options.QUOTES.items()}),
+    "header": ("Header", {True: "Column names", False: "None"}),
+}
+
+
+class ImportDialog(QDialog):
+    def __init__(self, source: Source, runner: Runner, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {source.name}")
+        self.resize(min(1040, parent.width() - 40), min(620, parent.height() - 40))
+        self.options = options.Options()
+        self.reading: Reading | None = None
+        self._source, self._runner = source, runner
+        self._found, self._sheets = options.Options(), tuple[str, ...]()
+        self.choices = {name: Choice(label) for name, (label, _) in _CHOICES.items()}
+        self.rows, self.missing = (
+            Entry("Rows", "all, or such as 5:120"),
+            Entry("Missing words", "NA, ?, #N/A, …"),
+        )
+        self.column, self.kind, self.role = Choice("Column"), Choice("Kind"), Choice("Role")
+        self.preview = TableView("Preview", editable=False)
+        self.preview.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.preview.setSelectionBehavior(TableView.SelectionBehavior.SelectColumns)
+        self.preview.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self.notes = Label(look="warning", wrap=True)
+        self.accept_button = button("Import", self.accept, "primary")
+        self.accept_button.setDefault(True)
+        self._card = Card(
+            source.name, self.preview, hint="Click a column to change its kind or role"
+        )
+        self._form = QFormLayout()
+        self._lay_out()
+
+        for name, choice in self.choices.items():
+            choice.chosen.connect(lambda value, name=name: self._override(name, lambda: value))
+        self.rows.entered.connect(
+            lambda text: self._type(self.rows, "rows", options.parse_rows, text)
+        )
+        self.missing.entered.connect(
+            lambda text: self._type(self.missing, "missing", options.parse_missing, text)
+        )
+        self.column.chosen.connect(self._show_column)
+        self.preview.selectionModel().currentColumnChanged.connect(
+            lambda index: self._show_column(index.column())
+        )
+        self.kind.chosen.connect(
+            lambda kind: self._override("kinds", lambda: self._for_column(self.options.kinds, kind))
+        )
+        self.role.chosen.connect(
+            lambda role: self._override("roles", lambda: self._for_column(self.options.roles, role))
+        )
+        self.finished.connect(lambda: runner.drop(self))
+        self.accept_button.setFocus()
+        self._show_choices()
+        self._read()
+
+    def _lay_out(self) -> None:
+        form = self._form
+        form.setVerticalSpacing(6)
+        form.addRow(Label("Reading", "title"))
+        for widget in (*self.choices.values(), self.rows, self.missing):
+            form.addRow(Label(widget.accessibleName(), "muted"), widget)
+        heading = Label("Columns", "title")
+        heading.setContentsMargins(0, 10, 0, 0)
+        form.addRow(heading)
+        for widget in (self.column, self.kind, self.role):
+            form.addRow(Label(widget.accessibleName(), "muted"), widget)
+        settings = Card()
+        settings.setFixedWidth(310)
+        settings.column.addLayout(form)
+        settings.column.addStretch()
+        notes = Scroller(self.notes)
+        notes.setFixedHeight(54)
+        body, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        body.addWidget(settings)
+        body.addWidget(self._card, 1)
+        footer.addWidget(notes, 1)
+        footer.addWidget(button("Cancel", self.reject))
+        footer.addWidget(self.accept_button)
+        layout.addLayout(body, 1)
+        layout.addLayout(footer)
+
+    def _for_column(self, chosen: Any, value: str) -> dict[str, str]:
+        """The latest choice goes last, so that it wins where only one column can be the label."""
+        assert self.reading is not None
+        name = self.reading.table.columns[self.column.value].name
+        return {other: old for other, old in chosen.items() if other != name} | {name: value}
+
+    def _type(self, entry: Entry, name: str, parse: Callable[[str], Any], text: str) -> None:
+        entry.show_value(text)
+        self._override(name, lambda: parse(text) if text.strip() else None)
+
+    def _override(self, name: str, value: Callable[[], Any]) -> None:
+        try:
+            changes = {name: value()}
+        except InputError as error:
+            self._fail(str(error))
+            return
+        if name not in ("kinds", "roles", "missing", "decimal"):
+            changes |= {"kinds": {}, "roles": {}}  # the columns may not be the same ones
+        self.options = replace(self.options, **changes)
+        self._read()
+
+    def _read(self) -> None:
+        source, chosen = self._source, self.options
+        self._runner.submit(
+            self,
+            f"Reading {source.name}",
+            lambda: read(source, chosen, preview=True),
+            self._show,
+            self._fail,
+        )
+
+    def _show(self, reading: Reading) -> None:
+        self.reading, self._found, self._sheets = reading, reading.found, reading.sheets
+        table, place = reading.table, self.column.value or 0
+        self.preview.show_table(table)
+        rows = f"{'the first ' * reading.partial}{words.counted(table.rows, 'row')}"
+        self._card.figure.setText(f"{rows} · {words.counted(len(table.columns), 'column')}")
+        self.notes.setText("\n".join(table.notes))
+        self._show_column(min(place, len(table.columns) - 1))
+        self._show_choices()
+
+    def _fail(self, sentence: str) -> None:
+        self.reading = None
+        self.preview.show_table(NO_TABLE)
+        self._card.figure.clear()
+        self.notes.setText(sentence)
+        self._show_choices()
+        self.accept_button.setEnabled(False)
+
+    def _show_choices(self) -> None:
+        for name, choice in self.choices.items():
+            known = (
+                {sheet: sheet for sheet in self._sheets} if name == "sheet" else _CHOICES[name][1]
+            )
+            chosen, found = getattr(self.options, name), getattr(self._found, name)
+            guess = f" ({known.get(found, found)})" if chosen is None and found is not None else ""
+            choice.show_value({None: f"Auto{guess}", **known}, chosen)
+            self._form.setRowVisible(
+                choice,
+                found is not None
+                or (self._found == options.Options() and self.reading is None and name != "sheet"),
+            )
+        self.accept_button.setEnabled(True)
+        for choice in (self.column, self.kind, self.role):
+            choice.setEnabled(self.reading is not None)
+
+    def _show_column(self, place: int) -> None:
+        if self.reading and place >= 0:
+            columns = self.reading.table.columns
+            self.column.show_value(
+                {index: column.name for index, column in enumerate(columns)}, place
+            )
+            self.kind.show_value(
+                {kind: kind.capitalize() for kind in get_args(Kind)}, columns[place].kind
+            )
+            self.role.show_value(
+                {role: role.capitalize() for role in get_args(Role)}, columns[place].role
+            )

@@ -1,0 +1,211 @@
+"""The frame that every tab shares: choices on the left, plots beside them, the working below."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, Generic
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+
+from bayesgui.data.samples import samples
+from bayesgui.models.playback import Playback
+from bayesgui.models.topic import TopicModel
+from bayesgui.topics.topic import R, S, Working
+from bayesgui.views import theme
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.text import Label
+from bayesgui.views.widgets.card import Card, Scroller
+from bayesgui.views.widgets.controls import Controls, When
+from bayesgui.views.widgets.inputs import Choice, button, row
+from bayesgui.views.widgets.notices import Notices, Problem
+from bayesgui.views.widgets.transport import Transport
+from bayesgui.views.widgets.working import WorkingStrip
+
+GAP = 8
+_PANEL_WIDTH = 256
+_SIDE_WIDTH = 328
+_REFUSAL_MS = 12_000
+
+
+class Page(QWidget, Generic[R]):
+    """The plots of a tab, or of one of its modes: a main card, and others on its right."""
+
+    def __init__(self, main: Card, *side: Card | tuple[Card, int]) -> None:
+        """A card in `side` takes only the height it needs, unless it comes with a stretch."""
+        super().__init__()
+        self.main = main
+        self._side = QWidget()
+        self.side = QVBoxLayout(self._side)
+        self.side.setContentsMargins(0, 0, 0, 0)
+        self.side.setSpacing(GAP)
+        for entry in side:
+            self.side.addWidget(*(entry if isinstance(entry, tuple) else (entry, 0)))
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(GAP)
+        layout.addWidget(main, 1)
+        layout.addWidget(self._side)
+
+    def draw(self, result: R, stepped: bool) -> None:
+        """Show `result`. `stepped` says that it is one step from the last, and worth animating."""
+        raise NotImplementedError
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._side.setFixedWidth(max(_SIDE_WIDTH, round(0.3 * self.width())))
+
+
+class TopicTab(QWidget, Generic[S, R]):
+    """A subclass declares its `controls`, and says in `page_for` which page draws a result."""
+
+    requested = Signal(str)  # the name of one of the window's actions, such as "open"
+
+    def __init__(self, model: TopicModel[S, R]) -> None:
+        super().__init__()
+        self.model, self.playback = model, Playback(model)
+        self.controls = Controls(model)
+        self.transport, self.notices = Transport(self.playback), Notices()
+        self.working = WorkingStrip()
+        self.transport.setParent(self)
+        self.notices.setParent(self)
+        self.page: Page[R] | None = None
+        self._pages: dict[Hashable, Page[R]] = {}
+        self._shown: R | None = None
+        self.problem = Problem(model.undo, model.retry)
+        # The problem shares a cell with the pages, since hiding one would end a drag on it.
+        self._stage, self._stack = QGridLayout(), QStackedWidget()
+        self._stage.addWidget(self._stack, 0, 0)
+        self._stage.addWidget(self.problem, 0, 0)
+
+        self.presets, self._preset_hint = (
+            Choice("Try this", "Choose an example…"),
+            Label(look="muted", wrap=True),
+        )
+        self.presets.chosen.connect(self._try)
+        self.refusal = Label(look="warning", wrap=True)
+        self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
+        self._refusal_timer.timeout.connect(self.refusal.hide)
+
+        right = QVBoxLayout()
+        right.addLayout(self._stage, 1)
+        right.addWidget(self.working)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(GAP)
+        layout.addWidget(self._panel())
+        layout.addLayout(right, 1)
+        self.refusal.hide()
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        model.spec_changed.connect(self._show_spec)
+        model.solved.connect(self._show_result)
+        model.refused.connect(self._show_refusal)
+
+    def page_for(self, result: R) -> Callable[[TopicModel[S, R]], Page[R]]:
+        """The class of the page that draws `result`. Each is built once, when first needed."""
+        raise NotImplementedError
+
+    def add_table_chooser(self, controls: Controls | None = None, when: When = None) -> None:
+        """The "Data" heading, the list of tables and samples, and the Open button."""
+        controls = controls or self.controls
+        chooser = Choice("Table")
+        chooser.chosen.connect(self.model.choose_table)
+        tips = {
+            key: f"{sample.shows}\n{sample.credit}".strip() for key, sample in samples().items()
+        }
+
+        def show(spec: S) -> None:
+            tables = self.model.own_tables() | samples()
+            chooser.show_value({key: table.name for key, table in tables.items()}, spec.table, tips)
+
+        controls.heading("Data", when)
+        controls.add(
+            row(chooser, button("Open…", lambda: self.requested.emit("open"))), show, when=when
+        )
+
+    def plots(self) -> list[Plot]:
+        """The plots on show, the main one first."""
+        if self.page is None or self.model.result is None:
+            return []
+        found = dict.fromkeys([*self.page.main.findChildren(Plot), *self.page.findChildren(Plot)])
+        return [plot for plot in found if plot.isVisibleTo(self.page)]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.model.set_active(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.playback.pause()
+        self.model.set_active(False)
+
+    def _panel(self) -> Card:
+        body = QWidget()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 6, 0)
+        column.addWidget(self.controls)
+        column.addStretch()
+        panel = Card("", Scroller(body))
+        panel.setFixedWidth(_PANEL_WIDTH)
+        panel.column.setContentsMargins(12, 10, 6, 11)
+        footer = QVBoxLayout()
+        footer.setContentsMargins(0, 4, 6, 0)
+        footer.setSpacing(6)
+        for widget in (self.refusal, Label("Try this", "title"), self.presets, self._preset_hint):
+            footer.addWidget(widget)
+        for label in (self.refusal, self._preset_hint):
+            label.setFont(theme.font(12))
+        panel.column.addLayout(footer)
+        return panel
+
+    def _try(self, index: int) -> None:
+        preset = self.model.topic.presets[index]
+        self.model.edit(f"Try “{preset.title}”", lambda _: preset.applied())
+
+    def _show_spec(self) -> None:
+        spec, presets = self.model.spec, self.model.topic.presets
+        titles = [preset.title for preset in presets]
+        index = titles.index(spec.preset) if spec.preset in titles else None
+        self.presets.show_value(dict(enumerate(titles)), index)
+        self._preset_hint.setText("" if index is None else presets[index].hint)
+        self._preset_hint.setVisible(index is not None)
+        self.refusal.hide()
+        self.controls.refresh(spec)
+
+    def _show_refusal(self, sentence: str) -> None:
+        self.refusal.setText(sentence)
+        self.refusal.show()
+        self._refusal_timer.start()
+
+    def _show_result(self) -> None:
+        before, result = self._shown, self.model.result
+        self._shown = result
+        self.problem.show_sentence(self.model.problem)
+        self.controls.refresh(self.model.spec)  # some list what the result found
+        if result is None:
+            self.working.show_working(Working("No result", ""))
+            return
+        page = self._turn_to(self.page_for(result))
+        stepped = (
+            before is not None
+            and before.spec.table == result.spec.table
+            and abs(before.spec.step - result.spec.step) == 1
+        )
+        page.draw(result, stepped)
+        self.transport.show_timeline(result.timeline)
+        self.notices.show_notices(result.notices)
+        self.working.show_working(result.working)
+
+    def _turn_to(self, make: Callable[[TopicModel[S, R]], Page[R]]) -> Page[R]:
+        if make not in self._pages:
+            self._pages[make] = made = make(self.model)
+            self._stack.addWidget(made)
+            for plot in made.findChildren(Plot):
+                plot.released.connect(self.model.end_gesture)
+        page = self._pages[make]
+        if page is not self.page:
+            self.page = page
+            page.main.column.addWidget(self.transport)
+            page.side.addWidget(self.notices)
+            self.notices.setVisible(bool(self.notices.notices))
+            self._stack.setCurrentWidget(page)
+        return page
+
+
+AnyTab = TopicTab[Any, Any]

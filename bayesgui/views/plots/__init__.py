@@ -1,0 +1,1 @@
+"""Plots composed from small layers. The only place that imports pyqtgraph."""

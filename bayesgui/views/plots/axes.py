@@ -1,0 +1,52 @@
+"""Which ticks an axis has, and how they read."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from bayesgui import words
+from bayesgui.views.plots.layer import Range
+
+Ticks = list[tuple[float, str]]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    whole: bool = False  # ticks only at whole numbers
+    least: float = -math.inf  # no ticks below this
+    names: Mapping[float, str] | None = None  # these ticks and no others; {} for none
+    spell: Callable[[float], str] | None = None  # for percentages, or logarithms as their powers
+
+    def ticks(self, span: Range, pixels: float, room: Callable[[str], float]) -> Ticks:
+        """As many as fit in `pixels`, where a label needs `room`."""
+        low, high = span
+        if self.names is not None:
+            return [(at, name) for at, name in self.names.items() if low <= at <= high]
+        power = math.floor(math.log10((high - low) / 12))
+        while True:
+            for factor in (1, 2, 5):
+                step = factor * 10.0**power
+                if self.whole and power < 0:
+                    continue
+                places = range(math.ceil(max(low, self.least) / step), math.floor(high / step) + 1)
+                ticks = [(i * step, self._label(i * step, power, span)) for i in places]
+                needed = max((room(label) for _, label in ticks), default=0)
+                if len(ticks) <= 2 or needed <= pixels * step / (high - low):
+                    return ticks
+            power += 1
+
+    def _label(self, value: float, power: int, span: Range) -> str:
+        if self.spell:
+            return self.spell(value)
+        size = math.floor(math.log10(max(map(abs, span))))
+        if -5 < size < 10:
+            return words.fixed(value, max(-power, 0))
+        return words.number(value, size - power + 1)
+
+
+def padded(low: float, high: float, share: float = 0.06) -> Range:
+    """The span with a margin, and never empty."""
+    margin = (high - low) * share or abs(high) * share or 1.0
+    margin = max(margin, 1e-13 * abs(high))
+    return low - margin, high + margin

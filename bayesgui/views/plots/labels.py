@@ -1,0 +1,110 @@
+"""Plain text on a plot: labels at points, and a legend."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from bayesgui.views import theme
+from bayesgui.views.plots import symbols
+from bayesgui.views.plots.layer import Layer, View
+
+_PIXELS = 12
+
+
+@dataclass(frozen=True)
+class Tag:
+    x: float
+    y: float
+    text: str
+    colour: str = "ink"
+    side: tuple[int, int] = (0, 0)  # of its point: (1, 0) is to the right, (0, 1) above
+    bold: bool = False
+
+
+class Tags(Layer):
+    """Labels are nudged inside the plot; one that would cover an earlier one is left out."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._tags: Sequence[Tag] = ()
+
+    def set(self, tags: Sequence[Tag]) -> None:
+        self._tags = tags
+        self.changed()
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        area, placed = view.rect, list[QRectF]()
+        for tag in self._tags:
+            font, at = theme.font(_PIXELS, tag.bold), view.point(tag.x, tag.y)
+            box = QRectF(QPointF(), QFontMetricsF(font).size(0, tag.text))
+            box.moveCenter(
+                at
+                + QPointF(
+                    tag.side[0] * (box.width() / 2 + 6), -tag.side[1] * (box.height() / 2 + 3)
+                )
+            )
+            box.moveLeft(max(min(box.left(), area.right() - box.width()), area.left()))
+            box.moveTop(max(min(box.top(), area.bottom() - box.height()), area.top()))
+            if area.adjusted(-1, -1, 1, 1).contains(at) and not any(map(box.intersects, placed)):
+                placed.append(box)
+                painter.setFont(font)
+                painter.setPen(theme.colour(tag.colour))
+                painter.drawText(
+                    box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, tag.text
+                )
+
+
+@dataclass(frozen=True)
+class Key:
+    text: str
+    colour: str
+    shape: int | None = None  # a class's symbol, or a stretch of line without one
+    dashed: bool = False
+
+
+class Legend(Layer):
+    def __init__(self, right: bool = False, bottom: bool = False) -> None:
+        super().__init__()
+        self._right, self._bottom = right, bottom
+        self._keys: Sequence[Key] = ()
+
+    def set(self, keys: Sequence[Key]) -> None:
+        self._keys = keys
+        self.changed()
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if not self._keys:
+            return
+        painter.setFont(theme.font(_PIXELS))
+        metrics, area, line = painter.fontMetrics(), view.rect.adjusted(6, 2, -4, -6), 18
+        room = max(int(area.height() / line / 1.5), 2)
+        keys = self._keys if len(self._keys) <= room else self._keys[: room - 1]
+        texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, 190) for key in keys]
+        texts += [f"and {len(self._keys) - len(keys):,} more"] * (len(keys) < len(self._keys))
+        box = QRectF(0, 0, max(map(metrics.horizontalAdvance, texts)) + 36, line * len(texts) + 6)
+        box.moveLeft(area.right() - box.width() if self._right else area.left())
+        box.moveTop(area.bottom() - box.height() if self._bottom else area.top())
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(theme.colour("card", 0.85))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.translate(box.left() + 14, box.top() + 3 + line / 2)
+        for index, text in enumerate(texts):
+            if index < len(keys):
+                _paint_key(painter, keys[index])
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(
+                QRectF(15, -line / 2, box.width(), line), Qt.AlignmentFlag.AlignVCenter, text
+            )
+            painter.translate(0, line)
+
+
+def _paint_key(painter: QPainter, key: Key) -> None:
+    if key.shape is None:
+        painter.setPen(theme.pen(key.colour, 2, dashed=key.dashed))
+        painter.drawLine(-10, 0, 10, 0)
+    else:
+        symbols.paint_symbol(
+            painter, key.shape, 4.5, theme.colour(key.colour), theme.colour("card")
+        )

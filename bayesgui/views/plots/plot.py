@@ -1,0 +1,265 @@
+"""The one plot widget: pyqtgraph's view and axes, with layers painted over them."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from typing import ClassVar
+
+import pyqtgraph as pg
+from PySide6.QtCore import (
+    QEasingCurve,
+    QEvent,
+    QRectF,
+    QSize,
+    QSizeF,
+    Qt,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
+
+from bayesgui.views import theme
+from bayesgui.views.plots.axes import Axis
+from bayesgui.views.plots.layer import Layer, Range, View
+from bayesgui.views.plots.mouse import Mouse
+
+_TICK_PIXELS = 12
+_TITLE_ROOM = 20
+_LONGEST_TICK = 120
+_ANIMATION_MS = 170
+
+
+class Plot(QWidget):
+    """`name` is what menus and screen readers call it."""
+
+    released = Signal()  # a drag has ended
+    animated: ClassVar[bool] = True
+
+    def __init__(self, name: str, *layers: Layer, zoomable: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(120, 90)
+        self.layers = layers
+        self._axes = (Axis(), Axis())
+        self._home: tuple[Range, Range] = ((0, 1), (0, 1))
+        self._subject: Hashable = None
+        self._zoomed = self._equal = False
+        self._area = QRectF(0, 0, 1, 1)
+        self._export: tuple[float, bool] | None = None  # density, and whether it is for print
+
+        self._canvas = pg.GraphicsView(self, background=None)
+        self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._canvas.setAcceptDrops(False)
+        self._canvas.setViewportUpdateMode(self._canvas.ViewportUpdateMode.FullViewportUpdate)
+        self._box = pg.ViewBox(enableMenu=False, enableMouse=zoomable, defaultPadding=0)
+        self._box.disableAutoRange()
+        self._box.sigRangeChangedManually.connect(self._on_zoom)
+        self._rulers = [pg.AxisItem(side, maxTickLength=4) for side in ("bottom", "left")]
+        self._painting = _Painting(self)
+        for item in (self._box, *self._rulers, self._painting):
+            self._canvas.scene().addItem(item)
+        self._restyle()
+
+        self.mouse = Mouse(self._canvas.viewport(), layers, self.view)
+        self.mouse.released.connect(self._on_release)
+        self.mouse.double_clicked.connect(self.reset_zoom)
+        self._animation = QVariantAnimation(
+            self, startValue=0.0, endValue=1.0, duration=_ANIMATION_MS
+        )
+        self._animation.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._animation.valueChanged.connect(self._repaint)
+        for layer in layers:
+            layer.changed = self._repaint
+
+    def set_axes(self, x: Axis | str, y: Axis | str) -> None:
+        axes = (Axis(x) if isinstance(x, str) else x, Axis(y) if isinstance(y, str) else y)
+        if axes != self._axes:
+            self._axes = axes
+            self._arrange()
+
+    def frame(self, x: Range, y: Range, subject: Hashable = None, equal: bool = False) -> None:
+        """Show these ranges; with `equal`, widened until a unit is as long on both axes.
+
+        The axes hold still during a drag, and a zoom lasts until the `subject` changes.
+        """
+        unchanged = (x, y) == self._home and equal == self._equal
+        self._home, self._equal = (x, y), equal
+        if subject != self._subject or not (unchanged or self._zoomed or self.mouse.dragging):
+            self._subject = subject
+            self.reset_zoom()
+
+    def reset_zoom(self) -> None:
+        self._zoomed = False
+        self._box.setRange(xRange=self._home[0], yRange=self._home[1], padding=0)
+        self._arrange()
+
+    def animate(self, wanted: bool = True) -> None:
+        """Ease the layers from their last state to the one just set, or jump to it."""
+        self._animation.stop()
+        if wanted and self.animated and self.isVisible() and not self.mouse.dragging:
+            self._animation.start()
+            self._animation.setCurrentTime(_ANIMATION_MS // 10)  # the first frame already moves
+
+    def view(self) -> View:
+        x, y = self._box.viewRange()
+        view = View(self._area, tuple(x), tuple(y), self.devicePixelRatioF())
+        if self._export:
+            return replace(view, density=self._export[0], vector=self._export[1])
+        if self._animation.state() == QVariantAnimation.State.Running:
+            return replace(view, phase=self._animation.currentValue())
+        return view
+
+    def viewport(self) -> QWidget:
+        """The widget that takes the mouse; `view` maps data to its coordinates."""
+        viewport: QWidget = self._canvas.viewport()
+        return viewport
+
+    def draw_on(self, painter: QPainter, target: QRectF, density: float, vector: bool) -> None:
+        """Paint the plot, laid out afresh for `target`, on an image or a page."""
+        self._export = density, vector
+        try:
+            self._arrange(target.size())
+            self._canvas.scene().render(
+                painter, target, QRectF(0, 0, target.width(), target.height())
+            )
+        finally:
+            self._export = None
+            self._arrange()
+
+    def paint_layers(self, painter: QPainter, size: QSizeF) -> None:
+        view, area = self.view(), self._area
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(theme.font())
+        painter.setPen(theme.colour("muted"))
+        bottom = QRectF(area.left(), size.height() - _TITLE_ROOM, area.width(), _TITLE_ROOM)
+        side = QRectF(-area.bottom(), 0, area.height(), _TITLE_ROOM - 3)
+        for axis, place, turn in zip(self._axes, (bottom, side), (0, -90), strict=True):
+            title = painter.fontMetrics().elidedText(
+                axis.title, Qt.TextElideMode.ElideRight, int(place.width())
+            )
+            painter.rotate(turn)
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, title)
+            painter.rotate(-turn)
+        painter.setClipRect(area)
+        for layer in self.layers:
+            if layer.visible:
+                painter.save()
+                try:
+                    layer.paint(painter, view)
+                finally:
+                    painter.restore()
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 140)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._canvas.resize(self.size())
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._restyle()
+
+    def _restyle(self) -> None:
+        self._canvas.setBackground(theme.colour("card"))
+        for ruler in self._rulers:
+            ruler.setPen(theme.colour("edge"))
+            ruler.setTextPen(theme.colour("muted"))
+            ruler.setTickFont(theme.font(_TICK_PIXELS))
+            ruler.setStyle(tickTextOffset=3, hideOverlappingLabels=False, tickAlpha=255)
+
+    def _arrange(self, size: QSizeF | None = None) -> None:
+        """Choose the ticks, and give the axes just the room that their labels need."""
+        size = size or QSizeF(self.size())
+        metrics = QFontMetricsF(theme.font(_TICK_PIXELS))
+        across, up = self._axes
+        top, right = 7, 14
+        below = (6 if across.names == {} else 22) + _TITLE_ROOM * bool(across.title)
+        height = max(size.height() - top - below, 1)
+        if self._equal and not self._zoomed and not self.mouse.dragging:
+            self._equalise(size.width() - self._area.left() - right, height)
+        x, y = self._box.viewRange()
+        y_ticks = [
+            (at, metrics.elidedText(label, Qt.TextElideMode.ElideRight, _LONGEST_TICK))
+            for at, label in up.ticks(y, height, lambda _: 20 + height / 16)
+        ]
+        widest = max((metrics.horizontalAdvance(label) for _, label in y_ticks), default=0)
+        left = 8 * (int(widest) // 8) + 18 * bool(y_ticks) + _TITLE_ROOM * bool(up.title) + 1
+        if self.mouse.dragging:
+            left = int(self._area.left())
+        width = max(size.width() - left - right, 1)
+        x_ticks = across.ticks(
+            x, width, lambda label: metrics.horizontalAdvance(label) + 18 + width / 20
+        )
+        if across.names:
+            room = width / max(len(x_ticks), 1) - 4
+            x_ticks = [
+                (at, metrics.elidedText(label, Qt.TextElideMode.ElideRight, room))
+                for at, label in x_ticks
+            ]
+        x_ticks = [  # a label that would be cut off at the edge is left out
+            (at, label)
+            for at, label in x_ticks
+            if metrics.horizontalAdvance(label) / 2 <= right + (x[1] - at) / (x[1] - x[0]) * width
+        ]
+        self._area = QRectF(left, top, width, height)
+        self._box.setGeometry(self._area)
+        self._rulers[0].setHeight(below)
+        self._rulers[1].setWidth(left)
+        places = QRectF(left, top + height, width, below), QRectF(0, top, left, height)
+        for ruler, axis, place, span, ticks in zip(
+            self._rulers, self._axes, places, (x, y), (x_ticks, y_ticks), strict=True
+        ):
+            ruler.setVisible(axis.names != {})
+            ruler.setGeometry(place)
+            ruler.setRange(*span)
+            ruler.setTicks([ticks])
+        self._painting.resize(size)
+
+    def _equalise(self, width: float, height: float) -> None:
+        lengths = max(width, 1), height
+        unit = max(
+            (high - low) / pixels for (low, high), pixels in zip(self._home, lengths, strict=True)
+        )
+        x, y = (
+            ((low + high - unit * pixels) / 2, (low + high + unit * pixels) / 2)
+            for (low, high), pixels in zip(self._home, lengths, strict=True)
+        )
+        self._box.setRange(xRange=x, yRange=y, padding=0)
+
+    def _on_zoom(self) -> None:
+        self._zoomed = True
+        self._arrange()
+
+    def _on_release(self) -> None:
+        if not self._zoomed:
+            self.reset_zoom()
+        self.released.emit()
+
+    def _repaint(self) -> None:
+        self._painting.update()
+
+
+class _Painting(QGraphicsItem):
+    """The scene's one item of ours, through which the layers paint."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__()
+        self._plot, self._size = plot, QSizeF()
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.setZValue(1)
+
+    def resize(self, size: QSizeF) -> None:
+        self.prepareGeometryChange()
+        self._size = size
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, self._size.width(), self._size.height())
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        self._plot.paint_layers(painter, self._size)

@@ -1,0 +1,1 @@
+"""One tab per topic, each unknown to the others."""

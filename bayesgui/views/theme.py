@@ -1,0 +1,141 @@
+"""Light and dark. Whatever paints asks for colours by name as it does, so they switch live."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.resources import resource
+
+TEXT_PIXELS = 13
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    card: str
+    field: str
+    wash: str  # behind what is hovered or selected
+    line: str
+    edge: str
+    faint: str  # what is disabled
+    muted: str
+    ink: str
+    accent: str
+    primary: str  # under white text
+    warning: str
+
+
+LIGHT = Theme(
+    window="#F3F5F9",
+    card="#FFFFFF",
+    field="#FFFFFF",
+    wash="#E8EEFB",
+    line="#E0E4EB",
+    edge="#C9CFDA",
+    faint="#949CAB",
+    muted="#566072",
+    ink="#1B2230",
+    accent="#2457C5",
+    primary="#2457C5",
+    warning="#9A4A00",
+)
+DARK = Theme(
+    window="#101319",
+    card="#191D25",
+    field="#212631",
+    wash="#2A3550",
+    line="#2C323E",
+    edge="#414959",
+    faint="#6B7486",
+    muted="#A3ACBC",
+    ink="#E9ECF2",
+    accent="#8AB0FF",
+    primary="#3568D8",
+    warning="#F2B36B",
+)
+
+_applied: list[Theme] = []
+
+
+def current() -> Theme:
+    return _applied[0] if _applied else LIGHT
+
+
+def colour(name: str, opacity: float = 1.0) -> QColor:
+    """A field of the theme, such as "ink", or a literal "#RRGGBB"."""
+    found = QColor(name if name.startswith("#") else getattr(current(), name))
+    found.setAlphaF(opacity)
+    return found
+
+
+def pen(name: str, width: float = 1.0, opacity: float = 1.0, dashed: bool = False) -> QPen:
+    made = QPen(colour(name, opacity), width)
+    made.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if dashed:
+        made.setDashPattern([4, 3])
+    return made
+
+
+@cache
+def font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False) -> QFont:
+    """The bundled face. `tabular` gives digits one width, so that changing numbers hold still."""
+    made = QFont(_family())
+    made.setPixelSize(pixels)
+    made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    made.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setFeature(QFont.Tag("calt"), 0)  # or a user's "->" would turn into an arrow
+    if tabular:
+        made.setFeature(QFont.Tag("tnum"), 1)
+    return made
+
+
+@cache
+def struck_out() -> QFont:
+    made = QFont(font())
+    made.setStrikeOut(True)
+    return made
+
+
+@cache
+def _family() -> str:
+    for face in resource("fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(face))
+    return "Inter"
+
+
+def apply(theme: Theme) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    if _applied == [theme]:
+        return
+    if not _applied:
+        application.setStyle("Fusion")
+        application.setFont(font())
+    _applied[:] = [theme]
+    application.setPalette(_palette(theme))
+    sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(asdict(theme), icons=resource("icons").as_posix()))
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.field), QColor(theme.window))
+    for name, roles in (
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.card, (role.Base, role.ToolTipBase)),
+        (theme.window, (role.AlternateBase,)),
+        (theme.primary, (role.Highlight, role.Accent)),
+        ("#FFFFFF", (role.HighlightedText,)),
+        (theme.accent, (role.Link,)),
+        (theme.faint, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(name))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+    return palette

@@ -1,0 +1,103 @@
+"""LaTeX as outlines to paint.
+
+Laying out a formula takes ziamath a whole frame, so it is laid out once with zeros for its digits,
+which are all one width, and the real digits are stamped over the zeros' places.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import count
+from xml.etree.ElementTree import Element
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainterPath, QTransform
+
+SIZE = 18.0  # pixels
+
+_NUMBER = re.compile(r"<mn>(\d[\d.]+)</mn>")
+_COMMAND = re.compile(r"([MLQCZ])([^MLQCZ]*)")
+
+
+@dataclass(frozen=True)
+class Outline:
+    path: QPainterPath  # with its baseline at y = 0
+    box: QRectF
+
+
+@dataclass(frozen=True)
+class _Stencil:
+    path: QPainterPath
+    box: QRectF
+    slots: list[list[QTransform]]  # for each number, where each of its characters goes
+
+
+@lru_cache(maxsize=256)
+def outline(latex: str) -> Outline:
+    from ziamath.tex import tex2mml
+
+    markup, order = tex2mml(latex), count(1)
+    # A colour of its own tells each number's glyphs from the rest in the drawing.
+    stencil = _stencil(
+        _NUMBER.sub(
+            lambda found: (
+                f'<mn mathcolor="#{next(order):06d}">{re.sub(r"[0-9]", "0", found[1])}</mn>'
+            ),
+            markup,
+        )
+    )
+    path = QPainterPath(stencil.path)
+    for number, slots in zip(_NUMBER.findall(markup), stencil.slots, strict=True):
+        for digit, slot in zip(number.replace(".", ""), slots, strict=False):
+            path.addPath(slot.map(_digits()[int(digit)]))
+    return Outline(path, stencil.box)
+
+
+@lru_cache(maxsize=512)
+def _stencil(markup: str) -> _Stencil:
+    drawing = _drawing(markup)
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    slots: list[list[QTransform]] = [[] for _ in range(markup.count('<mn mathcolor="#0'))]
+    zero = _digits()[0].boundingRect()
+    for element in drawing.iter():
+        if element.tag == "rect":
+            path.addRect(*(float(element.attrib[key]) for key in ("x", "y", "width", "height")))
+        elif element.tag == "path":
+            glyph, fill = _path(element), element.get("fill", "")
+            place = glyph.boundingRect()
+            if fill.startswith("#0") and place.height() > 1.2 * place.width():  # not the point
+                scale = place.height() / zero.height()
+                shift = place.center() - zero.center() * scale
+                slots[int(fill[1:]) - 1].append(
+                    QTransform(scale, 0, 0, scale, shift.x(), shift.y())
+                )
+            else:
+                path.addPath(glyph)
+    return _Stencil(path, QRectF(*map(float, drawing.attrib["viewBox"].split())), slots)
+
+
+@cache
+def _digits() -> list[QPainterPath]:
+    drawings = (_drawing(f"<math><mn>{digit}</mn></math>") for digit in range(10))
+    return [_path(next(drawing.iter("path"))) for drawing in drawings]
+
+
+def _drawing(markup: str) -> Element:
+    from ziamath.config import config
+    from ziamath.zmath import Math
+
+    config.svg2 = False  # plain paths, not symbols
+    drawing: Element = Math(markup, size=SIZE).svgxml()
+    return drawing
+
+
+def _path(element: Element) -> QPainterPath:
+    path = QPainterPath()
+    draw = {"M": path.moveTo, "L": path.lineTo, "Q": path.quadTo, "C": path.cubicTo}
+    for command, numbers in _COMMAND.findall(element.attrib["d"]):
+        if command == "Z":
+            path.closeSubpath()
+        else:
+            draw[command](*map(float, numbers.replace(",", " ").split()))  # type: ignore[operator]
+    return path

@@ -1,0 +1,47 @@
+"""The white panel with a title that everything on a tab sits in."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from bayesgui.views import theme
+from bayesgui.views.text import Line
+
+
+class Card(QFrame):
+    """`figure` is the headline number, right of the title; `hint` says what the mouse can do."""
+
+    def __init__(self, title: str = "", *contents: QWidget, hint: str = "") -> None:
+        super().__init__()
+        self.setProperty("look", "card")
+        self.title, self.figure, self.hint = Line(title, "title"), Line(), Line(hint, "muted")
+        self.figure.setFont(theme.font(tabular=True))
+        self.figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.column, self.header = QVBoxLayout(self), QHBoxLayout()
+        self.column.setContentsMargins(12, 9, 12, 10)
+        self.column.setSpacing(4)
+        self.column.addLayout(self.header)
+        self.header.addWidget(self.title)
+        self.header.addWidget(self.figure, 1)
+        self.column.addWidget(self.hint)
+        for widget, shown in ((self.title, title), (self.figure, title), (self.hint, hint)):
+            if not shown:
+                widget.hide()
+        for content in contents:
+            self.column.addWidget(content, 1)
+
+
+class Scroller(QScrollArea):
+    """Scrolls up and down only, and leaves the other keys to the transport."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setWidget(content)
+        content.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.ignore()

@@ -1,0 +1,74 @@
+"""A formula that wraps between its parts and shrinks to fit."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from bayesgui.views import theme, typesetting
+from bayesgui.views.typesetting import Outline
+
+_GAP = 5.0
+
+
+class Formula(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Formula")
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.parts: Sequence[str] = ()
+        # The typesetter takes longer to load than a whole tab, so the first frame goes without.
+        self.ready = False
+
+    @property
+    def latex(self) -> str:
+        return " ".join(self.parts)
+
+    def set(self, parts: Sequence[str]) -> None:
+        if parts != self.parts:
+            self.parts = parts
+            self.setAccessibleDescription(self.latex)
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 60)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.ready:
+            self.ready = True
+            QTimer.singleShot(0, self, self.update)
+            return
+        outlines = [typesetting.outline(part) for part in self.parts]
+        if not outlines:
+            return
+        # One line, or the break into two that leaves the type largest.
+        breaks = [[outlines], *([outlines[:at], outlines[at:]] for at in range(1, len(outlines)))]
+        lines = max(breaks, key=lambda lines: self._scale(lines) * (1.15 if len(lines) == 1 else 1))
+        scale = self._scale(lines)
+        width, height = _size(lines)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(
+                (self.width() - width * scale) / 2, (self.height() - height * scale) / 2
+            )
+            painter.scale(scale, scale)
+            y = 0.0
+            for line in lines:
+                x, baseline = 0.0, y - min(part.box.top() for part in line)
+                for part in line:
+                    painter.fillPath(
+                        part.path.translated(x - part.box.left(), baseline), theme.colour("ink")
+                    )
+                    x += part.box.width() + _GAP
+                y += _size([line])[1] + _GAP
+
+    def _scale(self, lines: list[list[Outline]]) -> float:
+        width, height = _size(lines)
+        return min(self.width() / width, self.height() / height, 1.1)
+
+
+def _size(lines: list[list[Outline]]) -> tuple[float, float]:
+    width = max(sum(part.box.width() + _GAP for part in line) for line in lines)
+    heights = (max(p.box.bottom() for p in line) - min(p.box.top() for p in line) for line in lines)
+    return width, max(sum(heights) + _GAP * (len(lines) - 1), 1)

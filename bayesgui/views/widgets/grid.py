@@ -1,0 +1,264 @@
+"""A small table of text from a result, whose cells may be clicked or edited."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QSizePolicy,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from bayesgui.data.writing import spreadsheet_text
+from bayesgui.views import theme
+from bayesgui.views.plots import symbols
+from bayesgui.views.text import tooltip
+
+AnyIndex = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROW_HEIGHT = 23
+_MEASURED_ROWS = 40
+_WIDEST = 220
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    typed: str | None = None  # makes it editable, starting from this text
+    colour: str = "ink"
+    symbol: tuple[int, str] | None = None  # a class's shape and colour, before the text
+    tint: tuple[str, float] | None = None  # the background's colour and opacity
+    bold: bool = False
+    tip: str = ""
+
+
+class Grid(QTableView):
+    """The first `left` columns are aligned left. It asks for room for up to `most_rows` rows."""
+
+    edited = Signal(int, int, str)
+    cell_clicked = Signal(int, int)
+
+    def __init__(self, name: str, left: int = 1, most_rows: int = 6) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._most_rows = most_rows
+        self.cells = _Cells(self, left)
+        self.setModel(self.cells)
+        self.setItemDelegate(_Painter(self))
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setEditTriggers(QTableView.EditTrigger.EditKeyPressed)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionsClickable(False)
+        header.setFixedHeight(ROW_HEIGHT)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.clicked.connect(self._click)
+
+    def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> None:
+        """`rows` is read lazily, so a long one may make its rows on demand."""
+        if self.cells.set(headers, rows):
+            self.updateGeometry()
+        self._fit_columns()
+
+    def as_text(self) -> str:
+        cells = self.cells
+        body = ([_cell(cell).text.replace("\u2212", "-") for cell in row] for row in cells.rows)
+        return spreadsheet_text([cells.headers, *body])
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, ROW_HEIGHT * (1 + min(len(self.cells.rows), self._most_rows)) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(80, min(self.sizeHint().height(), 3 * ROW_HEIGHT + 2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            QApplication.clipboard().setText(self.as_text())
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
+            self._click(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        self.clearFocus()  # back to stepping with the arrow keys
+
+    def _click(self, index: QModelIndex) -> None:
+        if index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(index)
+        elif index.isValid():
+            self.cell_clicked.emit(index.row(), index.column())
+
+    def _fit_columns(self) -> None:
+        """Cells get the width they need, in smaller type if they must; headers share the rest."""
+        cells = self.cells
+        if not cells.headers:
+            return
+        rows = [
+            list(map(_cell, cells.rows[i])) for i in range(min(len(cells.rows), _MEASURED_ROWS))
+        ]
+        tall = ROW_HEIGHT * (len(cells.rows) + 1) > self.height()
+        room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
+        for pixels in range(theme.TEXT_PIXELS, theme.TEXT_PIXELS - 3, -1):
+            cells.pixels = pixels
+            measure = QFontMetrics(theme.font(cells.pixels, tabular=True)).horizontalAdvance
+            needs = [
+                min(
+                    max(
+                        (measure(row[i].text) + 18 * bool(row[i].symbol) for row in rows), default=0
+                    ),
+                    _WIDEST,
+                )
+                + 9
+                for i in range(len(cells.headers))
+            ]
+            spare = room - sum(needs)
+            if spare >= 0:
+                break
+        # Left to Qt, each scroll bar would call for the other.
+        policy = Qt.ScrollBarPolicy
+        self.setHorizontalScrollBarPolicy(
+            policy.ScrollBarAlwaysOn if spare < 0 else policy.ScrollBarAlwaysOff
+        )
+        measure = self.fontMetrics().horizontalAdvance
+        wants = [
+            max(measure(text) + 10 - need, 0)
+            for text, need in zip(cells.headers, needs, strict=True)
+        ]
+        granted = min(spare / max(sum(wants), 1), 1)
+        extra = max(spare - sum(wants), 0) / len(needs)
+        for index, (need, want) in enumerate(zip(needs, wants, strict=True)):
+            more = want * granted + extra if spare >= 0 else min(want, 40)
+            self.setColumnWidth(index, int(need + more))
+
+
+class _Cells(QAbstractTableModel):
+    def __init__(self, grid: Grid, left: int) -> None:
+        super().__init__(grid)
+        self._grid, self._left = grid, left
+        self.headers: Sequence[str] = ()
+        self.rows: Sequence[Sequence[Cell | str]] = ()
+        self.pixels = theme.TEXT_PIXELS
+
+    def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> bool:
+        """Returns whether the shape changed."""
+        reshaped = (len(headers), len(rows)) != (len(self.headers), len(self.rows))
+        if reshaped:
+            self.beginResetModel()
+        renamed = headers != self.headers
+        self.headers, self.rows = headers, rows
+        if reshaped:
+            self.endResetModel()
+        else:
+            self._grid.viewport().update()
+            if renamed:
+                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
+        return reshaped
+
+    def rowCount(self, parent: AnyIndex | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: AnyIndex | None = None) -> int:
+        return len(self.headers)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
+            return None
+        if role == Role.TextAlignmentRole:
+            return self.alignment(section)
+        text = self.headers[section]
+        return {Role.DisplayRole: text, Role.ToolTipRole: tooltip(text)}.get(Role(role))
+
+    def alignment(self, column: int) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignLeft if column < self._left else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+    def at(self, index: AnyIndex) -> Cell:
+        return _cell(self.rows[index.row()][index.column()])
+
+    def data(self, index: AnyIndex, role: int = Role.DisplayRole) -> Any:
+        cell = self.at(index)
+        if role == Role.ToolTipRole:
+            return tooltip(cell.tip or ("Click to type a value" if cell.typed is not None else ""))
+        if role == Role.EditRole:
+            return cell.typed
+        return cell.text if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
+
+    def flags(self, index: AnyIndex) -> Qt.ItemFlag:
+        editable = index.isValid() and self.at(index).typed is not None
+        return Qt.ItemFlag.ItemIsEnabled | (
+            Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags
+        )
+
+    def setData(self, index: AnyIndex, value: Any, role: int = Role.EditRole) -> bool:
+        if value != self.at(index).typed:
+            self._grid.edited.emit(index.row(), index.column(), value)
+        return True
+
+
+class _Painter(QStyledItemDelegate):
+    """Paints a cell in one call; the stock delegate would ask the model seven questions."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
+        cells = self._grid.cells
+        cell, area = cells.at(index), option.rect.adjusted(4, 0, -4, 0)
+        if cell.tint:
+            painter.fillRect(option.rect, theme.colour(*cell.tint))
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.fillRect(option.rect, theme.colour("accent", 0.15))
+        if cell.symbol:
+            fill, rim = theme.colour(cell.symbol[1]).rgba(), theme.colour("card").rgba()
+            sprite = symbols.sprite(cell.symbol[0], 5.0, fill, rim, self._grid.devicePixelRatioF())
+            painter.drawPixmap(area.left() - 2, area.center().y() - 8, sprite)
+            area.setLeft(area.left() + 18)
+        painter.setFont(theme.font(cells.pixels, cell.bold, tabular=True))
+        text = painter.fontMetrics().elidedText(
+            cell.text, Qt.TextElideMode.ElideRight, area.width() + 4
+        )
+        painter.setPen(theme.colour(cell.colour))
+        drawn = painter.drawText(
+            area,
+            cells.alignment(index.column()) | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip,
+            text,
+        )
+        if cell.typed is not None:  # a dotted underline says that it can be typed
+            painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DotLine))
+            painter.drawLine(drawn.bottomLeft(), drawn.bottomRight())
+
+
+def _cell(cell: Cell | str) -> Cell:
+    return Cell(cell) if isinstance(cell, str) else cell

@@ -1,0 +1,83 @@
+"""Sentences shown inline: a result's notices, and the reason when there is no result."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from bayesgui.models.runner import STOPPED
+from bayesgui.topics.topic import Notice
+from bayesgui.views import theme
+from bayesgui.views.text import Label
+from bayesgui.views.widgets.card import Card, Scroller
+from bayesgui.views.widgets.inputs import button
+
+_TALLEST = 104
+
+
+class Notices(Card):
+    def __init__(self) -> None:
+        self._body = QWidget()
+        super().__init__("", Scroller(self._body))
+        self.column.setContentsMargins(12, 8, 8, 8)
+        self.notices: Sequence[Notice] = ()
+        self._warnings, self._notes = (
+            Label(look="warning", wrap=True),
+            Label(look="muted", wrap=True),
+        )
+        column = QVBoxLayout(self._body)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        for label in (self._warnings, self._notes):
+            label.setFont(theme.font(12))
+            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            column.addWidget(label)
+        self.hide()
+
+    def show_notices(self, notices: Sequence[Notice]) -> None:
+        if notices != self.notices:
+            self.notices = notices
+            for label, warning in ((self._warnings, True), (self._notes, False)):
+                label.setText("\n".join(n.text for n in notices if n.warning == warning))
+                label.setVisible(bool(label.text()))
+            self.setVisible(bool(notices))
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        labels = [label for label in (self._warnings, self._notes) if label.text()]
+        needed = sum(label.heightForWidth(self.width() - 22) + 4 for label in labels) - 4
+        self.setFixedHeight(min(needed, max(_TALLEST, self.window().height() // 6)) + 18)
+
+
+class Problem(Card):
+    """Covers the plots, so that an old result never stays beside new inputs."""
+
+    def __init__(self, undo: Callable[[], None], retry: Callable[[], None]) -> None:
+        super().__init__()
+        self.sentence = Label(wrap=True)
+        self.sentence.setFont(theme.font(16))
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.sentence.setContentsMargins(80, 0, 80, 12)
+        self._retry = button("Try again", retry)
+        ways_out = QHBoxLayout()
+        ways_out.addStretch()
+        ways_out.addWidget(button("Undo the last change", undo))
+        ways_out.addWidget(self._retry)
+        ways_out.addStretch()
+        self.column.addStretch()
+        self.column.addWidget(self.sentence)
+        self.column.addLayout(ways_out)
+        self.column.addStretch()
+        self.hide()
+
+    def show_sentence(self, sentence: str) -> None:
+        self.sentence.setText(sentence)
+        self._retry.setVisible(sentence == STOPPED)
+        self.setVisible(bool(sentence))
+        if sentence:
+            self.raise_()

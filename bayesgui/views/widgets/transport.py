@@ -1,0 +1,66 @@
+"""Reset, back, step, play, end and the timeline, for any topic whose result has one."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
+
+from bayesgui.models.playback import Playback
+from bayesgui.topics.topic import Timeline
+from bayesgui.views import theme
+from bayesgui.views.text import Line
+from bayesgui.views.widgets.inputs import Choice, button
+
+_SPEEDS = {0.5: "½×", 1.0: "1×", 2.0: "2×", 5.0: "5×", 20.0: "20×"}
+
+
+class Transport(QWidget):
+    def __init__(self, playback: Playback) -> None:
+        super().__init__()
+        self._playback = playback
+        self.reset = button("Reset", playback.reset, tip="Back to the start (Home)")
+        self.back = button("← Back", playback.back, tip="One step back (left arrow)")
+        self.forward = button("Step →", playback.forward, "primary", "One step on (right arrow)")
+        self.forward.setMinimumWidth(92)
+        self.play = button("Play", playback.toggle, tip="Play or pause (space)")
+        self.play.setFixedWidth(60)
+        self.finish = button("To end", playback.finish, tip="Run to the end (End)")
+        self.speed = Choice("Speed")
+        self.speed.show_value(_SPEEDS, 1.0)
+        self.speed.setFixedWidth(56)
+        self.speed.chosen.connect(playback.set_speed)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Timeline")
+        self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.slider.valueChanged.connect(playback.go_to)
+        self.caption = Line(look="muted")
+        self.caption.setFont(theme.font(12, tabular=True))
+
+        timeline = QVBoxLayout()
+        timeline.setSpacing(0)
+        timeline.setContentsMargins(6, 0, 0, 0)
+        timeline.addWidget(self.caption)
+        timeline.addWidget(self.slider)
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(5)
+        for widget in (self.reset, self.back, self.forward, self.play, self.speed, self.finish):
+            layout.addWidget(widget)
+        layout.addLayout(timeline, 1)
+        playback.playing_changed.connect(self._show_playing)
+
+    def show_timeline(self, timeline: Timeline | None) -> None:
+        self.setVisible(timeline is not None)
+        if timeline is None:
+            return
+        self.forward.setText(f"{timeline.forward} →")
+        self.caption.setText(timeline.caption)
+        for widget in (self.reset, self.back):
+            widget.setEnabled(timeline.step > 0)
+        for widget in (self.forward, self.finish):
+            widget.setEnabled(not timeline.finished)
+        if not self.slider.isSliderDown():
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(0, timeline.last)
+                self.slider.setValue(timeline.step)
+
+    def _show_playing(self) -> None:
+        self.play.setText("Pause" if self._playback.playing else "Play")

@@ -1,0 +1,247 @@
+"""What every topic owes the user. A topic joins this suite by being in the catalogue."""
+
+import subprocess
+import warnings
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QScrollBar,
+)
+from scipy.ndimage import minimum_filter
+
+from bayesgui.data import edits
+from bayesgui.topics import catalogue
+from bayesgui.topics.document import Document
+from bayesgui.topics.topic import checked
+from bayesgui.views import typesetting
+from bayesgui.views.widgets.card import Card
+from tests.contract.tables import AWKWARD
+from tests.driver import pixels
+
+TOPICS = list(catalogue.TITLES)
+EXAMPLES = [
+    pytest.param(name, title, id=f"{name}: {title or 'opening'}")
+    for name in TOPICS
+    for title in (None, *(preset.title for preset in catalogue.topic(name).presets))
+]
+each_topic = pytest.mark.parametrize("topic", TOPICS)
+each_example = pytest.mark.parametrize(("topic", "preset"), EXAMPLES)
+
+
+def assert_fits(app):
+    window = app.window
+    assert (window.width(), window.height()) == (1280, 720)
+    for area in app.tab.findChildren(QAbstractScrollArea):
+        if area.isVisible():
+            assert not area.horizontalScrollBar().isVisible(), area.accessibleName()
+            if isinstance(area, QScrollArea):
+                assert area.widget().width() <= area.viewport().width()
+    for button in app.tab.findChildren(QPushButton):
+        if button.isVisible():
+            assert button.fontMetrics().horizontalAdvance(button.text()) + 4 <= button.width(), (
+                button.text()
+            )
+    for card in app.tab.findChildren(Card):
+        if card.title.isVisible():
+            title = card.title
+            assert title.fontMetrics().horizontalAdvance(title.text()) <= title.width() + 1, (
+                title.text()
+            )
+
+
+def view_of(app):
+    """Everything the user can see of the result."""
+    app.tab.setFocus()
+    app.settle()
+    return (
+        app.result.working,
+        app.result.notices,
+        [pixels(plot).tobytes() for plot in app.tab.plots()],
+    )
+
+
+@each_example
+def test_it_draws_fits_and_explains_itself_at_both_ends(app, topic, preset):
+    app.go(topic, preset)
+    for action in (None, "finish", "back", "reset", "forward"):
+        if action:
+            app.do(action)
+        assert app.result is not None, app.model.problem
+        assert_fits(app)
+        working = app.result.working
+        assert working.title and working.text
+        for part in working.formula:
+            assert not typesetting.outline(part).path.isEmpty()
+        plot = app.tab.plots()[0]
+        area = plot.view().rect.toRect().adjusted(2, 2, -2, -2)
+        drawn = pixels(plot.grab(area).toImage())
+        assert np.count_nonzero(drawn != 0xFFFFFFFF) > 200
+
+
+@each_example
+def test_solving_is_pure_and_specs_are_storable(topic, preset):
+    found = catalogue.topic(topic)
+    spec = next((p.applied() for p in found.presets if p.title == preset), found.opening)
+    assert checked(spec) == spec
+    table = Document().table(spec.table)
+    first = found.solve(spec, table)
+    found.solve(found.at_end(spec, table), table)
+    again = found.solve(spec, table)
+    assert first.spec == spec
+    assert (first.working, first.notices, first.timeline) == (
+        again.working,
+        again.notices,
+        again.timeline,
+    )
+
+
+@each_example
+def test_awkward_tables_get_an_answer_or_a_sentence(app, topic, preset):
+    app.go(topic, preset)
+    for name, table in AWKWARD.items():
+        with warnings.catch_warnings(action="error", category=RuntimeWarning):
+            app.use(table)
+            assert not app.errors, name
+            if app.result is None:
+                assert app.model.problem.endswith(".") and app.tab.problem.isVisible(), name
+            else:
+                app.do("finish")
+                assert not app.errors, name
+                said = " ".join([app.result.working.text, *app.result.working.formula])
+                assert "nan" not in said.split(), name
+                assert not any(
+                    "<b>" in part or "<img" in part for part in app.result.working.formula
+                )
+                assert (app.window.width(), app.window.height()) == (1280, 720), name
+        while app.window.document.state.own_tables():
+            app.window.document.history.undo()
+
+
+@each_example
+def test_renaming_columns_or_editing_rows_keeps_the_result(app, topic, preset):
+    app.go(topic, preset)
+    for place, column in enumerate(app.model.table.columns):
+        app.model.edit_table(
+            "Rename", lambda t, c=column, i=place: edits.renamed(t, c.key, f"new {i}")
+        )
+        assert app.result is not None, app.model.problem
+    if app.model.table.rows:
+        app.model.edit_table("Add", lambda t: edits.with_rows(t, 1, {}))
+        app.model.edit_table("Delete", lambda t: edits.taken(t, np.arange(t.rows // 2)))
+        app.settle()
+    assert app.result is not None or app.model.problem.endswith(".")
+
+
+@each_example
+def test_every_control_can_be_used_and_undone_exactly(app, topic, preset):
+    app.go(topic, preset)
+    history, state, seen = app.window.document.history, app.window.document.state, view_of(app)
+    start, used = history.index(), set()
+
+    def unused():
+        kinds = (QAbstractButton, QComboBox, QLineEdit, QAbstractSlider)
+        found = (widget for kind in kinds for widget in app.tab.controls.findChildren(kind))
+        return next((w for w in found if w.isVisible() and w.isEnabled() and w not in used), None)
+
+    while widget := unused():
+        used.add(widget)
+        if isinstance(widget, QScrollBar):
+            continue
+        assert widget.accessibleName() or widget.text()
+        if isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QComboBox):
+            for index in range(min(widget.count(), 5)):
+                widget.activated.emit(index)
+                app.settle()
+                history.setIndex(start)
+        elif isinstance(widget, QLineEdit):
+            for text in ("nonsense", "0", "1", "-1e400"):
+                widget.setText(text)
+                widget.editingFinished.emit()
+                app.settle()
+                history.setIndex(start)
+        else:
+            for value in (widget.minimum(), widget.maximum()):
+                widget.setValue(value)
+                app.settle()
+        app.settle()
+        assert not app.errors, widget.accessibleName() or widget.text()
+        history.setIndex(start)
+    app.do("forward")
+    history.setIndex(start)
+    assert app.window.document.state is state
+    assert view_of(app) == seen
+
+
+@each_example
+def test_a_document_reopens_as_it_was(app, topic, preset, tmp_path):
+    app.go(topic, preset)
+    app.press("Right", 3)
+    spec, seen = app.model.spec, view_of(app)
+    app.dialogs.path = tmp_path / "work.bayes"
+    app.do("save")
+    app.do("new")
+    app.go(TOPICS[TOPICS.index(topic) - 1])
+    app.open(tmp_path / "work.bayes")
+    assert (app.window.tabs.name, app.model.spec) == (topic, spec)
+    assert view_of(app) == seen
+    assert not app.window.document.modified
+
+
+@each_example
+def test_results_export_as_tables(app, topic, preset, tmp_path):
+    app.go(topic, preset)
+    for sheet in app.model.topic.sheets:
+        if sheet.when(app.result):
+            app.dialogs.path = tmp_path / f"{sheet.name}.csv"
+            app.window.exports.save_sheet(sheet)
+            assert len(app.dialogs.path.read_text("utf-8-sig").splitlines()) > 1
+    assert not app.dialogs.told
+
+
+@each_topic
+def test_the_dark_theme_reaches_every_plot(app, topic):
+    app.go(topic)
+    light = view_of(app)
+    app.do("theme")
+    assert np.mean(pixels(app.window) & 0xFF < 0x60) > 0.5
+    assert not any(np.mean(pixels(plot) == 0xFFFFFFFF) > 0.02 for plot in app.tab.plots())
+    app.do("theme")
+    assert view_of(app) == light
+
+
+@each_topic
+def test_figures_export_from_the_command_line(qapp, command, topic, tmp_path):
+    assert (
+        command("export", "--topic", topic, "-o", tmp_path / "a.png", "--size", "900x600")[0] == 0
+    )
+    assert (
+        command("export", "--topic", topic, "-o", tmp_path / "a.pdf", "--size", "900x600")[0] == 0
+    )
+    png = pixels(QImage(str(tmp_path / "a.png")))
+    assert png.shape == (600, 900)
+    assert np.mean(png != 0xFFFFFFFF) > 0.01
+    assert_renders_like(tmp_path / "a.pdf", png)
+
+
+def assert_renders_like(path, expected):
+    """Drawn by poppler, not by Qt."""
+    size = ["-scale-to-x", "900", "-scale-to-y", "600"]
+    try:
+        subprocess.run(["pdftoppm", "-png", "-singlefile", *size, path, path], check=True)
+    except FileNotFoundError:
+        pytest.skip("pdftoppm is not installed")
+    # Wherever one has ink, the other has some within a few pixels.
+    one, other = ((picture >> 8) & 0xFF for picture in (pixels(QImage(f"{path}.png")), expected))
+    for dark, light in ((one, other), (other, one)):
+        assert np.count_nonzero((dark < 150) & (minimum_filter(light, 7) > 235)) < 10

@@ -1,0 +1,195 @@
+"""Works the real window as a user would, for tests and benchmarks."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
+
+from bayesgui.shell.window import Window
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class ScriptedDialogs:
+    """Answers from its attributes, and records what the user was told."""
+
+    def __init__(self):
+        self.path = None
+        self.unsaved = "discard"
+        self.answer = None
+        self.confirmed = True
+        self.operate = lambda dialog: True  # works a dialog, and says whether to accept it
+        self.told, self.asked = [], []
+
+    def path_to_open(self, folder):
+        return self.path
+
+    def path_to_save(self, title, suggestion, formats):
+        return self.path
+
+    def about_unsaved(self, name):
+        self.asked.append(name)
+        return self.unsaved
+
+    def confirm(self, question):
+        self.asked.append(question)
+        return self.confirmed
+
+    def ask(self, title, label, text=""):
+        return self.answer
+
+    def tell(self, sentence, details=""):
+        self.told.append(sentence)
+
+    def run(self, dialog):
+        dialog.show()
+        accepted = self.operate(dialog)
+        dialog.done(int(bool(accepted)))
+        dialog.deleteLater()
+        return accepted
+
+
+class Driver:
+    def __init__(self, size=(1280, 720), synchronous=True):
+        self.errors = []
+        self.dialogs = ScriptedDialogs()
+        self.window = Window(self.dialogs)
+        self.window.runner.synchronous = synchronous
+        self.window.runner.crashed.connect(self.errors.append)
+        self.window.resize(*size)
+        self.window.show()
+        self.window.activateWindow()
+        self.settle()
+
+    def close(self):
+        self.window.document.mark_saved(self.window.document.state, None)
+        self.window.close()
+        self.window.deleteLater()
+
+    @property
+    def tab(self):
+        return self.window.tabs.current
+
+    @property
+    def page(self):
+        return self.tab.page
+
+    @property
+    def model(self):
+        return self.tab.model
+
+    @property
+    def result(self):
+        return self.model.result
+
+    def settle(self, timeout=120):
+        """Let background work finish and the window paint."""
+        deadline = time.monotonic() + timeout
+        QApplication.processEvents()
+        while self.window.runner.busy():
+            assert time.monotonic() < deadline, "the work never finished"
+            time.sleep(0.0005)
+            QApplication.processEvents()
+        QApplication.processEvents()
+
+    def go(self, topic, preset=None):
+        self.window.tabs.turn_to(topic)
+        self.settle()
+        if preset:
+            self.choose("Try this", preset)
+        return self
+
+    def use(self, table):
+        self.window.files.add_table(table)
+        self.settle()
+
+    def open(self, path):
+        self.dialogs.path = path
+        self.do("open")
+
+    def do(self, action):
+        self.window.commands[action].trigger()
+        self.settle()
+
+    def press(self, keys, times=1):
+        combination = QKeySequence(keys)[0]
+        for _ in range(times):
+            target = QApplication.focusWidget() or self.window
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.settle()
+
+    def find(self, name, kind=QWidget, within=None):
+        """The visible widget with this accessible name or button text."""
+        for widget in (within or self.window).findChildren(kind):
+            text = widget.text() if isinstance(widget, QAbstractButton) else None
+            if widget.isVisible() and name in (widget.accessibleName(), text):
+                return widget
+        raise LookupError(f"nothing visible is called {name!r}")
+
+    def push(self, name, within=None):
+        self.find(name, QAbstractButton, within).click()
+        self.settle()
+
+    def choose(self, name, text, within=None):
+        box = self.find(name, QComboBox, within)
+        index = box.findText(text)
+        assert index >= 0, f"{name} offers {[box.itemText(i) for i in range(box.count())]}"
+        box.setCurrentIndex(index)
+        box.activated.emit(index)
+        self.settle()
+
+    def type(self, name, text, within=None):
+        entry = self.find(name, QLineEdit, within)
+        entry.setFocus()
+        self._enter(entry, text)
+
+    def click_cell(self, grid, row, column):
+        index = grid.model().index(row, column)
+        grid.scrollTo(index)
+        QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(index).center())
+        self.settle()
+
+    def type_cell(self, grid, row, column, text):
+        self.click_cell(grid, row, column)
+        self._enter(grid.indexWidget(grid.model().index(row, column)), text)
+
+    def _enter(self, entry, text):
+        entry.selectAll()
+        entry.insert(text)
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+        self.settle()
+
+    def mouse(self, plot, kind, at, held=LEFT, keys=PLAIN):
+        """One mouse event at a place in the plot's own coordinates."""
+        position = QPointF(plot.view().point(*at))
+        button = NONE if kind == QEvent.Type.MouseMove else LEFT
+        everywhere = plot.viewport().mapToGlobal(position)
+        QApplication.sendEvent(
+            plot.viewport(), QMouseEvent(kind, position, everywhere, button, held, keys)
+        )
+        self.settle()
+
+    def drag(self, plot, *path, keys=PLAIN):
+        self.mouse(plot, QEvent.Type.MouseButtonPress, path[0], keys=keys)
+        for at in path[1:]:
+            self.mouse(plot, QEvent.Type.MouseMove, at, keys=keys)
+        self.mouse(plot, QEvent.Type.MouseButtonRelease, path[-1], NONE, keys)
+
+    def click(self, plot, at):
+        self.drag(plot, at)
+
+    def hover(self, plot, at):
+        """What the plot says about this place."""
+        self.mouse(plot, QEvent.Type.MouseMove, at, NONE)
+        return plot.mouse.readout.text() if plot.mouse.readout.isVisible() else ""
+
+
+def pixels(source):
+    """A widget or an image, as rows of 0xAARRGGBB."""
+    image = source if isinstance(source, QImage) else source.grab().toImage()
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
