@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from bayesgui import progress, words
-from bayesgui.data import limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading import lines
 from bayesgui.data.reading.cells import Cells, Heading
@@ -45,7 +44,7 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
         else (b"", 0)
     )
     head = body if most is None else lines.first(body, most)
-    limits.check_shape(lines.count_records(head, ""), len(headings))
+    lines.check_size(head, "", len(headings))
     rows, weighted = _rows(lines.split(head), line, headings)
     if headings[-1].kind == "category" and not any(h.name.lower() == "class" for h in headings):
         headings[-1] = replace(headings[-1], role="label")  # Weka's own default

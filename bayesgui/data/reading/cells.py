@@ -1,12 +1,17 @@
 """What every format's reader hands over: named columns of cells not yet interpreted."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
 from numpy.typing import NDArray
 
 from bayesgui.data.options import Options
 from bayesgui.data.table import Kind, Role
+
+# Strings, plain or coded; or float64 with NaN for missing where the format or parser had numbers.
+Values = NDArray[Any] | pd.Categorical
 
 
 @dataclass(frozen=True)
@@ -23,8 +28,7 @@ class Heading:
 class Cells:
     title: str
     headings: list[Heading]
-    # Strings as objects, or float64 with NaN for missing where the format or parser had numbers.
-    columns: list[NDArray[Any]]
+    columns: Sequence[Values]
     found: Options
     notes: list[str] = field(default_factory=list)
     sheets: tuple[str, ...] = ()

@@ -1,19 +1,20 @@
-"""A text file's separator and quotes."""
+"""A text file's records, and the separator between their cells."""
 
 import csv
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import clevercsv
 
-from bayesgui import progress
+from bayesgui.data import limits
 from bayesgui.data.options import SEPARATORS, WHITESPACE
+from bayesgui.data.reading import lines as text_lines
 from bayesgui.data.reading import numerals
 
+HEAD_LINES = 1100
+_HEAD_CELLS = 30_000
 _SAMPLE_LINES = 20
 _SAMPLE_CHARACTERS = 20_000
-_WINDOW = 1 << 21  # bytes scanned between chances for other threads to run
 _NO_SEPARATOR = "\x1f"
 
 csv.field_size_limit(1 << 30)
@@ -33,6 +34,18 @@ def records(lines: Sequence[str], separator: str, quote: str) -> Iterator[tuple[
     return (([cell.strip() for cell in row] or [""], reader.line_num) for row in reader)
 
 
+def sample(data: bytes, separator: str, quote: str) -> list[tuple[list[str], int]]:
+    """The first `records`."""
+    found, cells = [], 0
+    for record in records(text_lines.split(text_lines.first(data, HEAD_LINES)), separator, quote):
+        limits.check_shape(0, len(record[0]))
+        found.append(record)
+        cells += len(record[0])
+        if cells > _HEAD_CELLS and len(found) > _SAMPLE_LINES:
+            break
+    return found
+
+
 def parser_separator(separator: str) -> str:
     return separator or _NO_SEPARATOR
 
@@ -41,33 +54,35 @@ def find_separator(lines: Sequence[str]) -> str:
     """Judged on the last of `lines`, since the first may be titles."""
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
+    if not lines:
+        return ""
     start = max(len(lines) - _SAMPLE_LINES, 0)
     if "".join(lines[start:]).count('"') % 2:  # begun inside a cell of several lines
         start = next((i for i in range(start - 1, -1, -1) if lines[i].count('"') % 2), start)
-    sample = lines[start:]
-    width = _SAMPLE_CHARACTERS // len(sample)
+    last = lines[start:]
+    width = _SAMPLE_CHARACTERS // len(last)
     candidates = [
-        mark for mark in SEPARATORS.values() if mark.strip(" ") and _width(sample, mark) > 1
+        mark for mark in SEPARATORS.values() if mark.strip(" ") and _width(last, mark) > 1
     ]
-    if "\t" in candidates and not _spaced_numbers(sample, "\t"):
+    if "\t" in candidates and not _spaced_numbers(last, "\t"):
         return "\t"
     if len(candidates) > 1:
-        text = "".join(line[:width].rstrip("\r\n") + "\n" for line in sample)
+        text = "".join(line[:width].rstrip("\r\n") + "\n" for line in last)
         dialect = clevercsv.Detector().detect(text, delimiters=candidates)
         # Commas can part numbers' digits; the other marks have no such second job.
         chosen = (
             dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[-1]
         )
         candidates = [
-            ";" if chosen == "," and ";" in candidates and _numbers(sample, ";") else chosen
+            ";" if chosen == "," and ";" in candidates and _numbers(last, ";") else chosen
         ]
-    spaced = _width(sample, WHITESPACE)
-    unclaimed = spaced > 1 and (not candidates or _spaced_numbers(sample, candidates[0]))
-    if unclaimed and (_numbers(sample, WHITESPACE) or len(lines[0].split()) == spaced):
+    spaced = _width(last, WHITESPACE)
+    unclaimed = spaced > 1 and (not candidates or _spaced_numbers(last, candidates[0]))
+    if unclaimed and (_numbers(last, WHITESPACE) or len(lines[0].split()) == spaced):
         return WHITESPACE
     if candidates == [","] and _one_column_of_numbers(lines):
         return ""
-    return candidates[0] if candidates else _ragged_separator(sample)
+    return candidates[0] if candidates else _ragged_separator(last)
 
 
 def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
@@ -122,48 +137,3 @@ def _ragged_separator(lines: Sequence[str]) -> str:
     """A mark that every line has, though not equally often."""
     marks = [mark for mark in "\t;,|" if all(len(row) > 1 for row, _ in records(lines, mark, '"'))]
     return marks[0] if marks else ""
-
-
-def find_quote(head: bytes, separator: str) -> str:
-    """Double, unless only single quotes are used, and properly."""
-    single = len(re.findall(_quoted_cell(separator, "'"), head))
-    if b'"' not in head and single > 1 and next(stray_quotes(head, separator, "'"), None) is None:
-        return "'"
-    return '"'
-
-
-def _edges(separator: str) -> bytes:
-    return re.escape(" \t" if separator == WHITESPACE else parser_separator(separator)).encode()
-
-
-def _quoted_cell(separator: str, quote: str) -> bytes:
-    edge, mark = _edges(separator), quote.encode()
-    opening = rb"(?:(?<![^%b\n])|(?<=[%b\n] ))%b" % (edge, edge, mark)
-    return opening + rb"[^Q]*+(?:QQ[^Q]*+)*+Q(?= *(?:[%b\r\n]|\Z))".replace(b"Q", mark) % edge
-
-
-def stray_quotes(data: bytes, separator: str, quote: str) -> Iterator[tuple[int, int]]:
-    """The spans of cells that start with a quote but do not end with its partner."""
-    edge, mark = _edges(separator), quote.encode()
-    if mark not in data:
-        return
-    cell = re.compile(_quoted_cell(separator, quote))
-    inner = rb"(?<=[^%b\n])(?<![%b\n] )%b" % (edge, edge, mark)
-    sound = re.compile(rb"(?:[^%b]++|%b|%b)*+" % (mark, cell.pattern, inner))
-    rest = re.compile(rb"[^%b\r\n]*" % edge)
-    at = 0
-    while at < len(data):
-        progress.check()
-        stop = data.find(b"\n", at + _WINDOW) + 1 or len(data)
-        at = _end(sound.match(data, at, stop))
-        if at < stop:
-            whole = cell.match(data, at)  # the window may have cut it
-            end = _end(whole or rest.match(data, at))
-            if not whole:
-                yield at, end
-            at = end
-
-
-def _end(match: re.Match[bytes] | None) -> int:
-    assert match is not None  # these patterns match the empty string
-    return match.end()

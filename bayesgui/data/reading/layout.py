@@ -13,6 +13,7 @@ Row = Sequence[str]  # stripped cells
 
 _BODY_ROWS = 60
 _BLANKS = numerals.missing_words(None, among_numbers=True)
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum:?")
 _UNIT_ROW = re.compile(r"[(\[].*[)\]]")
 
 
@@ -69,11 +70,12 @@ class Pattern:
             )
         return self._sparse(row) and (len(row) != self.width or not self.numbers_in(row)[0])
 
+    def is_thin(self, row: Row) -> bool:
+        return len(self.used) > 1 and 2 * sum(map(bool, row)) <= len(self.used)
+
     def _sparse(self, row: Row) -> bool:
-        filled = [i for i, cell in enumerate(row) if cell]
-        return (
-            len(self.used) > 1 and 2 * len(filled) <= len(self.used) and filled[:1] <= self.used[:1]
-        )
+        """Thin and starting at the left, unlike a header over all but the row names."""
+        return self.is_thin(row) and any(row[: self.used[0] + 1])
 
 
 @dataclass(frozen=True)
@@ -136,29 +138,30 @@ def find_layout(
 
 
 def footer(rows: Sequence[Row], pattern: Pattern) -> tuple[int, list[str]]:
-    """How many of these last rows are remarks under the table, and a note of them."""
+    """How many of these last rows are remarks or a total under the table, and a note of them."""
     kept = len(rows)
-    while kept and (not any(rows[kept - 1]) or _is_footnote(rows[kept - 1], pattern)):
-        kept -= 1
+    for index in reversed(range(len(rows))):
+        row = rows[index]
+        if any(row) and _is_footnote(row, pattern):
+            kept = index
+        elif any(row) and (pattern.numbers_in(row)[0] or not pattern.is_thin(row)):
+            break
     remarks = [row for row in rows[kept:] if any(row) and not row[0].startswith("#")]
     return len(rows) - kept, _skipped(remarks, "below")
 
 
 def _is_footnote(row: Row, pattern: Pattern) -> bool:
-    if not pattern.is_remark(row) or pattern.numbers_in(row)[0]:
+    numbers, others = pattern.numbers_in(row)
+    text, firsts = next(cell for cell in row if cell), pattern.columns[pattern.used[0]]
+    if firsts.count(text) > 1:
         return False
-    # A last row with only its first cell filled is data if that cell looks like the ones above it.
-    text = next(cell for cell in row if cell)
-    return (
-        row[0].startswith("#")
-        or bool(pattern.numbers_in(row)[1])
-        or ":" in text
-        or (
-            text not in pattern.columns[0]
-            and len(text.split())
-            > max((len(cell.split()) for cell in pattern.columns[0]), default=0)
-        )
-    )
+    if _TOTAL.fullmatch(text):
+        return numbers > 0
+    if numbers or not (pattern.is_remark(row) or (others and pattern.is_thin(row))):
+        return False
+    # A last row with only its first cell filled is data if that cell looks like those above it.
+    longest = max((len(cell.split()) for cell in firsts if cell != text), default=0)
+    return text[0] in "#`*" or others > 0 or ": " in text or len(text.split()) > longest
 
 
 def _top_row(rows: Sequence[Row], filled: list[int], pattern: Pattern) -> int:

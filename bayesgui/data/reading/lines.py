@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 
+from bayesgui.data import limits
 from bayesgui.errors import InputError
 
 _WINDOW = 1 << 16
@@ -13,11 +14,11 @@ def offset(data: bytes, lines: int) -> int:
     """Where the text after the first `lines` lines begins."""
     at = 0
     while lines and at < len(data):
-        count = data.count(b"\n", at, at + _WINDOW)
-        if count >= lines:
+        found = data.count(b"\n", at, at + _WINDOW)
+        if found >= lines:
             ends = np.flatnonzero(np.frombuffer(data[at : at + _WINDOW], np.uint8) == ord("\n"))
             return at + int(ends[lines - 1]) + 1
-        at, lines = at + _WINDOW, lines - count
+        at, lines = at + _WINDOW, lines - found
     return min(at, len(data))
 
 
@@ -25,11 +26,12 @@ def first(data: bytes, lines: int) -> bytes:
     return data[: offset(data, lines)]
 
 
-def last(data: bytes, lines: int) -> list[str]:
+def last(data: bytes, lines: int, after: int) -> list[str]:
+    """The last lines, none of them from before the place `after`."""
     start = len(data)
     for _ in range(lines + 1):
         start = data.rfind(b"\n", 0, max(start, 0))
-    return split(data[start + 1 :])
+    return split(data[max(start + 1, after) :])
 
 
 def at(data: bytes, place: int) -> bytes:
@@ -46,17 +48,20 @@ def chosen(data: bytes, rows: tuple[int, int | None] | None, name: str) -> tuple
     if rows is None:
         return data, 1
     part = data[offset(data, rows[0] - 1) : None if rows[1] is None else offset(data, rows[1])]
-    if not part.strip():
+    if not part or part.isspace():
         raise InputError(f"{name} has nothing in the chosen rows, which start at line {rows[0]:,}.")
     return part, rows[0]
 
 
-def count_records(data: bytes, quote: str) -> int:
-    """Line ends that neither close a blank line nor lie within quotes."""
-    count = quotes = 0
-    values = np.frombuffer(data, np.uint8)
-    for start in range(0, len(values), _WINDOW * 16):
-        window = values[start : start + _WINDOW * 16]
+def check_size(data: bytes, quote: str, width: int, headings: int = 0) -> None:
+    """Refuse a text with too many records of `width` cells after its first `headings`."""
+    values, size = np.frombuffer(data, np.uint8), _WINDOW * 8
+    windows = [(start, values[start : start + size]) for start in range(0, len(values), size)]
+    lines = sum(int(np.count_nonzero(window == ord("\n"))) for _, window in windows)
+    if lines <= limits.MOST_ROWS and lines * width <= limits.MOST_CELLS:
+        return
+    records = quotes = 0  # line ends that neither close a blank line nor lie within quotes
+    for start, window in windows:
         ends = np.flatnonzero(window == ord("\n"))
         if quote:
             marks = np.flatnonzero(window == ord(quote))
@@ -64,5 +69,12 @@ def count_records(data: bytes, quote: str) -> int:
             quotes += len(marks)
         ends += start
         before = np.where(values[ends - 1] == ord("\r"), values[ends - 2], values[ends - 1])
-        count += int(np.count_nonzero(before != ord("\n")))
-    return count
+        records += int(np.count_nonzero(before != ord("\n")))
+    limits.check_shape(records - headings, width)
+
+
+def cut_short(line: int, problem: str) -> InputError:
+    return InputError(
+        f"The file looks cut short: its last line, {line:,}, {problem}. "
+        f"Choose the rows 1:{line - 1} to read the rest."
+    )

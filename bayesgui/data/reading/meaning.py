@@ -1,6 +1,7 @@
 """What cells mean: the one step, shared by every format, from cells to typed columns."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,11 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayesgui import progress, words
-from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.arrays import Floats, Ints
 from bayesgui.data import edits, limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading import numerals, roles
-from bayesgui.data.reading.cells import Cells, Heading
+from bayesgui.data.reading.cells import Cells, Heading, Values
 from bayesgui.data.table import MISSING, Column, Kind, Table, distinct_names, find_column
 from bayesgui.data.writing import FORMULA
 from bayesgui.errors import InputError
@@ -35,18 +36,14 @@ class _Conventions:
 def interpret(cells: Cells, options: Options) -> tuple[Table, Options]:
     """The table, and the options that reading it came to use."""
     limits.check_shape(cells.rows, len(cells.columns))
-    blanks = [_blank(column) for column in cells.columns]
-    kept = [i for i, blank in enumerate(blanks) if cells.headings[i].name or not blank.all()]
-    filled = ~np.logical_and.reduce(blanks)
-    # Parsed numbers do not show whether NaN was NA or nothing, so a row of only NaN goes as well.
-    rows: Bools | slice = (
-        slice(None) if filled.all() or len(kept) == 1 or cells.found.header is None else filled
-    )
-    if not kept or not filled.any():
+    kept = [
+        i for i, column in enumerate(cells.columns) if cells.headings[i].name or not _empty(column)
+    ]
+    if not kept:
         raise InputError(f"{words.quoted(cells.title)} has no rows of data.")
     headings = [cells.headings[i] for i in kept]
     names = distinct_names(
-        _unescaped(" ".join(h.name.split())) or f"column {i}" for i, h in enumerate(headings, 1)
+        _tidied(" ".join(h.name.split())) or f"column {i}" for i, h in enumerate(headings, 1)
     )
     kinds = {find_column(names, which): kind for which, kind in options.kinds.items()}
     conventions = _Conventions(
@@ -59,7 +56,7 @@ def interpret(cells: Cells, options: Options) -> tuple[Table, Options]:
     for place, (index, heading, name) in enumerate(zip(kept, headings, names, strict=True)):
         progress.report("Working out the columns", place / len(kept))
         declared = replace(heading, name=name, kind=kinds.get(place, heading.kind))
-        columns.append(_column(declared, cells.columns[index][rows], conventions, notes))
+        columns.append(_column(declared, cells.columns[index], conventions, notes))
     table = Table(cells.title, tuple(roles.assign(columns, headings)), notes=tuple(notes))
     for which, role in options.roles.items():
         table = edits.with_role(table, table.find(which).key, role)
@@ -85,7 +82,7 @@ def with_kind(table: Table, key: str, kind: Kind) -> Table:
     return edits.with_column(table, replace(new, key=key, role=old.role))
 
 
-def plainly_numbers(sample: Sequence[str], decimal: str, missing: Collection[str] | None) -> bool:
+def plainly_numbers(sample: Collection[str], decimal: str, missing: Collection[str] | None) -> bool:
     """Whether a parser's own reading of such cells as floats is the one that we would give."""
     cells = set(sample) - numerals.missing_words(missing, among_numbers=True)
     if not cells or not all(map(numerals.PLAIN[decimal].fullmatch, cells)):
@@ -95,20 +92,35 @@ def plainly_numbers(sample: Sequence[str], decimal: str, missing: Collection[str
     )
 
 
-def _blank(cells: NDArray[Any]) -> Bools:
-    blank: Bools = np.isnan(cells) if cells.dtype == float else cells == ""
-    return blank
+def _empty(cells: Values) -> bool:
+    return bool((pd.isna(cells) if cells.dtype.kind == "f" else cells == "").all())
+
+
+def _tidied(text: str) -> str:
+    """Without what no reader sees: outer spaces, and other codes for the same letter or space."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u00a0", " ").replace("\u200b", "")
+    return _unescaped(text.strip())
+
+
+def _lookalikes(name: str, levels: Sequence[str]) -> list[str]:
+    """A note of categories that differ only in case or a full stop, as slips of typing do."""
+    seen: dict[str, str] = {}
+    for level in levels:
+        first = seen.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), level)
+        if first != level and len(level) > 1:
+            pair = f"{words.quoted(first)} and {words.quoted(level)}"
+            return [f"{words.quoted(name)} has both {pair}, which are kept as two categories."]
+    return []
 
 
 def _unescaped(text: str) -> str:
     return text[1:] if text[:1] == "'" and FORMULA.match(text) else text
 
 
-def _column(
-    heading: Heading, cells: NDArray[Any], conventions: _Conventions, notes: list[str]
-) -> Column:
+def _column(heading: Heading, cells: Values, conventions: _Conventions, notes: list[str]) -> Column:
     name = heading.name
-    if cells.dtype == float:
+    if isinstance(cells, np.ndarray) and cells.dtype == float:
         column = _from_floats(name, cells, conventions, notes)
         return (
             column
@@ -116,7 +128,7 @@ def _column(
             else replace(column.as_category, kind=heading.kind)
         )
     codes, found = pd.factorize(cells)
-    texts = [_unescaped(text.strip()) for text in found.tolist()]
+    texts = [_tidied(str(text)) for text in found.tolist()]
     if heading.kind in (None, "number"):
         values = _numbers(heading, codes, texts, conventions, notes)
         if values is not None:
@@ -134,7 +146,10 @@ def _column(
         notes.append(f"{words.quoted(name)} has values that the file does not declare: {extra}.")
     if not levels and heading.kind is None:
         return Column(name, name, "number", np.full(len(codes), np.nan))
-    return Column(name, name, heading.kind or _category_or_text(coded, levels), coded, levels)
+    kind = heading.kind or _category_or_text(coded, levels)
+    if kind == "category" and not heading.levels:
+        notes += _lookalikes(name, levels)
+    return Column(name, name, kind, coded, levels)
 
 
 def _from_floats(name: str, values: Floats, conventions: _Conventions, notes: list[str]) -> Column:
@@ -155,9 +170,8 @@ def _numbers(
     name, forced = words.quoted(heading.name), heading.kind == "number"
     blanks = numerals.missing_words(conventions.missing, among_numbers=True)
     probe = [text for text in texts[:: len(texts) // _PROBE + 1] if text not in blanks]
-    if not forced and (
-        sum(map(numerals.is_number, probe)) < len(probe) / 4 or not probe or _are_codes(probe)
-    ):
+    hopeless = sum(map(numerals.is_number, probe)) < len(probe) / 4 or not probe
+    if not forced and (hopeless or _are_codes(probe)):
         return None
     shown = None if conventions.forced else numerals.decimal_mark(probe)
     decimal = (
@@ -166,7 +180,7 @@ def _numbers(
     values, units = _parsed(texts, decimal)
     blank = np.array([text in blanks for text in texts])
     values[blank] = np.nan
-    odd = ~np.isfinite(values) & ~blank
+    odd, wordy = ~np.isfinite(values) & ~blank, (np.isnan(values) & ~blank).any()
     values[odd] = np.nan
     odd_rows = np.flatnonzero(odd[codes])
     count = int(np.count_nonzero(~blank[codes]))
@@ -175,8 +189,8 @@ def _numbers(
     # A scale such as 0, 1, 2, 3+ is categories; measurements with a word for "none" are numbers.
     scale = distinct <= _FEW_LEVELS and len(odd_rows) >= 5 * odd.sum() > 0
     numeric = share >= _MOSTLY or (share > 0.5 and odd.sum() <= 2 and distinct > 2 * odd.sum())
-    if not forced and (scale or not numeric or len(units) > 1):
-        if share >= 0.5:
+    if not forced and ((wordy and (scale or not numeric)) or len(units) > 1):
+        if share > 0.5:
             why = (
                 f"holds {_examples(cells, odd_rows)}"
                 if len(odd_rows)

@@ -11,6 +11,7 @@ MISSING_WORDS = (
 MISSING_NUMBERS = ("-", "--", ".", "\u2013", "\u2014", "na", "NAN", "Null")
 
 _GROUPERS = " \u00a0\u202f\u2009'\u2019"
+_LOOKALIKES = {0x2212: "-", 0x2013: "-"} | {0xFEE0 + code: chr(code) for code in range(33, 127)}
 _UNIT = re.compile(r"^[+-]?([$€£¥])|([%$€£¥])$")
 
 
@@ -34,7 +35,7 @@ def parse(cell: str, decimal: str) -> tuple[float, str] | None:
     """The number that a stripped cell spells with this decimal mark, and its unit sign if any."""
     if len(cell) > 400:
         return None
-    cell, unit = cell.replace("\u2212", "-"), ""
+    cell, unit = cell if cell.isascii() else cell.translate(_LOOKALIKES), ""
     if found := _UNIT.search(cell):
         unit = found[1] or found[2]
         cell = cell.replace(unit, "", 1).strip()
@@ -55,7 +56,9 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that more cells can only be read with; None if no cell shows it."""
     lead = 0
     for cell in cells:
-        if "," in cell or "." in cell:
+        if PLAIN["."].fullmatch(cell):
+            lead -= "." in cell and not AMBIGUOUS.fullmatch(cell)
+        elif "," in cell or "." in cell:
             lead += (parse(cell, ",") is not None) - (parse(cell, ".") is not None)
     return None if lead == 0 else "," if lead > 0 else "."
 

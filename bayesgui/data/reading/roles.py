@@ -74,7 +74,8 @@ def _all_different(column: Column) -> bool:
 def _classes(column: Column) -> int:
     """How many classes the column would give as a label, or 0 if it is no label."""
     if column.kind == "category":
-        return len(column.levels) if 2 <= len(column.levels) <= _MOST_CLASSES else 0
+        most = min(_MOST_CLASSES, max(len(column.values) * 2 / 3, 2))
+        return len(column.levels) if 2 <= len(column.levels) <= most else 0
     if column.kind == "text" or not _whole(column):
         return 0
     values = np.unique(column.values[:: len(column.values) // 20_000 + 1])
@@ -88,7 +89,9 @@ def _label(columns: Sequence[Column]) -> Column | None:
     if len(columns) < 2:
         return None
     named = [
-        column for column in columns if _LABEL_NAME.fullmatch(column.name) and _classes(column)
+        column
+        for column in columns
+        if _LABEL_NAME.fullmatch(column.name) and (column.kind == "category" or _classes(column))
     ]
     if named:
         return min(named, key=lambda column: _LABEL_NAME.pattern.index(column.name.lower()))

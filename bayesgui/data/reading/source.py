@@ -46,11 +46,14 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
+        data = self.data.removesuffix(b"\x1a")  # the end-of-file mark of old DOS programs
+        # Plain ASCII reads the same in all the candidates, so its start speaks for the rest.
+        examined = 1 << 14 if data.isascii() else len(data)
         found = (
             self._known_encoding
             or chardet.detect(
-                self.data.removesuffix(b"\x1a"),  # the end-of-file mark of old DOS programs
-                max_bytes=len(self.data),
+                data,
+                max_bytes=examined,
                 include_encodings=_ENCODINGS,
                 compat_names=False,
                 no_match_encoding=None,
@@ -83,5 +86,5 @@ class Source:
                 f"{self.name} holds zero bytes, so it is binary or damaged, not {encoding} text."
             )
         data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
-        start = data[:HEAD_BYTES]
+        start = data[: 1 << 18]
         return data.replace(b"\r", b"\n") if start.count(b"\r") > 4 * start.count(b"\n") else data

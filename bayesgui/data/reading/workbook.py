@@ -48,7 +48,8 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
     rows = [
         row
         for row in rows
-        if not (str(row[0])[:1] == "#" and found.pattern.is_comment(_texts(row)))
+        if row.count("") < len(row)
+        and not (str(row[0])[:1] == "#" and found.pattern.is_comment(_texts(row)))
     ]
     columns = [_column(cells) for cells in zip(*rows[:most], strict=True)]
     title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
@@ -71,7 +72,7 @@ def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, li
         for name in candidates:
             if name not in source.sheets:
                 progress.report(f"Reading the sheet {name}")
-                sheet = book.get_sheet_by_name(name)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
                 rows, columns = sheet.end or (0, 0)
                 limits.check_shape(rows + 1, columns + 1)
                 source.sheets[name] = sheet.to_python(skip_empty_area=False)

@@ -1,0 +1,182 @@
+"""pandas' C reader, told everything and left to guess nothing, on pieces of the text at once."""
+
+import csv
+import io
+import os
+import re
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from bayesgui import progress, words
+from bayesgui.data.options import WHITESPACE
+from bayesgui.data.reading import dialect, lines, numerals
+from bayesgui.data.reading.cells import Values
+from bayesgui.data.reading.layout import Pattern
+from bayesgui.errors import InputError
+
+Storage = Literal["floats", "codes", "strings"]
+
+_SPARE = 2  # extra columns, which let a separator at a line's end pass and show a row too long
+_PIECE_BYTES = 1 << 22
+_LONGEST_CELL = 1 << 16
+_DTYPES = {"codes": "category", "strings": object}
+
+
+class Body(NamedTuple):
+    """The rows of data: `data[start:stop]`, where `data` begins on line `line` of the file."""
+
+    data: bytes
+    start: int
+    stop: int
+    line: int
+    separator: str
+    quote: str
+
+
+class Parser:
+    def __init__(
+        self, body: Body, pattern: Pattern, decimal: str, missing: Collection[str] | None
+    ) -> None:
+        self._body, self._pattern, self.decimal = body, pattern, decimal
+        self._blanks = list(numerals.missing_words(missing, among_numbers=True))
+        mark = re.escape(dialect.parser_separator(body.separator).encode())
+        self._padding = re.compile(rb'^(?: |"")*+%b(?:[ %b]|"")*+\r?$' % (mark, mark), re.MULTILINE)
+
+    def columns(self, storage: Sequence[Storage]) -> list[Values]:
+        """A column that turns out not to suit its storage is parsed again as strings."""
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "bayesgui-parser")
+        try:
+            pieces = self._pieces(storage, pool)
+            settled = [
+                kind if all(_as_asked(kind, piece[i]) for piece in pieces) else "strings"
+                for i, kind in enumerate(storage)
+            ]
+            if settled != storage:
+                pieces = self._pieces(settled, pool)
+            return list(pool.map(_joined, settled, zip(*pieces, strict=True)))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _pieces(self, storage: Sequence[Storage], pool: ThreadPoolExecutor) -> list[list[Values]]:
+        body, cuts = self._body, [self._body.start]
+        size = _PIECE_BYTES * (1 + len(storage) // 500)  # pandas' cost per column is per piece
+        while cuts[-1] < body.stop:
+            cuts.append(self._cut(cuts[-1], size))
+        futures = [pool.submit(self._piece, *span, storage) for span in pairwise(cuts)]
+        pieces, start = [], body.start
+        for (guess, stop), future in zip(pairwise(cuts), futures, strict=True):
+            progress.report("Reading the rows", guess / body.stop)
+            # A cut that still fell inside a quoted cell spoils both sides, so they are joined.
+            try:
+                piece = future.result() if start == guess else self._piece(start, stop, storage)
+            except pd.errors.ParserError as error:
+                if stop == body.stop or "EOF inside string" not in str(error):
+                    raise self._explain(start, stop, len(storage)) from None
+            else:
+                pieces += [piece] * bool(piece)
+                start = stop
+        return pieces
+
+    def _cut(self, start: int, size: int) -> int:
+        """The first line end after `size` bytes that is, by the count of quotes, outside a cell."""
+        data, stop, mark = self._body.data, self._body.stop, self._body.quote.encode()
+        first = cut = data.find(b"\n", start + size, stop) + 1 or stop
+        if not mark or data.find(mark, start, cut) < 0:
+            return cut
+        quotes = int(np.count_nonzero(np.frombuffer(data, np.uint8, cut - start, start) == mark[0]))
+        while quotes % 2 and cut < min(stop, first + _LONGEST_CELL):
+            cut, last = data.find(b"\n", cut, stop) + 1 or stop, cut
+            quotes += data.count(mark, last, cut)
+        return first if quotes % 2 else cut
+
+    def _piece(self, start: int, stop: int, storage: Sequence[Storage]) -> list[Values]:
+        """The piece's columns, or none if it is blank."""
+        text = self._without_comments(self._body.data[start:stop])
+        columns = self._parsed(text, storage)
+        if columns and all(map(_has_blank, columns)):
+            # Lines of separators alone are a spreadsheet's empty rows; a row of NA is a row.
+            return self._parsed(self._padding.sub(b"", text), storage)
+        return columns
+
+    def _parsed(self, text: bytes, storage: Sequence[Storage]) -> list[Values]:
+        body, width = self._body, len(storage)
+        separator = dialect.parser_separator(body.separator)
+        opening = re.search(rb"[^\r\n]+", text)
+        first = dialect.sample(opening[0], body.separator, body.quote) if opening else []
+        if first and len(first[0][0]) > width + _SPARE:
+            raise pd.errors.ParserError  # pandas would cut a first row short, not refuse it
+        floats = [i for i, kind in enumerate(storage) if kind == "floats"]
+        settings: dict[str, Any] = {
+            "sep": r"\s+" if separator == WHITESPACE else separator,
+            "quotechar": body.quote or '"',
+            "quoting": csv.QUOTE_MINIMAL if body.quote else csv.QUOTE_NONE,
+            "skipinitialspace": True,
+            "decimal": self.decimal,
+            "header": None,
+            "names": range(width + _SPARE),
+            "index_col": False,
+            "dtype": {i: _DTYPES[kind] for i, kind in enumerate(storage) if kind != "floats"},
+            "keep_default_na": False,
+            "na_values": dict.fromkeys(floats, self._blanks)
+            | {width + i: [""] for i in range(_SPARE)},
+            "low_memory": False,
+        }
+        frame = pd.read_csv(io.BytesIO(text), **settings)
+        columns = [
+            cells.array if cells.dtype == "category" else cells.to_numpy()
+            for _, cells in frame.items()
+        ]
+        if not all(pd.isna(spare).all() for spare in columns[width:]):
+            raise pd.errors.ParserError
+        return columns[:width] if len(frame) else []
+
+    def _without_comments(self, text: bytes) -> bytes:
+        if b"#" not in text:
+            return text
+        separator, quote = self._body.separator, self._body.quote
+        pieces, kept, counted, quotes = [], 0, 0, 0
+        for found in re.finditer(rb"^#[^\n]*", text, re.MULTILINE):
+            quotes += text.count(quote.encode(), counted, found.start()) if quote else 0
+            counted = found.start()
+            row = dialect.sample(found[0], separator, quote)[0][0]
+            if quotes % 2 == 0 and self._pattern.is_comment(row):
+                pieces.append(text[kept : found.start()])
+                kept = counted = found.end()
+        return b"".join([*pieces, text[kept:]])
+
+    def _explain(self, start: int, stop: int, width: int) -> InputError:
+        body = self._body
+        text = lines.split(self._without_comments(body.data[start:stop]))
+        for row, end in dialect.records(text, body.separator, body.quote):
+            progress.check()
+            if any(row[width:]) or len(row) > width + _SPARE:
+                line = body.line + body.data.count(b"\n", 0, start) + end - 1
+                return InputError(
+                    f"Line {line:,} has {len(row)} cells, but the table has "
+                    f"{words.counted(width, 'column')}. Check the separator, quotes or rows."
+                )
+        return InputError("The rows could not be split into cells. Check the separator and quotes.")
+
+
+def _as_asked(storage: Storage, cells: Values) -> bool:
+    if isinstance(cells, pd.Categorical):  # pandas turns categories such as 007 or TRUE into values
+        return cells.categories.inferred_type == "string"
+    return storage == "strings" or cells.dtype.kind in "if"
+
+
+def _has_blank(cells: Values) -> bool:
+    return bool(
+        (pd.isna(cells) if cells.dtype.kind in "ifub" else pd.isna(cells) | (cells == "")).any()
+    )
+
+
+def _joined(storage: Storage, parts: Sequence[Any]) -> Values:
+    if storage == "codes":
+        return union_categoricals(list(parts))
+    return np.concatenate(parts, dtype=float if storage == "floats" else object)
