@@ -84,3 +84,11 @@ def parse_number(text: str) -> float:
         raise InputError(
             f"{quoted(text)} is not a number. Type it like 0.008, 0.8% or 1/125."
         ) from None
+
+
+def parse_within(name: str, text: str, limits: tuple[float, float], whole: bool = False) -> float:
+    value = parse_number(text)
+    if not limits[0] <= value <= limits[1] or (whole and value != int(value)):
+        low, high = (f"{limit:,.10g}" for limit in limits)
+        raise InputError(f"{name} must be a {'whole ' * whole}number from {low} to {high}.")
+    return int(value) if whole else value

@@ -1,6 +1,5 @@
 """What the commands share: reading a table, reporting, and saving a document."""
 
-import math
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
@@ -145,14 +144,9 @@ def bounded(low: float, high: float, whole: bool = True) -> Callable[[str], Any]
 
     def convert(text: str) -> float:
         try:
-            value = words.parse_number(text)
-        except InputError:
-            value = math.nan
-        if not low <= value <= high or (whole and value != int(value)):
-            raise ArgumentTypeError(
-                f"{words.quoted(text)} is not a {'whole ' * whole}number from {low:,} to {high:,}"
-            )
-        return int(value) if whole else value
+            return words.parse_within("it", text, (low, high), whole)
+        except InputError as error:
+            raise ArgumentTypeError(str(error).removesuffix(".")) from None
 
     return convert
 

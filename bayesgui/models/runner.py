@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -39,6 +40,7 @@ class Runner(QObject):
     busy_changed = Signal()
     crashed = Signal(object)  # an exception that is our fault
     _finished = Signal(object)
+    _wanted = Signal(object)
 
     def __init__(self, synchronous: bool = False, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -47,6 +49,7 @@ class Runner(QObject):
         self._running: dict[Hashable, _Job] = {}
         self._waiting: dict[Hashable, _Job] = {}
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._wanted.connect(self._serve, Qt.ConnectionType.QueuedConnection)
 
     def submit(
         self,
@@ -55,10 +58,11 @@ class Runner(QObject):
         work: Callable[[], T],
         done: Callable[[T], None],
         failed: Callable[[str], None],
+        patient: bool = True,
     ) -> None:
         """Run `work`, then call `done`, or `failed` with a sentence, on the GUI thread.
 
-        For quick work that happens before this returns.
+        If `patient`, for quick work that happens before this returns.
         """
         job = _Job(lane, work, done, failed)
         job.watch.text = title
@@ -66,7 +70,20 @@ class Runner(QObject):
             running.watch.deadline = min(running.watch.deadline, running.started + _GRACE)
             self._waiting[lane] = job
         else:
-            self._start(job, wait_for_it=True)
+            self._start(job, patient)
+
+    def on_gui(self, call: Callable[[], T]) -> T:
+        """For running work that needs to paint: has the GUI thread make the call, and waits."""
+        if self.synchronous:
+            return call()
+        future: Future[T] = Future()
+        self._wanted.emit((call, future))
+        try:
+            while not wait([future], 0.05).done:
+                progress.check()
+        finally:
+            future.cancel()
+        return future.result()
 
     def busy(self, lane: Hashable = None) -> bool:
         return bool(self._running) if lane is None else lane in self._running
@@ -93,22 +110,27 @@ class Runner(QObject):
             self.drop(lane)
         self._executor.shutdown()
 
-    def _start(self, job: _Job, wait_for_it: bool) -> None:
+    def _start(self, job: _Job, patient: bool) -> None:
         job.started = time.monotonic()
-        job.future = self._executor.submit(_watched, job)
         self._running[job.lane] = job
-        if wait_for_it and wait([job.future], None if self.synchronous else _PATIENCE).done:
+        work = partial(_watched, job)
+        job.future = _settle(Future(), work) if self.synchronous else self._executor.submit(work)
+        if self.synchronous or (patient and wait([job.future], _PATIENCE).done):
             self._deliver(job)
         else:
             job.future.add_done_callback(lambda _: self._finished.emit(job))
             self.busy_changed.emit()
+
+    def _serve(self, request: tuple[Callable[[], Any], Future[Any]]) -> None:
+        if request[1].set_running_or_notify_cancel():
+            _settle(request[1], request[0])
 
     def _deliver(self, job: _Job) -> None:
         assert job.future is not None
         del self._running[job.lane]
         successor = self._waiting.pop(job.lane, None)
         if successor:
-            self._start(successor, wait_for_it=False)
+            self._start(successor, patient=False)
         error = job.future.exception()
         if not job.unwanted:
             if error is None:
@@ -124,6 +146,14 @@ def _watched(job: _Job) -> Any:
     with progress.watched(job.watch):
         progress.check()
         return job.work()
+
+
+def _settle(future: Future[T], call: Callable[[], T]) -> Future[T]:
+    try:
+        future.set_result(call())
+    except (Exception, progress.Cancelled) as error:
+        future.set_exception(error)
+    return future
 
 
 def _sentence(error: BaseException) -> str:

@@ -100,21 +100,43 @@ class TopicModel(QObject, Generic[S, R]):
     def select(self, rows: Ints) -> None:
         self._document.select(self.spec.table, rows)
 
-    def run(self, text: str, task: Callable[[S, Table], S]) -> None:
-        """Work out a new spec in the background. Any edit in the meantime calls it off."""
-        spec, table = self.spec, self.table
+    def run(self, text: str, task: Callable[[S, Table], S], repeat: bool = False) -> None:
+        """Work out a new spec in the background. Any edit in the meantime calls it off.
+
+        With `repeat`, the task runs again on each answer until it changes nothing, so results
+        show as they arrive. Together they are one undo step.
+        """
+
+        def start(patient: bool) -> None:
+            work = partial(task, self.spec, self.table)
+            self._runner.submit(self._task_lane, text, work, landed, failed, patient)
+
+        def landed(found: S) -> None:
+            before = self.spec
+            self.edit(text, lambda _: found, merge=repeat)
+            if repeat and self.spec != before:
+                start(patient=False)
 
         def failed(sentence: str) -> None:
             if sentence != STOPPED:
                 self.refused.emit(sentence)
 
-        self._runner.submit(
-            self._task_lane,
-            text,
-            lambda: task(spec, table),
-            lambda found: self.edit(text, lambda _: found),
-            failed,
-        )
+        self.end_gesture()
+        start(patient=True)
+
+    def run_on_table(
+        self, text: str, edit: Callable[[Table], Table], refused: Callable[[str], None]
+    ) -> None:
+        """`edit_table` in the background. It is refused if the table changes in the meantime."""
+        table = self.table
+
+        def done(edited: Table) -> None:
+            if self.table is table:
+                self.edit_table(text, lambda _: edited)
+            else:
+                refused(f"“{text}” was not done, because the table changed meanwhile.")
+
+        self._runner.submit(object(), text, lambda: edit(table), done, refused)
 
     def retry(self) -> None:
         self._asked = None

@@ -124,6 +124,10 @@ class Rings(Layer):
         self._colour, self._radius = colour, radius
         self._tinted = Points()
 
+    @property
+    def x(self) -> Floats:
+        return self._tinted.x
+
     def set(self, x: Floats, y: Floats) -> None:
         tint = np.broadcast_to(np.uint32(theme.colour(self._colour).rgba()), len(x))
         self._tinted.set(x, y, tint)

@@ -67,7 +67,7 @@ class Canvas(Card):
         second_line.addWidget(self.hint, 1)
         second_line.addWidget(self.level)
         self.level.hide()
-        model.selection_changed.connect(self._show_selection)
+        model.selection_changed.connect(self._follow_selection)
 
     def show_rows(
         self,
@@ -115,7 +115,14 @@ class Canvas(Card):
 
     def _pick(self, index: int | None) -> None:
         self._select(np.array([] if index is None else [index], np.intp))
-        self.picked.emit(None if index is None else int(self._rows[index]))
+        if index is None:
+            self.picked.emit(None)
+
+    def _follow_selection(self) -> None:
+        """One point is picked wherever it was selected, so the keyboard can do it in the table."""
+        self._show_selection()
+        if self.isVisible() and len(self._model.selection) == len(self._rings.x) == 1:
+            self.picked.emit(int(self._model.selection[0]))
 
     def _select(self, indices: Ints) -> None:
         self._model.select(self._rows[indices])

@@ -1,6 +1,6 @@
 """The left-hand panel. Each control is declared with the part of the spec it shows and edits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +10,6 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from bayesgui import words
-from bayesgui.errors import InputError
 from bayesgui.models.topic import AnyModel
 from bayesgui.resources import resource
 from bayesgui.views.text import Label, Line, literal, tooltip
@@ -156,7 +155,9 @@ class Controls(QWidget):
         entry = Entry(label)
         entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
         entry.entered.connect(
-            lambda typed: self._write(label, bind, lambda: _typed(label, typed, (low, high), True))
+            lambda typed: self._write(
+                label, bind, lambda: words.parse_within(label, typed, (low, high), True)
+            )
         )
 
         def nudger(text: str, change: int) -> QWidget:
@@ -184,7 +185,9 @@ class Controls(QWidget):
         """A number typed as 0.008, 0.8% or 1/125, with a slider over the range `slide` if given."""
         entry = Entry(label)
         entry.entered.connect(
-            lambda typed: self._write(label, bind, lambda: _typed(label, typed, limits, whole))
+            lambda typed: self._write(
+                label, bind, lambda: words.parse_within(label, typed, limits, whole)
+            )
         )
         self.add(entry, lambda spec: entry.show_value(f"{bind.read(spec):.10g}"), label, when)
         if slide:
@@ -206,11 +209,3 @@ class Controls(QWidget):
 
         self._model.edit(f"Change {label[0].lower()}{label[1:]}", edit, merge)
         self.refresh(self._model.spec)  # puts back a value that was refused
-
-
-def _typed(label: str, text: str, limits: Sequence[float], whole: bool) -> float:
-    value = words.parse_number(text)
-    if not limits[0] <= value <= limits[1] or (whole and value != int(value)):
-        low, high = (f"{limit:,.10g}" for limit in limits)
-        raise InputError(f"{label} must be a {'whole ' * whole}number from {low} to {high}.")
-    return int(value) if whole else value

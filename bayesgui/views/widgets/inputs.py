@@ -49,6 +49,13 @@ def row(*widgets: QWidget, spacing: int = 6) -> QWidget:
     return holder
 
 
+def typed_field(name: str, text: str) -> QLineEdit:
+    """A dialog's field, which is read when the dialog is accepted."""
+    field = QLineEdit(text)
+    field.setAccessibleName(name)
+    return field
+
+
 class Choice(QComboBox):
     chosen = Signal(object)
 

@@ -2,11 +2,20 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QSignalBlocker,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from bayesgui import words
-from bayesgui.arrays import Ints
+from bayesgui.arrays import Bools, Ints
 from bayesgui.data.table import Table
 from bayesgui.topics.topic import NO_TABLE
 from bayesgui.views import theme
@@ -14,6 +23,7 @@ from bayesgui.views.text import tooltip
 from bayesgui.views.widgets.grid import ROW_HEIGHT, AnyIndex, Role
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 60, 30
+_DELETING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -25,6 +35,8 @@ class TableCells(QAbstractTableModel):
         super().__init__(view)
         self.table = NO_TABLE
         self.order: Ints | None = None  # the table's row at each place, when sorted
+        self.sorted_by: tuple[str, bool] | None = None  # a column's key, and whether descending
+        self.selected: Bools = np.zeros(0, bool)
         self._flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         if editable:
             self._flags |= Qt.ItemFlag.ItemIsEditable
@@ -49,7 +61,10 @@ class TableCells(QAbstractTableModel):
         column = self.table.columns[section]
         if role == Role.DisplayRole:
             use = "" if column.role == "input" else f" · {column.role}"
-            return f"{words.clipped(column.name)}\n{column.kind}{use}"
+            arrows: dict[object, str] = {(column.key, False): " ↑", (column.key, True): " ↓"}
+            return (
+                f"{words.clipped(column.name)}{arrows.get(self.sorted_by, '')}\n{column.kind}{use}"
+            )
         if role == Role.TextAlignmentRole:
             return _RIGHT if column.kind == "number" else _LEFT
         return tooltip(column.name) if role == Role.ToolTipRole else None
@@ -61,18 +76,21 @@ class TableCells(QAbstractTableModel):
             Role.TextAlignmentRole,
             Role.ForegroundRole,
             Role.FontRole,
+            Role.BackgroundRole,
         ):
             return None
         column, row = self.table.columns[index.column()], self.row_at(index.row())
         if role == Role.TextAlignmentRole:
             return _RIGHT if column.kind == "number" else _LEFT
+        if role == Role.BackgroundRole:
+            return theme.colour("wash") if row < len(self.selected) and self.selected[row] else None
         text, disabled = (
             column.cell(row),
             self.table.disabled is not None and self.table.disabled[row],
         )
         if role == Role.ForegroundRole:
-            faint = disabled or not text or column.role == "ignored"
-            return theme.colour("faint" if faint else "ink")
+            unused = disabled or column.role == "ignored"
+            return theme.colour("faint" if not text else "muted" if unused else "ink")
         if role == Role.FontRole:
             return theme.struck_out() if disabled else None
         return text if role == Role.EditRole else words.clipped(text, 200) or "missing"
@@ -86,6 +104,10 @@ class TableCells(QAbstractTableModel):
 
 
 class TableView(QTableView):
+    """Selected rows are a mask in the model, since Qt's own selection is slow when scattered."""
+
+    rows_chosen = Signal(object)  # by the user
+
     def __init__(self, name: str, editable: bool) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -103,6 +125,35 @@ class TableView(QTableView):
         columns.setFixedHeight(40)
         for header in (rows, columns):
             header.setHighlightSections(False)
+            # With the view's selection, each paint would ask whether all of a column is in it.
+            header.setSelectionModel(QItemSelectionModel(self.cells, header))
+        self.column = 0  # the one last visited
+        self.selectionModel().currentColumnChanged.connect(self._visit)
+        if editable:
+            columns.sectionPressed.disconnect()  # a click on a heading sorts, and selects nothing
+            columns.sectionEntered.disconnect()
+            self.selectionModel().selectionChanged.connect(self._choose_rows)
+
+    def show_selection(self, rows: Ints, reveal: bool) -> None:
+        cells = self.cells
+        cells.selected = np.zeros(cells.table.rows, bool)
+        cells.selected[rows] = True
+        if reveal:
+            self.forget_gesture()
+            if len(rows):
+                first = rows[0] if cells.order is None else cells.selected[cells.order].argmax()
+                self.scrollTo(cells.index(int(first), max(self.columnAt(0), 0)))
+        self.viewport().update()
+
+    def forget_gesture(self) -> None:
+        with QSignalBlocker(self.selectionModel()):
+            self.clearSelection()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy) or event.key() in _DELETING:
+            event.ignore()  # these act on whole rows, which is the owner's business
+        else:
+            super().keyPressEvent(event)
 
     def show_table(self, table: Table, order: Ints | None = None) -> None:
         cells, old = self.cells, self.cells.table
@@ -122,6 +173,17 @@ class TableView(QTableView):
             self._fit_columns()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def _visit(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.column = index.column()
+
+    def _choose_rows(self) -> None:
+        chosen, selection = np.zeros(self.cells.table.rows, bool), self.selectionModel().selection()
+        for span in map(selection.at, range(selection.count())):
+            chosen[span.top() : span.bottom() + 1] = True
+        order = self.cells.order
+        self.rows_chosen.emit(np.flatnonzero(chosen) if order is None else order[chosen])
 
     def _fit_columns(self) -> None:
         table, measure = self.cells.table, self.fontMetrics().horizontalAdvance
