@@ -1,6 +1,7 @@
 """Numbers and lists as they read in sentences, tables and formulas."""
 
 import math
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 
@@ -22,6 +23,15 @@ def number(value: float, digits: int = 4) -> str:
     if not -5 < power < 12:
         return f"{mantissa}e{power}".replace("-", MINUS)
     return fixed(value, max(digits - 1 - power, 0))
+
+
+def from_log(log: float) -> str:
+    """exp(log), even beyond a float's range."""
+    if abs(log) < 600 or not math.isfinite(log):
+        return number(math.exp(log))
+    power, rest = divmod(log / math.log(10), 1)
+    mantissa, carry = f"{10**rest:.3e}".split("e")
+    return f"{mantissa}e{int(power) + int(carry)}".replace("-", MINUS)
 
 
 def fixed(value: float, decimals: int) -> str:
@@ -48,6 +58,13 @@ def percent(share: float) -> str:
 def exact(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value)).removesuffix(".0")
+
+
+def plain(text: str) -> str:
+    """A number written by `number` or `fixed`, as programs read it; other text as it is."""
+    if re.fullmatch(rf"{MINUS}?\d{{1,3}}(,\d{{3}})*(\.\d+)?(e{MINUS}?\d+)?%?", text):
+        return text.replace(",", "").replace(MINUS, "-")
+    return text
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

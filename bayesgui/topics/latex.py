@@ -19,17 +19,12 @@ def typeset(text: str) -> str:
     mantissa, _, exponent = plain.partition("e")
     if mantissa.startswith("-"):
         mantissa = f"{{{mantissa}}}"  # a sign, spaced as one, not a subtraction
-    return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else plain
+    return rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
 
 
 def from_log(log: float) -> str:
     """exp(log), even where a float would underflow."""
-    if abs(log) < 600 or not math.isfinite(log):
-        return number(math.exp(log))
-    if abs(log) > 1e9:
-        return f"e^{{{number(log)}}}"
-    power = math.floor(log / math.log(10))
-    return rf"{10 ** (log / math.log(10) - power):.3f} \times 10^{{{power}}}"
+    return f"e^{{{number(log)}}}" if 1e9 < abs(log) < math.inf else typeset(words.from_log(log))
 
 
 def over(top: object, bottom: object) -> str:

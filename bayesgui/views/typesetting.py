@@ -16,6 +16,8 @@ from PySide6.QtGui import QPainterPath, QTransform
 SIZE = 18.0  # pixels
 
 _NUMBER = re.compile(r"<mn>(\d[\d.]+)</mn>")
+# ziamath gives a space's colour to the glyph before it, which would hide a digit's place.
+_LEADING_SPACE = re.compile(r"<mtext>(?:&#x0*A0;|\s)+")
 _COMMAND = re.compile(r"([MLQCZ])([^MLQCZ]*)")
 
 
@@ -34,9 +36,7 @@ class _Stencil:
 
 @lru_cache(maxsize=256)
 def outline(latex: str) -> Outline:
-    from ziamath.tex import tex2mml
-
-    markup, order = tex2mml(latex), count(1)
+    markup, order = _markup(latex), count(1)
     # A colour of its own tells each number's glyphs from the rest in the drawing.
     stencil = _stencil(
         _NUMBER.sub(
@@ -46,11 +46,21 @@ def outline(latex: str) -> Outline:
             markup,
         )
     )
+    numbers = [number.replace(".", "") for number in _NUMBER.findall(markup)]
+    if list(map(len, numbers)) != list(map(len, stencil.slots)):
+        numbers, stencil = [], _stencil(markup)  # a digit's place was lost, so set the real ones
     path = QPainterPath(stencil.path)
-    for number, slots in zip(_NUMBER.findall(markup), stencil.slots, strict=True):
-        for digit, slot in zip(number.replace(".", ""), slots, strict=False):
+    for number, slots in zip(numbers, stencil.slots, strict=False):
+        for digit, slot in zip(number, slots, strict=True):
             path.addPath(slot.map(_digits()[int(digit)]))
     return Outline(path, stencil.box)
+
+
+def _markup(latex: str) -> str:
+    from ziamath.tex import tex2mml
+
+    spaced = _LEADING_SPACE.sub('<mspace width="0.25em"/><mtext>', tex2mml(latex))
+    return spaced.replace("<mtext></mtext>", "")
 
 
 @lru_cache(maxsize=512)
