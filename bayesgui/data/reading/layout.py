@@ -142,7 +142,9 @@ def footer(rows: Sequence[Row], pattern: Pattern) -> tuple[int, list[str]]:
     kept = len(rows)
     for index in reversed(range(len(rows))):
         row = rows[index]
-        if any(row) and _is_footnote(row, pattern):
+        # In a wide table, a lone cell right above a footnote is part of it.
+        joins = kept == index + 1 < len(rows) and sum(map(bool, row)) == 1 and len(pattern.used) > 3
+        if any(row) and (_is_footnote(row, pattern) or (joins and not pattern.numbers_in(row)[0])):
             kept = index
         elif any(row) and (pattern.numbers_in(row)[0] or not pattern.is_thin(row)):
             break
