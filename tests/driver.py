@@ -3,12 +3,13 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
 
 from bayesgui.shell.window import Window
+from bayesgui.views import theme
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -20,7 +21,7 @@ class ScriptedDialogs:
     def __init__(self):
         self.path = None
         self.unsaved = "discard"
-        self.answer = None
+        self.recovery = "recover"
         self.confirmed = True
         self.operate = lambda dialog: True  # works a dialog, and says whether to accept it
         self.told, self.asked = [], []
@@ -39,18 +40,20 @@ class ScriptedDialogs:
         self.asked.append(question)
         return self.confirmed
 
-    def ask(self, title, label, text=""):
-        return self.answer
+    def about_recovery(self, when):
+        self.asked.append("recovery")
+        return self.recovery
 
     def tell(self, sentence, details=""):
         self.told.append(sentence)
 
     def run(self, dialog):
         dialog.show()
-        accepted = self.operate(dialog)
-        dialog.done(int(bool(accepted)))
+        (dialog.accept if self.operate(dialog) else dialog.reject)()
+        dialog.close()
+        dialog.parent().activateWindow()
         dialog.deleteLater()
-        return accepted
+        return dialog.result()
 
 
 class Driver:
@@ -165,7 +168,7 @@ class Driver:
 
     def mouse(self, plot, kind, at, held=LEFT, keys=PLAIN):
         """One mouse event at a place in the plot's own coordinates."""
-        position = QPointF(plot.view().point(*at))
+        position = plot.view().point(*at) * theme.zoom()
         button = NONE if kind == QEvent.Type.MouseMove else LEFT
         everywhere = plot.viewport().mapToGlobal(position)
         QApplication.sendEvent(

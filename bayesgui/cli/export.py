@@ -11,7 +11,7 @@ from bayesgui.shell.platform import start_qt
 from bayesgui.topics import catalogue, storage
 from bayesgui.topics.document import Document
 
-_FIGURES = (".png", ".pdf")
+_ENDINGS = (".png", ".pdf", ".svg", ".gif", ".md", ".tex", ".csv")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,55 +26,64 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="FILE",
-        help="its ending picks the format",
+        help=f"ending in {' '.join(_ENDINGS)}",
     )
     add(
         "--plot",
         type=common.bounded(1, 99),
-        default=1,
         metavar="N",
-        help="which plot; 1 is the main one",
+        help="one plot, not the whole tab; 1 is the main one",
     )
-    add("--size", type=_size, default=(1800, 1200), metavar="WxH", help="in pixels (1800x1200)")
+    add("--size", type=_size, metavar="WxH", help="in pixels (1920x1080; 1280x720 for a GIF)")
+    add("--steps", action="store_true", help="for .pdf: a page per step")
     add("--dark", action="store_true", help="use the dark theme")
-    add("--results", metavar="NAME", help="for .csv: which of the topic's tables")
+    add("--results", metavar="NAME", help="for .csv: which of the tab's tables")
 
 
 def run(arguments: Namespace) -> None:
     ending = arguments.output.suffix.lower()
-    if ending not in (*_FIGURES, ".csv"):
-        raise InputError(
-            f"The output's name must end in one of {words.listed((*_FIGURES, '.csv'), 9)}."
-        )
-    document = storage.load(arguments.document)[0] if arguments.document else Document()
-    if ending == ".csv":
-        _write_results(document, arguments)
-        return
-    start_qt(offscreen=True)
-    from bayesgui.shell.offstage import export_figure
+    if ending not in _ENDINGS:
+        raise InputError(f"The output's name must end in one of {words.listed(_ENDINGS, 9)}.")
+    if arguments.steps and ending in (".png", ".svg", ".csv"):
+        raise InputError("A page per step needs an output that ends in .pdf.")
+    with common.showing_progress():
+        document = storage.load(arguments.document)[0] if arguments.document else Document()
+        (_write_results if ending == ".csv" else _draw)(document, arguments)
 
-    export_figure(
-        document,
-        arguments.topic,
-        arguments.output,
-        arguments.plot - 1,
-        arguments.size,
-        arguments.dark,
+
+def _draw(document: Document, arguments: Namespace) -> None:
+    start_qt(offscreen=True)
+    from PySide6.QtCore import QSize
+
+    from bayesgui.models.runner import Runner
+    from bayesgui.shell.export import jobs
+    from bayesgui.views import theme
+
+    theme.apply(theme.DARK if arguments.dark else theme.LIGHT)
+    ending = arguments.output.suffix.lower()
+    size = QSize(*(arguments.size or ((1280, 720) if ending == ".gif" else (1920, 1080))))
+    plot = None if arguments.plot is None else arguments.plot - 1
+    job = jobs.Job(
+        document, arguments.topic, arguments.output, Runner(synchronous=True), size, plot
     )
+    if ending in jobs.SOLUTIONS:
+        job.solution()
+    elif ending == ".gif" or arguments.steps:
+        job.animation()
+    else:
+        job.figure()
 
 
 def _write_results(document: Document, arguments: Namespace) -> None:
     topic, spec = catalogue.topic(arguments.topic), document.spec(arguments.topic)
     table = document.table(spec.table)
-    with common.showing_progress():
-        result = topic.solve(spec, table)
-        sheets = {sheet.name: sheet for sheet in topic.sheets if sheet.when(result)}
-        name = arguments.results or next(iter(sheets), "")
-        if name not in sheets:
-            raise InputError(
-                f"The tables that this tab can export are: {words.listed(sheets) or 'none'}."
-            )
-        write_csv(sheets[name].make(result, table), arguments.output)
+    result = topic.solve(spec, table)
+    sheets = {sheet.name: sheet for sheet in topic.sheets if sheet.when(result)}
+    name = arguments.results or next(iter(sheets), "")
+    if name not in sheets:
+        offered = words.listed(map(words.quoted, sheets))
+        raise InputError(f"The results that this view can export are {offered or 'none'}.")
+    write_csv(sheets[name].make(result, table), arguments.output)
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bayesgui.arrays import Ints
+from bayesgui.data import samples
 from bayesgui.topics.document import Document
 
 _NO_ROWS: Ints = np.empty(0, np.intp)
@@ -14,6 +15,7 @@ _NO_ROWS: Ints = np.empty(0, np.intp)
 
 class DocumentModel(QObject):
     changed = Signal()
+    replaced = Signal()  # by another document altogether
     selection_changed = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -39,13 +41,21 @@ class DocumentModel(QObject):
         if not merge:
             self.end_gesture()
 
+    def browse(self, text: str, state: Document) -> None:
+        """`commit` a state that the document can give again, so that it is no unsaved work."""
+        if state != self.state:
+            if not self.modified:
+                self._saved = state
+            self.commit(text, state)
+
     def end_gesture(self) -> None:
         self._gesture += 1
 
     def reset(self, state: Document, path: Path | None) -> None:
-        self.history.clear()
         self._selection = ("", 0, _NO_ROWS)
         self.state = state
+        self.history.clear()
+        self.replaced.emit()
         self.mark_saved(state, path)
         self.selection_changed.emit()
 
@@ -67,7 +77,7 @@ class DocumentModel(QObject):
         """Make `state` current without recording it; for the history's use."""
         self.state = state
         key, length, _ = self._selection
-        gone = key not in state.tables and not key.startswith("sample:")
+        gone = key not in state.tables and not key.startswith(samples.PREFIX)
         if key and (gone or state.table(key).rows != length):
             self._selection = ("", 0, _NO_ROWS)
             self.selection_changed.emit()

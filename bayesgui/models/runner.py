@@ -85,6 +85,13 @@ class Runner(QObject):
             future.cancel()
         return future.result()
 
+    def later(self, call: Callable[[], object]) -> None:
+        """`on_gui` without the wait, for tidying up after work that may have been cancelled."""
+        if self.synchronous:
+            call()
+        else:
+            self._wanted.emit((call, Future()))
+
     def busy(self, lane: Hashable = None) -> bool:
         return bool(self._running) if lane is None else lane in self._running
 

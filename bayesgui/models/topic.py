@@ -23,7 +23,7 @@ class TopicModel(QObject, Generic[S, R]):
     selection_changed = Signal()
 
     def __init__(self, name: str, document: DocumentModel, runner: Runner) -> None:
-        super().__init__(document)
+        super().__init__()
         self.name = name
         self.topic: Topic[S, R] = catalogue.topic(name)
         self.result: R | None = None
@@ -137,6 +137,11 @@ class TopicModel(QObject, Generic[S, R]):
                 refused(f"“{text}” was not done, because the table changed meanwhile.")
 
         self._runner.submit(object(), text, lambda: edit(table), done, refused)
+
+    def close(self) -> None:
+        self._active = False
+        for lane in (self, self._task_lane):
+            self._runner.drop(lane)
 
     def retry(self) -> None:
         self._asked = None

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from bayesgui.shell import help
+
 if TYPE_CHECKING:
     from bayesgui.shell.window import Window
 
 _Key = QKeySequence.StandardKey
+_NATIVE = QKeySequence.SequenceFormat.NativeText
 
 
 @dataclass(frozen=True)
@@ -19,9 +22,14 @@ class Action:
     name: str
     text: str
     run: Callable[["Window"], object]
-    keys: str | _Key = ""
+    keys: str | _Key = ""  # alternatives are parted by "; "
     # Its key acts only if the focused control has no use for it, as an arrow in a text field.
     yields: bool = False
+
+    def sequences(self) -> list[QKeySequence]:
+        if isinstance(self.keys, _Key):
+            return QKeySequence.keyBindings(self.keys)
+        return [QKeySequence(keys) for keys in self.keys.split("; ") if keys]
 
 
 @dataclass(frozen=True)
@@ -36,13 +44,15 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
     "&File": [
         Action("new", "&New", lambda w: w.files.new(), _Key.New),
         Action("open", "&Open…", lambda w: w.files.choose(), _Key.Open),
-        Submenu("Open &recent", lambda w, menu: w.fill_recent(menu)),
+        Submenu("Open &recent", lambda w, menu: w.files.fill_recent(menu)),
         None,
         Action("save", "&Save", lambda w: w.files.save(), _Key.Save),
         Action("save_as", "Save &as…", lambda w: w.files.save_as(), "Ctrl+Shift+S"),
         None,
-        Action("export", "Export the main &plot…", lambda w: w.exports.save_plot(), "Ctrl+E"),
-        Submenu("&Export", lambda w, menu: w.exports.fill_menu(menu)),
+        Action("figure", "Export a &figure…", lambda w: w.exports.save_figure(), "Ctrl+E"),
+        Action("animation", "Export an an&imation…", lambda w: w.exports.save_animation()),
+        Action("solution", "Export a &worked solution…", lambda w: w.exports.save_solution()),
+        Submenu("&Export results as CSV", lambda w, menu: w.exports.fill_results(menu)),
         None,
         Action("quit", "&Quit", lambda w: w.close(), "Ctrl+Q"),
     ],
@@ -50,66 +60,92 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         Action("undo", "&Undo", lambda w: w.document.history.undo(), _Key.Undo),
         Action("redo", "&Redo", lambda w: w.document.history.redo(), _Key.Redo),
         None,
-        Action(
-            "copy_plot",
-            "&Copy the main plot",
-            lambda w: w.exports.copy_plot(),
-            "Ctrl+C",
-            yields=True,
-        ),
-        Action(
-            "copy_latex",
-            "Copy the formula as &LaTeX",
-            lambda w: w.tabs.current.working.copy_latex(),
-            "Ctrl+L",
-        ),
+        Action("copy", "&Copy the main plot", lambda w: w.exports.copy_plot(), "Ctrl+C", True),
+        Action("latex", "Copy the &LaTeX", lambda w: w.tab.working.copy_latex(), "Ctrl+L"),
+        Action("paste", "&Paste cells as a table…", lambda w: w.tables.paste(), "Ctrl+V", True),
     ],
     "&Data": [
+        Action("data_panel", "Show or hide the &table", lambda w: w.switch_data(), "Ctrl+T"),
+        None,
+        Submenu("&Samples", lambda w, menu: w.tables.fill_samples(menu)),
+        Action("generate", "&Generate a table…", lambda w: w.tables.generate(), "Ctrl+G"),
+        Submenu("&Remove a table", lambda w, menu: w.tables.fill_own(menu)),
+        None,
+        Action("save_table", "Save the table as &CSV…", lambda w: w.exports.save_table()),
         Action("apply", "&Apply the model to another file…", lambda w: w.exports.apply_model()),
     ],
     "&Run": [
-        Action(
-            "forward",
-            "Step &forward",
-            lambda w: w.tabs.current.playback.forward(),
-            "Right",
-            yields=True,
-        ),
-        Action("back", "Step &back", lambda w: w.tabs.current.playback.back(), "Left", yields=True),
-        Action(
-            "play",
-            "&Play or pause",
-            lambda w: w.tabs.current.playback.toggle(),
-            "Space",
-            yields=True,
-        ),
-        Action(
-            "finish",
-            "Run to the &end",
-            lambda w: w.tabs.current.playback.finish(),
-            "End",
-            yields=True,
-        ),
-        Action("reset", "&Reset", lambda w: w.tabs.current.playback.reset(), "Home", yields=True),
+        Action("forward", "Step &forward", lambda w: w.tab.playback.forward(), "Right", True),
+        Action("back", "Step &back", lambda w: w.tab.playback.back(), "Left", True),
+        Action("play", "&Play or pause", lambda w: w.tab.playback.toggle(), "Space", True),
+        Action("finish", "Run to the &end", lambda w: w.tab.playback.finish(), "End", True),
+        Action("reset", "&Reset", lambda w: w.tab.playback.reset(), "Home", True),
         None,
-        Action("cancel", "&Cancel running work", lambda w: w.runner.cancel(), "Esc", yields=True),
+        Action("cancel", "&Cancel work, or stop presenting", lambda w: w.escape(), "Esc", True),
     ],
     "&View": [
-        Action("next_tab", "&Next tab", lambda w: w.tabs.cycle(1), _Key.NextChild),
-        Action("previous_tab", "&Previous tab", lambda w: w.tabs.cycle(-1), _Key.PreviousChild),
+        Action("next_tab", "&Next tab", lambda w: w.tabs.cycle(1), "Ctrl+Tab; Ctrl+PgDown"),
+        Action(
+            "last_tab", "Pre&vious tab", lambda w: w.tabs.cycle(-1), "Ctrl+Shift+Tab; Ctrl+PgUp"
+        ),
         None,
-        Action("theme", "Switch light and &dark", lambda w: w.switch_theme(), "Ctrl+D"),
-        Action("system_theme", "Use the &system's light or dark", lambda w: w.use_theme("")),
+        Action("present", "&Present", lambda w: w.presenting.switch(), "F5; Shift+F5; F11"),
+        Action(
+            "answers",
+            "&Hide or reveal the answers",
+            lambda w: w.lesson.switch_answers(),
+            "H; B; .",
+            True,
+        ),
+        Action(
+            "controls",
+            "Hide or show the &controls",
+            lambda w: w.presenting.switch_controls(),
+            "C",
+            True,
+        ),
+        None,
+        Action("larger", "&Larger text", lambda w: w.presenting.zoom_by(1), "Ctrl++; Ctrl+="),
+        Action("smaller", "S&maller text", lambda w: w.presenting.zoom_by(-1), "Ctrl+-"),
+        Action("normal", "N&ormal text", lambda w: w.presenting.set_zoom(1), "Ctrl+0"),
+        None,
+        Action("theme", "Switch light and &dark", lambda w: w.presenting.switch_theme(), "Ctrl+D"),
+        Action("system", "Use the &system's light or dark", lambda w: w.presenting.use_theme("")),
+    ],
+    "&Lessons": [
+        Action("lecture", "Open the &lecture", lambda w: w.lessons.open_lecture()),
+        None,
+        Action("next_scene", "&Next scene", lambda w: w.lesson.next(), "PgDown", True),
+        Action("last_scene", "&Previous scene", lambda w: w.lesson.previous(), "PgUp", True),
+        Action("put_back", "Put the scene &back", lambda w: w.lesson.restore(), "Ctrl+R"),
+        None,
+        Action(
+            "add_scene", "&Add this view as a scene…", lambda w: w.lessons.add_scene(), "Ctrl+K"
+        ),
+        Action("edit_lesson", "&Edit the lesson…", lambda w: w.lessons.edit()),
     ],
     "&Help": [
-        Action("about", "&About bayesgui", lambda w: w.show_about()),
+        Action("help", "This &topic", lambda w: help.show_topic(w, w.tabs.name), "F1"),
+        Action("shortcuts", "&Shortcuts", lambda w: help.show_shortcuts(w, shortcuts()), "Ctrl+/"),
+        Action("about", "&About bayesgui", lambda w: w.dialogs.tell(*help.about())),
     ],
 }
 
 
+def shortcuts() -> dict[str, dict[str, str]]:
+    return {
+        title.replace("&", ""): {
+            entry.sequences()[0].toString(_NATIVE): entry.text.replace("&", "").rstrip("…")
+            for entry in entries
+            if isinstance(entry, Action) and entry.sequences()
+        }
+        for title, entries in MENUS.items()
+    }
+
+
 def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
     """Build the menus. Returns the actions by name, and those that yield by their key."""
-    named, yielding = {}, {}
+    named, yielding = {}, dict[str, QAction]()
     for title, entries in MENUS.items():
         menu = window.menuBar().addMenu(title)
         for entry in entries:
@@ -122,16 +158,10 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
             else:
                 named[entry.name] = action = menu.addAction(entry.text, partial(entry.run, window))
                 window.addAction(action)  # so that its shortcut works while the menu bar is hidden
-                keys = (
-                    QKeySequence.keyBindings(entry.keys)
-                    if isinstance(entry.keys, _Key)
-                    else [QKeySequence(entry.keys)]
-                )
+                keys = entry.sequences()
                 if entry.yields:
-                    action.setText(
-                        f"{entry.text}\t{keys[0].toString(QKeySequence.SequenceFormat.NativeText)}"
-                    )
-                    yielding[keys[0].toString()] = action
+                    action.setText(f"{entry.text}\t{keys[0].toString(_NATIVE)}")
+                    yielding |= {key.toString(): action for key in keys}
                 else:
                     action.setShortcuts(keys)
     return named, yielding
@@ -141,4 +171,4 @@ def _refill(window: "Window", menu: QMenu, entry: Submenu) -> None:
     menu.clear()
     entry.fill(window, menu)
     if menu.isEmpty():
-        menu.addAction("Nothing yet").setEnabled(False)
+        menu.addAction("None").setEnabled(False)

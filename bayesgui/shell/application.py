@@ -34,6 +34,7 @@ def run_window(path: Path | None) -> None:
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.show()
     gc.freeze()  # what exists by now lasts, and need not be searched again
+    QTimer.singleShot(50, window, window.recovery.offer)
     if path:
         QTimer.singleShot(0, window, lambda: window.files.open(path))
     application.exec()

@@ -1,10 +1,11 @@
 """Every modal question, in one object that tests replace."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 _OPENABLE = (
     "All files (*);;bayesgui documents (*.bayes);;"
@@ -54,9 +55,21 @@ class Dialogs:
     def confirm(self, question: str) -> bool:
         return self.run(self._box(question, _Button.Yes | _Button.No)) == _Button.Yes
 
-    def ask(self, title: str, label: str, text: str = "") -> str | None:
-        answer, accepted = QInputDialog.getText(self._parent, title, label, text=text)
-        return answer if accepted else None
+    def about_recovery(self, when: datetime) -> Literal["recover", "discard", "later"]:
+        text = f"bayesgui stopped with unsaved work from {when:%d %B at %H:%M}. Recover it?"
+        box = self._box(text, _Button.Open | _Button.Discard | _Button.Cancel)
+        box.button(_Button.Open).setText("Recover")
+        box.button(_Button.Discard).setText("Discard")
+        box.button(_Button.Cancel).setText("Later")
+        box.setDefaultButton(_Button.Open)
+        answer = self.run(box)
+        return (
+            "recover"
+            if answer == _Button.Open
+            else "discard"
+            if answer == _Button.Discard
+            else "later"
+        )
 
     def tell(self, sentence: str, details: str = "") -> None:
         box = self._box(sentence, _Button.Ok)

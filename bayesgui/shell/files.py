@@ -1,13 +1,17 @@
 """Opening and saving: documents, and the tables that go into them."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
 
 from bayesgui.data.table import Table
 from bayesgui.shell.services import Services
 from bayesgui.topics import storage
 from bayesgui.topics.document import Document
+from bayesgui.views.text import literal, tooltip
 
 if TYPE_CHECKING:
     from bayesgui.data.reading import Source
@@ -23,7 +27,7 @@ class Files:
         return self._document.path.name if self._document.path else "Untitled"
 
     def new(self) -> None:
-        self.when_safe(lambda: self._replace(Document(), None))
+        self.when_safe(lambda: self.begin(Document()))
 
     def choose(self) -> None:
         if path := self._services.dialogs.path_to_open(self._services.preferences.folder()):
@@ -35,7 +39,7 @@ class Files:
             return
 
         def loaded(found: tuple[Document, str]) -> None:
-            self.when_safe(lambda: self._replace(found[0], path, found[1]))
+            self.when_safe(lambda: self.begin(found[0], path, found[1]))
 
         self._services.background(
             f"Opening {path.name}", lambda: storage.load(path), loaded, "open"
@@ -121,9 +125,15 @@ class Files:
             f"Saving {path.name}", lambda: storage.save(state, tab, path), saved, f"save {path}"
         )
 
-    def _replace(self, state: Document, path: Path | None, tab: str = "") -> None:
+    def begin(self, state: Document, path: Path | None = None, tab: str = "") -> None:
+        """Put another document in this one's place, without asking."""
         self._era += 1
         self._document.reset(state, path)
+        self._services.tabs.turn_to(tab or self._services.tabs.name)
         if path:
             self._services.preferences.remember(path)
-            self._services.tabs.turn_to(tab)
+
+    def fill_recent(self, menu: QMenu) -> None:
+        for path in self._services.preferences.recent():
+            action = menu.addAction(literal(path.name), partial(self.open, path))
+            action.setToolTip(tooltip(str(path)))

@@ -15,7 +15,7 @@ class Status(QStatusBar):
         super().__init__()
         self._runner = runner
         self.setSizeGripEnabled(False)
-        self.setFixedHeight(26)
+        self.setMinimumHeight(26)
         self.setContentsMargins(8, 0, 8, 0)
         self.summary, self.message, self._task = Line(look="muted"), Line(), Line(look="muted")
         self._bar = QProgressBar(textVisible=False)

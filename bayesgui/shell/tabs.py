@@ -1,13 +1,17 @@
 """The row of topics. A tab is imported and built when it is first shown."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
 
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics import catalogue
 from bayesgui.views.frame import GAP, AnyTab
+from bayesgui.views.widgets.card import Stack
 
 
 def build_tab(name: str, document: DocumentModel, runner: Runner) -> AnyTab:
@@ -24,7 +28,7 @@ class Tabs(QWidget):
         self._document, self._runner = document, runner
         self._names = list(catalogue.TITLES)
         self._tabs: dict[str, AnyTab] = {}
-        self.bar, self._stack = QTabBar(), QStackedWidget()
+        self.bar, self._stack = QTabBar(), Stack()
         self.bar.setAccessibleName("Topics")
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
@@ -32,11 +36,15 @@ class Tabs(QWidget):
         for title in catalogue.TITLES.values():
             self.bar.addTab(title)
         self.bar.currentChanged.connect(lambda index: self.turn_to(self._names[index]))
-        layout = QVBoxLayout(self)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=GAP)
+        self._splitter.addWidget(self._stack)
+        self.corner = QHBoxLayout()
+        self.corner.addWidget(self.bar, 1)
+        self._column = layout = QVBoxLayout(self)
         layout.setContentsMargins(GAP, 0, GAP, 0)
         layout.setSpacing(GAP - 2)
-        layout.addWidget(self.bar)
-        layout.addWidget(self._stack, 1)
+        layout.addLayout(self.corner)
+        layout.addWidget(self._splitter, 1)
 
     @property
     def name(self) -> str:
@@ -52,11 +60,32 @@ class Tabs(QWidget):
             return
         if name not in self._tabs:
             self._tabs[name] = tab = build_tab(name, self._document, self._runner)
-            self._stack.addWidget(tab)
             self.built.emit(tab)
-        self._stack.setCurrentWidget(self.current)
+        self._stack.show_only(self.current)
         self.current.setFocus()
         self.switched.emit()
+
+    def dock(self, panel: QWidget) -> None:
+        """Put a panel beside every tab."""
+        panel.hide()
+        self._splitter.insertWidget(0, panel)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setSizes([panel.minimumWidth(), self.width() - panel.minimumWidth()])
+
+    def crown(self, strip: QWidget) -> None:
+        """Put a strip above every tab."""
+        self._column.insertWidget(1, strip)
+
+    @contextmanager
+    def rebuilding(self) -> Iterator[None]:
+        """Tabs hold no state, so after a change of size they are simply made again."""
+        for tab in self._tabs.values():
+            tab.model.close()
+            tab.setParent(None)
+            tab.deleteLater()
+        yield
+        self._tabs.clear()
+        self.turn_to(self.name)
 
     def cycle(self, by: int) -> None:
         self.turn_to(self._names[(self.bar.currentIndex() + by) % len(self._names)])

@@ -1,8 +1,9 @@
 """The main window: it joins the tabs, the menus and the document, and does little itself."""
 
 import traceback
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import (
@@ -10,47 +11,53 @@ from PySide6.QtGui import (
     QContextMenuEvent,
     QDragEnterEvent,
     QDropEvent,
-    QGuiApplication,
     QIcon,
     QKeyEvent,
     QKeySequence,
+    QResizeEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from bayesgui import __version__
-from bayesgui.data.samples import samples
 from bayesgui.models.document import DocumentModel
+from bayesgui.models.lesson import LessonModel
 from bayesgui.models.runner import Runner
 from bayesgui.resources import resource
 from bayesgui.shell import actions
 from bayesgui.shell.dialogs import Dialogs
-from bayesgui.shell.exports import Exports
 from bayesgui.shell.files import Files
+from bayesgui.shell.lessons import Lessons
 from bayesgui.shell.preferences import Preferences
+from bayesgui.shell.presenting import Presenting, apply_theme
+from bayesgui.shell.recovery import Recovery
 from bayesgui.shell.services import Services
 from bayesgui.shell.status import Status
+from bayesgui.shell.tables import Tables
 from bayesgui.shell.tabs import Tabs
 from bayesgui.topics import catalogue
-from bayesgui.views import theme
 from bayesgui.views.frame import AnyTab
-from bayesgui.views.text import literal, tooltip
+from bayesgui.views.text import literal
+from bayesgui.views.widgets.inputs import button, row
+
+if TYPE_CHECKING:
+    from bayesgui.shell.data_panel import DataPanel
+    from bayesgui.shell.export.menu import Exports
+    from bayesgui.shell.lessons.strip import LessonStrip
 
 
 class Window(QMainWindow):
-    document: DocumentModel
-    runner: Runner
-    tabs: Tabs
-    files: Files
-    exports: Exports
+    """What the first frame does not need is built, and imported, on first use."""
 
     def __init__(self, dialogs: Dialogs | None = None) -> None:
         super().__init__()
-        self.preferences, self.dialogs = Preferences(), dialogs or Dialogs(self)
-        self._follow_theme()
-        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
-        self.document, self.runner = DocumentModel(self), Runner(parent=self)
-        self.tabs, self.status = Tabs(self.document, self.runner), Status(self.runner)
-        services = Services(
+        self.preferences = Preferences()
+        self.dialogs: Dialogs = dialogs or Dialogs(self)
+        apply_theme(self.preferences, 1.0)
+        self.document: DocumentModel = DocumentModel(self)
+        self.lesson: LessonModel = LessonModel(self.document)
+        self.runner = Runner(parent=self)
+        self.tabs: Tabs = Tabs(self.document, self.runner)
+        self.status = Status(self.runner)
+        self._services = Services(
             self,
             self.document,
             self.runner,
@@ -59,8 +66,11 @@ class Window(QMainWindow):
             self.preferences,
             self.status.announce,
         )
-        self.files = Files(services)
-        self.exports = Exports(services, self.files)
+        self.files: Files = Files(self._services)
+        self.tables: Tables = Tables(self._services, self.files)
+        self.lessons: Lessons = Lessons(self._services, self.files, self.lesson)
+        self.presenting: Presenting = Presenting(self, self.tabs, self.preferences, self.lesson)
+        self.recovery = Recovery(self._services, self.files)
         self.commands, self._yielding = actions.install(self)
         self._may_close = self._reporting = False
 
@@ -72,6 +82,8 @@ class Window(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 800)))
         self.runner.crashed.connect(self.report_crash)
         self.tabs.built.connect(self._adopt)
+        self.lesson.turned.connect(self.tabs.turn_to)
+        self.lesson.changed.connect(self._show_lesson)
         for signal in (
             self.tabs.switched,
             self.document.changed,
@@ -79,43 +91,61 @@ class Window(QMainWindow):
         ):
             signal.connect(self._show_state)
         last = self.preferences.text("tab")
+        self.invitation = self._invite(first_launch=not last)
         self.tabs.turn_to(last if last in catalogue.TITLES else self.tabs.name)
 
-    def use_theme(self, name: str) -> None:
-        """`name` is "light", "dark", or empty for the system's."""
-        self.preferences.set("theme", name)
-        self._follow_theme()
+    @property
+    def tab(self) -> AnyTab:
+        return self.tabs.current
 
-    def switch_theme(self) -> None:
-        self.use_theme("light" if theme.current() is theme.DARK else "dark")
+    @cached_property
+    def exports(self) -> "Exports":
+        from bayesgui.shell.export.menu import Exports
 
-    def fill_recent(self, menu: QMenu) -> None:
-        for path in self.preferences.recent():
-            menu.addAction(literal(path.name), partial(self.files.open, path)).setToolTip(
-                tooltip(str(path))
-            )
+        return Exports(self._services, self.files)
 
-    def show_about(self) -> None:
-        credits = [
-            f"{sample.name}: {sample.credit}." for sample in samples().values() if sample.credit
-        ]
-        self.dialogs.tell(
-            f"bayesgui {__version__}\n\n"
-            "See Bayesian learning happen, after chapter 6 of Mitchell's Machine Learning.",
-            "\n\n".join(
-                [*credits, "Typeface: Inter, by the Inter Project Authors (SIL Open Font License)."]
-            ),
-        )
+    @cached_property
+    def data_panel(self) -> "DataPanel":
+        from bayesgui.shell.data_panel import DataPanel
+
+        panel = DataPanel(self._services)
+        panel.requested.connect(self._perform)
+        self.tabs.dock(panel)
+        return panel
+
+    @cached_property
+    def lesson_strip(self) -> "LessonStrip":
+        from bayesgui.shell.lessons.strip import LessonStrip
+
+        strip = LessonStrip(self.lesson)
+        self.tabs.crown(strip)
+        return strip
+
+    def switch_data(self) -> None:
+        showing = self.presenting.beside_data = not self.presenting.beside_data
+        if showing:
+            self.presenting.arrange()  # makes room first, or the window would grow
+        self.data_panel.setVisible(showing)
+        self.presenting.arrange()
+        (self.data_panel.view if showing else self.tab).setFocus()
+
+    def escape(self) -> None:
+        if self.runner.busy():
+            self.runner.cancel()
+        elif self.presenting.active:
+            self.presenting.switch()
 
     def report_crash(self, error: BaseException) -> None:
         """Show an error that is our fault. Documents are immutable, so the work is still whole."""
         traceback.print_exception(error)
         if not self._reporting:
             self._reporting = True
+            details = "".join(traceback.format_exception(error))
             # Not at once: the error may have come from a paint, where no dialog can open.
-            QTimer.singleShot(
-                0, self, partial(self._tell_crash, "".join(traceback.format_exception(error)))
-            )
+            QTimer.singleShot(0, self, partial(self._tell_crash, details))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.presenting.arrange()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
@@ -125,12 +155,15 @@ class Window(QMainWindow):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        for plot in self.tabs.current.plots():
-            if plot.rect().contains(plot.mapFromGlobal(event.globalPos())):
-                menu = QMenu(self)
-                menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-                self.exports.fill_plot_menu(menu, plot)
-                menu.popup(event.globalPos())
+        menu, widget = QMenu(self), self.childAt(event.pos())
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        while widget is not None and menu.isEmpty():
+            self.exports.fill_context(menu, widget)
+            widget = widget.parentWidget()
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(event.globalPos())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -146,26 +179,43 @@ class Window(QMainWindow):
             event.ignore()
             self.files.when_safe(self._close_now)
             return
-        self.preferences.set("geometry", self.saveGeometry())
+        self.preferences.set("geometry", self.presenting.geometry())
         self.preferences.set("tab", self.tabs.name)
         self.runner.close()
+        self.recovery.close()
 
     def _close_now(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)
 
-    def _follow_theme(self) -> None:
-        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        name = self.preferences.text("theme") or ("dark" if system_dark else "light")
-        theme.apply(theme.DARK if name == "dark" else theme.LIGHT)
+    def _invite(self, first_launch: bool) -> QWidget:
+        dismiss = button("×", lambda: invitation.hide(), "segment")
+        dismiss.setAccessibleName("Dismiss")
+        invitation = row(
+            button("New here? Take the lecture", self.lessons.open_lecture, "link"),
+            dismiss,
+            spacing=0,
+        )
+        self.tabs.corner.addWidget(invitation)
+        invitation.setVisible(first_launch)
+        return invitation
 
     def _adopt(self, tab: AnyTab) -> None:
-        tab.requested.connect(lambda name: self.commands[name].trigger())
+        tab.requested.connect(self._perform)
+        tab.refused_unseen.connect(self.status.announce)
+
+    def _perform(self, name: str) -> None:
+        self.commands[name].trigger()
+
+    def _show_lesson(self) -> None:
+        if self.lesson.scenes:
+            self.invitation.hide()
+            self.lesson_strip.refresh()
 
     def _show_state(self) -> None:
         self.setWindowTitle(f"{self.files.name}[*] · bayesgui")
         self.setWindowModified(self.document.modified)
-        self.status.show_table(self.tabs.current.model.table)
+        self.status.show_table(self.tab.model.table)
         history = self.document.history
         for name, possible, text in (
             ("undo", history.canUndo(), history.undoText()),
@@ -177,8 +227,6 @@ class Window(QMainWindow):
             )
 
     def _tell_crash(self, details: str) -> None:
-        self.dialogs.tell(
-            "Something went wrong inside bayesgui. Your work is intact; save it or go on.",
-            details,
-        )
+        sentence = "Something went wrong inside bayesgui. Your work is intact; save it or go on."
+        self.dialogs.tell(sentence, details)
         self._reporting = False

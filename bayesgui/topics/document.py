@@ -1,4 +1,4 @@
-"""A document: the tables, and every tab's spec."""
+"""A document: the tables, every tab's spec, and a lesson."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -9,6 +9,7 @@ from msgspec import structs
 from bayesgui.data import samples
 from bayesgui.data.table import Table, distinct_names
 from bayesgui.topics import catalogue
+from bayesgui.topics.lesson import Scene
 from bayesgui.topics.topic import NO_TABLE, Spec
 
 
@@ -18,6 +19,7 @@ class Document:
     tables: Mapping[str, Table] = field(default_factory=dict)
     # A topic that is not here is at its opening example.
     specs: Mapping[str, Spec] = field(default_factory=dict)
+    scenes: tuple[Scene, ...] = ()
 
     def spec(self, topic: str) -> Spec:
         return self.specs.get(topic) or catalogue.topic(topic).opening
@@ -70,11 +72,30 @@ class Document:
             specs={name: spec for name, spec in self.specs.items() if spec.table != key},
         )
 
+    def scene_of(self, topic: str) -> Scene:
+        spec = self.spec(topic)
+        return Scene(catalogue.TITLES[topic], topic, spec, "", self.own_tables().get(spec.table))
+
+    def at_scene(self, scene: Scene) -> "Document":
+        """With the scene's tab as it was. A table edited since is kept, beside the old one."""
+        document, key = self, scene.spec.table
+        if scene.table is not None:
+            same = (k for k, table in self.own_tables().items() if _same_cells(table, scene.table))
+            key = next(same, "")
+            if not key:
+                document, key = self.with_table(scene.table)
+        return document.with_spec(scene.topic, structs.replace(scene.spec, table=key))
+
     def self_contained(self) -> "Document":
         """With every tab's spec and the samples they use, so that no later release changes it."""
         specs = {name: self.spec(name) for name in catalogue.TITLES}
-        used = {spec.table: self.table(spec.table) for spec in specs.values() if spec.table}
+        wanted = [*specs.values(), *(scene.spec for scene in self.scenes if scene.table is None)]
+        used = {spec.table: self.table(spec.table) for spec in wanted if spec.table}
         return replace(self, tables={**self.own_tables(), **used}, specs=specs)
+
+
+def _same_cells(one: Table, other: Table) -> bool:
+    return one.columns == other.columns and one.disabled is other.disabled
 
 
 def _is_sample(key: str) -> bool:

@@ -1,8 +1,13 @@
 """A lesson: scenes to go through in order, each a tab in an exact state with a note."""
 
+import re
 from dataclasses import dataclass
 
+from bayesgui.data.table import Table
+from bayesgui.topics import catalogue
 from bayesgui.topics.topic import Spec
+
+_RULE = re.compile(r"^ *---+ *$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -12,3 +17,18 @@ class Scene:
     spec: Spec
     # Markdown with $LaTeX$. What follows a line of --- is the answer, which can be hidden.
     note: str
+    table: Table | None = None  # as it was then, whatever has become of it; None for a sample
+
+    @property
+    def question(self) -> str:
+        return _RULE.split(self.note, 1)[0].strip()
+
+    @property
+    def answer(self) -> str:
+        return "".join(_RULE.split(self.note, 1)[1:]).strip()
+
+
+def lecture() -> tuple[Scene, ...]:
+    """The built-in lesson: every topic's scenes, in the lecture's order."""
+    modules = (catalogue.module("topics", f"{name}.scenes") for name in catalogue.TITLES)
+    return tuple(scene for module in modules for scene in module.SCENES)

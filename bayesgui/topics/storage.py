@@ -15,12 +15,14 @@ from bayesgui.errors import InputError
 from bayesgui.files import reason, replacing
 from bayesgui.topics import catalogue
 from bayesgui.topics.document import Document
+from bayesgui.topics.lesson import Scene
 from bayesgui.topics.topic import Spec
 
 SUFFIX = ".bayes"
 VERSION = 1
 
 _MANIFEST = "document.json"
+_SNAPSHOT = "scene:"  # begins the key of a table that only scenes still use
 _DTYPES = {"number": "<f8", "category": "<i4", "text": "<i4"}
 
 
@@ -41,6 +43,14 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
     credit: str
 
 
+class _Scene(msgspec.Struct, forbid_unknown_fields=True):
+    title: str
+    topic: str
+    spec: msgspec.Raw
+    note: str
+    table: str  # the key of the table as the scene saw it; empty for a sample or none
+
+
 class _Header(msgspec.Struct):
     version: Annotated[int, msgspec.Meta(ge=1)]
 
@@ -49,13 +59,22 @@ class _Manifest(_Header, forbid_unknown_fields=True):
     tab: str
     tables: dict[str, _Table]
     specs: dict[str, msgspec.Raw]
+    scenes: list[_Scene]
 
 
 def save(document: Document, tab: str, path: Path) -> None:
     """Write the document, which will open on the topic `tab`."""
     document = document.self_contained()
+    keys = {table: key for key, table in document.own_tables().items()}
+    earlier = dict.fromkeys(s.table for s in document.scenes if s.table and s.table not in keys)
+    snapshots = {f"{_SNAPSHOT}{number}": table for number, table in enumerate(earlier, 1)}
+    keys |= {table: key for key, table in snapshots.items()}
+    scenes = [
+        _Scene(s.title, s.topic, _raw(s.spec), s.note, keys[s.table] if s.table else "")
+        for s in document.scenes
+    ]
     tables, members = {}, {}
-    for index, (key, table) in enumerate(document.tables.items()):
+    for index, (key, table) in enumerate({**document.tables, **snapshots}.items()):
         columns = [_Column(c.key, c.name, c.kind, c.role, c.levels) for c in table.columns]
         disabled = table.disabled is not None
         tables[key] = _Table(table.name, table.rows, columns, disabled, table.notes, table.credit)
@@ -63,8 +82,10 @@ def save(document: Document, tab: str, path: Path) -> None:
             members[f"{index}/{place}"] = np.ascontiguousarray(column.values, _DTYPES[column.kind])
         if table.disabled is not None:
             members[f"{index}/disabled"] = table.disabled.astype(np.uint8)
-    specs = {name: msgspec.Raw(msgspec.json.encode(spec)) for name, spec in document.specs.items()}
-    manifest = msgspec.json.format(msgspec.json.encode(_Manifest(VERSION, tab, tables, specs)))
+    specs = {name: _raw(spec) for name, spec in document.specs.items()}
+    manifest = msgspec.json.format(
+        msgspec.json.encode(_Manifest(VERSION, tab, tables, specs, scenes))
+    )
     size = len(manifest) + sum(values.nbytes for values in members.values())
     limits.check_bytes(size, "The document, with all its tables,")
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
@@ -94,21 +115,37 @@ def _read(archive: zipfile.ZipFile, name: str) -> tuple[Document, str]:
     if msgspec.json.decode(text, type=_Header).version > VERSION:
         raise _newer(name)
     manifest = msgspec.json.decode(text, type=_Manifest)
-    if not {*manifest.specs, manifest.tab} <= set(catalogue.TITLES):
+    if not {*manifest.specs, manifest.tab, *(s.topic for s in manifest.scenes)} <= set(
+        catalogue.TITLES
+    ):
         raise _newer(name)
-    specs: dict[str, Spec] = {
-        topic: msgspec.json.decode(raw, type=type(catalogue.topic(topic).opening))
-        for topic, raw in manifest.specs.items()
-    }
-    if any(spec.table and spec.table not in manifest.tables for spec in specs.values()):
-        raise ValueError("a tab uses a table that is not there")
+    specs = {topic: _spec(topic, raw) for topic, raw in manifest.specs.items()}
     for stored in manifest.tables.values():
         limits.check_shape(stored.rows, len(stored.columns))
     tables = {
         key: _table(archive, index, stored)
         for index, (key, stored) in enumerate(manifest.tables.items())
     }
-    return Document(tables, specs), manifest.tab
+    scenes = tuple(
+        Scene(
+            s.title, s.topic, _spec(s.topic, s.spec), s.note, tables[s.table] if s.table else None
+        )
+        for s in manifest.scenes
+    )
+    tables = {key: table for key, table in tables.items() if not key.startswith(_SNAPSHOT)}
+    wanted = [*specs.values(), *(scene.spec for scene in scenes if scene.table is None)]
+    if any(spec.table and spec.table not in tables for spec in wanted):
+        raise ValueError("a tab uses a table that is not there")
+    return Document(tables, specs, scenes), manifest.tab
+
+
+def _raw(spec: Spec) -> msgspec.Raw:
+    return msgspec.Raw(msgspec.json.encode(spec))
+
+
+def _spec(topic: str, raw: msgspec.Raw) -> Spec:
+    spec: Spec = msgspec.json.decode(raw, type=type(catalogue.topic(topic).opening))
+    return spec
 
 
 def _table(archive: zipfile.ZipFile, index: int, stored: _Table) -> Table:

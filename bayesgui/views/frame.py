@@ -5,7 +5,7 @@ from typing import Any, Generic
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bayesgui.data.samples import samples
 from bayesgui.models.playback import Playback
@@ -14,7 +14,7 @@ from bayesgui.topics.topic import R, S, Working
 from bayesgui.views import theme
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
-from bayesgui.views.widgets.card import Card, Scroller
+from bayesgui.views.widgets.card import Card, Scroller, Stack
 from bayesgui.views.widgets.controls import Controls, When
 from bayesgui.views.widgets.inputs import Choice, button, row
 from bayesgui.views.widgets.notices import Notices, Problem
@@ -35,7 +35,15 @@ class Page(QWidget, Generic[R]):
         super().__init__()
         self.main = main
         self._side = QWidget()
-        self.side = QVBoxLayout(self._side)
+        cards, sign = QWidget(), Label("What do you expect?", "muted")
+        sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._cover = Card("", sign)
+        stack = QGridLayout(self._side)
+        stack.setContentsMargins(0, 0, 0, 0)
+        for widget in (cards, self._cover):
+            stack.addWidget(widget, 0, 0)
+        self._cover.hide()
+        self.side = QVBoxLayout(cards)
         self.side.setContentsMargins(0, 0, 0, 0)
         self.side.setSpacing(GAP)
         for entry in side:
@@ -50,18 +58,25 @@ class Page(QWidget, Generic[R]):
         """Show `result`. `stepped` says that it is one step from the last, and worth animating."""
         raise NotImplementedError
 
+    def hide_answers(self, hidden: bool) -> None:
+        self._cover.setVisible(hidden)
+        self.main.figure.setStyleSheet("color: transparent" if hidden else "")
+
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._side.setFixedWidth(max(_SIDE_WIDTH, round(0.3 * self.width())))
+        self._side.setFixedWidth(max(theme.px(_SIDE_WIDTH), round(0.3 * self.width())))
 
 
 class TopicTab(QWidget, Generic[S, R]):
     """A subclass declares its `controls`, and says in `page_for` which page draws a result."""
 
     requested = Signal(str)  # the name of one of the window's actions, such as "open"
+    refused_unseen = Signal(str)  # a refusal, while the panel that shows them is tucked away
 
     def __init__(self, model: TopicModel[S, R]) -> None:
         super().__init__()
+        model.setParent(self)
         self.model, self.playback = model, Playback(model)
+        self._hidden = False
         self.controls = Controls(model)
         self.transport, self.notices = Transport(self.playback), Notices()
         self.working = WorkingStrip()
@@ -72,7 +87,7 @@ class TopicTab(QWidget, Generic[S, R]):
         self._shown: R | None = None
         self.problem = Problem(model.undo, model.retry)
         # The problem shares a cell with the pages, since hiding one would end a drag on it.
-        self._stage, self._stack = QGridLayout(), QStackedWidget()
+        self._stage, self._stack = QGridLayout(), Stack()
         self._stage.addWidget(self._stack, 0, 0)
         self._stage.addWidget(self.problem, 0, 0)
 
@@ -91,7 +106,8 @@ class TopicTab(QWidget, Generic[S, R]):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
-        layout.addWidget(self._panel())
+        self._choices = self._panel()
+        layout.addWidget(self._choices)
         layout.addLayout(right, 1)
         self.refusal.hide()
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -128,6 +144,17 @@ class TopicTab(QWidget, Generic[S, R]):
         found = dict.fromkeys([*self.page.main.findChildren(Plot), *self.page.findChildren(Plot)])
         return [plot for plot in found if plot.isVisibleTo(self.page)]
 
+    def tuck_controls(self, tucked: bool) -> None:
+        self._choices.setVisible(not tucked)
+
+    def hide_answers(self, hidden: bool) -> None:
+        """Cover the working and the supporting cards, and leave the main one to reason from."""
+        if hidden != self._hidden:
+            self._hidden = hidden
+            for page in self._pages.values():
+                page.hide_answers(hidden)
+            self._show_working()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.model.set_active(True)
 
@@ -142,7 +169,7 @@ class TopicTab(QWidget, Generic[S, R]):
         column.addWidget(self.controls)
         column.addStretch()
         panel = Card("", Scroller(body))
-        panel.setFixedWidth(_PANEL_WIDTH)
+        panel.setFixedWidth(theme.px(_PANEL_WIDTH))
         panel.column.setContentsMargins(12, 10, 6, 11)
         footer = QVBoxLayout()
         footer.setContentsMargins(0, 4, 6, 0)
@@ -150,7 +177,7 @@ class TopicTab(QWidget, Generic[S, R]):
         for widget in (self.refusal, Label("Try this", "title"), self.presets, self._preset_hint):
             footer.addWidget(widget)
         for label in (self.refusal, self._preset_hint):
-            label.setFont(theme.font(12))
+            label.setFont(theme.ui_font(12))
         panel.column.addLayout(footer)
         return panel
 
@@ -172,14 +199,23 @@ class TopicTab(QWidget, Generic[S, R]):
         self.refusal.setText(sentence)
         self.refusal.show()
         self._refusal_timer.start()
+        if self._choices.isHidden():
+            self.refused_unseen.emit(sentence)
+
+    def _show_working(self) -> None:
+        result = self.model.result
+        if self._hidden:
+            self.working.show_working(Working("The answers are hidden", "Press H to reveal them."))
+        else:
+            self.working.show_working(result.working if result else Working("No result", ""))
 
     def _show_result(self) -> None:
         before, result = self._shown, self.model.result
         self._shown = result
         self.problem.show_sentence(self.model.problem)
         self.controls.refresh(self.model.spec)  # some list what the result found
+        self._show_working()
         if result is None:
-            self.working.show_working(Working("No result", ""))
             return
         page = self._turn_to(self.page_for(result))
         stepped = (
@@ -190,12 +226,12 @@ class TopicTab(QWidget, Generic[S, R]):
         page.draw(result, stepped)
         self.transport.show_timeline(result.timeline)
         self.notices.show_notices(result.notices)
-        self.working.show_working(result.working)
 
     def _turn_to(self, make: Callable[[TopicModel[S, R]], Page[R]]) -> Page[R]:
         if make not in self._pages:
             self._pages[make] = made = make(self.model)
-            self._stack.addWidget(made)
+            if self._hidden:
+                made.hide_answers(True)
             for plot in made.findChildren(Plot):
                 plot.released.connect(self.model.end_gesture)
         page = self._pages[make]
@@ -204,7 +240,7 @@ class TopicTab(QWidget, Generic[S, R]):
             page.main.column.addWidget(self.transport)
             page.side.addWidget(self.notices)
             self.notices.setVisible(bool(self.notices.notices))
-            self._stack.setCurrentWidget(page)
+            self._stack.show_only(page)
         return page
 
 

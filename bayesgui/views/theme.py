@@ -1,5 +1,6 @@
 """Light and dark. Whatever paints asks for colours by name as it does, so they switch live."""
 
+import re
 from dataclasses import asdict, dataclass
 from functools import cache
 from string import Template
@@ -58,11 +59,26 @@ DARK = Theme(
     warning="#F2B36B",
 )
 
-_applied: list[Theme] = []
+_applied: list[tuple[Theme, float]] = []
 
 
 def current() -> Theme:
-    return _applied[0] if _applied else LIGHT
+    return _applied[0][0] if _applied else LIGHT
+
+
+def zoom() -> float:
+    """How much larger than normal everything is. Tabs are rebuilt when it changes."""
+    return _applied[0][1] if _applied else 1.0
+
+
+def px(pixels: float) -> int:
+    """A widget's length at the current zoom. Layers need none: a plot is scaled as a whole."""
+    return round(pixels * zoom())
+
+
+def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False) -> QFont:
+    """`font` for a widget, at the current zoom."""
+    return font(px(pixels), bold, tabular)
 
 
 def colour(name: str, opacity: float = 1.0) -> QColor:
@@ -94,9 +110,8 @@ def font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False) -
     return made
 
 
-@cache
 def struck_out() -> QFont:
-    made = QFont(font())
+    made = QFont(ui_font())
     made.setStrikeOut(True)
     return made
 
@@ -108,17 +123,18 @@ def _family() -> str:
     return "Inter"
 
 
-def apply(theme: Theme) -> None:
+def apply(theme: Theme, factor: float = 1.0) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
-    if _applied == [theme]:
+    if _applied == [(theme, factor)]:
         return
     if not _applied:
         application.setStyle("Fusion")
-        application.setFont(font())
-    _applied[:] = [theme]
+    _applied[:] = [(theme, factor)]
+    application.setFont(ui_font())
     application.setPalette(_palette(theme))
-    sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
+    text = resource("style.qss").read_text(encoding="utf-8")
+    sheet = Template(re.sub(r"\b(?!1px)(\d+)px", lambda size: f"{px(int(size[1]))}px", text))
     application.setStyleSheet(sheet.substitute(asdict(theme), icons=resource("icons").as_posix()))
 
 

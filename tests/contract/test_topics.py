@@ -1,11 +1,8 @@
 """What every topic owes the user. A topic joins this suite by being in the catalogue."""
 
-import subprocess
 import warnings
 
 import numpy as np
-import pytest
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
@@ -16,7 +13,6 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QScrollBar,
 )
-from scipy.ndimage import minimum_filter
 
 from bayesgui.data import edits
 from bayesgui.topics import catalogue
@@ -24,17 +20,9 @@ from bayesgui.topics.document import Document
 from bayesgui.topics.topic import checked
 from bayesgui.views import typesetting
 from bayesgui.views.widgets.card import Card
+from tests.contract.cases import TOPICS, each_example, each_topic
 from tests.contract.tables import AWKWARD
 from tests.driver import pixels
-
-TOPICS = list(catalogue.TITLES)
-EXAMPLES = [
-    pytest.param(name, title, id=f"{name}: {title or 'opening'}")
-    for name in TOPICS
-    for title in (None, *(preset.title for preset in catalogue.topic(name).presets))
-]
-each_topic = pytest.mark.parametrize("topic", TOPICS)
-each_example = pytest.mark.parametrize(("topic", "preset"), EXAMPLES)
 
 
 def assert_fits(app):
@@ -198,17 +186,6 @@ def test_a_document_reopens_as_it_was(app, topic, preset, tmp_path):
     assert not app.window.document.modified
 
 
-@each_example
-def test_results_export_as_tables(app, topic, preset, tmp_path):
-    app.go(topic, preset)
-    for sheet in app.model.topic.sheets:
-        if sheet.when(app.result):
-            app.dialogs.path = tmp_path / f"{sheet.name}.csv"
-            app.window.exports.save_sheet(sheet)
-            assert len(app.dialogs.path.read_text("utf-8-sig").splitlines()) > 1
-    assert not app.dialogs.told
-
-
 @each_topic
 def test_the_dark_theme_reaches_every_plot(app, topic):
     app.go(topic)
@@ -218,30 +195,3 @@ def test_the_dark_theme_reaches_every_plot(app, topic):
     assert not any(np.mean(pixels(plot) == 0xFFFFFFFF) > 0.02 for plot in app.tab.plots())
     app.do("theme")
     assert view_of(app) == light
-
-
-@each_topic
-def test_figures_export_from_the_command_line(qapp, command, topic, tmp_path):
-    assert (
-        command("export", "--topic", topic, "-o", tmp_path / "a.png", "--size", "900x600")[0] == 0
-    )
-    assert (
-        command("export", "--topic", topic, "-o", tmp_path / "a.pdf", "--size", "900x600")[0] == 0
-    )
-    png = pixels(QImage(str(tmp_path / "a.png")))
-    assert png.shape == (600, 900)
-    assert np.mean(png != 0xFFFFFFFF) > 0.01
-    assert_renders_like(tmp_path / "a.pdf", png)
-
-
-def assert_renders_like(path, expected):
-    """Drawn by poppler, not by Qt."""
-    size = ["-scale-to-x", "900", "-scale-to-y", "600"]
-    try:
-        subprocess.run(["pdftoppm", "-png", "-singlefile", *size, path, path], check=True)
-    except FileNotFoundError:
-        pytest.skip("pdftoppm is not installed")
-    # Wherever one has ink, the other has some within a few pixels.
-    one, other = ((picture >> 8) & 0xFF for picture in (pixels(QImage(f"{path}.png")), expected))
-    for dark, light in ((one, other), (other, one)):
-        assert np.count_nonzero((dark < 150) & (minimum_filter(light, 7) > 235)) < 10

@@ -1,67 +1,137 @@
-"""A plot, under its title, as an image or a page."""
+"""A plot or a whole tab as an image, a page or a drawing."""
 
 import math
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
 
-from bayesgui.files import replacing
 from bayesgui.views import theme
+from bayesgui.views.frame import AnyTab
+from bayesgui.views.plots.clipping import apply_marks
 from bayesgui.views.plots.plot import Plot
 
-FORMATS = {".png": "PNG image", ".pdf": "PDF figure"}
-
-_LAYOUT_AREA = 840 * 560  # whatever its pixels, a figure is laid out at about this size
+_LAYOUT_AREA = 840 * 560  # whatever its pixels, a plot is laid out at about this size
 _MARGIN, _TITLE = 12, 28
 _PRINT_DENSITY = 3.0
 
 
-def image(plot: Plot, size: QSize) -> QImage:
-    picture = QImage(size, QImage.Format.Format_RGB32)
-    _paint(plot, picture, size, vector=False)
-    return picture
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    layout: QSizeF
+    draw: Callable[[QPainter, float, bool], None]  # with the density, and whether it is for print
 
-
-def write(plot: Plot, size: QSize, path: Path) -> None:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    if path.suffix.lower() == ".png":
-        image(plot, size).save(buffer, "PNG", 80)  # type: ignore[call-overload]
-    else:
-        page = QPdfWriter(buffer)
-        page.setTitle(plot.accessibleName())
-        # The axes are replayed from a QPicture, which rescales itself on any other resolution.
-        page.setResolution(QPicture().logicalDpiX())
-        page.setPageSize(
-            QPageSize(
-                _layout(size),
-                QPageSize.Unit.Point,
-                matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch,
-            )
-        )
-        page.setPageMargins(QMarginsF())
-        _paint(plot, page, size, vector=True)
-    with replacing(path) as stream:
-        stream.write(buffer.data().data())
-
-
-def _layout(size: QSize) -> QSizeF:
-    return QSizeF(size) * math.sqrt(_LAYOUT_AREA / (size.width() * size.height()))
-
-
-def _paint(plot: Plot, device: QPaintDevice, size: QSize, vector: bool) -> None:
-    layout = _layout(size)
-    scale = device.width() / layout.width()
-    with QPainter(device) as painter:
-        painter.fillRect(0, 0, device.width(), device.height(), theme.colour("card"))
+    def paint(self, painter: QPainter, width: float, vector: bool) -> None:
+        scale = width / self.layout.width()
+        painter.save()
         painter.scale(scale, scale)
-        area = QRectF(0, 0, layout.width(), layout.height()).adjusted(
-            _MARGIN, _MARGIN, -_MARGIN, -_MARGIN
-        )
+        self.draw(painter, _PRINT_DENSITY if vector else scale, vector)
+        painter.restore()
+
+
+def of_plot(plot: Plot, size: QSize) -> Figure:
+    layout = QSizeF(size) * math.sqrt(_LAYOUT_AREA / (size.width() * size.height()))
+
+    def draw(painter: QPainter, density: float, vector: bool) -> None:
+        whole = QRectF(0, 0, layout.width(), layout.height())
+        painter.fillRect(whole.adjusted(0, 0, 1, 1), theme.colour("card"))
+        area = whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
         painter.setFont(theme.font(15, bold=True))
         painter.setPen(theme.colour("ink"))
         painter.drawText(area, Qt.AlignmentFlag.AlignTop, plot.accessibleName())
-        plot.draw_on(
-            painter, area.adjusted(0, _TITLE, 0, 0), _PRINT_DENSITY if vector else scale, vector
-        )
+        plot.draw_on(painter, area.adjusted(0, _TITLE, 0, 0), density, vector)
+
+    return Figure(plot.accessibleName(), layout, draw)
+
+
+def of_tab(tab: AnyTab, title: str) -> Figure:
+    def draw(painter: QPainter, density: float, vector: bool) -> None:
+        painter.fillRect(tab.rect().adjusted(0, 0, 2, 2), theme.colour("window"))
+        plots = tab.plots()
+        for plot in plots:  # they draw themselves below, at the figure's resolution
+            plot.viewport().hide()
+        tab.render(painter, QPoint())
+        for plot in plots:
+            plot.viewport().show()
+            place = QRectF(plot.mapTo(tab, QPoint()), plot.size())
+            painter.save()
+            painter.translate(place.topLeft())
+            painter.scale(theme.zoom(), theme.zoom())
+            size = place.size() / theme.zoom()
+            plot.draw_on(
+                painter, QRectF(0, 0, size.width(), size.height()), density * theme.zoom(), vector
+            )
+            painter.restore()
+
+    return Figure(title, QSizeF(tab.size()), draw)
+
+
+def image(figure: Figure, size: QSize) -> QImage:
+    picture = QImage(size, QImage.Format.Format_RGB32)
+    _paint(figure, picture, size.width(), vector=False)
+    return picture
+
+
+def png(picture: QImage) -> bytes:
+    buffer = _buffer()
+    picture.save(buffer, "PNG", 80)  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(figure: Figure) -> bytes:
+    from PySide6.QtSvg import QSvgGenerator
+
+    buffer, drawing = _buffer(), QSvgGenerator()
+    drawing.setOutputDevice(buffer)
+    drawing.setResolution(_resolution())
+    drawing.setSize(figure.layout.toSize())
+    drawing.setViewBox(QRectF(0, 0, figure.layout.width(), figure.layout.height()))
+    drawing.setTitle(figure.title)
+    drawing.setDescription("")
+    _paint(figure, drawing, figure.layout.width(), vector=True)
+    text = bytes(buffer.data().data()).replace(b'family="Inter"', b'family="Inter, sans-serif"')
+    return apply_marks(text)
+
+
+class Pages:
+    """A PDF that figures are added to, a page each."""
+
+    def __init__(self, first: Figure) -> None:
+        self._buffer = _buffer()
+        self._pdf = QPdfWriter(self._buffer)
+        self._pdf.setTitle(first.title)
+        self._pdf.setResolution(_resolution())
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        self._pdf.setPageSize(QPageSize(first.layout, QPageSize.Unit.Point, matchPolicy=exactly))
+        self._pdf.setPageMargins(QMarginsF())
+        self._painter = QPainter()
+
+    def add(self, figure: Figure) -> None:
+        if self._painter.isActive():
+            self._pdf.newPage()
+        else:
+            self._painter.begin(self._pdf)
+        figure.paint(self._painter, self._pdf.width(), vector=True)
+
+    def finish(self) -> bytes:
+        if self._painter.isActive():
+            self._painter.end()
+        return bytes(self._buffer.data().data())
+
+
+def _resolution() -> int:
+    """The axes are replayed from a QPicture, which rescales itself on any other resolution."""
+    return QPicture().logicalDpiX()
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _paint(figure: Figure, device: QPaintDevice, width: float, vector: bool) -> None:
+    with QPainter(device) as painter:
+        figure.paint(painter, width, vector)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from bayesgui.views import theme
 from bayesgui.views.plots.layer import Drag, Hover, Layer, View
 from bayesgui.views.text import Label
 
@@ -44,7 +45,7 @@ class Mouse(QObject):
         if event.button() != Qt.MouseButton.LeftButton:
             return False
         if kind == QEvent.Type.MouseButtonRelease:
-            return self._release(event.position())
+            return self._release(event.position() / theme.zoom())
         claimed = self._press(event)
         if kind == QEvent.Type.MouseButtonDblClick and not claimed:
             self.double_clicked.emit()
@@ -55,7 +56,7 @@ class Mouse(QObject):
 
     def _press(self, event: QMouseEvent) -> bool:
         self.readout.hide()
-        view, position = self._view(), event.position()
+        view, position = self._view(), event.position() / theme.zoom()
         if not view.rect.contains(position):
             return False
         self.dragging = True  # before a layer acts on the press, so that the axes hold still
@@ -67,7 +68,7 @@ class Mouse(QObject):
         return False
 
     def _move(self, event: QMouseEvent) -> bool:
-        view, position = self._view(), event.position()
+        view, position = self._view(), event.position() / theme.zoom()
         if self._held:
             area = view.rect
             x = min(max(position.x(), area.left()), area.right())
@@ -90,7 +91,7 @@ class Mouse(QObject):
         return held is not None
 
     def _show_readout(self, text: str, position: QPointF) -> None:
-        readout, (x, y) = self.readout, (int(position.x()), int(position.y()))
+        readout, (x, y) = self.readout, (theme.px(position.x()), theme.px(position.y()))
         readout.setVisible(bool(text))
         if text:
             readout.setText(text)

@@ -15,11 +15,12 @@ from PySide6.QtCore import (
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from bayesgui.views import theme
 from bayesgui.views.plots.axes import Axis
+from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.layer import Layer, Range, View
 from bayesgui.views.plots.mouse import Mouse
 
@@ -49,7 +50,7 @@ class Plot(QWidget):
         self._area = QRectF(0, 0, 1, 1)
         self._export: tuple[float, bool] | None = None  # density, and whether it is for print
 
-        self._canvas = pg.GraphicsView(self, background=None)
+        self._canvas = _Canvas(self, background=None)
         self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._canvas.setAcceptDrops(False)
         self._canvas.setViewportUpdateMode(self._canvas.ViewportUpdateMode.FullViewportUpdate)
@@ -104,7 +105,7 @@ class Plot(QWidget):
 
     def view(self) -> View:
         x, y = self._box.viewRange()
-        view = View(self._area, tuple(x), tuple(y), self.devicePixelRatioF())
+        view = View(self._area, tuple(x), tuple(y), self.devicePixelRatioF() * theme.zoom())
         if self._export:
             return replace(view, density=self._export[0], vector=self._export[1])
         if self._animation.state() == QVariantAnimation.State.Running:
@@ -112,7 +113,7 @@ class Plot(QWidget):
         return view
 
     def viewport(self) -> QWidget:
-        """The widget that takes the mouse; `view` maps data to its coordinates."""
+        """The widget that takes the mouse; `view` maps data to its coordinates, before the zoom."""
         viewport: QWidget = self._canvas.viewport()
         return viewport
 
@@ -142,9 +143,8 @@ class Plot(QWidget):
             painter.rotate(turn)
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, title)
             painter.rotate(-turn)
-        painter.setClipRect(area)
-        for layer in self.layers:
-            if layer.visible:
+        with clipped(painter, area):
+            for layer in (layer for layer in self.layers if layer.visible):
                 painter.save()
                 try:
                     layer.paint(painter, view)
@@ -172,7 +172,7 @@ class Plot(QWidget):
 
     def _arrange(self, size: QSizeF | None = None) -> None:
         """Choose the ticks, and give the axes just the room that their labels need."""
-        size = size or QSizeF(self.size())
+        size = size or QSizeF(self.size()) / theme.zoom()
         metrics = QFontMetricsF(theme.font(_TICK_PIXELS))
         across, up = self._axes
         top, right = 7, 14
@@ -240,6 +240,15 @@ class Plot(QWidget):
 
     def _repaint(self) -> None:
         self._painting.update()
+
+
+class _Canvas(pg.GraphicsView):  # type: ignore[misc]
+    """Shows the scene at the text's zoom, so that type, lines and points all grow together."""
+
+    def updateMatrix(self, propagate: bool = True) -> None:
+        zoom = theme.zoom()
+        self.setSceneRect(0, 0, self.width() / zoom, self.height() / zoom)
+        self.setTransform(QTransform.fromScale(zoom, zoom))
 
 
 class _Painting(QGraphicsItem):

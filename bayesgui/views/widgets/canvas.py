@@ -11,6 +11,7 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.models.sketch import Sketch
 from bayesgui.models.topic import AnyModel
+from bayesgui.views import theme
 from bayesgui.views.plots.brush import Brush, Tool
 from bayesgui.views.plots.layer import Layer
 from bayesgui.views.plots.plot import Plot
@@ -46,9 +47,9 @@ class Canvas(Card):
         above: Sequence[Layer] = (),
         describe: Callable[[int], str] | None = None,
     ) -> None:
-        self.points, self._rings = Points(self._pick, self._describe), Rings("accent", 7)
+        self.points, self.selected = Points(self._pick, self._describe), Rings("accent", 7)
         self.brush = Brush(self.points, self._select, lambda index: int(self._rows[index]))
-        layers = (*below, self.points, self._rings, self.brush, *above)
+        layers = (*below, self.points, self.selected, self.brush, *above)
         self.plot = Plot(title, *layers, zoomable=True)
         super().__init__(title, self.plot, hint=hint)
         self._model, self._usual_hint, self._describe_more = model, hint, describe
@@ -58,7 +59,7 @@ class Canvas(Card):
         self.tools, self.level = Segments(_TOOLS, _HINTS), Choice("Class to draw")
         self.tools.show_value("select")
         self.tools.chosen.connect(self._use)
-        self.level.setFixedWidth(130)
+        self.level.setFixedWidth(theme.px(130))
         self.level.setStyleSheet("padding: 0")
         self.level.chosen.connect(lambda _: self._use(self.brush.tool))
         self.header.addWidget(self.tools)
@@ -121,7 +122,7 @@ class Canvas(Card):
     def _follow_selection(self) -> None:
         """One point is picked wherever it was selected, so the keyboard can do it in the table."""
         self._show_selection()
-        if self.isVisible() and len(self._model.selection) == len(self._rings.x) == 1:
+        if self.isVisible() and len(self._model.selection) == len(self.selected.x) == 1:
             self.picked.emit(int(self._model.selection[0]))
 
     def _select(self, indices: Ints) -> None:
@@ -132,7 +133,7 @@ class Canvas(Card):
         places = np.searchsorted(rows, selected)
         inside = places < len(rows)
         places = places[inside][rows[places[inside]] == selected[inside]]
-        self._rings.set(self.points.x[places], self.points.y[places])
+        self.selected.set(self.points.x[places], self.points.y[places])
 
     def _describe(self, index: int) -> str:
         row, table = int(self._rows[index]), self._model.solved_table

@@ -15,7 +15,7 @@ class Card(QFrame):
         super().__init__()
         self.setProperty("look", "card")
         self.title, self.figure, self.hint = Line(title, "title"), Line(), Line(hint, "muted")
-        self.figure.setFont(theme.font(tabular=True))
+        self.figure.setFont(theme.ui_font(tabular=True))
         self.figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.column, self.header = QVBoxLayout(self), QHBoxLayout()
         self.column.setContentsMargins(12, 9, 12, 10)
@@ -45,3 +45,20 @@ class Scroller(QScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()
+
+
+class Stack(QWidget):
+    """Shows one child at a time. Unlike QStackedWidget, it needs no room for the others."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def show_only(self, child: QWidget) -> None:
+        for other in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            if other is not child:
+                other.hide()
+        if child.parent() is not self:
+            self._layout.addWidget(child)
+        child.show()

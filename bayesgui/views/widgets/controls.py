@@ -7,11 +7,12 @@ from typing import Any
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QPushButton, QVBoxLayout, QWidget
 
 from bayesgui import words
 from bayesgui.models.topic import AnyModel
 from bayesgui.resources import resource
+from bayesgui.views import theme
 from bayesgui.views.text import Label, Line, literal, tooltip
 from bayesgui.views.widgets.checklist import Checklist
 from bayesgui.views.widgets.inputs import Choice, Entry, Options, Slider, button, row
@@ -37,9 +38,9 @@ def field(name: str, edit: Callable[..., Any] = replace) -> Binding:
 class Controls(QWidget):
     """A column of controls. `when` hides one for specs that it does not apply to."""
 
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyModel, nested: bool = False) -> None:
         super().__init__()
-        self._model = model
+        self._model, self._nested = model, nested
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(6)
@@ -63,7 +64,7 @@ class Controls(QWidget):
         """Any widget, with what makes it `show` a spec."""
         if label:
             caption = Line(label, "muted")
-            caption.setFixedWidth(_LABEL_WIDTH)
+            caption.setFixedWidth(theme.px(_LABEL_WIDTH))
             widget = row(caption, widget, spacing=4)
         self._column.addWidget(widget)
         if when:
@@ -72,7 +73,7 @@ class Controls(QWidget):
 
     def heading(self, text: str, when: When = None) -> None:
         heading = Label(text, "title")
-        heading.setContentsMargins(0, 8 if self._rows else 0, 0, 0)
+        heading.setContentsMargins(0, 8 if self._rows or self._nested else 0, 0, 0)
         self.add(heading, when=when)
 
     def note(self, text: Callable[[Any], str], when: When = None) -> None:
@@ -81,7 +82,7 @@ class Controls(QWidget):
 
     def group(self, when: When = None) -> "Controls":
         """Controls that come and go together, such as one mode's."""
-        inner = Controls(self._model)
+        inner = Controls(self._model, nested=True)
         self.add(inner, inner.refresh, when=when)
         return inner
 
@@ -99,9 +100,14 @@ class Controls(QWidget):
         opener = button(title, toggle, "fold")
         opener.setCheckable(True)
         opener.setIcon(arrows[0])
-        opener.setIconSize(QSize(11, 11))
+        opener.setIconSize(QSize(theme.px(11), theme.px(11)))
         outer.add(opener)
         inner = outer.group(lambda _: opener.isChecked())
+
+    def unfold(self) -> None:
+        for opener in self.findChildren(QPushButton):
+            if opener.property("look") == "fold" and not opener.isChecked():
+                opener.click()
 
     def buttons(self, *actions: tuple[str, Callable[[], object]], when: When = None) -> None:
         self.add(row(*(button(text, action) for text, action in actions)), when=when)
@@ -166,7 +172,7 @@ class Controls(QWidget):
 
             made = button(text, lambda: self._write(label, bind, nudged), "small")
             made.setAccessibleName(f"{label} {'up' if change > 0 else 'down'}")
-            made.setFixedWidth(26)
+            made.setFixedWidth(theme.px(26))
             return made
 
         widgets = row(nudger(words.MINUS, -1), entry, nudger("+", 1), spacing=3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,13 +13,14 @@ _GAP = 5.0
 
 
 class Formula(QWidget):
+    # The typesetter takes longer to load than a whole tab, so the very first frame goes without.
+    ready = False
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Formula")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.parts: Sequence[str] = ()
-        # The typesetter takes longer to load than a whole tab, so the first frame goes without.
-        self.ready = False
 
     @property
     def latex(self) -> str:
@@ -35,8 +36,10 @@ class Formula(QWidget):
         return QSize(200, 60)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self.ready:
-            self.ready = True
+        if not Formula.ready and not self.window().testAttribute(
+            Qt.WidgetAttribute.WA_DontShowOnScreen
+        ):
+            Formula.ready = True
             QTimer.singleShot(0, self, self.update)
             return
         outlines = [typesetting.outline(part) for part in self.parts]
@@ -65,7 +68,7 @@ class Formula(QWidget):
 
     def _scale(self, lines: list[list[Outline]]) -> float:
         width, height = _size(lines)
-        return min(self.width() / width, self.height() / height, 1.1)
+        return min(self.width() / width, self.height() / height, 1.1 * theme.zoom())
 
 
 def _size(lines: list[list[Outline]]) -> tuple[float, float]:

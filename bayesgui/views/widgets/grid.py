@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayesgui import words
 from bayesgui.data.writing import spreadsheet_text
 from bayesgui.views import theme
 from bayesgui.views.plots import symbols
@@ -33,6 +34,7 @@ AnyIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 23
 _MEASURED_ROWS = 40
+_MOST_COPIED = 100_000
 _WIDEST = 220
 
 
@@ -69,12 +71,12 @@ class Grid(QTableView):
         self.setEditTriggers(QTableView.EditTrigger.EditKeyPressed)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setMinimumSectionSize(theme.px(ROW_HEIGHT))
+        self.verticalHeader().setDefaultSectionSize(theme.px(ROW_HEIGHT))
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionsClickable(False)
-        header.setFixedHeight(ROW_HEIGHT)
+        header.setFixedHeight(theme.px(ROW_HEIGHT))
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
         self.clicked.connect(self._click)
 
@@ -84,16 +86,23 @@ class Grid(QTableView):
             self.updateGeometry()
         self._fit_columns()
 
-    def as_text(self) -> str:
-        cells = self.cells
-        body = ([_cell(cell).text.replace("\u2212", "-") for cell in row] for row in cells.rows)
-        return spreadsheet_text([cells.headers, *body])
+    def texts(self, most: int) -> list[list[str]]:
+        """The headings, and up to `most` rows."""
+        rows = (self.cells.rows[i] for i in range(min(len(self.cells.rows), most)))
+        return [list(self.cells.headers), *([_cell(cell).text for cell in row] for row in rows)]
+
+    def copy(self) -> None:
+        """For a spreadsheet, which wants its numbers plain."""
+        rows = ([words.plain(text) for text in row] for row in self.texts(_MOST_COPIED))
+        QApplication.clipboard().setText(spreadsheet_text(rows))
 
     def sizeHint(self) -> QSize:
-        return QSize(200, ROW_HEIGHT * (1 + min(len(self.cells.rows), self._most_rows)) + 2)
+        return QSize(
+            200, theme.px(ROW_HEIGHT) * (1 + min(len(self.cells.rows), self._most_rows)) + 2
+        )
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(80, min(self.sizeHint().height(), 3 * ROW_HEIGHT + 2))
+        return QSize(80, min(self.sizeHint().height(), 3 * theme.px(ROW_HEIGHT) + 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -101,7 +110,7 @@ class Grid(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
-            QApplication.clipboard().setText(self.as_text())
+            self.copy()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
             self._click(self.currentIndex())
         else:
@@ -125,17 +134,18 @@ class Grid(QTableView):
         rows = [
             list(map(_cell, cells.rows[i])) for i in range(min(len(cells.rows), _MEASURED_ROWS))
         ]
-        tall = ROW_HEIGHT * (len(cells.rows) + 1) > self.height()
+        tall = theme.px(ROW_HEIGHT) * (len(cells.rows) + 1) > self.height()
         room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
         for pixels in range(theme.TEXT_PIXELS, theme.TEXT_PIXELS - 3, -1):
             cells.pixels = pixels
-            measure = QFontMetrics(theme.font(cells.pixels, tabular=True)).horizontalAdvance
+            measure = QFontMetrics(theme.ui_font(cells.pixels, tabular=True)).horizontalAdvance
             needs = [
                 min(
                     max(
-                        (measure(row[i].text) + 18 * bool(row[i].symbol) for row in rows), default=0
+                        (measure(row[i].text) + theme.px(18) * bool(row[i].symbol) for row in rows),
+                        default=0,
                     ),
-                    _WIDEST,
+                    theme.px(_WIDEST),
                 )
                 + 9
                 for i in range(len(cells.headers))
@@ -242,10 +252,12 @@ class _Painter(QStyledItemDelegate):
             painter.fillRect(option.rect, theme.colour("accent", 0.15))
         if cell.symbol:
             fill, rim = theme.colour(cell.symbol[1]).rgba(), theme.colour("card").rgba()
-            sprite = symbols.sprite(cell.symbol[0], 5.0, fill, rim, self._grid.devicePixelRatioF())
-            painter.drawPixmap(area.left() - 2, area.center().y() - 8, sprite)
-            area.setLeft(area.left() + 18)
-        painter.setFont(theme.font(cells.pixels, cell.bold, tabular=True))
+            sprite = symbols.sprite(
+                cell.symbol[0], 5.0 * theme.zoom(), fill, rim, self._grid.devicePixelRatioF()
+            )
+            painter.drawPixmap(area.left() - 2, area.center().y() - theme.px(8), sprite)
+            area.setLeft(area.left() + theme.px(18))
+        painter.setFont(theme.ui_font(cells.pixels, cell.bold, tabular=True))
         text = painter.fontMetrics().elidedText(
             cell.text, Qt.TextElideMode.ElideRight, area.width() + 4
         )

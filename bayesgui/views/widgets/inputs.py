@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bayesgui.views import theme
 from bayesgui.views.text import literal, tooltip
 
 Options = Mapping[Any, str]  # each value, and how it reads
@@ -101,7 +102,7 @@ class Choice(QComboBox):
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
-            area = QRect(8, 0, self.width() - 27, self.height())
+            area = QRect(theme.px(8), 0, self.width() - theme.px(27), self.height())
             text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
@@ -158,6 +159,7 @@ class Entry(QLineEdit):
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self.clearFocus()
+            event.accept()  # or it would also close a dialog
 
     def _finish(self) -> None:
         typed = self.text()

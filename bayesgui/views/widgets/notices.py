@@ -30,8 +30,9 @@ class Notices(Card):
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(4)
         for label in (self._warnings, self._notes):
-            label.setFont(theme.font(12))
+            label.setFont(theme.ui_font(12))
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
             label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             column.addWidget(label)
         self.hide()
@@ -51,7 +52,8 @@ class Notices(Card):
     def _fit(self) -> None:
         labels = [label for label in (self._warnings, self._notes) if label.text()]
         needed = sum(label.heightForWidth(self.width() - 22) + 4 for label in labels) - 4
-        self.setFixedHeight(min(needed, max(_TALLEST, self.window().height() // 6)) + 18)
+        self._body.setMaximumHeight(max(needed, 0))
+        self.setFixedHeight(min(needed, max(theme.px(_TALLEST), self.window().height() // 6)) + 18)
 
 
 class Problem(Card):
@@ -60,7 +62,7 @@ class Problem(Card):
     def __init__(self, undo: Callable[[], None], retry: Callable[[], None]) -> None:
         super().__init__()
         self.sentence = Label(wrap=True)
-        self.sentence.setFont(theme.font(16))
+        self.sentence.setFont(theme.ui_font(16))
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.sentence.setContentsMargins(80, 0, 80, 12)
         self._retry = button("Try again", retry)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QEvent,
     QItemSelectionModel,
     QModelIndex,
     QSignalBlocker,
@@ -118,11 +119,9 @@ class TableView(QTableView):
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         rows, columns = self.verticalHeader(), self.horizontalHeader()
-        rows.setMinimumSectionSize(ROW_HEIGHT)
-        rows.setDefaultSectionSize(ROW_HEIGHT)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultAlignment(_RIGHT)
-        columns.setFixedHeight(40)
+        self._fit_rows()
         for header in (rows, columns):
             header.setHighlightSections(False)
             # With the view's selection, each paint would ask whether all of a column is in it.
@@ -165,14 +164,25 @@ class TableView(QTableView):
         cells.table, cells.order = table, order
         if reshaped:
             cells.endResetModel()
-            self.verticalHeader().setFixedWidth(
-                self.fontMetrics().horizontalAdvance(f"{table.rows:,}") + 20
-            )
+            self._fit_rows()
             self.verticalScrollBar().setValue(0 if relaid else scrolled)
         if relaid:
             self._fit_columns()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and hasattr(self, "cells"):
+            self._fit_rows()
+            self._fit_columns()
+
+    def _fit_rows(self) -> None:
+        rows = self.verticalHeader()
+        rows.setMinimumSectionSize(theme.px(ROW_HEIGHT))
+        rows.setDefaultSectionSize(theme.px(ROW_HEIGHT))
+        rows.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{self.cells.table.rows:,}") + 20)
+        self.horizontalHeader().setFixedHeight(theme.px(40))
 
     def _visit(self, index: QModelIndex) -> None:
         if index.isValid():

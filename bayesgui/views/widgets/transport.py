@@ -19,20 +19,20 @@ class Transport(QWidget):
         self.reset = button("Reset", playback.reset, tip="Back to the start (Home)")
         self.back = button("← Back", playback.back, tip="One step back (left arrow)")
         self.forward = button("Step →", playback.forward, "primary", "One step on (right arrow)")
-        self.forward.setMinimumWidth(92)
+        self.forward.setMinimumWidth(theme.px(92))
         self.play = button("Play", playback.toggle, tip="Play or pause (space)")
-        self.play.setFixedWidth(60)
+        self.play.setFixedWidth(theme.px(60))
         self.finish = button("To end", playback.finish, tip="Run to the end (End)")
         self.speed = Choice("Speed")
         self.speed.show_value(_SPEEDS, 1.0)
-        self.speed.setFixedWidth(56)
+        self.speed.setFixedWidth(theme.px(56))
         self.speed.chosen.connect(playback.set_speed)
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Timeline")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(playback.go_to)
         self.caption = Line(look="muted")
-        self.caption.setFont(theme.font(12, tabular=True))
+        self.caption.setFont(theme.ui_font(12, tabular=True))
 
         timeline = QVBoxLayout()
         timeline.setSpacing(0)
@@ -42,7 +42,8 @@ class Transport(QWidget):
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(5)
-        for widget in (self.reset, self.back, self.forward, self.play, self.speed, self.finish):
+        self._buttons = (self.reset, self.back, self.forward, self.play, self.speed, self.finish)
+        for widget in self._buttons:
             layout.addWidget(widget)
         layout.addLayout(timeline, 1)
         playback.playing_changed.connect(self._show_playing)
@@ -61,6 +62,10 @@ class Transport(QWidget):
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, timeline.last)
                 self.slider.setValue(timeline.step)
+
+    def hide_buttons(self) -> None:
+        for widget in self._buttons:
+            widget.hide()
 
     def _show_playing(self) -> None:
         self.play.setText("Pause" if self._playback.playing else "Play")

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from bayesgui.topics.topic import Working
+from bayesgui.views import theme
 from bayesgui.views.text import Label, Line
 from bayesgui.views.widgets.card import Scroller
 from bayesgui.views.widgets.formula import Formula
@@ -14,15 +15,15 @@ class WorkingStrip(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.setFixedHeight(104)
+        self.setFixedHeight(theme.px(104))
         self.title, self.text = Line(look="title"), Label(look="muted", wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.formula = Formula()
-        self._copy = button("Copy LaTeX", self.copy_latex, "segment")
+        self.copy = button("Copy LaTeX", self.copy_latex, "segment")
 
         heading = QHBoxLayout()
         heading.addWidget(self.title, 1)
-        heading.addWidget(self._copy)
+        heading.addWidget(self.copy)
         prose = QWidget()
         prose.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         column = QVBoxLayout(prose)
@@ -40,7 +41,7 @@ class WorkingStrip(QFrame):
         self.title.setText(working.title)
         self.text.setText(working.text)
         self.formula.set(working.formula)
-        self._copy.setEnabled(bool(working.formula))
+        self.copy.setEnabled(bool(working.formula))
 
     def copy_latex(self) -> None:
         QApplication.clipboard().setText(self.formula.latex)

@@ -1,0 +1,182 @@
+"""Each export as a piece of work for any thread, which hands its painting to the GUI's."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+
+from bayesgui import words
+from bayesgui.errors import InputError
+from bayesgui.files import replacing
+from bayesgui.models.runner import Runner
+from bayesgui.shell.export import figures
+from bayesgui.shell.export.reading_off import grids, settings
+from bayesgui.shell.export.stage import Stage
+from bayesgui.topics import catalogue, solution
+from bayesgui.topics.document import Document
+from bayesgui.topics.stepping import Steps
+from bayesgui.topics.topic import Result
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+FIGURES = {".png": "PNG image", ".pdf": "PDF figure", ".svg": "SVG drawing"}
+ANIMATIONS = {".gif": "Animated GIF", ".pdf": "PDF with a page per step"}
+SOLUTIONS = {".md": "Markdown", ".tex": "LaTeX"}
+
+_MOST_FRAMES = 300
+_MOST_WORKED = 5000
+_FRAME_MS, _LAST_FRAME_MS = 600, 2500
+
+
+@dataclass(frozen=True)
+class Job:
+    """`plot` is a plot's place among the tab's, or None for the whole tab."""
+
+    document: Document
+    topic: str
+    path: Path
+    runner: Runner
+    size: QSize
+    plot: int | None = None
+
+    def figure(self) -> None:
+        result = self._solved()
+        with self._stage(controls=True) as stage:
+            drawn = self.runner.on_gui(
+                lambda: render(self._figure(stage, result), self.size, self.path)
+            )
+        write(drawn, self.path)
+
+    def animation(self) -> None:
+        steps = self._steps(_MOST_FRAMES)
+        if len(steps) < 2:
+            raise InputError("This view has no steps to animate.")
+        with self._stage(controls=False) as stage:
+            drawn = (self._gif if self.path.suffix.lower() == ".gif" else self._pages)(stage, steps)
+        write(drawn, self.path)
+
+    def solution(self) -> None:
+        steps, table = (
+            self._steps(_MOST_WORKED),
+            self.document.table(self.document.spec(self.topic).table),
+        )
+        worked = []
+        for last in steps.results("Working out the steps"):
+            worked.append((last.timeline.caption if last.timeline else "", last.working))
+
+        def read_off(stage: Stage) -> solution.Solution:
+            stage.show(last)
+            question = stage.tab.page.main.title.text() if stage.tab.page else ""
+            notes = [*steps.notes, *(notice.text for notice in last.notices)]
+            title = catalogue.TITLES[self.topic]
+            return solution.Solution(
+                title, question, table, settings(stage.tab), worked, grids(stage.tab), notes
+            )
+
+        with self._stage(controls=True) as stage:
+            found = self.runner.on_gui(partial(read_off, stage))
+        text = (
+            solution.as_latex(found)
+            if self.path.suffix.lower() == ".tex"
+            else solution.as_markdown(found)
+        )
+        write(text.encode(), self.path)
+
+    def _solved(self) -> Result[Any]:
+        spec = self.document.spec(self.topic)
+        result: Result[Any] = catalogue.topic(self.topic).solve(
+            spec, self.document.table(spec.table)
+        )
+        return result
+
+    def _steps(self, most: int) -> Steps:
+        spec = self.document.spec(self.topic)
+        return Steps(catalogue.topic(self.topic), spec, self.document.table(spec.table), most)
+
+    @contextmanager
+    def _stage(self, controls: bool) -> Iterator[Stage]:
+        stage = self.runner.on_gui(lambda: Stage(self.document, self.topic, self.size, controls))
+        try:
+            yield stage
+        finally:
+            self.runner.later(stage.close)
+
+    def _figure(self, stage: Stage, result: Result[Any]) -> figures.Figure:
+        stage.show(result)
+        plots = stage.tab.plots()
+        if self.plot is None:
+            return figures.of_tab(stage.tab, catalogue.TITLES[self.topic])
+        if self.plot >= len(plots):
+            raise InputError(f"This tab has only {words.counted(len(plots), 'plot')}.")
+        return figures.of_plot(plots[self.plot], self.size)
+
+    def _gif(self, stage: Stage, steps: Steps) -> bytes:
+        def frame(result: Result[Any]) -> QImage:
+            return figures.image(self._figure(stage, result), self.size)
+
+        first, *others = (
+            _paletted(self.runner.on_gui(partial(frame, result)))
+            for result in steps.results("Drawing the frames")
+        )
+        stream = io.BytesIO()
+        durations = [*[_FRAME_MS] * len(others), _LAST_FRAME_MS]
+        first.save(
+            stream,
+            "GIF",
+            save_all=True,
+            append_images=others,
+            duration=durations,
+            loop=0,
+            optimize=False,
+        )
+        return stream.getvalue()
+
+    def _pages(self, stage: Stage, steps: Steps) -> bytes:
+        started: list[figures.Pages] = []
+
+        def add(result: Result[Any]) -> None:
+            figure = self._figure(stage, result)
+            if not started:
+                started.append(figures.Pages(figure))
+            started[0].add(figure)
+
+        try:
+            for result in steps.results("Drawing the pages"):
+                self.runner.on_gui(partial(add, result))
+            return self.runner.on_gui(started[0].finish)
+        finally:
+            self.runner.later(lambda: [pages.finish() for pages in started])
+
+
+def render(figure: figures.Figure, size: QSize, path: Path) -> bytes | QImage:
+    """Paint the figure in the format of `path`, leaving an image's slow encoding to `write`."""
+    if path.suffix.lower() == ".png":
+        return figures.image(figure, size)
+    if path.suffix.lower() == ".svg":
+        return figures.svg(figure)
+    pages = figures.Pages(figure)
+    pages.add(figure)
+    return pages.finish()
+
+
+def write(drawn: bytes | QImage, path: Path) -> None:
+    with replacing(path) as stream:
+        stream.write(figures.png(drawn) if isinstance(drawn, QImage) else drawn)
+
+
+def _paletted(picture: QImage) -> "Image":
+    from PIL import Image
+
+    size = picture.width(), picture.height()
+    rgb = Image.frombytes("RGB", size, bytes(picture.constBits()), "raw", "BGRX")
+    # The palette comes from a thinned copy, which is several times quicker and looks the same.
+    colours = rgb.resize((size[0] // 2, size[1] // 2), Image.Resampling.NEAREST).quantize()
+    return rgb.quantize(palette=colours, dither=Image.Dither.NONE)

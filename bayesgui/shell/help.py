@@ -1,0 +1,66 @@
+"""A topic on one page, the sheet of shortcuts, and the credits."""
+
+import re
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QHBoxLayout, QWidget
+
+from bayesgui import __version__
+from bayesgui.data.samples import samples
+from bayesgui.resources import resource
+from bayesgui.topics import catalogue
+from bayesgui.views import theme
+from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.prose import Prose
+
+_GESTURES = {
+    "Scroll, or drag the background": "zoom or pan a scatter plot",
+    "Double-click": "reset the zoom",
+    "Shift and drag": "select points",
+    "Right-click": "copy or export a plot or a table",
+    "Tab, then Enter": "reach a table's cell, and type in it",
+}
+
+
+class Sheet(QDialog):
+    """Stays open beside the window, in two columns."""
+
+    def __init__(self, parent: QWidget, title: str, left: str, right: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(
+            min(theme.px(1100), parent.width() - 40), min(theme.px(660), parent.height() - 40)
+        )
+        layout = QHBoxLayout(self)
+        for markdown in (left, right):
+            page = Prose(title)
+            page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            page.show_markdown(markdown)
+            layout.addWidget(Card("", page))
+        self.show()
+
+
+def show_topic(parent: QWidget, topic: str) -> Sheet:
+    text = resource(f"help/{topic}.md").read_text(encoding="utf-8")
+    sections = re.split(r"^(?=#+ )", text.replace("$$\n$$", "$$\n\n$$"), flags=re.MULTILINE)
+    return Sheet(parent, catalogue.TITLES[topic], "".join(sections[:-2]), "".join(sections[-2:]))
+
+
+def show_shortcuts(parent: QWidget, menus: Mapping[str, Mapping[str, str]]) -> Sheet:
+    """`menus` gives, under each menu's name, what each key does."""
+    sections = [
+        f"## {name}\n\n" + "\n\n".join(f"**{keys}** · {does}" for keys, does in entries.items())
+        for name, entries in {**menus, "Plots and tables": _GESTURES}.items()
+        if entries
+    ]
+    return Sheet(parent, "Shortcuts", "\n\n".join(sections[:4]), "\n\n".join(sections[4:]))
+
+
+def about() -> tuple[str, str]:
+    """A sentence, and the credits."""
+    credits = [f"{sample.name}: {sample.credit}." for sample in samples().values() if sample.credit]
+    credits.append("Typeface: Inter, by the Inter Project Authors (SIL Open Font License).")
+    purpose = "See Bayesian learning happen, after chapter 6 of Mitchell's Machine Learning."
+    return f"bayesgui {__version__}\n\n{purpose}", "\n\n".join(credits)

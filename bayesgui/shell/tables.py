@@ -1,0 +1,46 @@
+"""Bringing tables into the document other than from files, and taking them out."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QMenu
+
+from bayesgui.data.samples import samples
+from bayesgui.shell.files import Files
+from bayesgui.shell.services import Services
+from bayesgui.views.text import literal, tooltip
+
+
+class Tables:
+    def __init__(self, services: Services, files: Files) -> None:
+        self._services, self._files = services, files
+
+    def fill_samples(self, menu: QMenu) -> None:
+        for key, sample in samples().items():
+            action = menu.addAction(
+                literal(f"{sample.name}\t{sample.shows}"), partial(self._use, key)
+            )
+            action.setToolTip(tooltip(sample.credit or "Generated from a fixed seed"))
+
+    def fill_own(self, menu: QMenu) -> None:
+        for key, table in self._services.document.state.own_tables().items():
+            menu.addAction(literal(" ".join(table.name.split())), partial(self.remove, key))
+
+    def paste(self) -> None:
+        if text := QApplication.clipboard().text():
+            self._files.import_text(text)
+        else:
+            self._services.announce("The clipboard holds no cells.")
+
+    def generate(self) -> None:
+        from bayesgui.shell.generate_dialog import GenerateDialog
+
+        dialog = GenerateDialog(self._services.window)
+        if self._services.dialogs.run(dialog):
+            self._services.background("Generating", dialog.value(), self._files.add_table, "open")
+
+    def remove(self, key: str) -> None:
+        document = self._services.document
+        document.commit("Remove table", document.state.without_table(key))
+
+    def _use(self, key: str) -> None:
+        self._services.tabs.current.model.choose_table(key)

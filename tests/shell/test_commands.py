@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from bayesgui.cli import COMMANDS
+
+
+@pytest.fixture
+def table(tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("x;c;empty\n1,5;a;\n2,5;b;\nNA;a;\n")
+    return path
+
+
+def test_inspect(command, table):
+    status, output, _ = command("inspect", table, "--json")
+    found = json.loads(output)
+    assert (status, found["rows"]) == (0, 3)
+    x, c, empty = found["columns"]
+    assert (x["kind"], x["missing"], x["mean"]) == ("number", 1, 2)
+    assert (c["kind"], c["categories"], empty["mean"]) == ("category", ["a", "b"], None)
+    assert "3 rows, 3 columns" in command("inspect", table)[1]
+
+
+def test_every_override_is_a_flag(command, table):
+    flags = "--encoding cp1250 --separator semicolon --decimal comma --quote none --rows 2:4 "
+    flags += "--no-header --missing b --kind 1=text --role 2=ignored"
+    first, second = json.loads(command("inspect", table, "--json", *flags.split())[1])["columns"]
+    assert (first["kind"], first["missing"], second["missing"], second["role"]) == (
+        "text",
+        0,
+        1,
+        "ignored",
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("inspect absent.csv", "no such file"),
+        ("inspect {} --rows 9", "not a range"),
+        ("inspect {} --kind x=colour", "number|category|text"),
+        ("em {} -k 0", "from 1 to 64"),
+        ("em {} -k 2 --columns z", "no column “z”"),
+        ("em {} -k 1 --save {}", "must end in .bayes"),
+        ("export --topic em -o a.bmp", "must end in"),
+        ("export {} --topic em -o a.png", "not a bayesgui document"),
+        ("inpsect", "neither a file nor a command"),
+    ],
+)
+def test_bad_input_is_one_sentence_and_status_2(command, table, arguments, words):
+    status, output, errors = command(*(part.format(table) for part in arguments.split()))
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+    assert words in errors
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help(command, capsys, name):
+    with pytest.raises(SystemExit):
+        command(name, "--help")
+    assert f"bayesgui {name}" in capsys.readouterr().out
