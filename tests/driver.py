@@ -148,7 +148,7 @@ class Driver:
     def type(self, name, text, within=None):
         entry = self.find(name, QLineEdit, within)
         entry.setFocus()
-        self._enter(entry, text)
+        self.enter(entry, text)
 
     def click_cell(self, grid, row, column):
         index = grid.model().index(row, column)
@@ -158,9 +158,9 @@ class Driver:
 
     def type_cell(self, grid, row, column, text):
         self.click_cell(grid, row, column)
-        self._enter(grid.indexWidget(grid.model().index(row, column)), text)
+        self.enter(grid.indexWidget(grid.model().index(row, column)), text)
 
-    def _enter(self, entry, text):
+    def enter(self, entry, text):
         entry.selectAll()
         entry.insert(text)
         QTest.keyClick(entry, Qt.Key.Key_Return)

@@ -30,7 +30,7 @@ class Recovery(QObject):
         self._lock = _lock_on(self.path)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep)
-        services.document.changed.connect(self._follow)
+        services.document.changed.connect(self.follow)
 
     def keep(self) -> None:
         services = self._services
@@ -75,7 +75,7 @@ class Recovery(QObject):
 
         self._files.when_safe(adopt)
 
-    def _follow(self) -> None:
+    def follow(self) -> None:
         document = self._services.document
         if not document.modified:
             self._timer.stop()

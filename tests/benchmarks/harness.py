@@ -1,12 +1,15 @@
 """Timing, and the window to time."""
 
+import math
 import os
+import re
 import statistics
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
@@ -51,6 +54,24 @@ def peer_timed(work, seconds=1.0, least=3):
         return timed(work, seconds, least)
 
 
+def _megabytes(field):
+    status = Path("/proc/self/status")
+    found = re.search(rf"{field}:\s*(\d+)", status.read_text()) if status.exists() else None
+    return int(found[1]) / 1000 if found else math.nan
+
+
+def resident_megabytes():
+    return _megabytes("VmRSS")
+
+
+def peak_megabytes(reset=False):
+    """The whole process's since the last reset, on Linux."""
+    if reset:
+        with suppress(OSError):
+            Path("/proc/self/clear_refs").write_text("5")
+    return _megabytes("VmHWM")
+
+
 @cache
 def application():
     from PySide6.QtWidgets import QApplication
@@ -72,6 +93,7 @@ def window(topic, preset=None):
 
     Plot.animated = False
     driver = Driver(synchronous=False)
+    driver.window.document.changed.disconnect(driver.window.recovery.follow)  # or it would be timed
     try:
         yield driver.go(topic, preset)
         assert not driver.errors, driver.errors

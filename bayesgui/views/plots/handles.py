@@ -19,21 +19,21 @@ class Handles(Layer):
     ) -> None:
         super().__init__()
         self._dragged, self._radius, self._hint = dragged, radius, hint
-        self._places: Floats = np.empty((0, 2))
-        self._before = self._places
+        self.places: Floats = np.empty((0, 2))
+        self._before = self.places
         self._looks: list[tuple[str, str]] = []
 
     def set(
         self, places: Floats, colours: Sequence[str], labels: Sequence[str] | None = None
     ) -> None:
-        self._before, self._places = self._places, places
+        self._before, self.places = self.places, places
         self._looks = list(zip(colours, labels or [""] * len(colours), strict=True))
         self.changed()
 
     def paint(self, painter: QPainter, view: View) -> None:
         radius = self._radius
         painter.setFont(theme.font(12, bold=True))
-        places = view.between(self._before, self._places)
+        places = view.between(self._before, self.places)
         for centre, (colour, label) in zip(self._centres(view, places), self._looks, strict=True):
             painter.setPen(theme.pen("card", 2))
             painter.setBrush(theme.colour(colour))
@@ -46,7 +46,7 @@ class Handles(Layer):
         index = self._under(view, position)
         if index is None:
             return None
-        offset = self._centres(view, self._places)[index] - position
+        offset = self._centres(view, self.places)[index] - position
         return lambda view, to: self._dragged(index, view.data(to + offset))
 
     def hover(self, view: View, position: QPointF) -> Hover | None:
@@ -59,7 +59,7 @@ class Handles(Layer):
         return view.polygon(places[:, 0].clip(*view.x), places[:, 1].clip(*view.y)).toList()
 
     def _under(self, view: View, position: QPointF) -> int | None:
-        for index, centre in reversed(list(enumerate(self._centres(view, self._places)))):
+        for index, centre in reversed(list(enumerate(self._centres(view, self.places)))):
             if np.hypot(centre.x() - position.x(), centre.y() - position.y()) <= self._radius + 3:
                 return index
         return None

@@ -122,20 +122,20 @@ class Rings(Layer):
     def __init__(self, colour: str = "ink", radius: float = 8.0) -> None:
         super().__init__()
         self._colour, self._radius = colour, radius
-        self._tinted = Points()
-
-    @property
-    def x(self) -> Floats:
-        return self._tinted.x
+        self.x = self.y = _NONE
+        self._tinted, self._tint = Points(), 0
 
     def set(self, x: Floats, y: Floats) -> None:
-        tint = np.broadcast_to(np.uint32(theme.colour(self._colour).rgba()), len(x))
-        self._tinted.set(x, y, tint)
+        self.x, self.y, self._tint = x, y, 0
         self.changed()
 
     def paint(self, painter: QPainter, view: View) -> None:
-        x, y = self._tinted.x, self._tinted.y
+        x, y, tint = self.x, self.y, theme.colour(self._colour).rgba()
         if len(x) > 400:
+            if tint != self._tint:
+                self._tint = tint
+                self._tinted.set(x, y, np.broadcast_to(np.uint32(tint), len(x)))
+            painter.setOpacity(0.6)
             self._tinted.paint(painter, view)
             return
         painter.setPen(theme.pen(self._colour, 1.6))

@@ -47,7 +47,7 @@ class Canvas(Card):
         above: Sequence[Layer] = (),
         describe: Callable[[int], str] | None = None,
     ) -> None:
-        self.points, self.selected = Points(self._pick, self._describe), Rings("accent", 7)
+        self.points, self.selected = Points(self._pick, self._describe), Rings("ink", 7)
         self.brush = Brush(self.points, self._select, lambda index: int(self._rows[index]))
         layers = (*below, self.points, self.selected, self.brush, *above)
         self.plot = Plot(title, *layers, zoomable=True)

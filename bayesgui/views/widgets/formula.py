@@ -47,7 +47,7 @@ class Formula(QWidget):
             return
         # One line, or the break into two that leaves the type largest.
         breaks = [[outlines], *([outlines[:at], outlines[at:]] for at in range(1, len(outlines)))]
-        lines = max(breaks, key=lambda lines: self._scale(lines) * (1.15 if len(lines) == 1 else 1))
+        lines = max(breaks, key=lambda lines: self._scale(lines) * (1.3 if len(lines) == 1 else 1))
         scale = self._scale(lines)
         width, height = _size(lines)
         with QPainter(self) as painter:

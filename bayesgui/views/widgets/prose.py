@@ -90,7 +90,7 @@ class Prose(QTextEdit):
             return
         scale = theme.px(self._pixels) * (1.25 if found[1] else 1.12) / typesetting.SIZE
         # The picture is centred on the line, so it is cut evenly about the height of a minus sign.
-        axis, box = -0.25 * typesetting.SIZE, outline.box
+        axis, box = -0.17 * typesetting.SIZE, outline.box
         reach = max(axis - box.top(), box.bottom() - axis)
         width, height = math.ceil(box.width() * scale), math.ceil(2 * reach * scale)
         picture = QImage(

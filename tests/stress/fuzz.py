@@ -1,0 +1,157 @@
+"""Damaged tables and documents: python -m tests.stress.fuzz CASES [SEED]
+
+Each must give a result or a sentence, within a cap on memory and on time.
+"""
+
+import io
+import json
+import random
+import resource
+import signal
+import sys
+import tempfile
+import time
+import traceback
+import warnings
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from bayesgui import progress
+from bayesgui.data.options import Options
+from bayesgui.data.reading import Source, read
+from bayesgui.errors import InputError
+from bayesgui.topics import catalogue, storage
+from bayesgui.topics.document import Document
+from tests.data.test_formats import ARFF, npy, workbook
+from tests.data.test_text import SAME_AS_CLEAN
+
+PIECES = [
+    *(bytes([c]) for c in b"\"',;\t \n\r#{}%@\\\0\xff-."),
+    b"1e999",
+    b"NA",
+    b"9" * 30,
+    b"sep=",
+    "é²".encode(),
+]
+VALUES = [
+    None,
+    True,
+    0,
+    1,
+    2,
+    3,
+    17,
+    -1,
+    10**6,
+    0.5,
+    1e-300,
+    1e300,
+    "",
+    "x",
+    [],
+    [0],
+    [[1, 2]],
+    ["x"],
+    {},
+]
+OPTIONS = [{}] * 8 + [
+    {"header": True}, {"header": False}, {"separator": " "}, {"separator": ""}, {"quote": ""},
+    {"quote": "'"}, {"decimal": ","}, {"rows": (2, 3)}, {"kinds": {"1": "number"}},
+    {"encoding": "utf-16"},
+]  # fmt: skip
+
+
+def damaged(data, rng):
+    data = bytearray(data)
+    for _ in range(rng.choice((1, 1, 2, 6))):
+        at, length = rng.randrange(len(data) + 1), rng.choice((0, 0, 1, 1, 9, len(data)))
+        data[at : at + length] = rng.choice([b"", rng.randbytes(1), data[at // 2 : at], *PIECES])
+    return bytes(data)
+
+
+def repacked(data, change):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(stream, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(name, old.read(name)))
+    return stream.getvalue()
+
+
+def edited(value, rng):
+    """The JSON value, with one part of it changed."""
+    if isinstance(value, dict | list) and value and rng.random() < 0.9:
+        key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
+        value[key] = edited(value[key], rng)
+        return value
+    return value[:-1] if isinstance(value, list) and rng.random() < 0.5 else rng.choice(VALUES)
+
+
+def a_table(rng, folder):
+    texts = [text.encode() if isinstance(text, str) else text for text in SAME_AS_CLEAN.values()]
+    others = [ARFF.encode(), b"a\tb\nc\td\n\tclass\n1\tx\n", npy(np.eye(3)), BOOK]
+    data = rng.choice(rng.choice((texts, others)))
+    if data is BOOK and rng.random() < 0.7:
+        data = repacked(data, lambda name, part: damaged(part, rng) if "sheet2" in name else part)
+    else:
+        data = damaged(data, rng)
+    options, preview = Options(**rng.choice(OPTIONS)), rng.random() < 0.3
+    return (data, options), lambda: read(Source("t", data), options, preview)
+
+
+def a_document(rng, folder):
+    path, name = Path(folder) / "a.bayes", rng.choice(list(catalogue.TITLES))
+    topic = catalogue.topic(name)
+    storage.save(Document().with_spec(name, rng.choice(topic.presets).spec), name, path)
+    changed = []
+
+    def change(member, part):
+        if member != "document.json":
+            return part
+        manifest = json.loads(part)
+        owner, key = (manifest["specs"], name) if rng.random() < 0.85 else (manifest, "tables")
+        owner[key] = edited(owner[key], rng)
+        changed.append(manifest["specs"][name])
+        return json.dumps(manifest)
+
+    data = path.read_bytes()
+    path.write_bytes(repacked(data, change) if rng.random() < 0.8 else damaged(data, rng))
+
+    def attempt():
+        document = storage.load(path)[0]
+        topic.solve(document.spec(name), document.table(document.spec(name).table))
+
+    return (name, changed), attempt
+
+
+BOOK = workbook(one=[["x", "y"], [1, "a"], [2.5, "b"]])
+
+
+def main(cases, seed=0):
+    resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+    warnings.simplefilter("error", RuntimeWarning)
+    rng, faults = random.Random(seed), {}
+    with tempfile.TemporaryDirectory() as folder:
+        for _ in range(cases):
+            case, attempt = rng.choice((a_table, a_table, a_document))(rng, folder)
+            watch = progress.Watch()
+            watch.deadline = time.monotonic() + 2  # work that can be cancelled may be long
+            signal.alarm(30)  # work that cannot is a hang, and ends the process
+            try:
+                with progress.watched(watch):
+                    attempt()
+            except (InputError, progress.Cancelled):
+                pass
+            except BaseException as error:
+                frames = traceback.extract_tb(error.__traceback__)
+                place = [frame for frame in frames if "bayesgui/" in frame.filename][-1]
+                faults.setdefault(f"{place.filename}:{place.lineno}", (error, case))
+    for place, (error, case) in faults.items():
+        print(f"{place}: {error!r}\n    {str(case)[:700]}")
+    print(f"{cases:,} cases, {len(faults)} faults")
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

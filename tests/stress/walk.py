@@ -1,0 +1,210 @@
+"""A seeded random walk over the real window: python -m tests.stress.walk ACTIONS [SEED]"""
+
+import gc
+import random
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QScrollBar,
+)
+
+from bayesgui.data import edits
+from bayesgui.data.samples import samples
+from bayesgui.topics import catalogue
+from bayesgui.views.widgets.grid import Grid
+from tests.contract.tables import AWKWARD
+
+TYPED = ("0", "1", "2", "3", "7", "0.5", "1/3", "5%", "-4", "1e-9", "40", "", "x", "a, b", "<b>&")
+KEYS = ("Right", "Right", "Left", "Home", "End", "H", "PgDown", "PgUp", "Ctrl+T", "Ctrl+L")
+
+
+class Walk:
+    def __init__(self, app, folder, seed):
+        self.app, self.rng, self.path = app, random.Random(seed), Path(folder) / "walk.bayes"
+        self.opening = app.window.document.state
+        self.moves = {
+            self.use_control: 30, self.press_key: 14, self.work_plot: 20, self.work_grid: 8,
+            self.undo_or_redo: 6, self.switch_tab: 3, self.try_preset: 5, self.switch_table: 3,
+            self.edit_table: 5, self.select_rows: 2, self.add_scene: 0.3, self.restyle: 0.2,
+            self.save_and_reopen: 0.4,
+        }  # fmt: skip
+
+    def step(self):
+        app = self.app
+        move = self.rng.choices(list(self.moves), list(self.moves.values()))[0]
+        app.dialogs.path, app.dialogs.operate = None, lambda dialog: False
+        move()
+        app.settle()
+        app.tab.playback.pause()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if app.errors:
+            app.errors[0].add_note(
+                f"after {move.__name__} on {app.model.table.name}: {app.model.spec}"
+            )
+            raise app.errors[0]
+        assert app.result is not None or app.model.problem
+
+    def pick(self, items):
+        return self.rng.choice(list(items))
+
+    def visible(self, *kinds):
+        found = (widget for kind in kinds for widget in self.app.tab.findChildren(kind))
+        return [
+            w for w in found if w.isVisible() and w.isEnabled() and not isinstance(w, QScrollBar)
+        ]
+
+    def use_control(self):
+        widgets = self.visible(QAbstractButton, QComboBox, QLineEdit, QAbstractSlider)
+        widget = self.pick(widgets) if widgets else None
+        if isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QComboBox) and widget.count():
+            widget.setCurrentIndex(self.rng.randrange(widget.count()))
+            widget.activated.emit(widget.currentIndex())
+        elif isinstance(widget, QLineEdit):
+            self.app.enter(widget, self.pick(TYPED))
+        elif isinstance(widget, QAbstractSlider):
+            widget.setValue(self.rng.randint(widget.minimum(), widget.maximum()))
+
+    def press_key(self):
+        self.app.tab.setFocus()
+        self.app.press(self.pick(KEYS))
+
+    def work_plot(self):
+        if plots := self.app.tab.plots():
+            plot = self.pick(plots)
+            view = plot.view()
+            path = [
+                (self.rng.uniform(*view.x), self.rng.uniform(*view.y))
+                for _ in range(self.pick((1, 3)))
+            ]
+            handles = [at for layer in plot.layers for at in getattr(layer, "places", ())]
+            if handles and self.rng.random() < 0.5:
+                path[0] = self.pick(handles)
+            self.app.hover(plot, path[0])
+            self.app.drag(plot, *path)
+
+    def work_grid(self):
+        grids = [grid for grid in self.visible(Grid) if grid.cells.rows and grid.cells.headers]
+        if grids:
+            grid = self.pick(grids)
+            cell = (
+                self.rng.randrange(len(grid.cells.rows)),
+                self.rng.randrange(len(grid.cells.headers)),
+            )
+            self.app.click_cell(grid, *cell)
+            if editor := grid.indexWidget(grid.model().index(*cell)):
+                self.app.enter(editor, self.pick(TYPED))
+
+    def undo_or_redo(self):
+        self.app.do(self.pick(("undo", "undo", "redo")))
+
+    def switch_tab(self):
+        self.app.go(self.pick(catalogue.TITLES))
+
+    def try_preset(self):
+        self.app.tab.presets.activated.emit(self.rng.randrange(self.app.tab.presets.count()))
+
+    def switch_table(self):
+        if self.rng.random() < 0.3:
+            self.app.use(self.pick(AWKWARD.values()))
+        else:
+            self.app.model.choose_table(self.pick([*samples(), *self.app.model.own_tables()]))
+
+    def some_rows(self):
+        rows = self.app.model.table.rows
+        return np.array(
+            sorted(self.rng.sample(range(rows), min(self.pick((1, 1, 5, 200)), rows))), int
+        )
+
+    def edit_table(self):
+        from bayesgui.data.reading.meaning import with_kind
+
+        table, rows = self.app.model.table, self.some_rows()
+        if len(rows):
+            key, text = self.pick(table.columns).key, self.pick(TYPED)
+            edit = self.pick(
+                (
+                    partial(edits.with_cell, row=int(rows[0]), key=key, text=text),
+                    partial(edits.with_rows, count=1, values={}),
+                    partial(edits.without_rows, rows=rows),
+                    partial(edits.with_enabled, rows=rows, enabled=False),
+                    partial(edits.renamed, key=key, name=text),
+                    partial(
+                        edits.with_role, key=key, role=self.pick(("input", "label", "ignored"))
+                    ),
+                    partial(with_kind, key=key, kind=self.pick(("number", "category", "text"))),
+                )
+            )
+            self.app.model.edit_table("Edit", edit)
+
+    def select_rows(self):
+        self.app.model.select(self.some_rows())
+
+    def add_scene(self):
+        self.app.dialogs.operate = lambda dialog: True
+        self.app.do("add_scene")
+
+    def restyle(self):
+        self.app.do("theme")
+
+    def save_and_reopen(self):
+        app, document = self.app, self.app.window.document
+        before = document.state.self_contained()
+        app.dialogs.path = self.path
+        app.do("save_as")
+        self.undo_everything()
+        if self.rng.random() < 0.7:
+            app.open(self.path)
+            assert dict(document.state.specs) == dict(before.specs), app.dialogs.told
+            assert len(document.state.scenes) == len(before.scenes)
+        else:
+            app.do("new")
+        self.opening = document.state
+
+    def undo_everything(self):
+        self.app.model.set_active(False)  # nothing needs solving on the way
+        self.app.window.document.history.setIndex(0)
+        self.app.model.set_active(True)
+        self.app.settle()
+        assert self.app.window.document.state is self.opening
+
+
+def main(actions, seed=0):
+    from tests.benchmarks.harness import resident_megabytes, window
+
+    gc.disable()
+    with window("em") as app, tempfile.TemporaryDirectory() as folder:
+        sys.excepthook = lambda _, error, __: app.errors.append(error)
+        app.window.runner.crashed.disconnect(app.window.report_crash)
+        walk, slowest = Walk(app, folder, seed), 0
+        for done in range(1, actions + 1):
+            start = time.monotonic()
+            walk.step()
+            slowest = max(slowest, time.monotonic() - start)
+            gc.collect(2 if done % 200 == 0 else 0)
+            if done % 1000 == 0:
+                print(
+                    f"{done:,} actions, {resident_megabytes():.0f} MB, slowest {slowest:.1f} s",
+                    flush=True,
+                )
+        walk.undo_everything()
+        sys.excepthook = sys.__excepthook__
+
+
+if __name__ == "__main__":
+    try:
+        main(*map(int, sys.argv[1:]))
+    finally:
+        sys.excepthook = sys.__excepthook__
