@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayesgui import progress
 from bayesgui.errors import InputError
@@ -129,8 +129,12 @@ class Runner(QObject):
             self.busy_changed.emit()
 
     def _serve(self, request: tuple[Callable[[], Any], Future[Any]]) -> None:
-        if request[1].set_running_or_notify_cancel():
-            _settle(request[1], request[0])
+        def answer() -> None:
+            if request[1].set_running_or_notify_cancel():
+                _settle(request[1], request[0])
+
+        # Through a timer, or one request upon another would keep input and painting waiting.
+        QTimer.singleShot(2, self, answer)
 
     def _deliver(self, job: _Job) -> None:
         assert job.future is not None

@@ -201,6 +201,12 @@ def test_cells_of_several_lines_survive_being_parsed_in_pieces(monkeypatch, sear
     assert cells(table) == {"n": [row / 4 for row in range(200)], "t": texts}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_an_accent_far_down_a_file_decides_its_encoding(encoding):
+    table = table_of(("n,t\n" + "1,plain\n" * 700_000 + "2,naïve\n").encode(encoding))
+    assert table.columns[1].levels == ("plain", "naïve")
+
+
 def test_the_preview_of_a_long_file_stops_early():
     reading = read(Source("t", b"n,t\n" + b'1,"a\nb"\n' * 700_000), preview=True)
     assert reading.partial

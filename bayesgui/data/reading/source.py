@@ -15,6 +15,8 @@ from bayesgui.errors import InputError
 from bayesgui.files import reason
 
 HEAD_BYTES = 1 << 22
+_WINDOW, _TELLING = 1 << 16, 1 << 20
+_DOS_END = b"\x1a"
 _LEGACY = locale.getencoding() if sys.platform == "win32" else "cp1252"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", _LEGACY)
 
@@ -46,14 +48,11 @@ class Source:
 
     @cached_property
     def encoding(self) -> str:
-        data = self.data.removesuffix(b"\x1a")  # the end-of-file mark of old DOS programs
-        # Plain ASCII reads the same in all the candidates, so its start speaks for the rest.
-        examined = 1 << 14 if data.isascii() else len(data)
         found = (
             self._known_encoding
             or chardet.detect(
-                data,
-                max_bytes=examined,
+                _telling_parts(self.data),
+                max_bytes=2 * _TELLING,
                 include_encodings=_ENCODINGS,
                 compat_names=False,
                 no_match_encoding=None,
@@ -71,10 +70,7 @@ class Source:
         encoding = encoding or self.encoding
         data = self.data[:HEAD_BYTES] if head else self.data
         try:
-            if not (data.isascii() and encoding in ("utf-8", _LEGACY)):
-                b"\0\0\0\0".decode(encoding, "ignore")  # refuses codecs that are not for text
-                decoder = codecs.getincrementaldecoder(encoding)()
-                data = decoder.decode(data, final=len(data) == len(self.data)).encode()
+            data = _as_utf8(data, encoding, complete=len(data) == len(self.data))
         except LookupError:
             raise InputError(f"{words.quoted(encoding)} is not the name of an encoding.") from None
         except ValueError:
@@ -85,6 +81,38 @@ class Source:
             raise InputError(
                 f"{self.name} holds zero bytes, so it is binary or damaged, not {encoding} text."
             )
-        data = data.removeprefix(codecs.BOM_UTF8).removesuffix(b"\x1a")
+        data = data.removeprefix(codecs.BOM_UTF8).removesuffix(_DOS_END)
         start = data[: 1 << 18]
         return data.replace(b"\r", b"\n") if start.count(b"\r") > 4 * start.count(b"\n") else data
+
+
+def _telling_parts(data: bytes) -> bytes:
+    """The start, and the stretches of the whole file that are not plain ASCII.
+
+    Nothing else can tell the candidates apart, and chardet would hold up the window to read it.
+    """
+    parts, at = list[bytes](), 0
+    while at < len(data) and sum(map(len, parts)) < _TELLING:
+        window = data[at : data.find(b"\n", at + _WINDOW) + 1 or len(data)]
+        if at == 0 and b"\0" in window:
+            return data[:_WINDOW]  # UTF-16, which must not be cut at a line's end, or binary
+        if at == 0 or not window.isascii():
+            parts.append(window)
+        at += len(window)
+    return b"".join(parts).removesuffix(_DOS_END)
+
+
+def _as_utf8(data: bytes, encoding: str, complete: bool) -> bytes:
+    b"\0\0\0\0".decode(encoding, "ignore")  # refuses codecs that are not for text
+    name = codecs.lookup(encoding).name
+    if name in ("utf-8", "cp1252") and data.isascii():
+        return data
+    decoder, parts = codecs.getincrementaldecoder(name)(), []
+    for start in range(0, len(data), _TELLING):
+        progress.check()
+        text = decoder.decode(
+            data[start : start + _TELLING], complete and start + _TELLING >= len(data)
+        )
+        if not name.startswith("utf-8"):
+            parts.append(text.encode())
+    return data if name.startswith("utf-8") else b"".join(parts)

@@ -14,7 +14,7 @@ from bayesgui.views.plots.plot import Plot
 
 _LAYOUT_AREA = 840 * 560  # whatever its pixels, a plot is laid out at about this size
 _MARGIN, _TITLE = 12, 28
-_PRINT_DENSITY = 3.0
+_PRINT_DENSITY = 2.0
 
 
 @dataclass(frozen=True)

@@ -75,6 +75,7 @@ class Grid(QTableView):
         self.verticalHeader().setDefaultSectionSize(theme.px(ROW_HEIGHT))
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setMinimumSectionSize(1)
         header.setSectionsClickable(False)
         header.setFixedHeight(theme.px(ROW_HEIGHT))
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
