@@ -22,6 +22,8 @@ _MATHS = {
     "≈": r"\approx",
     "→": r"\to",
     "←": r"\gets",
+    "↑": r"\uparrow",
+    "↓": r"\downarrow",
     "⟨": r"\langle",
     "⟩": r"\rangle",
     "∅": r"\emptyset",

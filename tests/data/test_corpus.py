@@ -85,6 +85,8 @@ def test_sheets_and_row_ranges(corpus):
     deaths = read_table(corpus / "sheets/deaths.xlsx", Options(rows=(5, 15), sheet="2"))
     assert (deaths.rows, deaths.columns[2].name, deaths.columns[2].kind) == (10, "Age", "number")
     assert read_table(corpus / "nist/Filip.dat", Options(rows=(61, 142))).rows == 82
+    pontius = read_table(corpus / "nist/Pontius.dat", Options(rows=(61, 100)))
+    assert [column.name for column in pontius.columns] == ["column 1", "column 2"]
 
 
 def test_quirks(corpus):

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from bayesgui.models.runner import STOPPED
 from bayesgui.shell import actions
 from bayesgui.topics import palette
+from bayesgui.topics.topic import Notice
 from bayesgui.views import theme
 from bayesgui.views.widgets.prose import Prose
 from tests.data.cells import cells
@@ -187,6 +188,13 @@ def test_one_key_hides_the_answers(em):
     )
     em.press("H")
     assert np.array_equal(pixels(em.tab), before)
+
+
+def test_notices_that_come_back_are_readable(em):
+    for text in ("First. " * 20, "", "Second. " * 12):
+        em.tab.notices.show_notices([Notice(text)] * bool(text))
+        em.settle()
+    assert np.count_nonzero(pixels(em.tab.notices) & 0xFF < 0xA0) > 500
 
 
 def test_copying(em):

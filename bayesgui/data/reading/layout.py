@@ -88,9 +88,9 @@ class Layout:
 
 
 def find_layout(
-    rows: Sequence[Row], header: bool | None, exact_width: bool = False, above: Row = ()
+    rows: Sequence[Row], header: bool | None, exact_width: bool = False, above: Sequence[Row] = ()
 ) -> Layout:
-    """`rows` has a filled cell. `above` is the file's first row, if a range of rows left it out.
+    """`rows` has a filled cell. `above` is the file's first two, if a range left them out.
 
     With `exact_width`, as between runs of spaces, a row of another length cannot be data.
     """
@@ -243,13 +243,14 @@ def _counts_columns(row: Row, pattern: Pattern) -> bool:
     )
 
 
-def _names_elsewhere(before: Row, above: Row, pattern: Pattern) -> Row:
+def _names_elsewhere(before: Row, above: Sequence[Row], pattern: Pattern) -> Row:
     """Names in a comment just over the data, as numpy writes them, or above the chosen rows."""
+    names = above[0] if len(above) == 2 and pattern.is_data(above[1]) else ()
     if before and before[0].startswith("#"):
         first = before[0].lstrip("# ")
-        above = [first, *before[1:]] if first else before[1:]
-    numbers, others = pattern.numbers_in(above)
-    return above if len(above) == pattern.width and others and not numbers else ()
+        names = [first, *before[1:]] if first else before[1:]
+    numbers, others = pattern.numbers_in(names)
+    return names if len(names) == pattern.width and others and not numbers else ()
 
 
 def _skipped(rows: Sequence[Row], where: str) -> list[str]:

@@ -41,11 +41,8 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
     rows = [row for row, _ in sample]
     if not any(map(any, rows)):
         raise InputError(f"{source.name} has no rows of data.")
-    above = (
-        dialect.sample(lines.first(whole, 1), separator, quote)[0][0]
-        if options.rows and line > 1
-        else ()
-    )
+    opening = dialect.sample(lines.first(whole, 2), separator, quote) if line > 1 else []
+    above = [row for row, _ in opening] if options.rows else []
     found = layout.find_layout(rows, options.header, separator == WHITESPACE, above)
     start = lines.offset(data, sample[min(found.start, len(sample)) - 1][1] if found.start else 0)
     body = Body(data, start, len(data), line, separator, quote)

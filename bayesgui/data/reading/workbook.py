@@ -32,7 +32,7 @@ _ROW = re.compile(rb' r="[A-Z]+([0-9]{1,12})"[^>]*(?<!/)>')
 def read(source: Source, options: Options, most: int | None) -> Cells:
     sheets, name, rows = _sheet(source, options.sheet)
     first, last = options.rows or (1, None)
-    above = _texts(rows[0]) if first > 1 and rows else ()
+    above = list(map(_texts, rows[:2])) if first > 1 else []
     rows = rows[first - 1 : last]
     head = (
         [_texts(row) for row in rows[: max(_HEAD_CELLS // max(len(rows[0]), 1), 40)]]

@@ -39,6 +39,8 @@ class Axis:
     def _label(self, value: float, power: int, span: Range) -> str:
         if self.spell:
             return self.spell(value)
+        if span[0] >= 1000 and span[1] < 3000 and power >= 0:
+            return f"{value:.0f}"  # most likely years, which take no separator
         size = math.floor(math.log10(max(map(abs, span))))
         if -5 < size < 10:
             return words.fixed(value, max(-power, 0))

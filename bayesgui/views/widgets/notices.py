@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from bayesgui.models.runner import STOPPED
 from bayesgui.topics.topic import Notice
@@ -19,22 +19,22 @@ _TALLEST = 104
 class Notices(Card):
     def __init__(self) -> None:
         self._body = QWidget()
-        super().__init__("", Scroller(self._body))
-        self.column.setContentsMargins(12, 8, 8, 8)
+        scroller = Scroller(self._body)
+        scroller.setWidgetResizable(False)  # `_fit` places the labels, which wrap
+        scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        super().__init__("", scroller)
+        self.column.setContentsMargins(12, 8, 3, 8)
         self.notices: Sequence[Notice] = ()
         self._warnings, self._notes = (
             Label(look="warning", wrap=True),
             Label(look="muted", wrap=True),
         )
-        column = QVBoxLayout(self._body)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(4)
         for label in (self._warnings, self._notes):
             label.setFont(theme.ui_font(12))
             label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            column.addWidget(label)
+            label.setParent(self._body)
         self.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
@@ -50,9 +50,13 @@ class Notices(Card):
         self._fit()
 
     def _fit(self) -> None:
-        labels = [label for label in (self._warnings, self._notes) if label.text()]
-        needed = sum(label.heightForWidth(self.width() - 22) + 4 for label in labels) - 4
-        self._body.setMaximumHeight(max(needed, 0))
+        width, top = self.width() - theme.px(27), 0  # leaves room for a scroll bar
+        for label in (self._warnings, self._notes):
+            height = label.heightForWidth(width) if label.text() else 0
+            label.setGeometry(0, top, width, height)
+            top += height and height + 4
+        needed = max(top - 4, 0)
+        self._body.resize(width, needed)
         self.setFixedHeight(min(needed, max(theme.px(_TALLEST), self.window().height() // 6)) + 18)
 
 
