@@ -14,6 +14,7 @@ from bayesgui.errors import InputError
 COMMANDS = {
     "inspect": "show how a table is read",
     "em": "fit a Gaussian mixture",
+    "naive-bayes": "train, test and apply a naive Bayes classifier",
     "export": "write a tab's figure or results to a file, without a display",
 }
 

@@ -6,6 +6,7 @@ from types import ModuleType
 from bayesgui.topics.topic import AnyTopic
 
 TITLES = {
+    "naive-bayes": "Naive Bayes",
     "em": "EM mixture",
 }
 

@@ -1,0 +1,152 @@
+"""The classifier: a prior, times one factor for each column."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bayesgui.arrays import Floats, Ints
+from bayesgui.maths.blocks import map_shares, scratch
+from bayesgui.maths.naive_bayes import categorical, gaussian, text
+from bayesgui.maths.naive_bayes.categorical import Frequencies
+from bayesgui.maths.naive_bayes.features import Feature, Rows, Smoothing, Split
+from bayesgui.maths.naive_bayes.gaussian import LOG_ROOT_TAU, Normal
+from bayesgui.maths.naive_bayes.text import Wording
+
+Factor = Normal | Frequencies | Wording
+
+TIE = 1e-12  # probabilities closer than this differ only by rounding
+_TAME = 50  # standard deviations; a square expanded further out than this would lose digits
+
+
+@dataclass(frozen=True)
+class Prior:
+    added: float = 0.0  # imaginary rows in every class
+    weights: tuple[float, ...] | None = None  # in place of the counts
+
+    def logs(self, sizes: Floats) -> Floats:
+        """For (classes, n) sizes. A class with no rows to learn from is never predicted."""
+        weights = sizes + self.added if self.weights is None else np.array(self.weights)[:, None]
+        weights = weights * (sizes > 0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            logs: Floats = np.log(weights / weights.sum(axis=0))
+        return logs
+
+
+@dataclass(frozen=True, eq=False)
+class _Quadratic:
+    """Gaussian columns scored together, as one matrix times their values and squares."""
+
+    places: list[int]
+    centres: Floats
+    weights: Floats  # (classes, 2 * columns)
+    constants: Floats  # (classes, columns)
+
+    def logs(self, features: Sequence[Feature], rows: Rows, count: int) -> Floats:
+        powers = scratch("powers", 2 * len(self.places), count)
+        offsets, squares = powers[: len(self.places)], powers[len(self.places) :]
+        for place, centre, offset in zip(self.places, self.centres, offsets, strict=True):
+            np.subtract(features[place].values[rows], centre, out=offset)
+        np.square(offsets, out=squares)
+        logs: Floats = self.weights @ powers
+        if np.isnan(logs[0].sum()):
+            gaps = np.isnan(offsets)
+            np.copyto(offsets, 0, where=gaps)
+            np.square(offsets, out=squares)
+            logs = self.weights @ powers
+            np.copyto(squares, gaps)
+            logs -= self.constants @ squares
+        logs += self.constants.sum(axis=1)[:, None]
+        return logs
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    log_priors: Floats
+    factors: tuple[Factor, ...]
+
+    def scores(self, features: Sequence[Feature], rows: Rows, count: int) -> Floats:
+        """The log of prior times likelihood, for `count` rows."""
+        quadratic, rest = self._plan
+        with np.errstate(over="ignore", invalid="ignore"):
+            scores = quadratic.logs(features, rows, count)
+            scores += self.log_priors[:, None]
+            looked_up = None  # tables give their rows across, and add up faster that way
+            for place in rest:
+                logs = self.factors[place].logs(features[place], rows)
+                if logs.flags.c_contiguous:
+                    scores += logs
+                elif looked_up is None:
+                    looked_up = logs
+                else:
+                    looked_up += logs
+            if looked_up is not None:
+                scores += looked_up
+        return scores
+
+    def width(self, features: Sequence[Feature]) -> int:
+        """About how many values scoring one row makes."""
+        words = max((f.bags.width for f in features if f.bags), default=0)
+        return 2 * len(self._plan[0].places) + len(self.log_priors) * (4 + 2 * words)
+
+    @cached_property
+    def _plan(self) -> tuple[_Quadratic, list[int]]:
+        normals = {i: f for i, f in enumerate(self.factors) if isinstance(f, Normal)}
+        shape = len(normals), len(self.log_priors)
+        means = np.reshape([f.means for f in normals.values()], shape).T
+        sigmas = np.reshape([f.sigmas for f in normals.values()], shape).T
+        centres = np.take_along_axis(means, sigmas.argmin(axis=0)[None], 0)[0]
+        z = (means - centres) / sigmas
+        tame = np.abs(z).max(axis=0) < _TAME
+        places = [place for place, kept in zip(normals, tame, strict=True) if kept]
+        z, sigmas = z[:, tame], sigmas[:, tame]
+        weights = np.hstack([z / sigmas, -0.5 / sigmas**2])
+        constants = -0.5 * z**2 - np.log(sigmas) - LOG_ROOT_TAU
+        rest = sorted(set(range(len(self.factors))) - set(places))
+        return _Quadratic(places, centres[tame], weights, constants), rest
+
+
+def fit(
+    features: Sequence[Feature], split: Split, smoothing: Smoothing, bernoulli: bool = False
+) -> list[tuple[Factor, ...]]:
+    """The factors of each of the split's models."""
+    found: dict[Feature, Sequence[Factor]] = {
+        f: text.fit(f, split, smoothing, bernoulli) for f in features if f.bags
+    }
+    if coded := [f for f in features if f.levels]:
+        found.update(zip(coded, categorical.fit(coded, split, smoothing), strict=True))
+    if numeric := [f for f in features if f not in found]:
+        found.update(zip(numeric, gaussian.fit(numeric, split), strict=True))
+    return [tuple(found[f][model] for f in features) for model in range(split.models)]
+
+
+def normalised(scores: Floats, out: Floats | None = None) -> Floats:
+    """Probabilities from (classes, ...) log scores; NaN where every class scores zero."""
+    with np.errstate(invalid="ignore"):
+        shares: Floats = np.subtract(scores, scores.max(axis=0), out=out)
+    np.exp(shares, out=shares)
+    shares /= shares.sum(axis=0)
+    return shares
+
+
+def probabilities(model: Model, features: Sequence[Feature]) -> Floats:
+    found = np.empty((len(model.log_priors), len(features[0].values)))
+
+    def share(blocks: Iterable[slice]) -> None:
+        for rows in blocks:
+            normalised(model.scores(features, rows, rows.stop - rows.start), found[:, rows])
+
+    map_shares(share, found.shape[1], model.width(features))
+    return found
+
+
+def likeliest(shares: Floats) -> Ints:
+    """Each row's class: the first of any that tie, or -1 where the answer is undefined."""
+    enough, chosen = shares.max(axis=0) - TIE, np.zeros(shares.shape[1], np.int16)
+    waiting = np.ones(len(chosen), bool)
+    for row in shares[:-1]:
+        waiting &= row < enough
+        chosen += waiting
+    chosen[np.isnan(enough)] = -1
+    return chosen

@@ -1,0 +1,38 @@
+"""The naive Bayes classifier."""
+
+from bayesgui.data.table import Table
+from bayesgui.topics.naive_bayes import data, presets, sheets
+from bayesgui.topics.naive_bayes.evaluate import Evaluated, evaluate
+from bayesgui.topics.naive_bayes.explain import explain
+from bayesgui.topics.naive_bayes.regions import map_regions
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.topics.naive_bayes.training import NaiveResult, train
+from bayesgui.topics.topic import Sheet, Topic
+
+
+def solve(spec: NaiveSpec, table: Table) -> NaiveResult:
+    modes = {"regions": map_regions, "explain": explain, "evaluate": evaluate}
+    return modes[spec.mode](spec, train(spec, table))
+
+
+def _adopt(spec: NaiveSpec, table: Table) -> NaiveSpec:
+    """Smoothing goes back to the default, so that an example's lack of it cannot carry over."""
+    label = data.label_of(table, "")
+    columns = data.wanted(table, label.key if label else "", None)[0]
+    only_text = {column.kind for column in columns} == {"text"}
+    mode = "evaluate" if only_text and spec.mode == "regions" else spec.mode
+    return NaiveSpec(table=spec.table, mode=mode, folds=spec.folds, seed=spec.seed, full=spec.full)
+
+
+TOPIC = Topic(
+    opening=presets.OPENING,
+    solve=solve,
+    adopt=_adopt,
+    presets=presets.PRESETS,
+    sheets=(
+        Sheet("predictions", sheets.predictions),
+        Sheet("held-out predictions", sheets.held_out, lambda r: isinstance(r, Evaluated)),
+        Sheet("counts", sheets.learnt),
+    ),
+    apply=sheets.apply,
+)

@@ -1,0 +1,145 @@
+"""One prediction, a factor at a time."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from bayesgui import words
+from bayesgui.arrays import Floats
+from bayesgui.maths.naive_bayes.bags import WORD
+from bayesgui.topics.naive_bayes import counts, working
+from bayesgui.topics.naive_bayes.case import case_of
+from bayesgui.topics.naive_bayes.product import Product, product
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.topics.naive_bayes.training import NaiveResult, Trained, parameters
+from bayesgui.topics.topic import Notice, Timeline
+
+_MOST_BARS = 9
+_MOST_LINES = 100  # of counts, for each column
+_LONGEST_MESSAGE = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Waterfall:
+    """Log-odds of the predicted class against its rival. An infinite bar runs to the edge."""
+
+    names: list[str]
+    weights: Floats
+    edges: Floats  # bar i runs from edge i to edge i + 1
+    total: float
+    slots: int  # how many bars there will be
+    span: tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Explained(NaiveResult):
+    product: Product
+    taken: int  # how many terms have been multiplied in
+    finished: bool
+    waterfall: Waterfall
+    lines: list[counts.Line]
+    message: int | None  # the place of the first column of text
+    # Its text in pieces, each with a strength from -1, for the rival, to 1.
+    tints: list[tuple[str, float]]
+
+
+def explain(spec: NaiveSpec, trained: Trained) -> Explained:
+    found, lines = _worked(trained, replace(spec, step=0))
+    last = len(found.terms)
+    step = min(spec.step, last)
+    taken, finished = min(step + 1, last), step == last
+    first, second = found.ranking[:2]
+    with np.errstate(invalid="ignore"):
+        weights = np.array([term.logs[first] - term.logs[second] for term in found.terms])
+    message = next((i for i, c in enumerate(trained.data.columns) if c.kind == "text"), None)
+    caption = "The posterior" if finished else f"Factor {step} of {last - 1}"
+    return Explained(
+        spec=spec,
+        working=working.last_step(trained, found)
+        if finished
+        else working.factor_step(spec, trained, found, step),
+        notices=(
+            *working.dropped_notices(found),
+            *([working.handout_notice(trained, found)] if finished else _economy(trained)),
+            *trained.notices,
+        ),
+        timeline=Timeline(
+            step,
+            last,
+            finished,
+            caption if step else "The prior",
+            "Multiply" if step < last - 1 else "Divide",
+        ),
+        trained=trained,
+        product=found,
+        taken=taken,
+        finished=finished,
+        waterfall=_waterfall([term.name for term in found.terms], weights, taken),
+        lines=lines,
+        message=message,
+        tints=[] if message is None else _tints(found, message, weights, taken),
+    )
+
+
+@lru_cache(maxsize=1)
+def _worked(trained: Trained, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
+    found = product(trained, case_of(spec, trained.data), range(len(trained.data.columns)))
+    asked: dict[int, list[int]] = {}
+    for term in found.terms:
+        if term.code >= 0:
+            asked.setdefault(term.place, []).append(term.code)
+    return found, counts.lines(trained, _MOST_LINES, asked)
+
+
+def _economy(trained: Trained) -> list[Notice]:
+    naive, joint = parameters(trained) or (0, 0)
+    if joint <= naive:
+        return []
+    needed = f"{joint:,}" if joint < 10**12 else "over a trillion"
+    return [Notice(f"The model has {naive:,} parameters; a full joint table would need {needed}.")]
+
+
+def _waterfall(names: list[str], weights: Floats, taken: int) -> Waterfall:
+    with np.errstate(invalid="ignore"):
+        labels, heights = _strongest(names[:taken], weights[:taken])
+        totals = np.append(0, heights.cumsum())
+        reached = np.append(totals, _strongest(names, weights)[1].cumsum())
+    finite = reached[np.isfinite(reached)]
+    room = max(float(np.ptp(finite)), 1.0)
+    low = float(finite.min()) - room * (-np.inf in reached)
+    high = float(finite.max()) + room * (np.inf in reached)
+    edges = np.nan_to_num(totals, posinf=high, neginf=low)
+    return Waterfall(labels, heights, edges, totals[-1], min(len(names), _MOST_BARS), (low, high))
+
+
+def _strongest(names: list[str], weights: Floats) -> tuple[list[str], Floats]:
+    """The prior and the weightiest terms in order, then the rest as one."""
+    if len(names) <= _MOST_BARS:
+        return names, weights
+    order = 1 + np.argsort(-np.abs(weights[1:]), kind="stable")
+    kept, rest = [0, *sorted(order[: _MOST_BARS - 2])], order[_MOST_BARS - 2 :]
+    labels = [*(names[i] for i in kept), words.counted(len(rest), "other")]
+    return labels, np.append(weights[kept], weights[rest].sum())
+
+
+def _tints(found: Product, place: int, weights: Floats, taken: int) -> list[tuple[str, float]]:
+    text, bags = (
+        words.clipped(found.case.cells[place], _LONGEST_MESSAGE),
+        found.case.features[place].bags,
+    )
+    assert bags is not None
+    each = {
+        term.code: (weight / term.power, step < taken)
+        for step, (term, weight) in enumerate(zip(found.terms, weights, strict=True))
+        if term.kind == "word" and term.place == place and not np.isnan(weight)
+    }
+    scale = max([1.0, *(abs(weight) for weight, _ in each.values() if np.isfinite(weight))])
+    pieces, end = [], 0
+    for match in WORD.finditer(text):
+        weight, shown = each.get(bags.vocabulary.get(match[0].lower(), -1), (0.0, False))
+        strength = min(max(weight / scale, -1), 1) if shown else 0.0
+        pieces += [(text[end : match.start()], 0.0), (match[0], strength)]
+        end = match.end()
+    return [*pieces, (text[end:], 0.0)]

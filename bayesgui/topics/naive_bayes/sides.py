@@ -1,0 +1,142 @@
+"""The axes of the decision regions, and the classifier as a function of them."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.data.table import Column
+from bayesgui.maths.naive_bayes import plane
+from bayesgui.maths.naive_bayes.categorical import Frequencies
+from bayesgui.maths.naive_bayes.features import Feature
+from bayesgui.maths.naive_bayes.gaussian import Normal
+from bayesgui.maths.naive_bayes.model import normalised
+from bayesgui.topics import palette
+
+_DEEPEST = 0.27  # the opacity of certainty
+_SHADES = 64
+_CHUNK = 1 << 17  # scores shaded at a time, so that they stay in cache
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    """One axis. Categories stand at 0, 1, 2 and so on; without a column there is one blank cell."""
+
+    classes: int
+    column: Column | None = None
+    factor: Normal | Frequencies | None = None
+
+    @property
+    def normal(self) -> Normal | None:
+        return self.factor if isinstance(self.factor, Normal) else None
+
+    @cached_property
+    def levels(self) -> Ints:
+        """The code of each cell's category."""
+        seen = self.factor.seen if isinstance(self.factor, Frequencies) else [True]
+        return np.flatnonzero(seen)
+
+    @cached_property
+    def names(self) -> list[str]:
+        levels = self.column.levels if self.column else ()
+        return [levels[code] for code in self.levels] if levels else []
+
+    def logs(self, at: Floats) -> Floats:
+        if self.factor is None:
+            return np.zeros((self.classes, len(at)))
+        values = at if self.normal else self.levels[self._cells(at)]
+        return self.factor.logs(Feature(values), slice(None))
+
+    def position(self, value: float) -> float:
+        """Where a value lies, or NaN if it has no place."""
+        if self.normal or self.column is None:
+            return value
+        return float(next(iter(np.flatnonzero(self.levels == value)), math.nan))
+
+    def positions(self, rows: Ints, stride: float) -> Floats:
+        """Rows of one category are scattered about their cell, by multiples of `stride`."""
+        values: Floats = self.column.values[rows] if self.column else np.zeros(len(rows))
+        if self.normal:
+            return values
+        scattered: Floats = 0.6 * ((rows * stride + 0.5) % 1) - 0.3
+        return scattered + np.searchsorted(self.levels, values)
+
+    def cell(self, at: float, pixel: float) -> str:
+        """The value at a place, as it would be typed."""
+        if self.normal:
+            return words.exact(round(at, -math.floor(math.log10(pixel))))
+        return self.names[int(self._cells(np.array([at]))[0])]
+
+    def grid(self, span: tuple[float, float], count: int) -> Floats:
+        """Even steps, and more wherever a region could otherwise slip between two of them."""
+        even = np.linspace(*span, count)
+        if self.normal:
+            narrow = self.normal.sigmas < even[1] - even[0]
+            extra = self.normal.means[narrow] + self.normal.sigmas[narrow] * np.c_[-4:5:2]
+        elif len(self.levels) < count:
+            extra = np.arange(len(self.levels) - 1) + np.c_[[0.5 - 1e-6, 0.5 + 1e-6]]
+        else:
+            return even
+        return np.union1d(even, extra[(extra > span[0]) & (extra < span[1])])
+
+    def profile(self, span: tuple[float, float], count: int) -> tuple[Floats, Floats]:
+        """Places, and each class's density there as a share of the highest; bars for categories."""
+        if self.normal:
+            at, sigmas = self.grid(span, count), self.normal.sigmas
+            highest = max(
+                sigmas.min(), np.median(sigmas) / 4
+            )  # one spike must not flatten the rest
+            return at, np.minimum(np.exp(self.logs(at)) * highest * math.sqrt(math.tau), 1)
+        cells = np.arange(min(len(self.levels), count // self.classes + 1), dtype=float)
+        edges = cells[:, None] + np.linspace(-0.3, 0.3, self.classes + 1)
+        heights = np.zeros((self.classes, len(cells), 2 * self.classes + 2))
+        for index, shares in enumerate(np.exp(self.logs(cells))):
+            heights[index, :, 2 * index + 1 : 2 * index + 3] = shares[:, None]
+        return edges.repeat(2), heights.reshape(self.classes, -1)
+
+    def _cells(self, at: Floats) -> Ints:
+        cells: Ints = np.floor(at + 0.5).clip(0, len(self.levels) - 1).astype(np.intp)
+        return cells
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    across: Side
+    up: Side
+    offsets: Floats  # each class's log prior, with the factors of any columns that are held
+    codes: Ints  # of the classes' colours
+    full: plane.Correlated | None
+
+    def posterior(self, x: float, y: float) -> Floats:
+        return normalised(self._scores(np.array([x]), np.array([y])))[:, 0, 0]
+
+    def shade(self, x: Floats, y: Floats) -> Colours:
+        """The winner's colour, deeper as it is surer."""
+        across, up = self.across.logs(x) + self.offsets[:, None], self.up.logs(y)
+        pixels, step = np.empty((len(y), len(x)), np.uint32), _CHUNK // across.size + 1
+        for start in range(0, len(y), step):
+            chosen, shares = plane.winners(across, up[:, start : start + step])
+            shades = chosen.astype(np.int32) * (_SHADES + 1) + (shares * _SHADES).astype(np.int32)
+            self._washes.take(shades, out=pixels[start : start + step], mode="clip")
+        return pixels
+
+    def borders(self, x: Floats, y: Floats) -> Floats:
+        return plane.borders(self._scores(x, y), x, y)
+
+    def full_borders(self, x: Floats, y: Floats) -> Floats:
+        assert self.full is not None
+        with np.errstate(over="ignore"):
+            scores = self.full.logs(x[None], y[:, None]) + self.offsets[:, None, None]
+        return plane.borders(scores, x, y)
+
+    def _scores(self, x: Floats, y: Floats) -> Floats:
+        return self.up.logs(y)[:, :, None] + (self.across.logs(x) + self.offsets[:, None])[:, None]
+
+    @cached_property
+    def _washes(self) -> Colours:
+        sure = np.linspace(0, 1, _SHADES + 1)
+        opacity = _DEEPEST * np.where(sure > 0, 0.12 + 0.88 * (2 * sure - 1).clip(0), 0)
+        return palette.washed(palette.packed(self.codes)[:, None], opacity).ravel()

@@ -1,0 +1,227 @@
+"""One prediction: its product factor by factor, the waterfall of log-odds, and the counts."""
+
+import html
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QMenu
+
+from bayesgui import words
+from bayesgui.models.topic import TopicModel
+from bayesgui.topics.naive_bayes import case, counts
+from bayesgui.topics.naive_bayes.explain import Explained
+from bayesgui.topics.naive_bayes.product import chance
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.topics.naive_bayes.training import NaiveResult
+from bayesgui.views import theme
+from bayesgui.views.frame import Page
+from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
+from bayesgui.views.plots.labels import Tag, Tags
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.tabs.naive_bayes import selection
+from bayesgui.views.tabs.naive_bayes.priors import colours
+from bayesgui.views.text import literal
+from bayesgui.views.widgets.card import Card, Scroller
+from bayesgui.views.widgets.grid import ROW_HEIGHT, Cell, Grid
+from bayesgui.views.widgets.inputs import Entry
+
+Row = list[Cell | str]
+
+_MOST_CLASSES = 4  # in the table of factors
+_MOST_OFFERED = 30  # categories in a menu; more are typed
+_NOW = "accent", 0.13
+_COUNTS_HINT = "Click a cell to select its rows"
+
+
+class _Lazy(Sequence[Row]):
+    def __init__(self, length: int, make: Callable[[int], Row]) -> None:
+        self._length, self._make = length, make
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._make(range(self._length)[index])
+
+
+class ExplainPage(Page[NaiveResult]):
+    def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
+        self.message, self.tinted = Entry("Message", "Type a message"), QLabel()
+        self.message.setMaxLength(10_000_000)
+        self.tinted.setTextFormat(Qt.TextFormat.RichText)
+        self.tinted.setWordWrap(True)
+        self.tinted.setFont(theme.font(14))
+        self._tinted_box = Scroller(self.tinted)
+        self.factors = Grid("Factors")
+        self.bars, self.lines, self.tags = Bars(0), Curves(), Tags()
+        self.plot = Plot("Waterfall of log-odds", self.lines, self.bars, self.tags)
+        card = Card("What decides this prediction?")
+        for widget in (self.message, self._tinted_box, self.factors):
+            card.column.addWidget(widget)
+        card.column.addWidget(self.plot, 1)
+        self.query, self.counts = Grid("Query", left=2, most_rows=5), Grid("Counts")
+        self.query_card = Card("The case", self.query)
+        self.query_card.figure.setText("click a value to change it")
+        self.count_card = Card("What was learnt", self.counts, hint=_COUNTS_HINT)
+        super().__init__(card, self.query_card, (self.count_card, 1))
+        self._model = model
+        self._shown: Explained | None = None
+        self.message.entered.connect(self._type_message)
+        self.query.edited.connect(lambda place, _, text: self._change(place, text))
+        self.query.cell_clicked.connect(self._offer_levels)
+        self.counts.cell_clicked.connect(self._select)
+        model.selection_changed.connect(self._show_selection)
+
+    def draw(self, result: NaiveResult, stepped: bool) -> None:
+        assert isinstance(result, Explained)
+        self._shown = result
+        self._draw_message(result)
+        self._draw_factors(result)
+        self._draw_waterfall(result)
+        self._draw_query(result)
+        self._draw_counts(result)
+        self._show_selection()
+
+    def _draw_message(self, result: Explained) -> None:
+        for widget in (self.message, self._tinted_box):
+            widget.setVisible(result.message is not None)
+        if result.message is None:
+            return
+        self.message.show_value(result.product.case.cells[result.message])
+        hues, ranking = colours(result.trained.data), result.product.ranking
+
+        def tinted(text: str, strength: float) -> str:
+            wash = theme.colour(hues[ranking[int(strength < 0)]], 0.08 + 0.5 * abs(strength))
+            style = f"background-color: {wash.name(wash.NameFormat.HexArgb)}" * bool(strength)
+            return f"<span style='white-space: pre-wrap; {style}'>{html.escape(text)}</span>"
+
+        self.tinted.setText("".join(tinted(*piece) for piece in result.tints))
+        self._tinted_box.setFixedHeight(22 if sum(len(t) for t, _ in result.tints) < 70 else 40)
+
+    def _draw_factors(self, result: Explained) -> None:
+        product, names, now = result.product, result.trained.data.classes, result.taken - 1
+        shown, first = sorted(product.ranking[:_MOST_CLASSES]), product.ranking[0]
+        terms = len(product.terms)
+
+        def row(step: int) -> Row:
+            if step == terms:
+                scores = [chance(product.running[index, now]) for index in shown]
+                texts = ["Product" + " so far" * (result.taken < terms), *scores, ""]
+                texts[-1] = words.number(product.posteriors[first, now])
+                return [Cell(t, bold=True, tint=_NOW if result.finished else None) for t in texts]
+            term = product.terms[step]
+            if step > now:
+                return [Cell(term.name, colour="muted"), *[""] * (len(shown) + 1)]
+            texts = [
+                term.name,
+                *map(term.text, shown),
+                words.number(product.posteriors[first, step]),
+            ]
+            tint = _NOW if step == now and not result.finished else None
+            return [Cell(text, tint=tint) for text in texts]
+
+        headers = [words.clipped(names[index], 16) for index in shown]
+        leader = f"P({words.clipped(names[first], 16)})"
+        self.factors.set(["factor", *headers, f"{leader} so far"], _Lazy(terms + 1, row))
+        most = 7 if result.message is None else 5
+        self.factors.setFixedHeight(ROW_HEIGHT * (1 + min(terms + 1, most)) + 2)
+        self.factors.scrollTo(self.factors.model().index(now + 1, 0))
+        self.factors.scrollTo(self.factors.model().index(now + result.finished, 0))
+        self.main.figure.setText(f"{leader} = {words.number(product.posteriors[first, now])}")
+
+    def _draw_waterfall(self, result: Explained) -> None:
+        fall, data = result.waterfall, result.trained.data
+        first, second = result.product.ranking[:2]
+        hues = colours(data)
+        names, weights = [*fall.names, "Total"], np.append(fall.weights, fall.total)
+        y = -np.append(np.arange(len(fall.names), dtype=float), fall.slots)
+        start, stop = np.append(fall.edges[:-1], 0), np.append(fall.edges[1:], fall.edges[-1])
+        self.bars.set(
+            [
+                Boxes(start[at], stop[at], y[at] - 0.36, y[at] + 0.36, hues[index], 0.85)
+                for index, at in ((first, weights >= 0), (second, weights < 0))
+            ]
+        )
+        up = (-fall.slots - 0.6, 0.6)
+        joins = [Curve(stop[[i, i]], y[i : i + 2], "faint", 1) for i in range(len(fall.names))]
+        self.lines.set([Curve(np.zeros(2), np.array(up), "muted", 1), *joins])
+        self.tags.set(
+            [
+                Tag(end, at, "+" * bool(weight > 0) + words.number(weight, 3), side=(1, 0))
+                for end, at, weight in zip(np.maximum(start, stop), y, weights, strict=True)
+            ]
+        )
+        rival, leader = (words.clipped(data.classes[index], 20) for index in (second, first))
+        self.plot.set_axes(
+            f"← {rival}      log-odds (nats)      {leader} →",
+            Axis(names=dict(zip(y.tolist(), names, strict=True))),
+        )
+        low, high = padded(*fall.span, 0.04)
+        self.plot.frame((low, high + 0.13 * (high - low)), up)
+
+    def _draw_query(self, result: Explained) -> None:
+        columns, found = result.trained.data.columns, result.product.case
+
+        def row(place: int) -> Row:
+            column, cell = columns[place], found.cells[place]
+            offered = column.kind == "category" and len(column.levels) <= _MOST_OFFERED
+            value = Cell(
+                words.clipped(cell, 18) or "missing",
+                None if offered else cell,
+                "muted" if not cell else "accent" if offered else "ink",
+                tip="Click to choose a value" * offered,
+            )
+            return [Cell(words.clipped(column.name, 20), tip=column.name), value]
+
+        self.query.set(["column", "value"], _Lazy(len(columns), row))
+        self.query_card.title.setText(found.name.capitalize())
+        self.query_card.setVisible(len(columns) > (result.message is not None))
+
+    def _draw_counts(self, result: Explained) -> None:
+        trained, terms = result.trained, result.product.terms
+        used = {(term.place, term.code) for term in terms if term.code >= 0}
+        term, classes = terms[result.taken - 1], range(len(trained.data.classes))
+        now = None if result.finished else (term.place, term.code)
+
+        def row(index: int) -> Row:
+            line = result.lines[index]
+            key = line.place, line.code
+            texts = [line.name(trained, 20), *(line.text(trained, i) for i in classes)]
+            tint, tip = _NOW if key == now else None, line.name(trained)
+            return [Cell(text, tint=tint, bold=key in used, tip=tip) for text in texts]
+
+        self.counts.set(["", *trained.data.classes], _Lazy(len(result.lines), row))
+        current = (i for i, line in enumerate(result.lines) if (line.place, line.code) == now)
+        self.counts.scrollTo(self.counts.model().index(next(current, 0), 0))
+
+    def _show_selection(self) -> None:
+        self.count_card.hint.setText(selection.described(self._model.selection, _COUNTS_HINT))
+
+    def _select(self, row: int, column: int) -> None:
+        if shown := self._shown:
+            index = column - 1 if column else None
+            self._model.select(counts.rows_behind(shown.trained, shown.lines[row], index))
+
+    def _type_message(self, text: str) -> None:
+        if self._shown and self._shown.message is not None:
+            self._change(self._shown.message, text)
+
+    def _change(self, place: int, text: str) -> None:
+        if shown := self._shown:
+            data = shown.trained.data
+            self._model.edit("Change query", lambda spec: case.with_cell(spec, data, place, text))
+
+    def _offer_levels(self, place: int, column: int) -> None:
+        if self._shown is None or not column:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for level in (*self._shown.trained.data.columns[place].levels, ""):
+            text = literal(words.clipped(level)) or "(missing)"
+            menu.addAction(text, partial(self._change, place, level))
+        cell = self.query.visualRect(self.query.model().index(place, column))
+        menu.popup(self.query.viewport().mapToGlobal(cell.bottomLeft()))

@@ -1,0 +1,137 @@
+"""Naive Bayes against scikit-learn: fitting, predicting, text, cross-validation and the regions."""
+
+from dataclasses import replace
+from itertools import cycle
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.inspection import DecisionBoundaryDisplay
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
+
+from bayesgui.data import edits
+from bayesgui.data.table import Table, categories, coded, numbers
+from bayesgui.maths.naive_bayes.features import Split
+from bayesgui.maths.naive_bayes.model import fit, probabilities
+from bayesgui.topics.naive_bayes import data, solve
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.topics.naive_bayes.training import train
+from tests.benchmarks.harness import Row, application, once, peer_timed, timed, window
+
+ROWS, COLUMNS, CLASSES = 1_000_000, 20, 3
+PEER = "scikit-learn"
+
+
+def drawn(rows, columns, kind="numeric"):
+    rng = np.random.default_rng(0)
+    y = rng.integers(CLASSES, size=rows)
+    x = rng.normal(size=(CLASSES, columns))[y] + rng.normal(size=(rows, columns))
+    if kind == "numeric":
+        made = [numbers(f"x{i}", values) for i, values in enumerate(x.T)]
+    else:
+        x = (x + 3).clip(0, 5).astype(int)
+        made = [coded(f"x{i}", codes, "abcdef") for i, codes in enumerate(x.T)]
+    return x, y, Table(kind, (*made, coded("y", y, "ABC", "label")))
+
+
+def fitting(kind, peer, targets):
+    x, y, table = drawn(ROWS, COLUMNS, kind)
+    trained, size = train(NaiveSpec(), table), f"{ROWS:,} rows, {COLUMNS} {kind} columns"
+    features, labels = trained.data.features, trained.data.split.labels
+    theirs = peer_timed(lambda: peer.fit(x, y))
+    ours = timed(lambda: fit(features, Split(labels, CLASSES), trained.smoothing))
+    yield Row(f"fit: {size}", ours, theirs, PEER, targets[0])
+    ours = timed(lambda: train(NaiveSpec(), replace(table)))
+    yield Row("  from the table, with its checks", ours, theirs, PEER)
+    ours = timed(lambda: probabilities(trained.model, features))
+    yield Row("  probabilities", ours, peer_timed(lambda: peer.predict_proba(x)), PEER, targets[1])
+
+    seeds = cycle([0, 1])
+    ours = timed(lambda: solve(NaiveSpec(mode="evaluate", seed=next(seeds)), table))
+    folds = StratifiedKFold(10, shuffle=True, random_state=0)
+    theirs = peer_timed(
+        lambda: cross_val_predict(peer, x, y, cv=folds, method="predict_proba"), 0, 1
+    )
+    yield Row("  10-fold cross-validation, with its scores and curves", ours, theirs, PEER, 10)
+    spec = NaiveSpec(mode="evaluate", leave_one_out=True)
+    yield Row("  leave-one-out", once(lambda: solve(spec, table)))
+
+
+def text(rows):
+    rng = np.random.default_rng(0)
+    y, spellings = rng.integers(2, size=rows), np.array([f"Word{i}" for i in range(30_000)])
+    texts = [" ".join(spellings[(rng.zipf(1.2, 16) + k) % 30_000]) + "." for k in y]
+
+    def ours():
+        data._bags.cache_clear()
+        columns = categories("t", texts, kind="text"), coded("y", y, "AB", "label")
+        return train(NaiveSpec(), Table("texts", columns)).probabilities
+
+    def peer():
+        x = CountVectorizer().fit_transform(texts)
+        return MultinomialNB().fit(x, y).predict_proba(x)
+
+    work = f"text: fit and probabilities from {rows:,} raw strings"
+    return Row(work, timed(ours), peer_timed(peer), PEER, 1)
+
+
+def regions():
+    """Both refit, and paint the regions and the points on 800 by 800 pixels."""
+    application()
+    from PySide6.QtCore import QSize
+
+    x, y, table = drawn(300, 2)
+    with window("naive-bayes") as app:
+        app.use(table)
+        page, moves = app.page, cycle([0.0, 1.0])
+        plot = page.canvas.plot
+        app.window.resize(1700, 1300)
+        plot.setFixedSize(QSize(800, 800))
+        app.settle()
+        plot.setFixedSize(QSize(1600, 1600) - plot.view().rect.size().toSize())
+        app.settle()
+
+        def repaint():
+            page.draw(solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)})), False)
+            plot.viewport().repaint()
+
+        ours = timed(repaint)
+
+    figure = Figure((8, 8), 100)
+    canvas, axes = FigureCanvasAgg(figure), figure.add_axes((0, 0, 1, 1))
+
+    def peer():
+        axes.clear()
+        DecisionBoundaryDisplay.from_estimator(
+            GaussianNB().fit(x, y), x, grid_resolution=800, response_method="predict_proba", ax=axes
+        )
+        axes.scatter(*x.T, c=y)
+        canvas.draw()
+
+    work = "refit and repaint of 800x800 regions"
+    return Row(work, ours, peer_timed(peer), "DecisionBoundaryDisplay", 30)
+
+
+def dragging(rows):
+    with window("naive-bayes") as app:
+        app.use(drawn(rows, COLUMNS)[2])
+        moves = cycle([0.0, 1.0])
+
+        def move():
+            app.model.edit_table(
+                "Move", lambda t: edits.with_values(t, 0, {"x0": next(moves)}), True
+            )
+            app.settle()
+
+        return Row(f"moved point to painted window: {rows:,} rows, {COLUMNS} columns", timed(move))
+
+
+def run():
+    yield from fitting("numeric", GaussianNB(), (5, 10))
+    yield from fitting("categorical", CategoricalNB(), (5, 5))
+    yield text(100_000)
+    yield regions()
+    for rows in (300, 100_000, ROWS):
+        yield dragging(rows)

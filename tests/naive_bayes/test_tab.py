@@ -1,0 +1,160 @@
+"""The tab, through its real widgets."""
+
+import csv
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PySide6.QtWidgets import QMenu
+
+from bayesgui.data.table import Table, categories, numbers
+from bayesgui.errors import InputError
+from bayesgui.topics import palette
+from bayesgui.topics.naive_bayes import solve
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from tests.contract.tables import AWKWARD
+from tests.driver import pixels
+from tests.naive_bayes.tables import mixed
+
+TOPIC = "naive-bayes"
+
+
+def test_regions_follow_the_priors_and_the_points(app):
+    page = app.go(TOPIC).page
+    plot, place = page.canvas.plot, (44.0, 20.9)
+    before, picture = app.result.regions.posterior(*place), pixels(plot)
+    assert f"Adelie {100 * before[0]:.3g}%" in app.hover(plot, place)
+    app.drag(page.prior_plot, (app.result.trained.priors[0], 0), (0.6, 0), (0.9, 0))
+    assert app.result.trained.priors[0] == pytest.approx(0.9, abs=0.005)
+    assert app.result.regions.posterior(*place)[0] > before[0]
+    assert (pixels(plot) != picture).any()
+    app.type_cell(page.priors, 1, 1, "1/2")
+    assert app.result.trained.priors[1] == pytest.approx(0.5)
+    app.type_cell(page.priors, 1, 1, "2")
+    assert "from 0 to 1" in app.tab.refusal.text()
+
+    before = app.result.regions.posterior(56, 14)[0]
+    app.push("Spray")
+    app.drag(plot, (55, 14), (56, 14), (57, 14))
+    assert len(app.result.trained.data.rows) > 344
+    assert app.result.regions.posterior(56, 14)[0] > before
+
+
+def test_the_shading_has_the_winners_colour(app):
+    regions = app.go(TOPIC).result.regions
+    x, y = np.linspace(33, 58, 9), np.linspace(21, 14, 7)
+    expected = [[regions.posterior(a, b).argmax() for a in x] for b in y]
+    assert (regions.shade(x, y) & 0xFFFFFF == palette.packed(np.array(expected)) & 0xFFFFFF).all()
+
+
+def test_other_columns_are_left_out_or_held_and_the_plot_says_which(app):
+    page = app.go(TOPIC).page
+    assert "5 other columns left out" in page.canvas.hint.text()
+    app.choose("The rest", "Held at a row")
+    app.model.select(np.array([200]))
+    app.settle()
+    assert "held at row 201" in page.canvas.hint.text()
+    assert app.result.wrong.sum() == len(app.result.wrong) - app.result.scores[-1][1]
+
+
+def test_a_clicked_place_is_explained(app):
+    app.go(TOPIC).click(app.page.canvas.plot, (56, 14))
+    shares = app.result.product.posteriors[:, -1]
+    assert app.result.marked == pytest.approx((56, 14), abs=0.1)
+    app.choose("View", "Explain one prediction")
+    app.do("finish")
+    np.testing.assert_allclose(app.result.product.posteriors[:, -1], shares)
+
+
+def test_stepping_through_the_product(app):
+    page = app.go(TOPIC, "PlayTennis").page
+    app.press("Right", 2)
+    assert "Temperature = Cool\t3/9\t1/5" in page.factors.as_text()
+    assert "4/5" not in page.factors.as_text()
+    app.do("finish")
+    assert page.main.figure.text() == "P(No) = 0.7954"
+    assert app.result.waterfall.total == pytest.approx(np.log(486 / 125))
+    app.click_cell(page.counts, 1, 2)
+    assert app.model.selection.tolist() == [0, 1, 7]
+    app.click_cell(page.query, 0, 1)
+    menu = page.findChild(QMenu)
+    menu.actions()[-1].trigger()
+    menu.close()
+    app.settle()
+    assert page.main.figure.text() == "P(No) = 0.5902"
+
+
+def test_a_typed_message_is_tinted_and_stays_text(app):
+    page = app.go(TOPIC, "Two text models disagree").page
+    app.choose("Text", "Bernoulli")
+    assert page.main.figure.text() == "P(other) = 0.8089"
+    app.choose("Text", "Multinomial")
+    app.type("Message", "<b>Macao</b> Beijing Tokyo Paris")
+    tints = dict(app.result.tints)
+    assert tints["Macao"] > 0 > tints["Tokyo"] and tints["Paris"] == 0
+    assert "<b>" not in page.tinted.text()
+    app.click_cell(page.counts, 1, 0)
+    assert app.model.selection.tolist() == [2]
+
+
+def test_confusion_cells_select_their_rows_and_the_model_applies(app, tmp_path):
+    page = app.go(TOPIC, "Worse than guessing").page
+    app.click(page.matrix, (0, -1))
+    assert len(app.model.selection) == app.result.tested.confusion[1, 0] > 0
+    assert {app.model.table.label.cell(row) for row in app.model.selection} == {"No"}
+    app.dialogs.path = tmp_path / "days.csv"
+    app.dialogs.path.write_text(
+        "Outlook,Temperature,Humidity,Wind\n" + "Sunny,Cool,High,Strong\nRain,Hot,Normal,Weak\n"
+    )
+    app.dialogs.path_to_save = lambda *_: tmp_path / "out.csv"
+    app.push("Apply to another file…")
+    first = next(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
+    assert first["predicted PlayTennis"] == "No"
+    assert float(first["P(No)"]) == pytest.approx(3025 / 4201)
+
+
+def test_every_pair_of_axes_draws(app):
+    app.go(TOPIC).use(mixed(0))
+    for across, up in ("ac", "ca", "ba"):
+        app.choose("Across", across)
+        app.choose("Up", up)
+        assert [app.result.trained.data.columns[p].key for p in app.result.places] == [across, up]
+        assert pixels(app.page.canvas.plot).std() > 0
+    for column in (numbers("x", [1, 2, 4, 6]), categories("x", "ppqq")):
+        app.use(Table("one", (column, categories("y", "aabb", "label"))))
+        assert app.result.scores == [("Naive, on the axes", 4)]
+        assert pixels(app.page.canvas.plot).std() > 0
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("mode", ["regions", "explain", "evaluate"])
+def test_odd_specs_on_awkward_tables(mode):
+    odd = NaiveSpec(mode=mode, smoothing="none", row=99, hold=True, full=True, leave_one_out=True)
+    typed = replace(
+        odd, query=(("x", "1e99"), ("colour", "?")), priors="typed", weights=(("a", 0),)
+    )
+    answered = 0
+    for table in AWKWARD.values():
+        for spec in (odd, typed):
+            try:
+                answered += bool(solve(spec, table).working.formula)
+            except InputError as error:
+                assert str(error).endswith(".")
+    assert answered > 15
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "least"),
+    [
+        ("agaricus-lepiota.data", 8124, 0.94),
+        ("penguins.csv", 344, 0.95),
+        ("titanic_kaggle.csv", 891, 0.75),
+        ("SMSSpamCollection", 5574, 0.98),
+    ],
+)
+def test_public_files_go_from_the_dialog_to_an_evaluation(app, corpus, name, rows, least):
+    app.go(TOPIC).open(corpus / "text" / name)
+    assert app.result is not None
+    app.choose("View", "Is it any good?")
+    score = app.result.tested.score
+    assert score.rows == rows and score.accuracy > least > app.result.baseline.accuracy
