@@ -52,8 +52,8 @@ def test_files_without_names_match_once_the_label_is_gone(command, tmp_path):
     ("flags", "cause"),
     [
         (("--smoothing", "lots"), "lots"),
-        (("--smoothing", "m=-1"), "-1"),
-        (("--folds", "1"), "“1”"),
+        (("--smoothing", "m=-1"), "--smoothing"),
+        (("--folds", "1"), "--folds"),
         (("--priors", "Maybe=1"), "each class once"),
         (("--priors", "Yes=0,No=0"), "prior of zero"),
         (("--columns", "Rain"), "no column “Rain”"),

@@ -48,12 +48,12 @@ def test_the_shading_has_the_winners_colour(app):
 
 
 def test_other_columns_are_left_out_or_held_and_the_plot_says_which(app):
-    page = app.go(TOPIC).page
-    assert "5 other columns left out" in page.canvas.hint.text()
+    app.go(TOPIC)
+    assert "5 other columns left out" in app.result.caption
     app.choose("The rest", "Held at a row")
     app.model.select(np.array([200]))
     app.settle()
-    assert "held at row 201" in page.canvas.hint.text()
+    assert "held at row 201" in app.result.caption
     assert app.result.wrong.sum() == len(app.result.wrong) - app.result.scores[-1][1]
 
 
@@ -93,7 +93,7 @@ def test_a_typed_message_is_tinted_and_stays_text(app):
     tints = dict(app.result.tints)
     assert tints["Macao"] > 0 > tints["Tokyo"] and tints["Paris"] == 0
     assert "<b>" not in page.tinted.text()
-    app.click_cell(page.counts, 1, 0)
+    app.click_cell(page.counts, 2, 0)
     assert app.model.selection.tolist() == [2]
 
 

@@ -47,6 +47,8 @@ def lines(
             continue
         bags, extra = data.features[place].bags, (asked or {}).get(place, [])
         if isinstance(factor, Wording):
+            whole = "all texts" if factor.bernoulli else "all words"
+            found.append(Line("count", factor.totals, place, detail=whole))
             codes = extra + factor.commonest[:most].tolist()
         else:
             codes = np.flatnonzero(factor.seen)[:most].tolist() + extra
@@ -63,9 +65,9 @@ def rows_behind(trained: Trained, line: Line, index: int | None) -> Ints:
     data = trained.data
     labels, feature = data.split.labels, data.features[line.place]
     wanted = labels < data.split.classes if index is None else labels == index
-    if line.kind != "count":
+    if line.code < 0 <= line.place:
         wanted &= ~data.columns[line.place].missing
-    elif line.place >= 0:
+    elif line.code >= 0:
         wanted &= np.isin(
             feature.values, feature.bags.having(line.code) if feature.bags else line.code
         )

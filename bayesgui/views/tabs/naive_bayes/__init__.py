@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics.naive_bayes import case, data, regions
+from bayesgui.topics.naive_bayes import case, data
 from bayesgui.topics.naive_bayes.evaluate import Evaluated
-from bayesgui.topics.naive_bayes.regions import Mapped
+from bayesgui.topics.naive_bayes.regions import Mapped, shown_places
 from bayesgui.topics.naive_bayes.spec import LEAST_M, MOST_FOLDS, MOST_M, NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult
 from bayesgui.views.frame import Page, TopicTab
@@ -143,7 +143,7 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
         if self.model.result is None:
             return [spec.across, spec.up]
         found = self.model.result.trained.data
-        return [found.columns[place].key for place in regions.shown_places(spec, found)]
+        return [found.columns[place].key for place in shown_places(spec, found)]
 
     def _both_numeric(self, spec: NaiveSpec) -> bool:
         columns = map(self.model.table.by_key.get, self._plotted(spec))

@@ -42,7 +42,7 @@ class EvaluatePage(Page[NaiveResult]):
         card.column.addWidget(self.matrix, 1)
         self.roc, self.calibration = Curves(), Curves()
         self.roc_plot = Plot("ROC curve", self.roc)
-        self.roc_plot.set_axes("false positive rate", "true positives")
+        self.roc_plot.set_axes("false positive rate", "sensitivity")
         self.calibration_plot = Plot("Calibration", self.calibration, Pointer(None, self._tenth))
         self.calibration_plot.set_axes("predicted probability", "observed")
         for plot in (self.roc_plot, self.calibration_plot):

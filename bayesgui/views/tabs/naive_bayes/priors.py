@@ -60,9 +60,9 @@ class PriorPlot(Plot):
     def show_classes(self, trained: Trained) -> None:
         priors, hues = trained.priors[:MOST_BARS], colours(trained.data)[:MOST_BARS]
         y = -np.arange(len(priors), dtype=float)
-        track = Boxes(0 * y, 0 * y + 1, y - 0.06, y + 0.06, "edge")
+        track = Boxes(0 * y, 0 * y + 1, y - 0.03, y + 0.03, "edge")
         bars = [
-            Boxes(0 * y[[i]], priors[[i]], y[[i]] - 0.14, y[[i]] + 0.14, hue, 0.75)
+            Boxes(0 * y[[i]], priors[[i]], y[[i]] - 0.08, y[[i]] + 0.08, hue)
             for i, hue in enumerate(hues)
         ]
         self._bars.set([track, *bars])

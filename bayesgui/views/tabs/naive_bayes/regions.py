@@ -1,5 +1,7 @@
 """The decision regions, the priors that move them, and how many points they get right."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayesgui import words
@@ -107,13 +109,15 @@ class RegionsPage(Page[NaiveResult]):
         rules += [(np.array(x), np.full(2, at)) for at in _rules(up)]
         self.rules.set([Curve(a, b, "card", 2) for a, b in rules])
         plot = self.canvas.plot
-        plot.set_axes(_axis(across), _axis(up))
+        bottom = _axis(across)
+        title = " · ".join(filter(None, [words.clipped(bottom.title), result.caption]))
+        plot.set_axes(replace(bottom, title=title), _axis(up))
         plot.frame(x, y, tuple(side.column and side.column.key for side in (across, up)))
         keys = [Key("naive", "ink"), Key("full covariances", "ink", dashed=True)] * bool(
             regions.full
         )
-        self.legend.set(keys)
-        names = result.trained.data.classes
+        names, codes = result.trained.data.classes, regions.codes.tolist()
+        self.legend.set(keys + list(map(Key, names, hues, codes)) * (not result.cells))
         self.cells.set(
             [
                 Tag(i, j + 0.42, _chance(names, best, share, 10), bold=True)
@@ -128,7 +132,7 @@ class RegionsPage(Page[NaiveResult]):
         hint = _HINT
         if len(ringed) < len(wrong):
             hint = f"Click for the working · {len(ringed)} of {len(wrong):,} mistakes ringed"
-        self.canvas.set_hint(" · ".join(filter(None, [result.caption, hint])))
+        self.canvas.set_hint(hint)
         place = np.array([result.marked])
         place = place[np.isfinite(place).all(axis=1)]
         row, query = (place, place[:0]) if result.spec.query is None else (place[:0], place)
