@@ -43,7 +43,7 @@ def fitting(kind, peer, targets):
     theirs = peer_timed(lambda: peer.fit(x, y))
     ours = timed(lambda: fit(features, Split(labels, CLASSES), trained.smoothing))
     yield Row(f"fit: {size}", ours, theirs, PEER, targets[0])
-    ours = timed(lambda: train(NaiveSpec(), replace(table)))
+    ours = timed(lambda: train(NaiveSpec(), Table(kind, tuple(map(replace, table.columns)))))
     yield Row("  from the table, with its checks", ours, theirs, PEER)
     ours = timed(lambda: probabilities(trained.model, features))
     yield Row("  probabilities", ours, peer_timed(lambda: peer.predict_proba(x)), PEER, targets[1])
@@ -78,7 +78,10 @@ def text(rows):
 
 
 def regions():
-    """Both refit, and paint the regions and the points on 800 by 800 pixels."""
+    """Both refit, and paint the regions and the points on 800 by 800 pixels.
+
+    Ours shades every second pixel and solves for the borders; the peer samples every pixel.
+    """
     application()
     from PySide6.QtCore import QSize
 

@@ -171,6 +171,8 @@ def test_degenerate_labels_and_columns_are_named():
     for part in ("variance floor", "“b” has no values", "“flat” (constant)", "labelled “c”"):
         assert part in said
     assert (trained.data.classes, trained.correct) == (["a", "b"], 4)
+    with pytest.raises(InputError, match="too extreme"):
+        train(USUAL, labelled([0, 1] * 500, x=np.append(np.arange(999.0), -1e300)))
     with pytest.raises(InputError, match="too many to be classes"):
         train(NaiveSpec(label="x"), labelled([0, 1] * 1000, x=np.arange(2000.0)))
 

@@ -92,7 +92,7 @@ def prepare(table: Table, label_key: str, chosen: tuple[str, ...] | None) -> Dat
     features = {}
     for column in columns:
         feature = _feature(column)
-        if column.kind == "number" and not inputs.varies(column, used):
+        if column.kind == "number" and not _varies(column, rows):
             unused.setdefault("constant", []).append(column)
         elif feature.bags and not feature.bags.vocabulary:
             unused.setdefault("no words of two letters", []).append(column)
@@ -134,6 +134,14 @@ def _check_classes(label: Column, codes: Ints) -> None:
             f"Every row's {name} is {words.quoted(label.levels[codes[0]])}, so that would always "
             "be the answer. Add rows of another class, or choose another label."
         )
+
+
+def _varies(column: Column, rows: Ints) -> bool:
+    """A glance nearly always settles it. Values too large to square show up in the fit."""
+    some = column.values[rows[:: len(rows) // 100 + 1]]
+    return float(np.fmax.reduce(some)) - float(np.fmin.reduce(some)) > 1e-50 or inputs.varies(
+        column, rows
+    )
 
 
 def _feature(column: Column) -> Feature:

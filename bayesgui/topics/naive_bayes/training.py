@@ -102,7 +102,12 @@ def _prior(spec: NaiveSpec, data: Data) -> Prior:
 
 @lru_cache(maxsize=1)
 def _factors(data: Data, smoothing: Smoothing, bernoulli: bool) -> tuple[Factor, ...]:
-    return maths.fit(data.features, data.split, smoothing, bernoulli)[0]
+    with np.errstate(over="ignore", invalid="ignore"):
+        factors = maths.fit(data.features, data.split, smoothing, bernoulli)[0]
+    for column, factor in zip(data.columns, factors, strict=True):
+        if isinstance(factor, Normal) and not np.abs([factor.means, factor.sigmas]).max() < 1e90:
+            inputs.varies(column, data.rows)  # refuses the column if it is too extreme
+    return factors
 
 
 @lru_cache(maxsize=1)

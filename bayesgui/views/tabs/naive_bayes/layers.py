@@ -101,7 +101,7 @@ class Margins(Layer):
     def _paint_strip(self, painter: QPainter, view: View, axis: int) -> None:
         assert self._regions is not None
         side = self._regions.up if axis else self._regions.across
-        at, heights = side.profile(view.x, 160)
+        at, heights = side.profile(view.x, 120)
         width, fill = (1.0, 0.25) if side.normal else (0.0, 0.7)
         curves = Curves()
         curves.set(

@@ -63,7 +63,6 @@ class RegionsPage(Page[NaiveResult]):
         self._model = model
         self._shown: Mapped | None = None
         self.canvas.picked.connect(self._pick)
-        model.selection_changed.connect(self._follow_selection)
 
     def draw(self, result: NaiveResult, stepped: bool) -> None:
         assert isinstance(result, Mapped)
@@ -163,11 +162,6 @@ class RegionsPage(Page[NaiveResult]):
     def _pick(self, row: int | None) -> None:
         if row is not None:
             self._model.edit("Pick a point", lambda spec: case.with_row(spec, row))
-
-    def _follow_selection(self) -> None:
-        rows = self._model.selection
-        if self.isVisible() and self._model.spec.hold and len(rows) == 1:
-            self._pick(int(rows[0]))
 
     def _ask(self, at: Point, merge: bool = False) -> None:
         if shown := self._shown:
