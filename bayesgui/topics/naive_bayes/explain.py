@@ -11,12 +11,13 @@ from bayesgui.arrays import Floats
 from bayesgui.maths.naive_bayes.bags import WORD
 from bayesgui.topics.naive_bayes import counts, working
 from bayesgui.topics.naive_bayes.case import case_of
-from bayesgui.topics.naive_bayes.product import Product, product
+from bayesgui.topics.naive_bayes.product import Product, Term, product
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, Trained, parameters
 from bayesgui.topics.topic import Notice, Timeline
 
 _MOST_BARS = 9
+_LONGEST_LABEL = 19
 _MOST_LINES = 100  # of counts, for each column
 _LONGEST_MESSAGE = 3000
 
@@ -76,7 +77,7 @@ def explain(spec: NaiveSpec, trained: Trained) -> Explained:
         product=found,
         taken=taken,
         finished=finished,
-        waterfall=_waterfall([term.name for term in found.terms], weights, taken),
+        waterfall=_waterfall([_label(trained, term) for term in found.terms], weights, taken),
         lines=lines,
         message=message,
         tints=[] if message is None else _tints(found, message, weights, taken),
@@ -99,6 +100,12 @@ def _economy(trained: Trained) -> list[Notice]:
         return []
     needed = f"{joint:,}" if joint < 10**12 else "over a trillion"
     return [Notice(f"The model has {naive:,} parameters; a full joint table would need {needed}.")]
+
+
+def _label(trained: Trained, term: Term) -> str:
+    """The column alone, where there is no room for its value too."""
+    long = term.kind in ("number", "category") and len(term.name) > _LONGEST_LABEL
+    return trained.data.columns[term.place].name if long else term.name
 
 
 def _waterfall(names: list[str], weights: Floats, taken: int) -> Waterfall:

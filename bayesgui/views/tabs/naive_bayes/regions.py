@@ -29,7 +29,7 @@ from bayesgui.views.widgets.grid import Grid
 
 _HINT = "Click anywhere for its working · rings are mistakes"
 _MOST_NAMED = 30  # categories along an axis
-_MOST_RINGED = 400
+_FEW_RINGS, _MOST_RINGED = 40, 400
 _MOST_ELLIPSES = 30
 _STRIP = 0.11  # of an axis, left free for the margin's densities
 
@@ -38,7 +38,8 @@ class RegionsPage(Page[NaiveResult]):
     def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
         self.shading, self.borders, self.full = Field(grain=2), Borders(), Borders(full=True)
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
-        self.mistakes, self.marked = Rings("ink", 7), Rings("accent", 10)
+        self.mistakes = [Rings("ink", 7), Rings("muted", 5.5), Rings("muted", 3)]  # to suit the crowd
+        self.marked = Rings("accent", 10)
         self.query = Handles(lambda _, to: self._ask(to, merge=True), 9, "Drag the query")
         self.cells, self.legend = Tags(), Legend(right=True)
         pointer = Pointer(self._ask, self._describe_place)
@@ -48,7 +49,7 @@ class RegionsPage(Page[NaiveResult]):
             _HINT,
             below=[pointer, self.shading, self.rules],
             above=[
-                *(self.ellipses, self.borders, self.full, self.mistakes, self.marked),
+                *(self.ellipses, self.borders, self.full, *self.mistakes, self.marked),
                 *(self.cells, self.margins, self.legend, self.query),
             ],
             describe=self._describe_point,
@@ -127,7 +128,10 @@ class RegionsPage(Page[NaiveResult]):
     def _draw_marks(self, result: Mapped) -> None:
         scatter, wrong = result.scatter, np.flatnonzero(result.wrong)
         ringed = wrong[:: len(wrong) // (_MOST_RINGED + 1) + 1]
-        self.mistakes.set(scatter.x[ringed], scatter.y[ringed])
+        size = 2 if len(scatter.rows) > MOST_SYMBOLS else int(len(ringed) > _FEW_RINGS)
+        for index, rings in enumerate(self.mistakes):
+            rings.set_visible(index == size)
+        self.mistakes[size].set(scatter.x[ringed], scatter.y[ringed])
         hint = _HINT
         if len(ringed) < len(wrong):
             hint = f"Click for the working · {len(ringed)} of {len(wrong):,} mistakes ringed"
