@@ -69,8 +69,8 @@ def test_a_clicked_place_is_explained(app):
 def test_stepping_through_the_product(app):
     page = app.go(TOPIC, "PlayTennis").page
     app.press("Right", 2)
-    assert "Temperature = Cool\t3/9\t1/5" in page.factors.as_text()
-    assert "4/5" not in page.factors.as_text()
+    assert page.factors.texts(9)[3] == ["Temperature = Cool", "3/9", "1/5", "0.4737"]
+    assert page.factors.texts(9)[4] == ["Humidity = High", "", "", ""]
     app.do("finish")
     assert page.main.figure.text() == "P(No) = 0.7954"
     assert app.result.waterfall.total == pytest.approx(np.log(486 / 125))

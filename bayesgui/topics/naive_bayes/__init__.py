@@ -4,7 +4,7 @@ from bayesgui.data.table import Table
 from bayesgui.topics.naive_bayes import data, presets, sheets
 from bayesgui.topics.naive_bayes.evaluate import Evaluated, evaluate
 from bayesgui.topics.naive_bayes.explain import explain
-from bayesgui.topics.naive_bayes.regions import map_regions
+from bayesgui.topics.naive_bayes.regions import map_regions, plottable
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, train
 from bayesgui.topics.topic import Sheet, Topic
@@ -19,8 +19,8 @@ def _adopt(spec: NaiveSpec, table: Table) -> NaiveSpec:
     """Smoothing goes back to the default, so that an example's lack of it cannot carry over."""
     label = data.label_of(table, "")
     columns = data.wanted(table, label.key if label else "", None)[0]
-    only_text = {column.kind for column in columns} == {"text"}
-    mode = "evaluate" if only_text and spec.mode == "regions" else spec.mode
+    no_axis = bool(columns) and not any(map(plottable, columns))
+    mode = "evaluate" if no_axis and spec.mode == "regions" else spec.mode
     return NaiveSpec(table=spec.table, mode=mode, folds=spec.folds, seed=spec.seed, full=spec.full)
 
 

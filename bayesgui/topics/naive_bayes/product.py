@@ -61,7 +61,7 @@ class Term:
 
     def text(self, index: int) -> str:
         if not (ratio := self.ratio(index)):
-            return chance(self.logs[index])
+            return words.from_log(self.logs[index])
         text = "{}/{}".format(*ratio)
         return text if self.power == 1 else f"({text}){str(self.power).translate(_RAISED)}"
 
@@ -112,12 +112,6 @@ class Product:
                 return None
             score *= Fraction(*ratio) ** term.power
         return score
-
-
-def chance(log: float) -> str:
-    """exp(log), as a power of e where a float would underflow."""
-    plain = abs(log) < 600 or not math.isfinite(log)
-    return words.number(math.exp(log)) if plain else f"e^{words.number(log)}"
 
 
 def product(trained: Trained, case: Case, places: Iterable[int]) -> Product:

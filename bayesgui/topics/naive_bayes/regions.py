@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Colours, Floats, Ints
+from bayesgui.data.table import Column
 from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.maths.naive_bayes.model import Model, likeliest, normalised, probabilities
@@ -22,6 +23,7 @@ from bayesgui.topics.naive_bayes.training import NaiveResult, Trained
 from bayesgui.topics.topic import Notice
 
 _STRIDES = 0.7548776662, 0.5698402910  # multiples of these fill a square evenly
+_MOST_LEVELS = 100
 _MOST_CELLS = 64  # that carry their probability in words
 
 
@@ -50,17 +52,14 @@ class Mapped(NaiveResult):
     marked: tuple[float, float]  # where the product's case lies; NaN if nowhere
 
 
-def plottable(data: Data) -> list[int]:
-    """The columns that can be axes, numbers first."""
-    kinds = [column.kind for column in data.columns]
-    return [
-        i for wanted in ("number", "category") for i, kind in enumerate(kinds) if kind == wanted
-    ]
+def plottable(column: Column) -> bool:
+    return column.kind != "text" and len(column.levels) <= _MOST_LEVELS
 
 
 def shown_places(spec: NaiveSpec, data: Data) -> tuple[int, ...]:
-    """The columns asked for if they can be plotted, or else the first that are free."""
-    usable = {data.columns[place].key: place for place in plottable(data)}
+    """The columns asked for if they can be plotted, or else the first free, numbers first."""
+    ranked = sorted(enumerate(data.columns), key=lambda entry: entry[1].kind != "number")
+    usable = {column.key: place for place, column in ranked if plottable(column)}
     free = (place for key, place in usable.items() if key not in (spec.across, spec.up))
     across = usable[spec.across] if spec.across in usable else next(free, None)
     up = usable[spec.up] if spec.up in usable and spec.up != spec.across else next(free, None)
@@ -71,7 +70,10 @@ def map_regions(spec: NaiveSpec, trained: Trained) -> Mapped:
     data = trained.data
     places = shown_places(spec, data)
     if not places:
-        raise InputError("Text cannot be an axis. Choose another view to see this model at work.")
+        raise InputError(
+            f"An axis needs numbers, or at most {_MOST_LEVELS} categories, and this model has "
+            "neither. Choose another view to see it at work."
+        )
     others = [place for place in range(len(data.columns)) if place not in places]
     row, held = case.of_row(data, spec.row), others if spec.hold else []
     offsets = product(trained, row, held).running[:, -1]

@@ -74,7 +74,7 @@ class Side:
         """Even steps, and more wherever a region could otherwise slip between two of them."""
         even = np.linspace(*span, count)
         if self.normal:
-            narrow = self.normal.sigmas < even[1] - even[0]
+            narrow = np.flatnonzero(self.normal.sigmas < even[1] - even[0])[: count // 5]
             extra = self.normal.means[narrow] + self.normal.sigmas[narrow] * np.c_[-4:5:2]
         elif len(self.levels) < count:
             extra = np.arange(len(self.levels) - 1) + np.c_[[0.5 - 1e-6, 0.5 + 1e-6]]

@@ -8,7 +8,7 @@ from bayesgui.data.limits import MOST_ROWS
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics.naive_bayes import case, data
 from bayesgui.topics.naive_bayes.evaluate import Evaluated
-from bayesgui.topics.naive_bayes.regions import Mapped, shown_places
+from bayesgui.topics.naive_bayes.regions import Mapped, plottable, shown_places
 from bayesgui.topics.naive_bayes.spec import LEAST_M, MOST_FOLDS, MOST_M, NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult
 from bayesgui.views.frame import Page, TopicTab
@@ -137,7 +137,7 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
         columns = (self.model.table.column(key) for key in self._used())
         if result := self.model.result:
             columns = (column for column in result.trained.data.columns)
-        return {column.key: column.name for column in columns if column.kind != "text"}
+        return {column.key: column.name for column in columns if plottable(column)}
 
     def _plotted(self, spec: NaiveSpec) -> list[str]:
         if self.model.result is None:

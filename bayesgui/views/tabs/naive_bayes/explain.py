@@ -13,7 +13,6 @@ from bayesgui import words
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics.naive_bayes import case, counts
 from bayesgui.topics.naive_bayes.explain import Explained
-from bayesgui.topics.naive_bayes.product import chance
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult
 from bayesgui.views import theme
@@ -54,9 +53,9 @@ class ExplainPage(Page[NaiveResult]):
         self.message.setMaxLength(10_000_000)
         self.tinted.setTextFormat(Qt.TextFormat.RichText)
         self.tinted.setWordWrap(True)
-        self.tinted.setFont(theme.font(14))
+        self.tinted.setFont(theme.ui_font(14))
         self._tinted_box = Scroller(self.tinted)
-        self.factors = Grid("Factors")
+        self.factors = Grid("Factors", most_rows=7)
         self.bars, self.lines, self.tags = Bars(0), Curves(), Tags()
         self.plot = Plot("Waterfall of log-odds", self.lines, self.bars, self.tags)
         card = Card("What decides this prediction?")
@@ -100,7 +99,8 @@ class ExplainPage(Page[NaiveResult]):
             return f"<span style='white-space: pre-wrap; {style}'>{html.escape(text)}</span>"
 
         self.tinted.setText("".join(tinted(*piece) for piece in result.tints))
-        self._tinted_box.setFixedHeight(22 if sum(len(t) for t, _ in result.tints) < 70 else 40)
+        short = sum(len(text) for text, _ in result.tints) < 70
+        self._tinted_box.setFixedHeight(theme.px(22 if short else 40))
 
     def _draw_factors(self, result: Explained) -> None:
         product, names, now = result.product, result.trained.data.classes, result.taken - 1
@@ -109,7 +109,7 @@ class ExplainPage(Page[NaiveResult]):
 
         def row(step: int) -> Row:
             if step == terms:
-                scores = [chance(product.running[index, now]) for index in shown]
+                scores = [words.from_log(product.running[index, now]) for index in shown]
                 texts = ["Product" + " so far" * (result.taken < terms), *scores, ""]
                 texts[-1] = words.number(product.posteriors[first, now])
                 return [Cell(t, bold=True, tint=_NOW if result.finished else None) for t in texts]
@@ -128,7 +128,7 @@ class ExplainPage(Page[NaiveResult]):
         leader = f"P({words.clipped(names[first], 16)})"
         self.factors.set(["factor", *headers, f"{leader} so far"], _Lazy(terms + 1, row))
         most = 7 if result.message is None else 5
-        self.factors.setFixedHeight(ROW_HEIGHT * (1 + min(terms + 1, most)) + 2)
+        self.factors.setMaximumHeight(theme.px(ROW_HEIGHT) * (1 + most) + 2)
         self.factors.scrollTo(self.factors.model().index(now + 1, 0))
         self.factors.scrollTo(self.factors.model().index(now + result.finished, 0))
         self.main.figure.setText(f"{leader} = {words.number(product.posteriors[first, now])}")

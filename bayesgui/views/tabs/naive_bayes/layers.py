@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from bayesgui.topics.naive_bayes.sides import Regions
 from bayesgui.views import theme
+from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.layer import Hover, Layer, View
 
@@ -72,17 +73,15 @@ class Margins(Layer):
         bottom, left = self._strips(view)
         for strip in (bottom, left):
             painter.fillRect(strip, theme.colour("card"))
-        if left.width():  # the same drawing as the bottom's, mirrored in the rising diagonal
-            painter.save()
-            painter.setClipRect(left.adjusted(0, 0, 0, -MARGIN))
-            painter.translate(left.bottomLeft())
-            painter.rotate(-90)
-            painter.scale(1, -1)
-            turned = replace(view, rect=QRectF(0, -MARGIN, left.height(), MARGIN), x=view.y)
-            self._paint_strip(painter, turned, 1)
-            painter.restore()
-        painter.setClipRect(bottom.adjusted(left.width(), 0, 0, 0))
-        self._paint_strip(painter, replace(view, rect=bottom), 0)
+        with clipped(painter, bottom.adjusted(left.width(), 0, 0, 0)):
+            self._paint_strip(painter, replace(view, rect=bottom), 0)
+        if left.width():
+            with clipped(painter, left.adjusted(0, 0, 0, -MARGIN)):
+                painter.translate(left.bottomLeft())  # the same drawing, mirrored in the diagonal
+                painter.rotate(-90)
+                painter.scale(1, -1)
+                turned = replace(view, rect=QRectF(0, -MARGIN, left.height(), MARGIN), x=view.y)
+                self._paint_strip(painter, turned, 1)
 
     def hover(self, view: View, position: QPointF) -> Hover | None:
         covered = any(strip.contains(position) for strip in self._strips(view))

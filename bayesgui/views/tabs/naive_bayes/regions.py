@@ -28,7 +28,7 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Grid
 
 _HINT = "Click anywhere for its working · rings are mistakes"
-_MOST_NAMED = 30  # categories along an axis
+_MOST_NAMED = 20  # categories along an axis
 _FEW_RINGS, _MOST_RINGED = 40, 400
 _MOST_ELLIPSES = 30
 _STRIP = 0.11  # of an axis, left free for the margin's densities
@@ -38,7 +38,11 @@ class RegionsPage(Page[NaiveResult]):
     def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
         self.shading, self.borders, self.full = Field(grain=2), Borders(), Borders(full=True)
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
-        self.mistakes = [Rings("ink", 7), Rings("muted", 5.5), Rings("muted", 3)]  # to suit the crowd
+        self.mistakes = [
+            Rings("ink", 7),
+            Rings("muted", 5.5),
+            Rings("muted", 3),
+        ]  # to suit the crowd
         self.marked = Rings("accent", 10)
         self.query = Handles(lambda _, to: self._ask(to, merge=True), 9, "Drag the query")
         self.cells, self.legend = Tags(), Legend(right=True)
@@ -57,7 +61,6 @@ class RegionsPage(Page[NaiveResult]):
         self.prior_plot, self.priors = PriorPlot(model), PriorGrid(model)
         self.prior_card = Card("Priors", self.prior_plot)
         self.prior_card.column.addWidget(self.priors)
-        self.prior_card.figure.setText("drag or type")
         self.scores = Grid("Points classified correctly")
         self.score_card = Card("How many points are right?", self.scores)
         super().__init__(self.canvas, (self.prior_card, 1), self.score_card)
@@ -80,7 +83,10 @@ class RegionsPage(Page[NaiveResult]):
             data.label.key,
         )
         self._draw_marks(result)
-        self.prior_plot.setVisible(len(data.classes) <= MOST_BARS)
+        few, column = len(data.classes) <= MOST_BARS, self.prior_card.column
+        self.prior_plot.setVisible(few)
+        column.setStretchFactor(self.priors, int(not few))
+        self.prior_card.figure.setText("drag or type" if few else "click one to type")
         self.prior_plot.show_classes(result.trained)
         self.priors.show_classes(result.trained, result.product.posteriors[:, -1].tolist())
         points = len(scatter.rows)
@@ -117,7 +123,9 @@ class RegionsPage(Page[NaiveResult]):
             regions.full
         )
         names, codes = result.trained.data.classes, regions.codes.tolist()
-        self.legend.set(keys + list(map(Key, names, hues, codes)) * (not result.cells))
+        if len(names) <= MOST_BARS and not result.cells:
+            keys += map(Key, names, hues, codes)
+        self.legend.set(keys)
         self.cells.set(
             [
                 Tag(i, j + 0.42, _chance(names, best, share, 10), bold=True)
@@ -127,7 +135,7 @@ class RegionsPage(Page[NaiveResult]):
 
     def _draw_marks(self, result: Mapped) -> None:
         scatter, wrong = result.scatter, np.flatnonzero(result.wrong)
-        ringed = wrong[:: len(wrong) // (_MOST_RINGED + 1) + 1]
+        ringed = wrong[:: max(len(wrong) - 1, 0) // _MOST_RINGED + 1]
         size = 2 if len(scatter.rows) > MOST_SYMBOLS else int(len(ringed) > _FEW_RINGS)
         for index, rings in enumerate(self.mistakes):
             rings.set_visible(index == size)
