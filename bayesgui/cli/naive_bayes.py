@@ -1,6 +1,7 @@
 """bayesgui naive-bayes TABLE --label COL"""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from bayesgui.cli import common
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
-from bayesgui.topics.naive_bayes import sheets, solve
+from bayesgui.topics.naive_bayes import matching, sheets, solve
 from bayesgui.topics.naive_bayes.evaluate import Evaluated
 from bayesgui.topics.naive_bayes.spec import LEAST_M, MOST_FOLDS, MOST_M, NaiveSpec
 from bayesgui.topics.naive_bayes.training import Trained, smoothing_name, train
@@ -77,7 +78,7 @@ def run(arguments: Namespace) -> None:
     else:  # the rest are about the one row that the window would explain
         result = replace(result, notices=trained.notices)
     if arguments.predict:
-        other = common.read(arguments, arguments.predict)
+        other = _second_table(arguments, trained)
         with common.showing_progress():
             shares, chosen, notes = sheets.predict(trained, other)
         common.tell(notes)
@@ -109,6 +110,22 @@ def _spec(arguments: Namespace, table: Table) -> NaiveSpec:
     if arguments.folds > MOST_FOLDS:
         raise InputError(f"--folds can be at most {MOST_FOLDS}, or loo for leave-one-out.")
     return msgspec.structs.replace(spec, folds=arguments.folds)
+
+
+def _second_table(arguments: Namespace, trained: Trained) -> Table:
+    """A few rows are little to guess a header from, so a guess that matches nothing gives way to
+    how the first table was read."""
+    if arguments.header is not None:
+        return common.read(arguments, arguments.predict)
+    with suppress(InputError):
+        guessed = common.read(arguments, arguments.predict)
+        if matching.counterparts(trained.data, guessed):
+            return guessed
+    header = not matching.unnamed(trained.data.table)
+    other = common.read(Namespace(**vars(arguments) | {"header": header}), arguments.predict)
+    if not header:
+        common.tell([f"{words.quoted(other.name)} is read without a header, like the first table."])
+    return other
 
 
 def _validation(result: Evaluated) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def text(rows):
 def regions():
     """Both refit, and paint the regions and the points on 800 by 800 pixels.
 
-    Ours shades every second pixel and solves for the borders; the peer samples every pixel.
+    Ours shades every third pixel and solves for the borders; the peer samples every pixel.
     """
     application()
     from PySide6.QtCore import QSize
@@ -100,7 +100,20 @@ def regions():
             page.draw(solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)})), False)
             plot.viewport().repaint()
 
-        ours = timed(repaint)
+        whole = timed(repaint)
+        for layer in (page.ellipses, page.margins, page.legend, page.marked, *page.mistakes):
+            layer.set_visible(False)
+
+        def regions_alone():
+            result = solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)}))
+            scatter = result.scatter
+            page.shading.set(result.regions.shade)
+            page.borders.set(result.regions)
+            page.canvas.points.set(scatter.x, scatter.y, scatter.colours, scatter.shapes)
+            plot.viewport().repaint()
+
+        app.settle()
+        ours = timed(regions_alone)
 
     figure = Figure((8, 8), 100)
     canvas, axes = FigureCanvasAgg(figure), figure.add_axes((0, 0, 1, 1))
@@ -113,8 +126,9 @@ def regions():
         axes.scatter(*x.T, c=y)
         canvas.draw()
 
-    work = "refit and repaint of 800x800 regions"
-    return Row(work, ours, peer_timed(peer), "DecisionBoundaryDisplay", 30)
+    theirs = peer_timed(peer), "DecisionBoundaryDisplay"
+    yield Row("refit and repaint of 800x800 regions and their points", ours, *theirs, 30)
+    yield Row("  with our ellipses, margins, rings and side panels too", whole, *theirs)
 
 
 def dragging(rows):
@@ -135,6 +149,6 @@ def run():
     yield from fitting("numeric", GaussianNB(), (5, 10))
     yield from fitting("categorical", CategoricalNB(), (5, 5))
     yield text(100_000)
-    yield regions()
+    yield from regions()
     for rows in (300, 100_000, ROWS):
         yield dragging(rows)

@@ -63,3 +63,15 @@ def test_files_without_names_match_once_the_label_is_gone(command, tmp_path):
 def test_bad_input_gets_a_sentence(tennis, flags, cause):
     status, out, err = tennis(*flags)
     assert (status, out) == (2, "") and cause in err
+
+
+def test_a_short_second_file_is_read_like_the_first(command, corpus, tmp_path):
+    messages = corpus / "text/SMSSpamCollection"
+    lines = messages.read_text("utf-8").splitlines()[:3]
+    (tmp_path / "new.txt").write_text("\n".join(lines), "utf-8")
+    flags = "--label", 1, "--predict", tmp_path / "new.txt", "--json"
+    assert json.loads(command("naive-bayes", messages, *flags)[1])["labels"] == [
+        "ham",
+        "ham",
+        "spam",
+    ]

@@ -36,27 +36,24 @@ class Prior:
 
 @dataclass(frozen=True, eq=False)
 class _Quadratic:
-    """Gaussian columns scored together, as one matrix times their values and squares."""
+    """Gaussian columns scored together, as matrices times their values and their squares."""
 
     places: list[int]
     centres: Floats
-    weights: Floats  # (classes, 2 * columns)
-    constants: Floats  # (classes, columns)
+    linear: Floats  # (classes, columns), as are the next two
+    square: Floats
+    constants: Floats
 
     def logs(self, features: Sequence[Feature], rows: Rows, count: int) -> Floats:
-        powers = scratch("powers", 2 * len(self.places), count)
-        offsets, squares = powers[: len(self.places)], powers[len(self.places) :]
+        offsets = scratch("offsets", len(self.places), count)
         for place, centre, offset in zip(self.places, self.centres, offsets, strict=True):
             np.subtract(features[place].values[rows], centre, out=offset)
-        np.square(offsets, out=squares)
-        logs: Floats = self.weights @ powers
+        logs: Floats = self.linear @ offsets
         if np.isnan(logs[0].sum()):
             gaps = np.isnan(offsets)
             np.copyto(offsets, 0, where=gaps)
-            np.square(offsets, out=squares)
-            logs = self.weights @ powers
-            np.copyto(squares, gaps)
-            logs -= self.constants @ squares
+            logs = self.linear @ offsets - self.constants @ gaps.astype(float)
+        logs += self.square @ np.square(offsets, out=offsets)
         logs += self.constants.sum(axis=1)[:, None]
         return logs
 
@@ -101,10 +98,9 @@ class Model:
         tame = np.abs(z).max(axis=0) < _TAME
         places = [place for place, kept in zip(normals, tame, strict=True) if kept]
         z, sigmas = z[:, tame], sigmas[:, tame]
-        weights = np.hstack([z / sigmas, -0.5 / sigmas**2])
         constants = -0.5 * z**2 - np.log(sigmas) - LOG_ROOT_TAU
         rest = sorted(set(range(len(self.factors))) - set(places))
-        return _Quadratic(places, centres[tame], weights, constants), rest
+        return _Quadratic(places, centres[tame], z / sigmas, -0.5 / sigmas**2, constants), rest
 
 
 def fit(

@@ -17,13 +17,19 @@ from bayesgui.topics.naive_bayes.data import Data
 _UNNAMED = re.compile(r"column \d+")
 
 
+def unnamed(table: Table) -> bool:
+    """Whether it was read without a header."""
+    return all(_UNNAMED.fullmatch(column.name) for column in table.columns)
+
+
 def counterparts(data: Data, other: Table) -> dict[str, Column]:
     """The other table's columns, by the keys of ours that they stand for."""
     ours = data.table.columns
-    unnamed = all(_UNNAMED.fullmatch(column.name) for column in (*ours, *other.columns))
-    if unnamed and len(other.columns) == len(ours) - 1:  # without the label, the numbers shift
-        keys = [column.key for column in ours if column.key != data.label.key]
-        return dict(zip(keys, other.columns, strict=True))
+    if unnamed(data.table) and unnamed(other) and len(other.columns) != len(ours):
+        keys = [column.key for column in ours if column.key != data.label.key]  # numbers shift
+        return (
+            dict(zip(keys, other.columns, strict=True)) if len(keys) == len(other.columns) else {}
+        )
     by_name = {c.name.casefold(): c for c in other.columns} | {c.name: c for c in other.columns}
     found = {
         column.key: by_name.get(column.name)

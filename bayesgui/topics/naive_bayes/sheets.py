@@ -52,7 +52,7 @@ def predict(trained: Trained, other: Table) -> tuple[Floats, Ints, list[str]]:
     if not any(column.key in theirs for column in data.columns):
         raise InputError(
             f"{words.quoted(other.name)} has none of the model's columns, which are "
-            f"{inputs.names(data.columns)}."
+            f"{inputs.names(data.columns)}. Check its header and its separator."
         )
     notes, features, factors, unusable = [], [], [], []
     if absent := [column for column in data.columns if column.key not in theirs]:

@@ -14,7 +14,7 @@ from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.layer import Hover, Layer, View
 
 MARGIN = 34  # pixels
-_GRAIN = 4  # pixels between the places where a border is solved for
+_GRAIN = 6  # pixels between the places where a border is solved for
 _MOST_SCORES = 1_000_000
 _MOST_PROFILES = 12
 

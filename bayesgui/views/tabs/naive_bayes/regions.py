@@ -36,7 +36,7 @@ _STRIP = 0.11  # of an axis, left free for the margin's densities
 
 class RegionsPage(Page[NaiveResult]):
     def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
-        self.shading, self.borders, self.full = Field(grain=2), Borders(), Borders(full=True)
+        self.shading, self.borders, self.full = Field(grain=3), Borders(), Borders(full=True)
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
         self.mistakes = [
             Rings("ink", 7),
