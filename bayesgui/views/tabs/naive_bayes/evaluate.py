@@ -24,6 +24,7 @@ from bayesgui.views.widgets.grid import Cell, Grid
 
 _HINT = "Confusion matrix · click a cell to select its rows"
 _MOST_NAMED = 20  # classes along an axis
+_MOST_SPELLED = 6  # classes in a matrix that shows its zeros and its columns' names
 _MOST_TAGS = 1000
 _UNIT = (-0.04, 1.04)
 _DIAGONAL = Curve(np.array([0.0, 1.0]), np.array([0.0, 1.0]), "faint", 1, dashed=True)
@@ -85,12 +86,13 @@ class EvaluatePage(Page[NaiveResult]):
         few = down <= 2 * _MOST_NAMED
         rules = [(np.full(2, i + 0.5), np.array(y)) for i in range(across * few)]
         rules += [(np.array(x), np.full(2, 0.5 - i)) for i in range(down * few)]
-        self.rules.set([Curve(a, b, "line", 1) for a, b in rules])
+        rule = ("line", 1) if down > _MOST_SPELLED else ("card", 3)
+        self.rules.set([Curve(a, b, *rule) for a, b in rules])
         self.shading.set(shade)
-        cells = np.argwhere(confusion >= (down > 6))[: _MOST_TAGS * few]
+        cells = np.argwhere(confusion >= (down > _MOST_SPELLED))[: _MOST_TAGS * few]
         self.tags.set([Tag(j, -i, f"{confusion[i, j]:,}", bold=bool(i == j)) for i, j in cells])
         names = list(enumerate([*data.classes, "undefined"][:across]))[:: down // _MOST_NAMED + 1]
-        numbered = across > 7  # the columns are then too narrow for names
+        numbered = down > _MOST_SPELLED  # the columns are then too narrow for names
         self.matrix.set_axes(
             Axis(
                 "predicted", names={i: f"{i + 1}" if numbered and i < down else n for i, n in names}
