@@ -58,6 +58,7 @@ class Notices(Card):
         needed = max(top - 4, 0)
         self._body.resize(width, needed)
         self.setFixedHeight(min(needed, max(theme.px(_TALLEST), self.window().height() // 6)) + 18)
+        self.column.invalidate()  # or a card that was hidden keeps its old, empty layout
 
 
 class Problem(Card):
