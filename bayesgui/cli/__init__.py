@@ -15,6 +15,7 @@ COMMANDS = {
     "inspect": "show how a table is read",
     "em": "fit a Gaussian mixture",
     "naive-bayes": "train, test and apply a naive Bayes classifier",
+    "cross-entropy": "fit a logistic model",
     "export": "write a tab's figure or results to a file, without a display",
 }
 

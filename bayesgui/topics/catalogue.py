@@ -7,6 +7,8 @@ from bayesgui.topics.topic import AnyTopic
 
 TITLES = {
     "naive-bayes": "Naive Bayes",
+    "bayes": "Bayes' rule",
+    "cross-entropy": "Cross entropy",
     "em": "EM mixture",
 }
 

@@ -1,0 +1,1 @@
+"""Bayes' rule over a few hypotheses, and over a coin's bias."""

@@ -1,0 +1,1 @@
+"""Logistic models, fitted by cross entropy. Losses here are in nats."""

@@ -1,0 +1,104 @@
+"""Newton's method on the cross entropy, and the fit that it leads to."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesgui import progress
+from bayesgui.arrays import Floats
+from bayesgui.maths.cross_entropy.design import Design, Slopes, slopes
+from bayesgui.maths.cross_entropy.separation import Separation, separation
+
+_SETTLED = 1e-5  # a step that changes no row's log-odds by more leaves an error near its square
+_PATIENCE = 14  # iterations before the rows are tested for separation
+_MOST_ITERATIONS = 300
+_LONGEST = 1e3  # in log-odds: where the loss is flat, Newton's step is astronomical
+_CERTAIN = 40.0  # log-odds at which a probability rounds to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    # If the rows are separated there is no best: these give the limit's probabilities and loss.
+    weights: Floats
+    loss: float  # without the prior's share
+    separation: Separation | None
+    converged: bool = True
+
+
+def direction(hessian: Floats, downhill: Floats) -> Floats:
+    """Solves at unit diagonal, so that the inputs' units do not matter."""
+    scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-290))
+    balanced = hessian / scale / scale[:, None] + 1e-15 * len(scale) * np.eye(len(scale))
+    step: Floats = np.linalg.solve(balanced, downhill / scale) / scale
+    return step
+
+
+def advance(
+    data: Design, weights: Floats, here: Slopes, step: Floats, precision: Floats, fresh: bool = True
+) -> tuple[Floats, Slopes]:
+    """Take `step`, halved until the loss falls by a fair part of what its slope promises."""
+    step = step / max(abs(step[0]) / _LONGEST, 1)
+    before = here.loss + precision @ weights**2 / 2
+    for _ in range(60):
+        moved = weights + step
+        there = slopes(data, moved, fresh)
+        promised = (here.downhill - precision * weights) @ step
+        if there.loss + precision @ moved**2 / 2 <= before * (1 + 1e-13) - 0.3 * promised:
+            return moved, there if fresh else replace(there, hessian=here.hessian)
+        step = step / 2
+    return weights, here
+
+
+def fit(data: Design, precision: Floats | None = None) -> Fit:
+    """Maximum likelihood; or MAP, given the prior's precision for each slope."""
+    size = len(data.matrix)
+    prior = np.zeros(size) if precision is None else np.append(0, precision)
+    start = np.zeros(size)
+    if data.sample is not data:  # a sample leads most of the way; a faint prior keeps it finite
+        faint = (data.sample.matrix**2).mean(axis=1) + (1e-3 * data.reach) ** 2
+        share = data.sample.rows / data.rows
+        start = _descend(data.sample, start, share * prior + 0.01 * faint, False).weights
+    return _descend(data, start, prior, precision is None)
+
+
+def _descend(data: Design, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
+    """A Newton step that changes every margin by less than 1 proves that the minimum is finite,
+    so the slower test for separation is needed only when the steps stay long."""
+    here, last, found = slopes(data, weights), np.inf, None
+    for iteration in range(_MOST_ITERATIONS):
+        progress.report(f"Newton iteration {iteration + 1}")
+        if may_separate and not here.wrong and (limit := _parted(data, weights)):
+            return limit
+        assert here.hessian is not None
+        downhill = here.downhill - prior * weights
+        step = direction(here.hessian + np.diag(prior), downhill)
+        shift, gain = np.abs(step) @ data.reach, downhill @ step / 2
+        if shift < _SETTLED and not found:
+            return Fit(weights + step, here.loss - here.downhill @ step + _bend(here, step), None)
+        flat = gain < (1e-11 if found else 1e-22) * max(here.loss, 1)
+        if may_separate and (flat or iteration == _PATIENCE):
+            may_separate, (found, parting) = False, separation(data, weights)
+            if found == "complete" and (limit := _parted(data, parting)):
+                return limit
+        if flat:
+            return Fit(weights, here.loss, found)
+        # Close to the end of a large fit, the Hessian hardly changes and is not worth a pass.
+        fresh = data.sample is data or shift > min(0.9, 0.1 * last) or found is not None
+        before, last = weights, shift
+        weights, here = advance(data, weights, here, step, prior, fresh)
+        if weights is before:
+            break
+    return Fit(weights, here.loss, found, converged=found is not None)
+
+
+def _bend(here: Slopes, step: Floats) -> float:
+    assert here.hessian is not None
+    return float(step @ here.hessian @ step / 2)
+
+
+def _parted(data: Design, weights: Floats) -> Fit | None:
+    """The limit of scaling up weights that get every row right, by more than rounding."""
+    margins = weights @ data.matrix
+    if (margins <= 1e-10 * (np.abs(weights) @ np.abs(data.matrix))).any():
+        return None
+    return Fit(weights * (_CERTAIN / margins.min()), 0.0, "complete")

@@ -1,0 +1,21 @@
+"""Bayes' rule: the cancer test, any table of hypotheses, and a coin."""
+
+from bayesgui.data.table import Table
+from bayesgui.topics.bayes import coin, edits, hypotheses, presets, screening, sheets
+from bayesgui.topics.bayes.spec import BayesSpec
+from bayesgui.topics.topic import Result, Sheet, Topic
+
+
+def solve(spec: BayesSpec, table: Table) -> Result[BayesSpec]:
+    if spec.mode == "test":
+        return screening.solve(spec)
+    return coin.solve(spec, table) if spec.mode == "coin" else hypotheses.solve(spec, table)
+
+
+TOPIC = Topic(
+    opening=presets.OPENING,
+    solve=solve,
+    adopt=edits.adopt,
+    presets=presets.PRESETS,
+    sheets=(Sheet("posterior", sheets.posterior), Sheet("history", sheets.history)),
+)

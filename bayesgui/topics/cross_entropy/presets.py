@@ -1,0 +1,65 @@
+"""The Cross entropy tab's opening example, and things to try."""
+
+from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
+from bayesgui.topics.topic import Preset
+
+OPENING = CrossEntropySpec(table="sample:hours", guess=(3.9, 1.2))
+CONSTANT = CrossEntropySpec(table="sample:four-labels", mode="constant")
+PARTED = CrossEntropySpec(table="sample:parted", per_unit=True, guess=(0, 2))
+DESCENT = CrossEntropySpec(table="sample:hours", mode="descent")
+
+PRESETS = (
+    Preset(
+        "Who passes the exam?",
+        "Drag the two handles, and see how close you can get to the ML curve's cost.",
+        OPENING,
+    ),
+    Preset(
+        "A constant guess",
+        "Three labels in four are 1. Find the guess with no divergence; then try 0.99.",
+        CONSTANT,
+    ),
+    Preset(
+        "One confident mistake",
+        "One point flattens the ML curve. Squared loss charges it 1 at most, and moves on.",
+        CrossEntropySpec(table="sample:hours-mistake", guess=(2.7, 1.5), squared=True, row=20),
+    ),
+    Preset(
+        "Too good to fit",
+        "Steepen the curve: the cost falls for ever. Then use the MAP fit.",
+        PARTED,
+    ),
+    Preset(
+        "Two inputs",
+        "Choose Move and drag a point far into the wrong side. The boundary follows it.",
+        CrossEntropySpec(table="sample:moons", mode="map"),
+    ),
+    Preset(
+        "Grams and millimetres",
+        "Four inputs on very different scales need no rescaling. The map is a slice.",
+        CrossEntropySpec(
+            table="sample:penguins",
+            mode="map",
+            label="sex",
+            positive="male",
+            across="bill depth (mm)",
+            up="body mass (g)",
+        ),
+    ),
+    Preset(
+        "Gradient against Newton",
+        "Step. Newton arrives in a few steps, while the gradient slows as the ground levels.",
+        DESCENT,
+    ),
+    Preset(
+        "Squared loss stalls",
+        "Play. From a confidently wrong start, squared loss has almost no slope to follow.",
+        CrossEntropySpec(
+            table="sample:hours",
+            mode="descent",
+            start=(6, -1.5),
+            squared=True,
+            squared_surface=True,
+        ),
+    ),
+)

@@ -1,0 +1,55 @@
+"""What the user has chosen on the Cross entropy tab. Only the descent has steps."""
+
+import math
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from bayesgui.topics.topic import Index, Spec
+
+MOST_STEPS = 1000
+SIGMAS = (1e-6, 1e6)
+RATES = (1e-4, 1000)
+GUESSES = (1e-9, 1 - 1e-9)
+FURTHEST_START = 100
+LARGEST = 1e120
+
+Mode = Literal["curve", "map", "constant", "descent"]
+Unit = Literal["bits", "nats"]
+_Real = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
+_Start = Annotated[float, Meta(ge=-FURTHEST_START, le=FURTHEST_START)]
+
+
+class CrossEntropySpec(Spec, frozen=True):
+    mode: Mode = "curve"
+    label: str = ""  # by default, the table's
+    positive: str = ""  # the label's value that counts as 1
+    columns: tuple[str, ...] | None = None  # the map's inputs; None is every usable one
+    across: str = ""  # the one input, or the map's first axis
+    up: str = ""
+    unit: Unit = "bits"
+
+    # MAP, with a Gaussian prior on each slope and a flat one on the constant.
+    prior: bool = False
+    sigma: Annotated[float, Meta(ge=SIGMAS[0], le=SIGMAS[1])] = 1.0
+    per_unit: bool = False  # sigma is per unit of the input, not per standard deviation
+
+    guess: tuple[_Real, _Real] | None = None  # midpoint and slope; None follows the fit
+    squared: bool = False  # compare with squared loss
+    row: Index | None = None  # the table row whose working is shown
+
+    constant: Annotated[float, Meta(ge=GUESSES[0], le=GUESSES[1])] = 0.5
+
+    start: tuple[_Start, _Start] = (-2.0, 0.0)  # for the standardised input
+    rate: Annotated[float, Meta(ge=RATES[0], le=RATES[1])] = 1.0
+    steps: Annotated[int, Meta(ge=1, le=MOST_STEPS)] = 60
+    squared_surface: bool = False
+
+    @property
+    def per_nat(self) -> float:
+        return 1 / math.log(2) if self.unit == "bits" else 1.0
+
+    @property
+    def log(self) -> str:
+        """The unit's logarithm, in LaTeX."""
+        return r"\log_2" if self.unit == "bits" else r"\ln"

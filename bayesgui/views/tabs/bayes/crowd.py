@@ -1,0 +1,236 @@
+"""The picture of 100,000 people, beside a close-up of those with the results in question."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
+
+from bayesgui import words
+from bayesgui.topics import palette
+from bayesgui.topics.bayes import figures
+from bayesgui.topics.bayes.screening import PEOPLE, Crowd
+from bayesgui.views import theme
+from bayesgui.views.plots.layer import Hover, Layer, View
+from bayesgui.views.tabs.bayes.writing import write
+
+COLOURS = (palette.colour(1), palette.colour(0))  # with cancer, and healthy
+
+_VERBS = ("have cancer", "are healthy")
+_COLUMNS, _ROWS = 25, 40
+_PER_SQUARE = PEOPLE // (_COLUMNS * _ROWS)
+_PALE = 0.2  # the opacity of those who had other results
+_HEAD, _FOOT, _LABEL = 46, 50, 24  # heights in pixels
+_MOST_DOTS, _FEWEST_PEOPLE = 5000, 10
+_LARGEST_PITCH = 26
+
+
+@dataclass(frozen=True)
+class _Block:
+    """Rows of square cells, filled in reading order."""
+
+    left: float
+    top: float
+    columns: int
+    pitch: int
+    round: bool
+
+    def boxes(self, start: float, stop: float) -> Iterator[QRectF]:
+        """What cells `start` to `stop` cover, the first and last of them perhaps in part."""
+        while stop - start > 1e-6:
+            row, column = divmod(start, self.columns)
+            rows = 1 if column else max((stop - start) // self.columns, 1)
+            width = min(self.columns - column, stop - start)
+            x, y = self.left + column * self.pitch, self.top + row * self.pitch
+            yield QRectF(x, y, width * self.pitch, rows * self.pitch)
+            start = (row + rows) * self.columns
+
+    def bottom(self, cells: float) -> float:
+        return self.top + math.ceil(cells / self.columns) * self.pitch
+
+
+class CrowdLayer(Layer):
+    def __init__(self) -> None:
+        super().__init__()
+        self._crowd: Crowd | None = None
+        self._regions: list[tuple[QRectF, str]] = []
+
+    def set(self, crowd: Crowd) -> None:
+        self._crowd = crowd
+        self.changed()
+
+    def hover(self, view: View, position: QPointF) -> Hover | None:
+        return next((Hover(text) for box, text in self._regions if box.contains(position)), None)
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if (crowd := self._crowd) is None:
+            return
+        self._regions, area = [], view.rect
+        room = min((area.height() - _HEAD - _FOOT) / _ROWS, 0.4 * area.width() / _COLUMNS)
+        everyone = _Block(area.left(), area.top() + _HEAD, _COLUMNS, max(int(room), 2), False)
+        edge = everyone.left + _COLUMNS * everyone.pitch
+        left = round(max(edge, area.left() + 200) + 0.06 * area.width())
+        close = QRectF(left, everyone.top, area.right() - left, _ROWS * everyone.pitch)
+        self._paint_everyone(painter, view, crowd, everyone, left - area.left() - 8)
+        if crowd.posterior is None:
+            write(painter, _line(close, area.top()), "Nobody gets these results", "ink", 17, True)
+            return
+        first, count = float(crowd.others[0]), float(sum(crowd.matching))
+        top = everyone.top + first // (_PER_SQUARE * _COLUMNS) * everyone.pitch
+        bottom = max(everyone.bottom((first + count) / _PER_SQUARE), top + 1)
+        _paint_funnel(painter, QRectF(edge, top, 0, bottom - top), close)
+        self._paint_close_up(painter, view, crowd, crowd.posterior, close)
+        _paint_answer(painter, crowd, crowd.posterior, close)
+
+    def _paint_everyone(
+        self, painter: QPainter, view: View, crowd: Crowd, block: _Block, width: float
+    ) -> None:
+        column = QRectF(block.left, 0, width, 0)
+        _paint_heading(
+            painter, column, view, f"{PEOPLE:,} people", f"Each square is {_PER_SQUARE} people"
+        )
+        start = 0.0
+        for side, matches in ((0, False), (0, True), (1, True), (1, False)):
+            people = (crowd.matching if matches else crowd.others)[side]
+            colour = theme.colour(COLOURS[side], 1 if matches else _PALE)
+            stop = start + float(people) / _PER_SQUARE
+            text = _described(people, side, crowd.who if matches else crowd.rest)
+            self._fill(painter, view, block, start, stop, colour, text)
+            start = stop
+        for side, verb in enumerate(_VERBS):
+            line = _line(column, block.top + _ROWS * block.pitch + 8 + 19 * side)
+            painter.fillRect(QRectF(line.left(), line.top() + 5, 10, 10), QColor(COLOURS[side]))
+            everyone = figures.decimal(crowd.matching[side] + crowd.others[side])
+            write(painter, line.adjusted(16, 0, 0, 0), f"{everyone} {verb}")
+        if crowd.others[1] > PEOPLE / 3 and block.pitch >= 7:
+            _paint_others(painter, crowd, block)
+
+    def _paint_close_up(
+        self, painter: QPainter, view: View, crowd: Crowd, posterior: Fraction, area: QRectF
+    ) -> None:
+        total = crowd.matching[0] + crowd.matching[1]
+        if total < _FEWEST_PEOPLE:
+            count, scale = 100.0, "Too few to draw, so each dot is 1% of them"
+        else:
+            unit = next(unit for unit in (1, 5, 25) if total / unit <= _MOST_DOTS)
+            count = float(total / unit)
+            scale = f"Each dot is {'one person' if unit == 1 else f'{unit} people'}"
+        _paint_heading(painter, area, view, f"{figures.decimal(total)} {crowd.who}", scale)
+        dots = count * float(posterior), count * float(1 - posterior)
+        inner = area.adjusted(8, 2, -6, -2)
+
+        def fits(pitch: int) -> bool:
+            rows = sum(math.ceil(each / max(inner.width() // pitch, 1)) for each in dots)
+            return rows * pitch + 2 * _LABEL + 4 <= inner.height()
+
+        pitch = next(filter(fits, range(_LARGEST_PITCH, 2, -1)), 2)
+        y, columns = inner.top(), max(int(inner.width() // pitch), 1)
+        for side, verb in enumerate(_VERBS):
+            people = crowd.matching[side]
+            write(painter, _line(inner, y + 2), f"{figures.decimal(people)} {verb}", bold=True)
+            block = _Block(inner.left(), y + _LABEL, columns, pitch, True)
+            text = _described(people, side, crowd.who)
+            self._fill(painter, view, block, 0, dots[side], QColor(COLOURS[side]), text)
+            y = block.bottom(dots[side]) + 4
+
+    def _fill(
+        self,
+        painter: QPainter,
+        view: View,
+        block: _Block,
+        start: float,
+        stop: float,
+        colour: QColor,
+        text: str,
+    ) -> None:
+        """Tiles are stamped where they fall on whole device pixels, and otherwise drawn."""
+        pitch = block.pitch
+        for box in block.boxes(start, stop):
+            self._regions.append((box, text))
+            left = block.left + (box.left() - block.left) // pitch * pitch
+            painter.save()
+            painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+            if view.vector or view.density % 1:
+                row, cell = QPainterPath(), _cell(pitch, block.round)
+                for column in range(math.ceil((box.right() - left) / pitch)):
+                    row.addPath(cell.translated(left + column * pitch, 0))
+                for line in range(round(box.height() / pitch)):
+                    painter.fillPath(row.translated(0, box.top() + line * pitch), colour)
+            else:
+                tile = _tile(pitch, block.round, colour.rgba(), int(view.density))
+                painter.drawTiledPixmap(box.adjusted(left - box.left(), 0, 1, 0), tile)
+            painter.restore()
+
+
+def _described(people: Fraction, side: int, who: str) -> str:
+    return f"{figures.decimal(people)} {_VERBS[side]} and {who}"
+
+
+def _line(column: QRectF, top: float) -> QRectF:
+    return QRectF(column.left(), top, column.width(), 20)
+
+
+def _paint_heading(painter: QPainter, column: QRectF, view: View, title: str, scale: str) -> None:
+    write(painter, _line(column, view.rect.top()), title, "ink", 17, True)
+    write(painter, _line(column, view.rect.top() + 21), scale, "muted", 12)
+
+
+def _paint_others(painter: QPainter, crowd: Crowd, block: _Block) -> None:
+    """A label on the pale squares."""
+    box = QRectF(0, 0, 164, 66)
+    box.moveCenter(
+        QPointF(block.left + _COLUMNS * block.pitch / 2, block.top + (_ROWS - 7) * block.pitch)
+    )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(theme.colour("card", 0.92))
+    painter.drawRoundedRect(box, 6, 6)
+    inner = box.adjusted(9, 0, -3, 0)
+    write(painter, _line(inner, box.top() + 5), f"The rest {crowd.rest}", "ink", 12, True)
+    for side, verb in enumerate(_VERBS):
+        text = f"{figures.decimal(crowd.others[side])} {verb}"
+        write(painter, _line(inner, box.top() + 23 + 17 * side), text, "muted", 12)
+
+
+def _paint_funnel(painter: QPainter, mouth: QRectF, close: QRectF) -> None:
+    start, end = mouth.left(), close.left()
+    middle, path = (start + end) / 2, QPainterPath(mouth.topLeft())
+    path.cubicTo(middle, mouth.top(), middle, close.top(), end, close.top())
+    path.lineTo(end, close.bottom())
+    path.cubicTo(middle, close.bottom(), middle, mouth.bottom(), start, mouth.bottom())
+    painter.fillPath(path, theme.colour("wash", 0.6))
+    painter.fillRect(close, theme.colour("wash", 0.6))
+
+
+def _paint_answer(painter: QPainter, crowd: Crowd, posterior: Fraction, close: QRectF) -> None:
+    line = QRectF(close.left(), close.bottom() + 8, close.width(), 38)
+    used = write(painter, line, words.percent(float(posterior)), COLOURS[0], 30, True)
+    rest = line.adjusted(used + 12, 0, 0, 0)
+    sick, total = crowd.matching[0], crowd.matching[0] + crowd.matching[1]
+    write(painter, _line(rest, line.top()), "of them have cancer", bold=True)
+    share = f"{figures.decimal(sick)} out of {figures.decimal(total)}"
+    write(painter, _line(rest, line.top() + 18), share, "muted", 12)
+
+
+def _cell(pitch: int, disc: bool) -> QPainterPath:
+    path, side = QPainterPath(), pitch - max(round(pitch / 8), 1)
+    radius = side / 2 if disc else side / 6
+    path.addRoundedRect(QRectF(0, 0, side, side), radius, radius)
+    return path
+
+
+@lru_cache(maxsize=64)
+def _tile(pitch: int, disc: bool, colour: int, density: int) -> QPixmap:
+    """Several cells each way, since stamping costs by the tile."""
+    count = 8
+    tile = QPixmap(count * pitch * density, count * pitch * density)
+    tile.fill(Qt.GlobalColor.transparent)
+    tile.setDevicePixelRatio(density)
+    with QPainter(tile) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for row, column in (divmod(index, count) for index in range(count**2)):
+            cell = _cell(pitch, disc).translated(column * pitch, row * pitch)
+            painter.fillPath(cell, QColor.fromRgba(colour))
+    return tile

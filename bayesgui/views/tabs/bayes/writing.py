@@ -1,0 +1,24 @@
+"""Text for the layers that lay themselves out in pixels."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from bayesgui.views import theme
+
+
+def write(
+    painter: QPainter,
+    box: QRectF,
+    text: str,
+    colour: str = "ink",
+    pixels: int = theme.TEXT_PIXELS,
+    bold: bool = False,
+    right: bool = False,
+) -> float:
+    """One line, cut to fit its box. Returns its width."""
+    painter.setFont(theme.font(pixels, bold))
+    painter.setPen(theme.colour(colour))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
+    flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+    return painter.drawText(box, flags | Qt.TextFlag.TextDontClip, text).width()
