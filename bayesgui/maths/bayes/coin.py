@@ -65,8 +65,7 @@ def intervals(a: Floats, b: Floats, mass: float) -> Floats:
     """The low and the high ends of equal-tailed credible intervals."""
     from scipy.special import betaincinv
 
-    ends: Floats = betaincinv(a, b, np.array([[1 - mass], [1 + mass]]) / 2)
-    return ends
+    return np.asarray(betaincinv(a, b, np.array([[1 - mass], [1 + mass]]) / 2), float)
 
 
 def log_orders(heads: int, tails: int) -> float:

@@ -28,7 +28,7 @@ class Update:
 def update(priors: Floats, chances: Floats, counts: Ints) -> Update:
     """`chances` is (hypotheses, outcomes); `counts` is (outcomes,) or (times, outcomes)."""
     impossible = chances == 0
-    logs = counts @ np.log(np.where(impossible, 1, chances)).T
+    logs: Floats = counts.astype(float) @ np.log(np.where(impossible, 1, chances)).T
     logs[counts @ impossible.T > 0] = -np.inf
     with np.errstate(divide="ignore", invalid="ignore"):
         joints = logs + np.log(priors)

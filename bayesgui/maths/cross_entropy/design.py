@@ -123,8 +123,8 @@ def slopes(data: Design, weights: Floats, curvature: bool = True) -> Slopes:
         return loss, downhill, hessian, wrong
 
     shares = map_shares(visit, data.rows, _WORKING_COPIES * size)
-    loss, downhill, hessian, wrong = map(sum, zip(*shares, strict=True))
-    return Slopes(float(loss), downhill, hessian if curvature else None, wrong)
+    loss, downhill, hessian, wrong = (np.sum(each, 0) for each in zip(*shares, strict=True))
+    return Slopes(float(loss), downhill, hessian if curvature else None, int(wrong))
 
 
 def _scattered(rows: int, most: int) -> Ints:

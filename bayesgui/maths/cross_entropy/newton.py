@@ -72,9 +72,10 @@ def _descend(data: Design, weights: Floats, prior: Floats, may_separate: bool) -
         assert here.hessian is not None
         downhill = here.downhill - prior * weights
         step = direction(here.hessian + np.diag(prior), downhill)
-        shift, gain = np.abs(step) @ data.reach, downhill @ step / 2
+        shift, gain = float(np.abs(step) @ data.reach), float(downhill @ step) / 2
         if shift < _SETTLED and not found:
-            return Fit(weights + step, here.loss - here.downhill @ step + _bend(here, step), None)
+            saved = float((here.downhill - here.hessian @ step / 2) @ step)
+            return Fit(weights + step, here.loss - saved, None)
         flat = gain < (1e-11 if found else 1e-22) * max(here.loss, 1)
         if may_separate and (flat or iteration == _PATIENCE):
             may_separate, (found, parting) = False, separation(data, weights)
@@ -89,11 +90,6 @@ def _descend(data: Design, weights: Floats, prior: Floats, may_separate: bool) -
         if weights is before:
             break
     return Fit(weights, here.loss, found, converged=found is not None)
-
-
-def _bend(here: Slopes, step: Floats) -> float:
-    assert here.hessian is not None
-    return float(step @ here.hessian @ step / 2)
 
 
 def _parted(data: Design, weights: Floats) -> Fit | None:

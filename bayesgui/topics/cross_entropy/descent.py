@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -75,7 +76,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> DescentResult:
     floor = 0 if model.fit.separation else float(landscape.heights(best[:1], best[1:])[0, 0])
     rises = np.linspace(0.1, 0.8, 11) ** 2 if landscape.squared else 0.015 * np.arange(1, 19) ** 2
     notices = working.notices(spec, model)
-    if step and places["gradient"][-1].loss > places["gradient"][-2].loss * (1 + 1e-9):
+    if any(b.loss > a.loss * (1 + 1e-9) for a, b in pairwise(places["gradient"])):
         text = "Gradient descent overshot, and its loss rose. Lower the learning rate."
         notices = (Notice(text, warning=True), *notices)
     if surface.pooled:
@@ -136,4 +137,4 @@ def _working(
 
 
 def _pair(values: Floats) -> str:
-    return rf"({latex.number(values[0])},\ {latex.number(values[1])})"
+    return rf"({latex.number(values[0])},\,{latex.number(values[1])})"

@@ -15,7 +15,7 @@ from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 BINS = 20
 _SHADES = 256
-_DEEPEST = 0.3  # the opacity of certainty
+_DEEPEST = 0.22  # the opacity of certainty
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Plane:
 
     def shade(self, x: Floats, y: Floats) -> Colours:
         levels = (np.tanh(self.log_odds(x, y) / 2) + 1) * ((_SHADES - 0.01) / 2)
-        return _shades(self.hues)[levels.astype(np.intp)]
+        return _shades(self.hues).take(levels.astype(np.intp))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

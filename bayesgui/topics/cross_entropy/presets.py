@@ -5,6 +5,7 @@ from bayesgui.topics.topic import Preset
 
 OPENING = CrossEntropySpec(table="sample:hours", guess=(3.9, 1.2))
 CONSTANT = CrossEntropySpec(table="sample:four-labels", mode="constant")
+MISTAKE = CrossEntropySpec(table="sample:hours-mistake", guess=(2.7, 1.5), squared=True, row=20)
 PARTED = CrossEntropySpec(table="sample:parted", per_unit=True, guess=(0, 2))
 DESCENT = CrossEntropySpec(table="sample:hours", mode="descent")
 
@@ -22,7 +23,7 @@ PRESETS = (
     Preset(
         "One confident mistake",
         "One point flattens the ML curve. Squared loss charges it 1 at most, and moves on.",
-        CrossEntropySpec(table="sample:hours-mistake", guess=(2.7, 1.5), squared=True, row=20),
+        MISTAKE,
     ),
     Preset(
         "Too good to fit",

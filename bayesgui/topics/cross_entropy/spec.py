@@ -40,7 +40,7 @@ class CrossEntropySpec(Spec, frozen=True):
 
     constant: Annotated[float, Meta(ge=GUESSES[0], le=GUESSES[1])] = 0.5
 
-    start: tuple[_Start, _Start] = (-2.0, 0.0)  # for the standardised input
+    start: tuple[_Start, _Start] = (-3.0, 3.0)  # for the standardised input
     rate: Annotated[float, Meta(ge=RATES[0], le=RATES[1])] = 1.0
     steps: Annotated[int, Meta(ge=1, le=MOST_STEPS)] = 60
     squared_surface: bool = False

@@ -18,14 +18,12 @@ def amount(spec: CrossEntropySpec, nats: float) -> str:
 
 
 def equals(spec: CrossEntropySpec, nats: float) -> str:
-    return rf"= {latex.number(nats * spec.per_nat)}\ \text{{{spec.unit}}}"
+    return rf"= {latex.number(nats * spec.per_nat)}\;\text{{{spec.unit}}}"
 
 
 def total(spec: CrossEntropySpec, title: str, text: str, loss: float) -> Working:
     terms = rf"d_i {spec.log} h(x_i) + (1 - d_i) {spec.log} (1 - h(x_i))"
-    return Working(
-        title, text, (rf"L = {{-}}\textstyle\sum_i [{terms}]", equals(spec, loss))
-    )
+    return Working(title, text, (rf"L = {{-}}\textstyle\sum_i [{terms}]", equals(spec, loss)))
 
 
 def of_row(spec: CrossEntropySpec, model: Model, weights: Floats, place: int) -> Working:

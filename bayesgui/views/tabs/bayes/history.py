@@ -51,7 +51,8 @@ class History(Card):
         self.plot.frame(padded(x[0], max(x[-1], 1), 0.06), (-0.05, 1.05))
 
     def _place(self, steps: Ints) -> Floats:
-        return np.log10(np.maximum(steps, 0.5)) if self._last > _LONGEST_EVEN else steps * 1.0
+        places = steps.astype(float)
+        return np.log10(places.clip(0.5)) if self._last > _LONGEST_EVEN else places
 
     def _jump(self, at: Point) -> None:
         step = round(10 ** at[0] if self._last > _LONGEST_EVEN else at[0])

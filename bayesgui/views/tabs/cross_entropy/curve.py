@@ -156,12 +156,12 @@ class CurvePage(Page[CurveResult]):
             self._model.change("Move curve", True, guess=moved.guess)
 
     def _type(self, row: int, _: int, text: str) -> None:
-        def typed(_: object) -> CrossEntropySpec:
+        def typed(result: CurveResult) -> CrossEntropySpec:
             value = words.parse_number(text)
             return curve.with_guess(result, None if row else value, value if row else None)
 
         if isinstance(result := self._model.result, CurveResult):
-            self._model.edit("Type curve", typed)
+            self._model.edit("Type curve", lambda _: typed(result))
 
     def _pick(self, at: Point) -> None:
         if isinstance(result := self._model.result, CurveResult):
@@ -184,12 +184,12 @@ class CurvePage(Page[CurveResult]):
             )
 
     def _add(self, x: float, one: bool) -> None:
-        def added(table: Table) -> Table:
+        def added(table: Table, result: CurveResult) -> Table:
             longer = edits.with_rows(table, 1, {result.model.inputs[0].column.key: x})
             return labels.with_label(longer, result.spec, table.rows, one)
 
         if isinstance(result := self._model.result, CurveResult):
-            self._model.edit_table("Add point", added)
+            self._model.edit_table("Add point", lambda table: added(table, result))
 
 
 def _tidied(value: float, size: float) -> float:

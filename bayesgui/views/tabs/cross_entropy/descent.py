@@ -54,7 +54,9 @@ class DescentPage(Page[DescentResult]):
         hues, shapes = [_HUES[path.method] for path in paths], np.arange(len(paths)) + 1
         self.field.set(result.landscape.shade)
         self.contours.set(result.landscape.heights, result.levels)
-        self.paths.set([Curve(*p.weights.T, _HUES[p.method], dots=2.6) for p in paths])
+        self.paths.set(
+            [Curve(p.weights[:, 0], p.weights[:, 1], _HUES[p.method], dots=3) for p in paths]
+        )
         ends = np.array([path.weights[-1] for path in paths])[: len(paths) * (result.step > 0)]
         colours = np.array([int(hue[1:], 16) for hue in hues], np.uint32)
         self.ends.set(ends[:, 0], ends[:, 1], colours[: len(ends)], shapes[: len(ends)])
@@ -72,7 +74,7 @@ class DescentPage(Page[DescentResult]):
         self.main.figure.setText(f"The surface of {surface}")
         self._draw_curves(result, hues)
         self.curve_plot.animate(stepped)
-        rows = [
+        rows: list[list[Cell | str]] = [
             [
                 Cell(NAMES[path.method], symbol=(shape, hue)),
                 *map(words.number, (*path.coefficients, path.losses[-1])),
