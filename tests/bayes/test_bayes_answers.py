@@ -187,7 +187,7 @@ def test_outcomes_keep_their_numbers_when_renamed_or_removed():
 
 def test_tiny_numbers_keep_four_digits():
     assert figures.decimal(F(99_999, 10**1005)) == "1.000e−1000"
-    assert figures.from_log(math.log(2.5) - 5000 * math.log(10)) == "2.500e−5000"
+    assert "10^{-9656}" in solved("+*30", sensitivity=5e-324).working.formula[-1]
 
 
 def test_the_opening_example_needs_no_scipy():

@@ -75,8 +75,16 @@ def test_observations_come_from_a_column_and_back(app):
 def test_the_coin_moves_with_each_toss(app):
     before = pixels(app.go("bayes", "Three heads in a row").page.plot)
     app.push("Add tails")
-    assert "MAP\t3/4 = 0.75" in app.page.estimates.as_text()
+    assert ["MAP", "3/4 = 0.75"] in app.page.estimates.texts(9)
     assert (pixels(app.page.plot) != before).any()
     app.do("reset")
-    assert "ML\tundefined" in app.page.estimates.as_text()
-    assert "every value ties" in app.page.estimates.as_text()
+    assert ["ML", "undefined"] in app.page.estimates.texts(9)
+    assert ["MAP", "every value ties"] in app.page.estimates.texts(9)
+
+
+def test_hiding_the_answers_hides_the_close_up(app):
+    app.go("bayes")
+    assert app.hover(app.page.plot, (0.7, 0.4)) == "2,976 are healthy and test positive"
+    app.tab.hide_answers(True)
+    app.settle()
+    assert app.hover(app.page.plot, (0.7, 0.41)) == ""

@@ -13,7 +13,7 @@ from tests.benchmarks.gestures import dragging, painted, stepping
 from tests.benchmarks.harness import Row, once, peer_timed, timed, window
 
 ACCURACY = 1e-6
-SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg")  # sag, saga and liblinear are far slower
+SOLVERS = ("newton-cholesky", "lbfgs", "newton-cg")  # the second-order ones, which suit tall tables
 
 
 def drawn(rows, columns, correlated=False):
@@ -36,7 +36,7 @@ def peer(x, y, solver, tolerance):
 
 
 def whole_fit(rows, columns, correlated):
-    """Ours runs from the table, checks and all. Each peer gets the loosest tolerance that will do."""
+    """Ours runs from the table, checks and all. Each peer gets its loosest accurate tolerance."""
     x, y = drawn(rows, columns, correlated)
     table, truth = as_table(x, y), peer(x, y, "newton-cholesky", 1e-13)
 

@@ -37,7 +37,7 @@ def test_points_are_flipped_moved_and_added(app):
 
 def test_the_map_fit_is_offered_for_separable_points(app):
     app.go("cross-entropy", "Too good to fit").push("Use the MAP fit")
-    assert "slope\t1.007\t1.007" in app.page.table.as_text()
+    assert ["slope", "1.007", "1.007"] in app.page.table.texts(9)
 
 
 def test_the_map_follows_a_dragged_point(app):

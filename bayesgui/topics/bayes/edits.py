@@ -9,42 +9,38 @@ from bayesgui import words
 from bayesgui.data.table import Table, distinct_names
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import exact
+from bayesgui.topics import levels
 from bayesgui.topics.bayes import sequence
 from bayesgui.topics.bayes.spec import MOST_HYPOTHESES, MOST_OUTCOMES, BayesSpec, Hypothesis, Mode
 from bayesgui.topics.topic import END
-
-_YES = ("h", "head", "heads", "1", "yes", "y", "true", "+", "positive", "success")
 
 
 def adopt(spec: BayesSpec, table: Table) -> BayesSpec:
     """Observe the column that suits best: as tosses if it has two values, else as outcomes."""
     if not table.columns:
         return replace(spec, step=END, column="", heads="")
-    usable = [column for column in table.columns if sequence.has_few_values(column)]
-    if not usable:
-        return replace(spec, mode="coin" if spec.mode == "test" else spec.mode, column="")
     column = max(
-        usable,
+        sequence.candidates(table),
         key=lambda c: (
-            spec.mode == "table" and set(c.as_category.levels) <= set(spec.outcomes),
+            spec.mode == "table" and bool(c.levels) and set(c.levels) <= set(spec.outcomes),
             c.role == "label",
             c.role == "input",
-            -abs(len(c.as_category.levels) - 2),
+            -abs(levels.at_least(c) - 2),
         ),
+        default=None,
     )
-    two_sided = len(column.as_category.levels) <= 2 and spec.mode != "table"
-    return with_column(replace(spec, mode="coin" if two_sided else "table"), table, column.key)
+    two_sided = len(levels.few(column, MOST_OUTCOMES)) <= 2 and spec.mode != "table"
+    spec = replace(spec, mode="coin" if two_sided else "table")
+    return with_column(spec, table, column.key if column else "")
 
 
 def with_column(spec: BayesSpec, table: Table, key: str) -> BayesSpec:
     """Hypotheses that do not cover the column's values give way to some that do."""
     spec = replace(spec, column=key, step=END)
-    levels = sequence.source(spec, table).levels
-    if spec.heads not in levels:
-        spec = replace(spec, heads=next((v for v in levels if v.casefold() in _YES), levels[0]))
-    if spec.mode != "table" or set(levels) <= set(spec.outcomes):
+    known = sequence.values(spec, table)
+    if spec.mode != "table" or set(known) <= set(spec.outcomes):
         return spec
-    outcomes = tuple(distinct_names([*levels, "other"])[: max(len(levels), 2)])
+    outcomes = tuple(distinct_names([*known, "other"])[: max(len(known), 2)])
     count = len(outcomes)
     hypotheses = [Hypothesis("All equal", 1 / (count + 1), (1 / count,) * count)]
     for name in outcomes:
@@ -55,9 +51,8 @@ def with_column(spec: BayesSpec, table: Table, key: str) -> BayesSpec:
 
 def with_mode(spec: BayesSpec, table: Table, mode: Mode) -> BayesSpec:
     spec = replace(spec, mode=mode, step=END, preset="")
-    column = table.by_key.get(spec.column)
-    if mode != "test" and column and sequence.has_few_values(column):
-        return with_column(spec, table, column.key)
+    if mode != "test" and sequence.values(spec, table):
+        return with_column(spec, table, spec.column)
     return replace(spec, table="")
 
 

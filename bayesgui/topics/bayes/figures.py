@@ -1,6 +1,5 @@
 """Probabilities in writing: as fractions while those are short, and however small they get."""
 
-import math
 from fractions import Fraction
 
 from bayesgui import words
@@ -10,18 +9,10 @@ from bayesgui.topics import latex
 _LONGEST = 99_999  # the largest numerator or denominator worth reading
 
 
-def from_log(log: float) -> str:
-    if abs(log) < 600 or not math.isfinite(log):
-        return words.number(math.exp(log))
-    power = math.floor(log / math.log(10))
-    mantissa, _, carry = f"{10 ** (log / math.log(10) - power):.3e}".partition("e")
-    return f"{mantissa}e{power + int(carry)}".replace("-", words.MINUS)
-
-
 def decimal(value: Fraction) -> str:
     """Four digits, without the zeros that would pad an exact value."""
     log = exact.log(value)
-    text = words.number(float(value)) if abs(log) < 600 else from_log(log)
+    text = words.number(float(value)) if abs(log) < 600 else words.from_log(log)
     if "." in text and "e" not in text and Fraction(text.replace(",", "")) == value:
         return text.rstrip("0").rstrip(".")
     return text
@@ -40,7 +31,8 @@ def equals(value: Fraction | None) -> str:
     """The end of a formula."""
     if value is None:
         return r"\quad\text{undefined}"
-    return f"= {latex.fraction(value)} " * _short(value) + f"= {typeset(value)}"
+    steps = [latex.fraction(value)] if _short(value) else []
+    return " ".join(f"= {step}" for step in (*steps, typeset(value)))
 
 
 def typed(value: float) -> str:

@@ -108,7 +108,7 @@ def _panel(
 ) -> Panel:
     """With `fill`, the longest bar fills the panel, since long sequences are all improbable."""
     top = logs.max() if fill and np.isfinite(logs.max()) else 0
-    texts = tuple(map(figures.from_log, logs))
+    texts = tuple(map(words.from_log, logs))
     return Panel(title, symbol, np.nan_to_num(np.exp(logs - top)), texts, mark, marked)
 
 

@@ -18,7 +18,7 @@ SCENES = (
         "bayes",
         presets.SECOND_TEST,
         "You take the test again, and it is positive again. Is cancer now more likely than "
-        "not?\n\n---\n\nYes: **89.6%**. Each positive result adds **5.030** bits to the log-odds, "
+        "not?\n\n---\n\nYes: **89.6%**. Each positive moves the log-odds by **+5.030** bits, "
         "provided that the two tests err independently.\n\n"
         "Now break it: make the second result negative, and see whether the two cancel.",
     ),

@@ -14,7 +14,7 @@ from bayesgui.arrays import Ints
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.discrete import tallies
-from bayesgui.topics import inputs
+from bayesgui.topics import inputs, levels
 from bayesgui.topics.bayes.spec import (
     MOST_OUTCOMES,
     MOST_RESULTS,
@@ -125,16 +125,18 @@ def _check_length(spec: BayesSpec, length: int) -> None:
         raise InputError(f"The limit is {MOST_TYPED:,} typed observations; use a table for more.")
 
 
-def has_few_values(column: Column) -> bool:
-    """Whether a column could be a sequence of outcomes. Measurements are turned down quickly."""
-    if column.kind == "number" and len(np.unique(column.values[:2000])) > MOST_OUTCOMES + 1:
-        return False
-    return 0 < len(column.as_category.levels) <= MOST_OUTCOMES
+def values(spec: BayesSpec, table: Table) -> tuple[str, ...]:
+    """Those of the spec's column, if it can be a sequence of outcomes."""
+    return levels.few(table.by_key.get(spec.column), MOST_OUTCOMES)
+
+
+def candidates(table: Table) -> list[Column]:
+    return [column for column in table.columns if 0 < levels.at_least(column) <= MOST_OUTCOMES]
 
 
 def source(spec: BayesSpec, table: Table) -> Column:
     """The spec's column, as categories."""
-    if spec.column not in table.by_key or not has_few_values(table.column(spec.column)):
+    if not values(spec, table):
         raise InputError(
             f"Observations need a column with at most {MOST_OUTCOMES} different values. Choose "
             f"one from {words.quoted(table.name)} if it has any, or type the observations."
@@ -142,8 +144,10 @@ def source(spec: BayesSpec, table: Table) -> Column:
     return table.column(spec.column).as_category
 
 
-def heads_value(spec: BayesSpec, values: Sequence[str]) -> str:
-    return spec.heads if spec.heads in values or not values else values[0]
+def heads_value(spec: BayesSpec, known: tuple[str, ...]) -> str:
+    if spec.heads in known or not known:
+        return spec.heads
+    return levels.affirmative(known) or known[0]
 
 
 def observed(spec: BayesSpec, table: Table) -> Observed:

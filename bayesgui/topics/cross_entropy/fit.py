@@ -168,7 +168,7 @@ def _model(
     if by_default and columns:
         unused = inputs.input_columns(table, None, [columns[0].kind], label.key)[1]
     if not columns:
-        raise InputError("There is no input to predict from. Choose one, or try a constant guess.")
+        raise InputError("There is no column of numbers or categories to predict from.")
     seen = _labelled(table, label, positive, tuple(columns))
     if seen.ones.all() or not seen.ones.any():
         raise InputError(

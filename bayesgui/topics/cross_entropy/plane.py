@@ -36,7 +36,8 @@ class Plane:
 
     def shade(self, x: Floats, y: Floats) -> Colours:
         levels = (np.tanh(self.log_odds(x, y) / 2) + 1) * ((_SHADES - 0.01) / 2)
-        return _shades(self.hues).take(levels.astype(np.intp))
+        shades: Colours = _shades(self.hues)[levels.astype(np.intp)]
+        return shades
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

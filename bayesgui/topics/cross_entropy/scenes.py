@@ -20,7 +20,7 @@ SCENES = (
         "cross-entropy",
         presets.MISTAKE,
         "One student studied for 11 hours and failed, though your curve was all but sure of a "
-        "pass. What does that one label cost?\n\n---\n\n**17.90** bits, more than all the others "
+        "pass. What does that one label cost?\n\n---\n\n**17.96** bits, more than all the others "
         "together. Its squared error is just **1.000**, so only the ML curve bends to it.\n\n"
         "Now break it: click the point to flip its label.",
     ),

@@ -108,12 +108,10 @@ class Tab(TopicTab[BayesSpec, Result[BayesSpec]]):
             self.model.choose_table(newest if wanted else "")
 
     def _columns(self) -> dict[str, str]:
-        return {c.key: c.name for c in self.model.table.columns if sequence.has_few_values(c)}
+        return {column.key: column.name for column in sequence.candidates(self.model.table)}
 
     def _values(self) -> dict[str, str]:
-        column = self.model.table.by_key.get(self.model.spec.column)
-        levels = column.as_category.levels if column and sequence.has_few_values(column) else ()
-        return {level: level for level in levels}
+        return {value: value for value in sequence.values(self.model.spec, self.model.table)}
 
 
 def _add_coin(controls: Controls) -> None:

@@ -92,11 +92,11 @@ class CoinPage(Page[Result[BayesSpec]]):
             (f"{100 * result.spec.credible:g}% interval", ends, "Equal tails"),
             ("Heads next", mean, ""),
             ("P(θ > ½)", words.number(result.above_half), ""),
-            ("P(this sequence)", figures.from_log(result.log_sequence), "The evidence, P(D)"),
-            ("P(this many heads)", figures.from_log(result.log_count), "In any order"),
+            ("P(this sequence)", words.from_log(result.log_sequence), "The evidence, P(D)"),
+            ("P(this many heads)", words.from_log(result.log_count), "In any order"),
             (
                 "Bayes factor for fair",
-                figures.from_log(result.log_bayes_factor),
+                words.from_log(result.log_bayes_factor),
                 "Above 1, a fair coin explains the tosses better than the prior does",
             ),
         )

@@ -14,6 +14,7 @@ from bayesgui.topics import palette
 from bayesgui.topics.bayes import figures
 from bayesgui.topics.bayes.screening import PEOPLE, Crowd
 from bayesgui.views import theme
+from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.layer import Hover, Layer, View
 from bayesgui.views.tabs.bayes.writing import write
 
@@ -56,6 +57,7 @@ class CrowdLayer(Layer):
     def __init__(self) -> None:
         super().__init__()
         self._crowd: Crowd | None = None
+        self.secret = False  # shows no close-up, which would give the answer away
         self._regions: list[tuple[QRectF, str]] = []
 
     def set(self, crowd: Crowd) -> None:
@@ -69,12 +71,17 @@ class CrowdLayer(Layer):
         if (crowd := self._crowd) is None:
             return
         self._regions, area = [], view.rect
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         room = min((area.height() - _HEAD - _FOOT) / _ROWS, 0.4 * area.width() / _COLUMNS)
         everyone = _Block(area.left(), area.top() + _HEAD, _COLUMNS, max(int(room), 2), False)
         edge = everyone.left + _COLUMNS * everyone.pitch
         left = round(max(edge, area.left() + 200) + 0.06 * area.width())
         close = QRectF(left, everyone.top, area.right() - left, _ROWS * everyone.pitch)
         self._paint_everyone(painter, view, crowd, everyone, left - area.left() - 8)
+        if self.secret:
+            question = f"Of those who {crowd.who}, how many have cancer?"
+            write(painter, _line(close, close.center().y()), question, "muted")
+            return
         if crowd.posterior is None:
             write(painter, _line(close, area.top()), "Nobody gets these results", "ink", 17, True)
             return
@@ -105,7 +112,7 @@ class CrowdLayer(Layer):
             painter.fillRect(QRectF(line.left(), line.top() + 5, 10, 10), QColor(COLOURS[side]))
             everyone = figures.decimal(crowd.matching[side] + crowd.others[side])
             write(painter, line.adjusted(16, 0, 0, 0), f"{everyone} {verb}")
-        if crowd.others[1] > PEOPLE / 3 and block.pitch >= 7:
+        if crowd.others[1] > PEOPLE / 3 and block.pitch >= 7 and not self.secret:
             _paint_others(painter, crowd, block)
 
     def _paint_close_up(
@@ -146,23 +153,25 @@ class CrowdLayer(Layer):
         colour: QColor,
         text: str,
     ) -> None:
-        """Tiles are stamped where they fall on whole device pixels, and otherwise drawn."""
         pitch = block.pitch
         for box in block.boxes(start, stop):
             self._regions.append((box, text))
             left = block.left + (box.left() - block.left) // pitch * pitch
-            painter.save()
-            painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
-            if view.vector or view.density % 1:
-                row, cell = QPainterPath(), _cell(pitch, block.round)
-                for column in range(math.ceil((box.right() - left) / pitch)):
-                    row.addPath(cell.translated(left + column * pitch, 0))
-                for line in range(round(box.height() / pitch)):
-                    painter.fillPath(row.translated(0, box.top() + line * pitch), colour)
-            else:
-                tile = _tile(pitch, block.round, colour.rgba(), int(view.density))
-                painter.drawTiledPixmap(box.adjusted(left - box.left(), 0, 1, 0), tile)
-            painter.restore()
+            whole = box.adjusted(left - box.left(), 0, 0, 0)
+            with clipped(painter, box):
+                if view.vector:
+                    _draw_cells(painter, whole, block, colour)
+                else:
+                    tile = _tile(pitch, block.round, colour.rgba(), view.density)
+                    painter.drawTiledPixmap(whole.adjusted(0, 0, 1, 0), tile)
+
+
+def _draw_cells(painter: QPainter, box: QRectF, block: _Block, colour: QColor) -> None:
+    row, cell = QPainterPath(), _cell(block.pitch, block.round)
+    for column in range(math.ceil(box.width() / block.pitch - 1e-6)):
+        row.addPath(cell.translated(box.left() + column * block.pitch, 0))
+    for line in range(round(box.height() / block.pitch)):
+        painter.fillPath(row.translated(0, box.top() + line * block.pitch), colour)
 
 
 def _described(people: Fraction, side: int, who: str) -> str:
@@ -222,12 +231,13 @@ def _cell(pitch: int, disc: bool) -> QPainterPath:
 
 
 @lru_cache(maxsize=64)
-def _tile(pitch: int, disc: bool, colour: int, density: int) -> QPixmap:
+def _tile(pitch: int, disc: bool, colour: int, density: float) -> QPixmap:
     """Several cells each way, since stamping costs by the tile."""
     count = 8
-    tile = QPixmap(count * pitch * density, count * pitch * density)
+    side = round(count * pitch * density)
+    tile = QPixmap(side, side)
     tile.fill(Qt.GlobalColor.transparent)
-    tile.setDevicePixelRatio(density)
+    tile.setDevicePixelRatio(side / (count * pitch))
     with QPainter(tile) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for row, column in (divmod(index, count) for index in range(count**2)):

@@ -40,7 +40,7 @@ class HypothesesPage(Page[Result[BayesSpec]]):
         spec = result.spec
         self.panels.set([each.name for each in spec.hypotheses], result.panels)
         self.plot.animate(stepped)
-        self.main.figure.setText(f"P(D) = {figures.from_log(float(result.update.log_evidence))}")
+        self.main.figure.setText(f"P(D) = {words.from_log(float(result.update.log_evidence))}")
         colours = [palette.colour(index) for index in range(len(spec.hypotheses))]
         self.history.draw(result.steps, result.step, result.history.T, colours)
         look, tip = ("ink", "") if spec.table else ("accent", "Click to observe this next")
@@ -54,6 +54,11 @@ class HypothesesPage(Page[Result[BayesSpec]]):
         if (spec.hypotheses, spec.outcomes) != self._tabled:
             self._tabled = spec.hypotheses, spec.outcomes
             self._draw_table(spec, colours)
+
+    def hide_answers(self, hidden: bool) -> None:
+        super().hide_answers(hidden)
+        self.panels.secret = hidden
+        self.panels.changed()
 
     def _draw_table(self, spec: BayesSpec, colours: list[str]) -> None:
         rows = [

@@ -20,6 +20,7 @@ _TALLEST_ROW, _WIDEST_NAME = 88, 130
 class PanelsLayer(Layer):
     def __init__(self) -> None:
         super().__init__()
+        self.secret = False  # leaves the joint and the posterior to be worked out
         self._names: Sequence[str] = ()
         self._panels: Sequence[Panel] = ()
         self._lengths: Floats = np.empty(0)
@@ -33,7 +34,7 @@ class PanelsLayer(Layer):
 
     def hover(self, view: View, position: QPointF) -> Hover | None:
         row = int((position.y() - view.rect.top() - _HEAD) // self._row_height(view))
-        if not 0 <= row < len(self._names):
+        if self.secret or not 0 <= row < len(self._names):
             return None
         lines = (f"{panel.symbol} = {panel.texts[row]}" for panel in self._panels)
         return Hover("\n".join([self._names[row][:60], *lines]))
@@ -52,7 +53,7 @@ class PanelsLayer(Layer):
             )
             write(painter, head, panel.title, bold=True)
             write(painter, head.translated(0, 18), panel.symbol, "muted", 12)
-            for row, length in enumerate(lengths[place]):
+            for row, length in enumerate(lengths[place] if place < 2 or not self.secret else ()):
                 cell = QRectF(head.left(), area.top() + _HEAD + row * height, width, height)
                 bar = _paint_cell(painter, cell, panel, row, length)
                 if place == 0:

@@ -59,6 +59,11 @@ class ScreeningPage(Page[Result[BayesSpec]]):
         self.prior_plot.animate(stepped)
         self._draw_stages(result)
 
+    def hide_answers(self, hidden: bool) -> None:
+        super().hide_answers(hidden)
+        self.crowd.secret = hidden
+        self.crowd.changed()
+
     def _draw_curve(self, result: ScreeningResult) -> None:
         powers, test, posterior = result.powers, result.test, result.crowd.posterior
         low, tie = float(powers[0]), test.tying_prior

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bayesgui.models.topic import AnyModel, TopicModel
+from bayesgui.topics import levels
 from bayesgui.topics.cross_entropy import fit, labels
 from bayesgui.topics.cross_entropy.constant import ConstantResult
 from bayesgui.topics.cross_entropy.curve import CurveResult
@@ -114,12 +115,11 @@ class Tab(TopicTab[CrossEntropySpec, AnyResult]):
         controls.checklist("Inputs to fit", self._inputs, ticked)
 
     def _labels(self) -> dict[str, str]:
-        return {c.key: c.name for c in self.model.table.columns if labels.could_label(c)}
+        return {c.key: c.name for c in labels.candidates(self.model.table)}
 
     def _levels(self) -> dict[str, str]:
         label = labels.find(self.model.spec, self.model.table)
-        levels = label.as_category.levels if label and labels.could_label(label) else ()
-        return {level: level for level in levels}
+        return {level: level for level in levels.few(label, labels.MOST_VALUES)}
 
     def _inputs(self) -> dict[str, str]:
         table = self.model.table

@@ -69,6 +69,10 @@ class ConstantPage(Page[ConstantResult]):
         self._draw_prices(result)
         self._draw_table(result)
 
+    def hide_answers(self, hidden: bool) -> None:
+        super().hide_answers(hidden)
+        self.tags.set_visible(not hidden)
+
     def _draw_prices(self, result: ConstantResult) -> None:
         seen, spec = result.labelled, result.spec
         curves = zip(result.price_curves, seen.hues, (True, False), strict=True)

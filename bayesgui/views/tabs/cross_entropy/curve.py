@@ -73,6 +73,10 @@ class CurvePage(Page[CurveResult]):
         self._draw_bill(result, span)
         self._draw_table(result, named)
 
+    def hide_answers(self, hidden: bool) -> None:
+        super().hide_answers(hidden)
+        self.tags.set_visible(not hidden)
+
     def _draw_curves(
         self, result: CurveResult, named: list[tuple[str, Sigmoid, str]], span: Range
     ) -> None:
