@@ -200,3 +200,11 @@ def test_the_surface_is_the_mean_loss(seed, rows):
     result = TOPIC.solve(CrossEntropySpec(mode="descent", unit="nats"), as_table(x, y))
     height = result.landscape.heights(*np.array([result.spec.start]).T)
     assert height[0, 0] * rows == approx(result.paths[0].losses[0], rel=1e-3)
+
+
+@pytest.mark.parametrize("difference", [1e-3, 1e-6])
+def test_nearly_equal_inputs_still_converge(difference):
+    (a, b), y = drawn(3, 2000, 2)
+    result = fitted([a, a + difference * b], y)
+    assert result.model.fit.converged
+    assert result.margins == approx(fitted([a, b], y).margins, abs=1e-6)

@@ -73,6 +73,8 @@ def _descend(data: Design, weights: Floats, prior: Floats, may_separate: bool) -
         downhill = here.downhill - prior * weights
         step = direction(here.hessian + np.diag(prior), downhill)
         shift, gain = float(np.abs(step) @ data.reach), float(downhill @ step) / 2
+        if shift >= _SETTLED and gain < 1e-13 * here.loss:  # near-copies of an input cancel
+            shift = float(np.abs(step @ data.matrix).max())
         if shift < _SETTLED and not found:
             saved = float((here.downhill - here.hessian @ step / 2) @ step)
             return Fit(weights + step, here.loss - saved, None)

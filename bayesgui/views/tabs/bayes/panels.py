@@ -74,7 +74,8 @@ def _paint_cell(painter: QPainter, cell: QRectF, panel: Panel, row: int, length:
     painter.drawRoundedRect(track, 3, 3)
     painter.setBrush(theme.colour(palette.colour(row), 1 if roomy else 0.45))
     painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
-    line = QRectF(cell.left(), track.bottom() + 1, cell.width(), _TEXT) if roomy else track
+    under = QRectF(cell.left(), track.bottom() + 1, cell.width(), _TEXT)
+    line = under if roomy else track.adjusted(3, 0, -3, 0)
     marked, pixels = row in panel.marked, min(int(cell.height()), 12)
     used = write(painter, line, panel.texts[row], "ink", pixels, marked)
     if marked:

@@ -64,7 +64,7 @@ class DescentPage(Page[DescentResult]):
         best = np.empty((0, 2)) if result.best is None else result.best[None]
         self.best.set(best[:, 0], best[:, 1])
         marks = [("start", spec.start), *(("ML", place) for place in best)]
-        self.tags.set([Tag(x, y, f"  {name}", side=(1, 0), bold=True) for name, (x, y) in marks])
+        self.tags.set([Tag(x, y, name, side=(1, 1), bold=True) for name, (x, y) in marks])
         self.legend.set(list(map(Key, (_KEYS[p.method] for p in paths), hues, shapes.tolist())))
         name = result.model.inputs[0].name
         self.plot.set_axes(f"log-odds at the mean of {name}", "slope per standard deviation")
