@@ -68,7 +68,7 @@ class CurvePage(Page[CurveResult]):
             named.append((working.fit_name(result.spec), result.best, _BEST))
         if result.least_squares:
             named.append(("Squared", result.least_squares, _SQUARED))
-        self._draw_curves(result, named, plot.view().x)
+        self._draw_curves(result, named, padded(*source.extent, 2))  # wide, for zooming out
         self._draw_stems(result)
         self._draw_bill(result, span)
         self._draw_table(result, named)
