@@ -204,7 +204,9 @@ def test_the_surface_is_the_mean_loss(seed, rows):
 
 @pytest.mark.parametrize("difference", [1e-3, 1e-6])
 def test_nearly_equal_inputs_still_converge(difference):
-    (a, b), y = drawn(3, 2000, 2)
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(2, 2000))
+    y = rng.random(2000) < expit(a + b)
     result = fitted([a, a + difference * b], y)
     assert result.model.fit.converged
     assert result.margins == approx(fitted([a, b], y).margins, abs=1e-6)

@@ -165,7 +165,7 @@ def _slots(model: fit.Model) -> tuple[Floats, Ints, float]:
     width = (high - low) / _BINS
     if len(values) <= MOST_STEMS:
         places, slots = np.unique(values, return_inverse=True)
-        width = float(np.clip(0.8 * np.diff(places).min(), width / 3, 2 * width))
+        width = float(np.clip(0.8 * np.diff(places).min(), width * 0.7, 2 * width))
     else:
         places = low + width * (np.arange(_BINS) + 0.5)
         slots = ((values - low) / width).astype(np.intp).clip(max=_BINS - 1)

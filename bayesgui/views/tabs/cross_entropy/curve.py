@@ -15,7 +15,7 @@ from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer, Range, View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
@@ -28,19 +28,20 @@ _HINT = "Drag a handle or a point · click a point to flip its label, or a line 
 _CHANCES = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
 _BEST, _SQUARED = palette.colour(2), palette.colour(3)
 _MOST_TAGS = 40
+_NAME_PLACES = ((0.7, -1), (1.1, 1), (-0.8, -1))  # the log-odds, and below or above the curve
 
 
 class CurvePage(Page[CurveResult]):
     def __init__(self, model: AnyModel) -> None:
         self.stems, self.curves, self.tags, self.marked = Curves(), Curves(), Tags(), Rings()
         self.handles = Handles(self._drag_handle, 10, "Drag to move or to tilt your curve")
-        self.legend = Legend()
+        self.names = Tags()
         self.rails = Rails(self._nearest, self._flip, self._move, self._add)
         self.canvas = Canvas(
             model,
             "Which curve makes the labels cheapest to send?",
             _HINT,
-            below=[self.rails, self.stems, self.curves, self.legend, self.tags],
+            below=[self.rails, self.stems, self.curves, self.names, self.tags],
             above=[self.marked, self.handles],
             describe=self._describe,
         )
@@ -87,7 +88,12 @@ class CurvePage(Page[CurveResult]):
         self.curves.set(lines)
         places = np.array([[yours.midpoint, 0.5], [yours.grip, curve.GRIP]])
         self.handles.set(np.nan_to_num(places, nan=yours.centre), ["ink"] * 2, ["m", "s"])
-        self.legend.set([Key(name, hue, dashed=name != "Yours") for name, _, hue in named])
+        extent, tags = result.model.inputs[0].extent, []
+        for (name, each, hue), (odds, up) in zip(named, _NAME_PLACES, strict=False):
+            x = np.nan_to_num([each.place(odds)], nan=each.centre).clip(*extent)
+            side = (-up if each.slope > 0 else up, up)
+            tags.append(Tag(x[0], each.at(x)[0], name, hue, side, bold=True))
+        self.names.set(tags)
 
     def _draw_stems(self, result: CurveResult) -> None:
         seen, x = result.model.labelled, result.model.inputs[0].values
