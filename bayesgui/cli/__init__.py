@@ -16,6 +16,7 @@ COMMANDS = {
     "em": "fit a Gaussian mixture",
     "naive-bayes": "train, test and apply a naive Bayes classifier",
     "cross-entropy": "fit a logistic model",
+    "version-space": "find the conjunctions that fit a table",
     "export": "write a tab's figure or results to a file, without a display",
 }
 

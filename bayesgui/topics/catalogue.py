@@ -6,9 +6,11 @@ from types import ModuleType
 from bayesgui.topics.topic import AnyTopic
 
 TITLES = {
-    "naive-bayes": "Naive Bayes",
     "bayes": "Bayes' rule",
+    "version-space": "Version space",
     "cross-entropy": "Cross entropy",
+    "bayes-optimal": "Bayes optimal",
+    "naive-bayes": "Naive Bayes",
     "em": "EM mixture",
 }
 

@@ -1,0 +1,85 @@
+"""The three rules over a whole space of concepts, with the target drawn from the posterior.
+
+An error is a disagreement with the target concept, at an instance picked at random.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bayesgui import progress
+from bayesgui.arrays import Floats
+from bayesgui.maths.version_space.belief import TIE, Belief, likelihoods
+from bayesgui.maths.version_space.spaces import Space
+
+Ties = Literal["specific", "general", "random"]  # which of several MAP hypotheses is used
+
+_CURVE_CELLS = 400_000  # hypotheses times targets
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    answers: Floats  # (rules, instances): how often each says yes
+    wrong: Floats  # (rules, instances)
+    errors: Floats
+    tied: Floats  # the error of each MAP hypothesis
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    errors: Floats  # (rules, examples + 1)
+    targets: int
+
+
+def compare(belief: Belief, ties: Ties) -> Comparison:
+    space, shares = belief.space, belief.shares
+    answers = _answers(space, belief.weights, shares, _preference(space, ties))
+    wrong = _wrong(answers, shares)
+    each = (shares.sum() + space.cover(1 - 2 * shares)) / len(shares)
+    tied = each[belief.weights >= belief.weights.max() * (1 - TIE)]
+    return Comparison(answers, wrong, wrong.mean(axis=1), np.maximum(tied, 0))
+
+
+def learning_curves(
+    space: Space, prior: Floats, noise: float, ties: Ties, examples: int, rng: np.random.Generator
+) -> Curves:
+    """Targets come from the prior, and label instances picked at random.
+
+    Each run is scored by its exact expected error given its examples, which has the same mean as
+    its error against its own target and far less scatter.
+    """
+    instances, targets = math.prod(space.shape), min(max(_CURVE_CELLS // space.count, 8), 200)
+    runs, preference = np.arange(targets), _preference(space, ties)[:, None]
+    truth = rng.choice(space.count, targets, p=prior)
+    mistakes, errors = np.zeros((space.count, targets), np.int16), []
+    for seen in range(examples + 1):
+        progress.report("Averaging over targets", seen / (examples + 1))
+        weights = likelihoods(mistakes, noise) * prior[:, None]
+        shares = np.minimum(space.votes(weights) / weights.sum(axis=0), 1)
+        errors.append(_wrong(_answers(space, weights, shares, preference), shares).mean(axis=(1, 2)))
+        asked = np.zeros((instances, targets))
+        asked[rng.integers(instances, size=targets), runs] = 1
+        says = space.cover(asked) > 0
+        mistakes += says != (says[truth, runs] ^ (rng.random(targets) < noise))
+    return Curves(np.array(errors).T, targets)
+
+
+def _preference(space: Space, ties: Ties) -> Floats:
+    """Above zero, and highest for the hypotheses that win a tie."""
+    extents = space.cover(np.ones(math.prod(space.shape)))
+    ranks = {"specific": extents.max() - extents, "general": extents, "random": 0 * extents}
+    preference: Floats = ranks[ties] + 1
+    return preference
+
+
+def _answers(space: Space, weights: Floats, shares: Floats, preference: Floats) -> Floats:
+    ranked = (weights >= weights.max(axis=0) * (1 - TIE)) * preference
+    chosen = (ranked == ranked.max(axis=0)).astype(float)
+    bayes = np.where(np.abs(shares - 0.5) <= TIE, 0.5, shares > 0.5)
+    return np.array([space.votes(chosen) / chosen.sum(axis=0), bayes, shares])
+
+
+def _wrong(answers: Floats, shares: Floats) -> Floats:
+    return answers * (1 - shares) + (1 - answers) * shares

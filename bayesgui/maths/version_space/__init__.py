@@ -1,0 +1,1 @@
+"""Concept learning: hypothesis spaces, their version spaces and their posteriors."""

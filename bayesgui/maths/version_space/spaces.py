@@ -1,0 +1,157 @@
+"""Hypothesis spaces that are small enough to list, as two linear maps and never as a matrix.
+
+Both maps take a vector, or a matrix with one vector in each column.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.arrays import Bools, Floats, Ints
+
+ANY = -1  # a conjunction's "?"
+
+Conjunction = tuple[int, ...]  # a value's code or ANY for each attribute; () is the empty concept
+Rectangle = tuple[int, int, int, int]  # left, right, bottom and top, edges included
+
+
+class Space(Protocol):
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Instances are numbered as the cells of an array of this shape."""
+
+    @property
+    def count(self) -> int:
+        """How many hypotheses there are."""
+
+    def cover(self, values: Floats) -> Floats:
+        """For each hypothesis, the sum of the values of the instances that it calls positive."""
+
+    def votes(self, weights: Floats) -> Floats:
+        """For each instance, the sum of the weights of the hypotheses that call it positive."""
+
+
+@dataclass(frozen=True)
+class Conjunctions:
+    """Every attribute has two or more values. "?" sorts first, and the empty concept last."""
+
+    shape: tuple[int, ...]
+
+    @property
+    def count(self) -> int:
+        return math.prod(self._digits) + 1
+
+    def cover(self, values: Floats) -> Floats:
+        return self.fold(values, np.add, 0)
+
+    def fold(self, values: NDArray[Any], combine: np.ufunc, nothing: float) -> NDArray[Any]:
+        """`cover`, combining in any way. The empty concept gets `nothing`."""
+        batch, done = values.shape[1:], 1
+        for width in self.shape:
+            values = values.reshape(done, width, -1)
+            values = np.concatenate([combine.reduce(values, 1, keepdims=True), values], axis=1)
+            done *= width + 1
+        empty = np.full((1, *batch), nothing, values.dtype)
+        return np.concatenate([values.reshape(done, *batch), empty])
+
+    def votes(self, weights: Floats) -> Floats:
+        batch, done, sums = weights.shape[1:], 1, weights[:-1]
+        for width in self.shape:
+            sums = sums.reshape(done, width + 1, -1)
+            sums = sums[:, 1:] + sums[:, :1]
+            done *= width
+        return sums.reshape(done, *batch)
+
+    def hypothesis(self, index: int) -> Conjunction:
+        if index == self.count - 1:
+            return ()
+        return tuple(int(digit) - 1 for digit in np.unravel_index(index, self._digits))
+
+    def index(self, hypothesis: Conjunction) -> int:
+        if not hypothesis:
+            return self.count - 1
+        return int(np.ravel_multi_index([code + 1 for code in hypothesis], self._digits))
+
+    def constraints(self) -> Ints:
+        """How many each hypothesis has; the empty concept counts as one more than any other."""
+        counts = np.zeros(1, np.intp)
+        for digits in self._digits:
+            counts = np.add.outer(counts, np.arange(digits) > 0).ravel()
+        return np.append(counts, len(self.shape) + 1)
+
+    @property
+    def _digits(self) -> tuple[int, ...]:
+        return tuple(width + 1 for width in self.shape)
+
+
+@dataclass(frozen=True)
+class Rectangles:
+    """The non-empty rectangles on the whole numbers from 0 to `side` - 1. Instances are (x, y)."""
+
+    side: int
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.side, self.side
+
+    @property
+    def count(self) -> int:
+        return len(self._inside) ** 2
+
+    def cover(self, values: Floats) -> Floats:
+        return _both_ways(self._inside, values)
+
+    def votes(self, weights: Floats) -> Floats:
+        return _both_ways(self._inside.T, weights)
+
+    def covering(self, x: int, y: int) -> Bools:
+        return np.outer(self._inside[:, x] > 0, self._inside[:, y] > 0).ravel()
+
+    def maximal(self, alive: Bools) -> list[Rectangle]:
+        """The members of a version space that cannot grow by a step on any side."""
+        low, high = np.triu_indices(self.side)
+        spans = len(low)
+        places = np.full((self.side + 1, self.side + 1), spans)  # off the grid: a row of False
+        places[low, high] = np.arange(spans)
+        padded = np.pad(alive.reshape(spans, spans), (0, 1))
+        stuck = padded[:-1, :-1].copy()
+        for grown in (places[low - 1, high], places[low, high + 1]):
+            stuck &= ~padded[grown, :-1] & ~padded[:-1, grown]
+        return [
+            (int(low[x]), int(high[x]), int(low[y]), int(high[y])) for x, y in np.argwhere(stuck)
+        ]
+
+    @cached_property
+    def _inside(self) -> Floats:
+        """Whether each span along an axis holds each coordinate."""
+        (low, high), at = np.triu_indices(self.side), np.arange(self.side)
+        inside: Floats = ((low[:, None] <= at) & (at <= high[:, None])).astype(float)
+        return inside
+
+
+@dataclass(frozen=True, eq=False)
+class Concepts:
+    """Any few concepts, spelled out."""
+
+    shape: tuple[int, ...]
+    members: Floats  # (concepts, instances), 0 or 1
+
+    @property
+    def count(self) -> int:
+        return len(self.members)
+
+    def cover(self, values: Floats) -> Floats:
+        return self.members @ values
+
+    def votes(self, weights: Floats) -> Floats:
+        return self.members.T @ weights
+
+
+def _both_ways(matrix: Floats, values: Floats) -> Floats:
+    rows, columns = matrix.shape
+    across = (matrix @ values.reshape(columns, -1)).reshape(rows, columns, -1)
+    return (matrix @ across).reshape(rows * rows, *values.shape[1:])

@@ -1,0 +1,112 @@
+"""Counting the subsets of some constraints that no negative example satisfies.
+
+A set of constraints is a bit mask over the attributes. An example's mask has the attributes on
+which it agrees with an anchor instance, so a subset covers the example if it lies within its mask.
+Attributes that the same masks hold are interchangeable and share one bit of the table, so a few
+examples cost almost nothing however many attributes there are.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui import progress
+from bayesgui.arrays import Bools, Floats, Ints
+
+MOST_ATTRIBUTES = 52  # counts stay exact in a float
+MOST_GROUPS = 22
+
+
+@dataclass(frozen=True, eq=False)
+class Subsets:
+    """A cell of the table stands for the subsets that draw on just the groups in its index."""
+
+    groups: list[list[int]]
+    first: Ints  # for each cell, the first mask that holds it; `masks` if none does
+    masks: int
+
+    def removed(self) -> Ints:
+        """How many subsets each mask is the first to hold, then how many are left."""
+        weights = _products([2.0 ** len(group) - 1 for group in self.groups])
+        return np.bincount(self.first, weights, self.masks + 1).astype(np.int64)
+
+    def left(self) -> int:
+        return int(self.removed()[-1])
+
+    def count_minimal(self) -> int:
+        return int(_products([len(group) for group in self.groups])[self._minimal].sum())
+
+    def minimal(self) -> Iterator[int]:
+        """The smallest subsets that are left: each takes one attribute from each of its groups."""
+        for cell in np.flatnonzero(self._minimal).tolist():
+            for chosen in product(*(self.groups[bit] for bit in bits(cell))):
+                yield sum(1 << attribute for attribute in chosen)
+
+    @cached_property
+    def _minimal(self) -> Bools:
+        alive: Bools = self.first == self.masks
+        minimal = alive.copy()
+        for (without, _), (_, within) in zip(_pairs(~alive), _pairs(minimal), strict=True):
+            within &= without
+        return minimal
+
+
+def bits(mask: int) -> list[int]:
+    return [bit for bit in range(mask.bit_length()) if mask >> bit & 1]
+
+
+def subsets(free: int, masks: Ints) -> Subsets | None:
+    """The subsets of `free`, or None where the masks tell too many of its attributes apart."""
+    alike: dict[bytes, list[int]] = {}
+    for attribute in bits(free):
+        alike.setdefault((masks & (1 << attribute) != 0).tobytes(), []).append(attribute)
+    return _tabled(list(alike.values()), masks) if len(alike) <= MOST_GROUPS else None
+
+
+def evenest(free: int, masks: Ints) -> int | None:
+    """The subset of `free` that holds the nearest to half of those left; None if too many."""
+    attributes = bits(free)
+    if len(attributes) > MOST_GROUPS:
+        return None
+    table = _tabled([[attribute] for attribute in attributes], masks)
+    held = (table.first == table.masks).astype(np.int32)
+    for without, within in _pairs(held):
+        within += without
+    cell = int(np.abs(2 * held - held[-1]).argmin())
+    return sum(1 << attributes[bit] for bit in bits(cell))
+
+
+def _tabled(groups: list[list[int]], masks: Ints) -> Subsets:
+    cells = np.zeros(len(masks), np.int64)
+    for bit, group in enumerate(groups):
+        cells |= (masks >> group[0] & 1) << bit
+    first = np.full(1 << len(groups), len(masks), np.min_scalar_type(len(masks)))
+    np.minimum.at(first, cells, np.arange(len(masks), dtype=first.dtype))
+    for without, within in _pairs(first):
+        np.minimum(without, within, out=without)
+    return Subsets(groups, first, len(masks))
+
+
+def _pairs(table: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+    """Bit by bit, views of the cells without it and of the same cells with it."""
+    for bit in range(int(math.log2(len(table)))):
+        progress.check()
+        halves = table.reshape(-1, 2, 1 << bit)
+        if bit < 4 and len(table) > 1 << 12:  # numpy is slow over many short runs
+            yield from ((halves[:, 0, at], halves[:, 1, at]) for at in range(1 << bit))
+        else:
+            yield halves[:, 0], halves[:, 1]
+
+
+def _products(factors: list[float]) -> Floats:
+    """For each cell, the product of the factors of its bits."""
+    products = np.ones(1 << len(factors))
+    for bit, factor in enumerate(factors):
+        np.multiply(products[: 1 << bit], factor, out=products[1 << bit : 2 << bit])
+    return products

@@ -1,0 +1,184 @@
+"""Solving for rectangles on a grid, and editing their points."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from msgspec.structs import replace
+
+from bayesgui import words
+from bayesgui.arrays import Bools, Ints
+from bayesgui.errors import InputError
+from bayesgui.maths.version_space.belief import Belief, count_mistakes
+from bayesgui.maths.version_space.history import Sizes, listed_sizes
+from bayesgui.maths.version_space.spaces import Rectangle, Rectangles
+from bayesgui.topics.topic import END, Notice
+from bayesgui.topics.version_space import learned
+from bayesgui.topics.version_space.learned import Learned
+from bayesgui.topics.version_space.spec import MOST_POINTS, Point, VersionSpaceSpec
+
+_TYPED = re.compile(r"\(?(\d{1,6})\s*,\s*(\d{1,6})\)?\s*([-+−])[\s;,]*")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RectangleResult(Learned):
+    belief: Belief
+    sizes: Sizes
+    specific: Rectangle | None  # None without a positive, or where the version space is empty
+    general: list[Rectangle]
+    best: Ints  # the instances that are most worth asking about
+    conflict: tuple[int, ...]
+
+    def layout(self) -> Ints:
+        side = self.spec.grid + 1
+        return np.arange(side * side).reshape(side, side).T[::-1]
+
+    def instance_name(self, instance: int) -> str:
+        return str(divmod(instance, self.spec.grid + 1))
+
+    def seen(self) -> dict[int, bool]:
+        side = self.spec.grid + 1
+        return {x * side + y: label for x, y, label in self.spec.points[: self.step]}
+
+    def vote(self, instance: int) -> str:
+        belief = self.belief
+        if not belief.total:
+            return "no rectangle is left to vote"
+        share = words.percent(belief.shares[instance])
+        if self.spec.noise:
+            return f"inside with probability {share}"
+        return f"inside {belief.votes[instance]:,.0f} of {belief.total:,.0f} rectangles ({share})"
+
+
+def solve(spec: VersionSpaceSpec) -> RectangleResult:
+    _check_points(spec.points, spec.grid)
+    space, step = _space(spec.grid), min(spec.step, len(spec.points))
+    removals, points = _removals(space, spec.points), spec.points[:step]
+    alive: Bools = removals >= step
+    sizes, belief = listed_sizes(removals, len(spec.points)), Belief(space, 1.0 * alive)
+    conflict = () if alive.any() or spec.noise else _conflict(points[: sizes.steps[-1]])
+    notices = [learned.HANDOUT]
+    working = learned.before_examples(space.count, "rectangles on the grid")
+    if points:
+        title = f"Point {step}, {points[-1][:2]}, is {learned.sign(points[-1][2])}"
+        if spec.noise:
+            x, y, labels = np.array(points).T
+            mistakes = count_mistakes(space, x * space.side + y, labels > 0, spec.noise)
+            belief, working, notices = mistakes.belief, learned.softened(title, mistakes), []
+        else:
+            why = "" if alive.any() else _why_empty(points, conflict)
+            working = learned.eliminated(title, sizes.at(step - 1), sizes.at(step), space.count, why)
+    if not belief.total:
+        text = "The ringed points conflict. Move or remove one, or allow some label noise."
+        notices = [Notice(text, warning=True)]
+    return RectangleResult(
+        spec=spec,
+        working=working,
+        notices=tuple(notices),
+        timeline=learned.timeline(step, len(spec.points)),
+        step=step,
+        belief=belief,
+        sizes=sizes,
+        specific=_around(points) if alive.any() else None,
+        general=space.maximal(alive),
+        best=belief.best_queries() if belief.total else np.empty(0, np.intp),
+        conflict=conflict,
+    )
+
+
+def spelled(rectangle: Rectangle) -> tuple[str, str]:
+    left, right, bottom, top = rectangle
+    return f"{left} ≤ x ≤ {right}", f"{bottom} ≤ y ≤ {top}"
+
+
+def with_click(spec: VersionSpaceSpec, x: int, y: int, positive: bool) -> VersionSpaceSpec:
+    """A point that has been seen is removed; anywhere else, one is added as the next example."""
+    seen, rest = spec.points[: spec.step], spec.points[spec.step :]
+    kept = tuple(point for point in seen if point[:2] != (x, y))
+    if len(kept) == len(seen):
+        kept += ((x, y, positive),)
+        rest = tuple(point for point in rest if point[:2] != (x, y))
+    _check_points(kept + rest, spec.grid)
+    return replace(spec, points=kept + rest, step=len(kept))
+
+
+def with_point_at(spec: VersionSpaceSpec, index: int, x: int, y: int) -> VersionSpaceSpec:
+    """A dragged point waits beside another; it does not land on it."""
+    if index >= len(spec.points) or any(point[:2] == (x, y) for point in spec.points):
+        return spec
+    moved = (x, y, spec.points[index][2])
+    return replace(spec, points=(*spec.points[:index], moved, *spec.points[index + 1 :]))
+
+
+def with_grid(spec: VersionSpaceSpec, grid: int) -> VersionSpaceSpec:
+    _check_points(spec.points, grid)
+    return replace(spec, grid=grid)
+
+
+def typed(spec: VersionSpaceSpec) -> str:
+    return " ".join(f"{x},{y}{'+' if positive else '-'}" for x, y, positive in spec.points)
+
+
+def with_typed(spec: VersionSpaceSpec, text: str) -> VersionSpaceSpec:
+    if rest := _TYPED.sub("", text).strip():
+        raise InputError(f"{words.quoted(rest)} is not a point. Type them like 4,4+ 1,3-.")
+    points = tuple((int(x), int(y), mark == "+") for x, y, mark in _TYPED.findall(text))
+    _check_points(points, spec.grid)
+    return replace(spec, points=points, step=END)
+
+
+def _check_points(points: tuple[Point, ...], grid: int) -> None:
+    if len(points) > MOST_POINTS:
+        raise InputError(f"The limit is {MOST_POINTS} points.")
+    for x, y, _ in points:
+        if max(x, y) > grid:
+            raise InputError(f"The point ({x}, {y}) would be off a grid from 0 to {grid}.")
+
+
+@lru_cache(maxsize=1)
+def _space(grid: int) -> Rectangles:
+    return Rectangles(grid + 1)
+
+
+@lru_cache(maxsize=1)
+def _removals(space: Rectangles, points: tuple[Point, ...]) -> Ints:
+    removals = np.full(space.count, len(points))
+    for index, (x, y, positive) in reversed(list(enumerate(points))):
+        removals[space.covering(x, y) != positive] = index
+    return removals
+
+
+def _around(points: tuple[Point, ...]) -> Rectangle | None:
+    across, up = ([point[axis] for point in points if point[2]] for axis in (0, 1))
+    return (min(across), max(across), min(up), max(up)) if across else None
+
+
+def _trapped(points: tuple[Point, ...]) -> int | None:
+    """The first negative that lies within the positives."""
+    left, right, bottom, top = _around(points) or (0, -1, 0, -1)
+    inside = (left <= x <= right and bottom <= y <= top and not label for x, y, label in points)
+    return next((index for index, trapped in enumerate(inside) if trapped), None)
+
+
+def _conflict(points: tuple[Point, ...]) -> tuple[int, ...]:
+    """Positives, none of them spare, then the negative that they trap; or else every point."""
+    negative = _trapped(points)
+    if negative is None:
+        return tuple(range(len(points)))
+    needed = [index for index, point in enumerate(points) if point[2]]
+    for spare in needed[::-1]:
+        rest = [index for index in needed if index != spare]
+        if _trapped(tuple(points[index] for index in (*rest, negative))) is not None:
+            needed = rest
+    return (*needed, negative)
+
+
+def _why_empty(points: tuple[Point, ...], conflict: tuple[int, ...]) -> str:
+    *positives, negative = (points[index] for index in conflict)
+    if not positives[0][2]:
+        return "Every point of the grid is negative, and a rectangle holds at least one."
+    return (
+        f"Any rectangle that holds {words.listed(point[:2] for point in positives)} also holds "
+        f"the negative point {negative[:2]}. A label is wrong, or the concept is no rectangle."
+    )

@@ -1,0 +1,57 @@
+"""What the user has chosen on the Version space tab. Step t has seen the first t examples."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bayesgui.maths.version_space.number_game import LARGEST
+from bayesgui.topics.topic import END, Spec
+
+MOST_NOISE = 0.5
+WIDEST_GRID = 20
+MOST_POINTS = 200
+MOST_NUMBERS = 100
+
+Mode = Literal["conjunctions", "rectangles", "numbers"]
+Coordinate = Annotated[int, Meta(ge=0, le=WIDEST_GRID)]
+Point = tuple[Coordinate, Coordinate, bool]  # x, y, and whether it is positive
+Number = Annotated[int, Meta(ge=1, le=LARGEST)]
+
+# Mitchell's exercise 2.4.
+_POINTS = (
+    (4, 4, True),
+    (1, 3, False),
+    (5, 3, True),
+    (2, 6, False),
+    (6, 5, True),
+    (5, 1, False),
+    (5, 8, False),
+    (9, 4, False),
+)
+
+
+class VersionSpaceSpec(Spec, frozen=True):
+    mode: Mode = "conjunctions"
+    noise: Annotated[float, Meta(ge=0, le=MOST_NOISE)] = 0.0  # the chance that a label is wrong
+
+    label: str = ""  # by default, the table's own
+    positive: str = ""
+    columns: tuple[str, ...] | None = None  # None is every usable one
+    query: tuple[str, ...] = ()  # the new instance's values
+    picked: tuple[str | None, ...] | None = None  # a hypothesis's values, None standing for "?"
+
+    points: Annotated[tuple[Point, ...], Meta(max_length=MOST_POINTS)] = _POINTS
+    grid: Annotated[int, Meta(ge=1, le=WIDEST_GRID)] = 10  # the largest coordinate
+
+    numbers: Annotated[tuple[Number, ...], Meta(max_length=MOST_NUMBERS)] = (16, 8, 2, 64)
+    uniform: bool = False  # the number game's prior
+
+
+def go_to(spec: VersionSpaceSpec, step: int) -> VersionSpaceSpec:
+    return replace(spec, step=step, picked=None)
+
+
+def with_mode(spec: VersionSpaceSpec, mode: Mode) -> VersionSpaceSpec:
+    step = {"conjunctions": 0, "rectangles": END, "numbers": 1}[mode]
+    return replace(go_to(spec, step), mode=mode, preset="")
