@@ -91,7 +91,7 @@ def _data(result: ConjunctionResult) -> dict[str, Any]:
         data |= {
             "map": [problem.in_full(problem.space.hypothesis(index)) for index in best],
             "map_mistakes": mistakes.fewest,
-            "map_posterior": 1 / mistakes.belief.total,
+            "map_posterior": mistakes.highest,
             "log_evidence": mistakes.log_evidence,
         }
     return data

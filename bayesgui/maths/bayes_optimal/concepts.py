@@ -58,7 +58,9 @@ def learning_curves(
         progress.report("Averaging over targets", seen / (examples + 1))
         weights = likelihoods(mistakes, noise) * prior[:, None]
         shares = np.minimum(space.votes(weights) / weights.sum(axis=0), 1)
-        errors.append(_wrong(_answers(space, weights, shares, preference), shares).mean(axis=(1, 2)))
+        errors.append(
+            _wrong(_answers(space, weights, shares, preference), shares).mean(axis=(1, 2))
+        )
         asked = np.zeros((instances, targets))
         asked[rng.integers(instances, size=targets), runs] = 1
         says = space.cover(asked) > 0

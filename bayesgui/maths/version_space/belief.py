@@ -61,6 +61,11 @@ class Mistakes:
         return np.bincount(extra), np.bincount(extra, self.belief.weights) / self.belief.total
 
     @property
+    def highest(self) -> float:
+        """The posterior of each MAP hypothesis."""
+        return 1 / self.belief.total
+
+    @property
     def log_best(self) -> float:
         """The log-likelihood of the hypotheses with the fewest mistakes. Needs noise."""
         right = self.examples - self.fewest

@@ -99,9 +99,12 @@ def conflict(examples: Examples) -> tuple[list[int], int]:
     needed = [positive for positive, _ in examples.widenings]
     for spare in needed[::-1]:
         rest = [positive for positive in needed if positive != spare]
-        if rest and first_mistake(
-            examples.take(np.array([negative])), specific(examples.take(np.array(rest)))
-        )[1]:
+        if (
+            rest
+            and first_mistake(
+                examples.take(np.array([negative])), specific(examples.take(np.array(rest)))
+            )[1]
+        ):
             needed = rest
     return needed, negative
 
@@ -129,7 +132,9 @@ def _specialised(negatives: Examples, most: int) -> General | None:
         spent += _COMPARISONS_PER_ROUND + len(parents) * len(values) * (len(kept) + len(shape))
         if spent > _MOST_COMPARISONS:
             return None
-        parent, added = np.nonzero((parents[:, attributes] == ANY) & (values != instance[attributes]))
+        parent, added = np.nonzero(
+            (parents[:, attributes] == ANY) & (values != instance[attributes])
+        )
         children = parents[parent]
         children[np.arange(len(added)), attributes[added]] = values[added]
         # A child is no longer minimal if it has every constraint of a member that was kept.

@@ -27,7 +27,8 @@ _CONCEPTS: dict[str, tuple[set[int], int]] = {
 
 NAMES = tuple(_CONCEPTS)
 SPACE = Concepts(
-    (10, 10), np.array([[n in members for n in _NUMBERS] for members, _ in _CONCEPTS.values()], float)
+    (10, 10),
+    np.array([[n in members for n in _NUMBERS] for members, _ in _CONCEPTS.values()], float),
 )
 SIZES: Floats = SPACE.members.sum(axis=1)
 

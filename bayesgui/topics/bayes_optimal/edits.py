@@ -30,7 +30,9 @@ def with_share(spec: BayesOptimalSpec, index: int, whose: Whose, share: float) -
     return replace(spec, voters=tuple(replace(voter, **{whose: w}) for voter, w in pairs))
 
 
-def with_prediction(spec: BayesOptimalSpec, index: int, instance: int, text: str) -> BayesOptimalSpec:
+def with_prediction(
+    spec: BayesOptimalSpec, index: int, instance: int, text: str
+) -> BayesOptimalSpec:
     """Typed as a label, or as labels with their probabilities: "+: 0.7, -: 0.3"."""
     said = _pairs(text) if ":" in text else ((_label(text), 1.0),)
     total = sum(share for _, share in said)

@@ -39,7 +39,8 @@ def taken(spec: BayesOptimalSpec, source: Spec) -> BayesOptimalSpec:
     """With a copy of the Version space tab's choices, which later changes there leave alone."""
     assert isinstance(source, VersionSpaceSpec)
     kept = replace(source, table="", step=0, preset="", picked=None, query=())
-    return replace(spec, mode="space", source=kept, table=source.table, step=source.step, preset="")
+    table = source.table if source.mode == "conjunctions" else ""
+    return replace(spec, mode="space", source=kept, table=table, step=source.step, preset="")
 
 
 def solve(spec: BayesOptimalSpec, table: Table) -> SpaceResult:
@@ -85,7 +86,12 @@ def _at_last_posterior(spec: BayesOptimalSpec, table: Table, source: Learned) ->
 
 @lru_cache(maxsize=2)
 def _curves(
-    space: Space, prior: tuple[float, ...] | None, noise: float, ties: Ties, examples: int, seed: int
+    space: Space,
+    prior: tuple[float, ...] | None,
+    noise: float,
+    ties: Ties,
+    examples: int,
+    seed: int,
 ) -> Curves:
     weights = np.full(space.count, 1 / space.count) if prior is None else np.array(prior)
     return learning_curves(space, weights, noise, ties, examples, np.random.default_rng(seed))
@@ -99,7 +105,8 @@ def _working(source: Learned, comparison: Comparison) -> Working:
         f"Draw the target from the posterior and one of the {instances:,} instances at random; p "
         f"is its vote for yes. The errors are: {words.listed(found)}.",
         (
-            r"e_{\mathrm{Gibbs}} = \mathrm{mean} \; 2p(1 - p)" + f" = {latex.number(errors[GIBBS])}",
+            r"e_{\mathrm{Gibbs}} = \mathrm{mean} \; 2p(1 - p)"
+            + f" = {latex.number(errors[GIBBS])}",
             r"\le 2 \; \mathrm{mean} \; \min(p, 1 - p)"
             + rf" = 2 \times {latex.number(errors[BAYES])}",
         ),

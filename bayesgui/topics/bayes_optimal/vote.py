@@ -40,12 +40,14 @@ class VoteResult(Result[BayesOptimalSpec]):
 
     def answer(self, rule: int) -> str:
         """A rule's label at each instance."""
-        return ", ".join(self._answer(rule, shares) for shares in self.contest.answers[rule])
+        answers = self.contest.answers[rule]
+        each = [self._answer(rule, shares) for shares in answers]
+        return each[0] if np.all(answers.max(axis=1) < 1) else ", ".join(each)
 
     def _answer(self, rule: int, shares: Floats) -> str:
         given = np.flatnonzero(shares)
         if len(given) == 1:
-            return words.clipped(self.labels[given[0]], 12)
+            return words.clipped(self.labels[given[0]], 8 // len(self.contest.votes) + 1)
         return "drawn" if rule == GIBBS else "tie"
 
 
@@ -67,7 +69,9 @@ def solve(spec: BayesOptimalSpec) -> VoteResult:
     caption = words.counted(trials, "trial") if trials else "No trials yet"
     return VoteResult(
         spec=spec,
-        working=_vote(contest, labels) if simulated is None else _errors(contest, trials, simulated),
+        working=_vote(contest, labels)
+        if simulated is None
+        else _errors(contest, trials, simulated),
         notices=tuple(_notices(spec, contest, step)),
         timeline=Timeline(step, len(TRIALS) - 1, trials == TRIALS[-1], caption, "Simulate"),
         labels=labels,
@@ -153,7 +157,9 @@ def _errors(contest: Contest, trials: int, simulated: Floats) -> Working:
         f"{'cost' if costly else 'error'}: {words.listed(found)}. The exact values are "
         f"{words.listed(map(words.number, errors))}.",
         (
-            r"e_{\mathrm{Gibbs}} = \textstyle\sum_v " + "c_v " * costly + r"P(v) \, P(\text{miss } v)",
+            r"e_{\mathrm{Gibbs}} = \textstyle\sum_v "
+            + "c_v " * costly
+            + r"P(v) \, P(\text{miss } v)",
             *spelled,
             rf"= {latex.number(errors[GIBBS])} {relation} 2 \times {latex.number(errors[BAYES])}",
         ),

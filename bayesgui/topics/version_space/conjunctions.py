@@ -129,6 +129,19 @@ def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:
     return f"removed by example {problem.row_name(first)}"
 
 
+def conflict_lines(result: ConjunctionResult) -> list[str]:
+    """Why the version space is empty, as an argument in three steps."""
+    problem, (*positives, negative) = result.problem, result.standing.conflict
+    least = boundaries.specific(problem.examples.take(np.array(positives)))
+    rows = f"example{'s' * (len(positives) > 1)} {words.listed(map(problem.row_name, positives))}"
+    return [
+        f"To cover positive {rows}, h must be at least as general as “{problem.spelled(least)}”.",
+        f"That also covers negative example {problem.row_name(negative)}, "
+        f"“{problem.spelled(problem.examples.instance(negative))}”.",
+        "So no hypothesis fits, and there is no S and no G.",
+    ]
+
+
 def whole_general(result: ConjunctionResult) -> list[Conjunction] | None:
     """None where G is too large to find or to list."""
     standing = result.standing

@@ -3,10 +3,12 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from bayesgui import words
-from bayesgui.arrays import Floats, Ints
+from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.maths.version_space.belief import Belief, Mistakes
-from bayesgui.topics import latex
+from bayesgui.topics import latex, palette
 from bayesgui.topics.topic import Notice, Result, Timeline, Working
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
@@ -38,8 +40,16 @@ class Learned(Result[VersionSpaceSpec]):
 
 
 def timeline(step: int, last: int) -> Timeline:
-    caption = f"Example {step:,} of {last:,}" if step else f"{words.counted(last, 'example')} to come"
+    caption = (
+        f"Example {step:,} of {last:,}" if step else f"{words.counted(last, 'example')} to come"
+    )
     return Timeline(step, last, step == last, caption, "Next")
+
+
+def shaded(shares: Floats, colour: str = palette.colour(0)) -> Colours:
+    """Probabilities as tiles that text can be read on. One barely above zero still shows."""
+    washes = palette.washed(colour, 0.1 + 0.55 * shares)
+    return np.where(shares > 0, washes, palette.washed(palette.NEUTRAL, np.array(0.09)))
 
 
 def count(size: int | None) -> str:
@@ -105,6 +115,6 @@ def softened(title: str, mistakes: Mistakes) -> Working:
             r"P(h_{MAP} \mid D) = \frac{\epsilon^{m} (1 - \epsilon)^{n - m}}"
             r"{\textstyle\sum_h P(D \mid h)}",
             f"= {latex.over(top, bottom)}",
-            f"= {latex.number(1 / mistakes.belief.total)}",
+            f"= {latex.number(mistakes.highest)}",
         ),
     )

@@ -74,11 +74,13 @@ def with_click(spec: VersionSpaceSpec, number: int) -> VersionSpaceSpec:
     return _with(spec, kept + tuple(n for n in rest if n != number), len(kept))
 
 
-def with_typed(spec: VersionSpaceSpec, text: str) -> VersionSpaceSpec:
+def with_numbers(spec: VersionSpaceSpec, text: str) -> VersionSpaceSpec:
     parts = text.replace(",", " ").split()
     for part in parts:
         if not (part.isdecimal() and 1 <= int(part[:9]) <= game.LARGEST):
-            raise InputError(f"{words.quoted(part)} is not a whole number from 1 to {game.LARGEST}.")
+            raise InputError(
+                f"{words.quoted(part)} is not a whole number from 1 to {game.LARGEST}."
+            )
     return _with(spec, tuple(int(part[:9]) for part in parts), END)
 
 

@@ -41,6 +41,12 @@ class RectangleResult(Learned):
         side = self.spec.grid + 1
         return {x * side + y: label for x, y, label in self.spec.points[: self.step]}
 
+    def brief_vote(self, instance: int) -> str:
+        """A count of rectangles, or with noise a percentage."""
+        if self.spec.noise:
+            return f"{min(self.belief.shares[instance], 0.99):.0%}"
+        return f"{self.belief.votes[instance]:.0f}"
+
     def vote(self, instance: int) -> str:
         belief = self.belief
         if not belief.total:
@@ -68,7 +74,9 @@ def solve(spec: VersionSpaceSpec) -> RectangleResult:
             belief, working, notices = mistakes.belief, learned.softened(title, mistakes), []
         else:
             why = "" if alive.any() else _why_empty(points, conflict)
-            working = learned.eliminated(title, sizes.at(step - 1), sizes.at(step), space.count, why)
+            working = learned.eliminated(
+                title, sizes.at(step - 1), sizes.at(step), space.count, why
+            )
     if not belief.total:
         text = "The ringed points conflict. Move or remove one, or allow some label noise."
         notices = [Notice(text, warning=True)]
@@ -116,11 +124,11 @@ def with_grid(spec: VersionSpaceSpec, grid: int) -> VersionSpaceSpec:
     return replace(spec, grid=grid)
 
 
-def typed(spec: VersionSpaceSpec) -> str:
+def typed_points(spec: VersionSpaceSpec) -> str:
     return " ".join(f"{x},{y}{'+' if positive else '-'}" for x, y, positive in spec.points)
 
 
-def with_typed(spec: VersionSpaceSpec, text: str) -> VersionSpaceSpec:
+def with_points(spec: VersionSpaceSpec, text: str) -> VersionSpaceSpec:
     if rest := _TYPED.sub("", text).strip():
         raise InputError(f"{words.quoted(rest)} is not a point. Type them like 4,4+ 1,3-.")
     points = tuple((int(x), int(y), mark == "+") for x, y, mark in _TYPED.findall(text))

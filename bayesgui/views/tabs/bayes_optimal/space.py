@@ -1,0 +1,94 @@
+"""The three rules over every instance of a space, and as the examples accumulate."""
+
+from functools import partial
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.maths.bayes_optimal.rules import BAYES
+from bayesgui.models.topic import TopicModel
+from bayesgui.topics import palette
+from bayesgui.topics.bayes_optimal import rules
+from bayesgui.topics.bayes_optimal.sheets import Solved
+from bayesgui.topics.bayes_optimal.space import WIDEST_MAP, SpaceResult
+from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
+from bayesgui.topics.version_space.learned import shaded
+from bayesgui.views.frame import Page
+from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.curves import Curve, Curves
+from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.plots.tiles import Tile, Tiles
+from bayesgui.views.tabs.bayes_optimal.scores import ScoreCard, spelled
+from bayesgui.views.widgets.card import Card
+
+_TITLE = "Where does each rule go wrong?"
+_HINT = "A tile per instance · blue: how often the rule says yes · orange: how often it is wrong"
+
+
+class SpacePage(Page[Solved]):
+    def __init__(self, model: TopicModel[BayesOptimalSpec, Solved]) -> None:
+        self._model = model
+        self.answers, self.mistakes = (
+            [Tiles(partial(self._describe, rule)) for rule in range(len(rules.NAMES))]
+            for _ in range(2)
+        )
+        self._titles = Tags()
+        self.maps = Plot(_TITLE, *self.answers, *self.mistakes, self._titles)
+        self.maps.set_axes(Axis(names={}), Axis(names={}))
+        self.scores, self._lines, legend = ScoreCard(), Curves(), Legend(right=True)
+        legend.set([Key("2 × optimal", "ink", dashed=True)])
+        self.curves = Plot("Error against examples", self._lines, legend)
+        self.curves.set_axes(Axis("random examples", whole=True, least=0), Axis(least=0))
+        self._curve_card = Card("Error against examples", self.curves)
+        super().__init__(Card(_TITLE, self.maps, hint=_HINT), self.scores, (self._curve_card, 1))
+
+    def draw(self, result: Solved, stepped: bool) -> None:
+        assert isinstance(result, SpaceResult)
+        self._draw_maps(result)
+        columns = {
+            "error": spelled(result.comparison.errors),
+            "ratio": list(map(rules.ratio, result.ratios)),
+        }
+        self.scores.show_scores(columns, result.ratios)
+        errors = result.curves.errors
+        x, bound = np.arange(errors.shape[1], dtype=float), 2 * errors[BAYES]
+        # Rules often coincide, so each is drawn thinner than the one beneath it.
+        lines = zip(errors, rules.COLOURS, (4, 2.2, 1.6), strict=True)
+        self._lines.set(
+            [Curve(x, bound, "ink", 1.2, dashed=True), *(Curve(x, *line) for line in lines)]
+        )
+        self.curves.frame(padded(0, x[-1], 0.03), (0, 1.3 * max(bound.max(), errors.max()) or 1.0))
+        self._curve_card.figure.setText(f"{result.curves.targets} targets")
+
+    def _draw_maps(self, result: SpaceResult) -> None:
+        comparison, seen = result.comparison, result.source.seen()
+        layout = result.source.layout()[:WIDEST_MAP, :WIDEST_MAP]
+        rows, columns = layout.shape
+        marks = {
+            (row, column): "+" if seen[layout[row, column]] else words.MINUS
+            for row, column in np.argwhere(np.isin(layout, list(seen))).tolist()
+        }
+        across, up, titles = columns + max(columns // 10, 1), rows + max(round(rows / 5), 1), []
+        for rule, name in enumerate(rules.NAMES):
+            left, middle = rule * across, rule * across + (columns - 1) / 2
+            wrong = shaded(comparison.wrong[rule][layout], palette.colour(1))
+            self.answers[rule].set(shaded(comparison.answers[rule][layout]), marks, (left, up))
+            self.mistakes[rule].set(wrong, marks, (left, 0))
+            error = f"error {words.number(comparison.errors[rule])}"
+            titles += [
+                Tag(middle, up + rows - 0.5, name, side=(0, 1), bold=True),
+                Tag(middle, rows - 0.5, error, side=(0, 1)),
+            ]
+        self._titles.set(titles)
+        self.maps.frame((-0.5, 2 * across + columns - 0.5), (-0.5, 2 * up - 0.5))
+
+    def _describe(self, rule: int, tile: Tile) -> str:
+        if not isinstance(result := self._model.result, SpaceResult):
+            return ""
+        instance, comparison = int(result.source.layout()[tile]), result.comparison
+        return (
+            f"{result.source.instance_name(instance)}\n"
+            f"{rules.NAMES[rule]} says yes: {words.percent(comparison.answers[rule, instance])}\n"
+            f"and is wrong: {words.percent(comparison.wrong[rule, instance])}"
+        )

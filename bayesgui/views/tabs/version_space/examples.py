@@ -1,0 +1,111 @@
+"""The table's rows as examples that can be switched off, retyped, flipped and reordered."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.data import edits as table_edits
+from bayesgui.models.topic import AnyModel
+from bayesgui.topics import palette
+from bayesgui.topics.version_space import edits
+from bayesgui.topics.version_space.conjunctions import ConjunctionResult
+from bayesgui.topics.version_space.problem import MOST_SPELLED
+from bayesgui.views.widgets.grid import Cell, Grid
+
+_LEADING = 2  # columns before the attributes
+_ROOM = 62  # characters that the attributes' cells share
+_UP = Cell("↑", colour="muted", tip="Move this example earlier")
+_DOWN = Cell("↓", colour="muted", tip="Move this example later")
+
+
+class ExampleGrid(Grid):
+    def __init__(self, model: AnyModel) -> None:
+        super().__init__("Examples", left=_LEADING + MOST_SPELLED + 3, most_rows=5)
+        self._model = model
+        self.cell_clicked.connect(self._act)
+        self.edited.connect(self._retype)
+
+    def show_result(self, result: ConjunctionResult) -> None:
+        problem, rows = result.problem, _Rows(result)
+        names = [attribute.column.name for attribute in problem.attributes[: rows.shown]]
+        if rows.shown < len(problem.attributes):
+            names.append(f"and {len(problem.attributes) - rows.shown} more")
+        self.set(["use", "#", *names, problem.label.name, "", ""], rows)
+        if len(rows):
+            self.scrollTo(self.cells.index(min(rows.current + 1, len(rows) - 1), 0))
+            self.scrollTo(self.cells.index(max(rows.current, 0), 0))
+
+    def _act(self, row: int, column: int) -> None:
+        model, from_right = self._model, len(self.cells.headers) - 1 - column
+        if not isinstance(model.result, ConjunctionResult) or model.table is not model.solved_table:
+            return
+        problem = model.result.problem
+        if column == 0:
+            used = bool(problem.table.enabled[row])
+            model.edit_table(
+                "Disable example" if used else "Enable example",
+                lambda table: table_edits.with_enabled(table, np.array([row]), not used),
+            )
+        elif from_right == 2:
+            model.edit_table("Flip label", lambda _: edits.flipped(problem, row))
+        elif from_right < 2:
+            to = row - 1 if from_right else row + 1
+            model.edit_table("Move example", lambda table: edits.moved(table, row, to))
+        elif column == 1:
+            step = int(np.searchsorted(problem.rows, row, "right"))
+            model.edit("Step", lambda spec: model.topic.go_to(spec, step), True)
+
+    def _retype(self, row: int, column: int, text: str) -> None:
+        if isinstance(result := self._model.result, ConjunctionResult):
+            key = result.problem.attributes[column - _LEADING].column.key
+            self._model.edit_table(
+                "Edit example", lambda t: table_edits.with_cell(t, row, key, text)
+            )
+
+
+class _Rows(Sequence[list[Cell]]):
+    """Made on demand, since there may be a million."""
+
+    def __init__(self, result: ConjunctionResult) -> None:
+        self._problem = problem = result.problem
+        self.current = int(problem.rows[result.step - 1]) if result.step else -1
+        self.shown = min(len(problem.attributes), MOST_SPELLED)
+        self._conflict = problem.rows[list(result.standing.conflict)].tolist()
+        self._made: dict[int, list[Cell]] = {}
+
+    def __len__(self) -> int:
+        return self._problem.table.rows
+
+    def __getitem__(self, row: Any) -> Any:
+        if row >= len(self):
+            raise IndexError(row)
+        if row not in self._made:
+            self._made[row] = self._cells(row)
+        return self._made[row]
+
+    def _cells(self, row: int) -> list[Cell]:
+        problem = self._problem
+        used, label = bool(problem.table.enabled[row]), problem.label.cell(row)
+        colour = "faint" if not used else "ink" if row <= self.current else "muted"
+        tint = ("accent", 0.13) if row == self.current else None
+        if row in self._conflict:
+            tint = ("warning", 0.16)
+        texts = [attribute.column.cell(row) for attribute in problem.attributes[: self.shown]]
+        longest, kind = _ROOM // (self.shown + 1), int(label != problem.positive)
+        return [
+            Cell("✓" if used else "–", None, colour, tint=tint, tip="Use this example, or not"),
+            Cell(f"{row + 1:,}", None, colour, tint=tint, tip="Step to this example"),
+            *(Cell(words.clipped(text, longest), text, colour, tint=tint) for text in texts),
+            *[Cell("…", None, colour, tint=tint)] * (self.shown < len(problem.attributes)),
+            Cell(
+                words.clipped(label, longest),
+                colour=colour,
+                symbol=(kind, palette.colour(kind)) if label else None,
+                tint=tint,
+                tip="Click to flip the label",
+            ),
+            _UP,
+            _DOWN,
+        ]

@@ -1,0 +1,110 @@
+"""Hypotheses in rows from S down to G, joined where one is a step more general than another."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from bayesgui.maths.version_space.spaces import Conjunction
+from bayesgui.topics import palette
+from bayesgui.views import theme
+from bayesgui.views.plots.layer import Hover, Layer, View
+
+SPECIFIC, GENERAL = palette.colour(2), palette.colour(3)
+
+_GAP, _PADDING, _DOT = 6, 7, 4.5
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+@dataclass(frozen=True)
+class Node:
+    text: str
+    hypothesis: Conjunction | None = None  # None for a remark
+    boundary: str = ""  # "S", "G" or both
+
+
+class Lattice(Layer):
+    """A row whose labels do not fit is drawn as dots, which say what they are when hovered."""
+
+    def __init__(
+        self, describe: Callable[[Conjunction], str], clicked: Callable[[Conjunction], None]
+    ) -> None:
+        super().__init__()
+        self._describe, self._clicked = describe, clicked
+        self.rows: Sequence[Sequence[Node]] = ()
+        self._links: Sequence[tuple[int, int]] = ()
+        self._picked: Conjunction | None = None
+
+    def set(
+        self,
+        rows: Sequence[Sequence[Node]],
+        links: Sequence[tuple[int, int]],
+        picked: Conjunction | None,
+    ) -> None:
+        """`links` number the nodes through all the rows in order."""
+        self.rows, self._links, self._picked = rows, links, picked
+        self.changed()
+
+    def boxes(self, view: View) -> list[tuple[Node, QRectF, str]]:
+        """Each node, where it lies, and its label; none for a dot."""
+        area, metrics, found = view.rect.adjusted(2, 1, -2, -1), QFontMetricsF(theme.font(12)), []
+        pitch = area.height() / max(len(self.rows), 1)
+        for level, nodes in enumerate(self.rows):
+            texts = [f"{node.boundary}:  " * bool(node.boundary) + node.text for node in nodes]
+            widths = [metrics.horizontalAdvance(text) + 2 * _PADDING for text in texts]
+            height = min(22.0, pitch - 2)
+            if len(nodes) == 1 and widths[0] > area.width():  # a long one takes several lines
+                lines = min(widths[0] // (0.9 * area.width()) + 1, max((pitch - 6) // 15, 1))
+                room = (lines - 0.25 * (lines > 1)) * (area.width() - 2 * _PADDING)
+                texts = [metrics.elidedText(texts[0], Qt.TextElideMode.ElideRight, room)]
+                widths, height = [area.width()], 15 * lines + 6
+            elif sum(widths) + _GAP * (len(nodes) - 1) > area.width() or height < 13:
+                texts, widths, height = [""] * len(nodes), [2 * _DOT] * len(nodes), 2 * _DOT
+            spare = area.width() - sum(widths)
+            gap = min(max(spare / (len(nodes) + 1), min(_GAP, spare / max(len(nodes) - 1, 1))), 44)
+            first = area.left() + (spare - gap * (len(nodes) - 1)) / 2
+            lefts = accumulate((width + gap for width in widths), initial=first)
+            top = area.top() + (level + 0.5) * pitch - height / 2
+            found += [
+                (node, QRectF(left, top, width, height), text)
+                for node, left, width, text in zip(nodes, lefts, widths, texts, strict=False)
+            ]
+        return found
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        boxes = self.boxes(view)
+        tops = [QPointF(box.center().x(), box.top()) for _, box, _ in boxes]
+        feet = [QPointF(box.center().x(), box.bottom()) for _, box, _ in boxes]
+        painter.setPen(theme.pen("faint", 1, 0.9 if len(self._links) < 40 else 0.45))
+        painter.drawLines([QLineF(feet[upper], tops[lower]) for upper, lower in self._links])
+        painter.setFont(theme.font(12))
+        for node, box, text in boxes:
+            if node.hypothesis is not None:
+                colour = {"": palette.colour(0), "G": GENERAL}.get(node.boundary, SPECIFIC)
+                picked = node.hypothesis == self._picked
+                painter.setPen(theme.pen("ink", 2) if picked else theme.pen(colour, 1))
+                painter.setBrush(theme.colour(colour, 0.13 if text else 1))
+                painter.drawRoundedRect(box, 5, 5)
+            if text:
+                painter.setPen(theme.colour("muted" if node.hypothesis is None else "ink"))
+                painter.drawText(box, _CENTRED | Qt.TextFlag.TextWordWrap, text)
+
+    def click(self, view: View, position: QPointF) -> bool:
+        hypothesis = self._under(view, position)
+        if hypothesis is not None:
+            self._clicked(hypothesis)
+        return hypothesis is not None
+
+    def hover(self, view: View, position: QPointF) -> Hover | None:
+        hypothesis = self._under(view, position)
+        if hypothesis is None:
+            return None
+        return Hover(self._describe(hypothesis), Qt.CursorShape.PointingHandCursor)
+
+    def _under(self, view: View, position: QPointF) -> Conjunction | None:
+        near = (
+            n for n, box, _ in self.boxes(view) if box.adjusted(-3, -3, 3, 3).contains(position)
+        )
+        return next((node.hypothesis for node in near), None)

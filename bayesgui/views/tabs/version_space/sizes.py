@@ -1,0 +1,61 @@
+"""The size of the version space against the number of examples."""
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.maths.version_space.history import Sizes
+from bayesgui.models.topic import AnyModel
+from bayesgui.topics.topic import Timeline
+from bayesgui.topics.version_space.learned import count
+from bayesgui.views.plots.axes import Axis
+from bayesgui.views.plots.curves import Curve, Curves
+from bayesgui.views.plots.labels import Tag, Tags
+from bayesgui.views.plots.layer import Point, Pointer
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.plots.points import Rings
+from bayesgui.views.widgets.card import Card
+
+_MOST_VERTICES = 400
+_MOST_TAGGED = 7
+_EMPTY = -0.6  # where zero is drawn on the logarithmic axis
+
+
+class SizeCard(Card):
+    def __init__(self, model: AnyModel) -> None:
+        self._line, self._tags, self._now = Curves(), Tags(), Rings("accent", 5.5)
+        self.plot = Plot("Version space size", self._line, self._now, self._tags, Pointer(self._go))
+        self.plot.set_axes(
+            Axis("examples seen", whole=True, least=0), Axis(whole=True, least=0, spell=_power)
+        )
+        super().__init__("Version space size", self.plot)
+        self._model, self._last = model, 0
+
+    def show_sizes(self, sizes: Sizes, timeline: Timeline) -> None:
+        now = timeline.step
+        # Long after the last change there is nothing to see.
+        self._last = last = min(timeline.last, max(2 * sizes.steps[-1], now, 20))
+        steps = np.union1d(np.linspace(0, last, min(last + 1, _MOST_VERTICES)).round(), [now])
+        found = [sizes.at(step) for step in steps.astype(int).tolist()]
+        heights = np.log10(np.maximum(np.array(found, float), 10**_EMPTY))
+        seen, ahead = steps <= now, steps >= now
+        self._line.set(
+            [
+                Curve(steps[ahead], heights[ahead], opacity=0.25, dots=2.2),
+                Curve(steps[seen], heights[seen], dots=2.6),
+            ]
+        )
+        marked = seen & ahead & np.isfinite(heights)
+        self._now.set(steps[marked], heights[marked])
+        tagged = zip(steps[seen], heights, found, strict=False) if last < _MOST_TAGGED else ()
+        self._tags.set([Tag(x, y, count(n), side=(1, 1)) for x, y, n in tagged if n is not None])
+        top, wide = max(float(heights[0]), 1.0), max(last, 1)
+        self.plot.frame((-0.05 * wide, 1.16 * wide), (min(np.nanmin(heights), 0) - 0.2, 1.2 * top))
+        self.figure.setText(count(sizes.at(now)))
+
+    def _go(self, at: Point) -> None:
+        step, model = min(max(round(at[0]), 0), self._last), self._model
+        model.edit("Step", lambda spec: model.topic.go_to(spec, step), True)
+
+
+def _power(exponent: float) -> str:
+    return words.fixed(10**exponent, 0) if exponent < 5 else f"1e{exponent:.0f}"
