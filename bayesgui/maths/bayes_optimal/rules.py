@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.version_space.belief import TIE
 
 MAP, BAYES, GIBBS = range(3)
@@ -66,21 +66,22 @@ class Contest:
         instances, _, labels = self.says.shape
         at = rng.integers(instances, size=trials)
 
-        def draw(weights: Floats, says: Floats) -> Floats:
+        def draw(weights: Floats, says: Floats) -> Ints:
             """A hypothesis and its label together. Each instance's shares fill one unit."""
             ends = (says * weights[:, None]).cumsum()
             drawn = np.searchsorted(ends, (at + rng.random(trials)) * ends[-1] / instances, "right")
             return np.asarray(drawn % labels)
 
-        truth = draw(self.nature, self.says).astype(np.intp)
+        truth = draw(self.nature, self.says)
         sure = best(self.says)
         given = [
             draw(self.favourites, sure),
             draw(np.ones(1), self.answers[BAYES][:, None]),
             draw(self.posterior, sure if self.likeliest else self.says),
         ]
-        costs: Floats = (np.array(given) != truth) * self.costs[truth]
-        return costs.cumsum(axis=1) / np.arange(1, trials + 1)
+        costs = (np.array(given) != truth) * self.costs[truth]
+        means: Floats = costs.cumsum(axis=1) / np.arange(1, trials + 1)
+        return means
 
 
 def best(scores: Floats) -> Floats:

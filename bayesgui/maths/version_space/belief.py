@@ -88,8 +88,8 @@ def likelihoods(mistakes: Ints, noise: float) -> Floats:
         consistent: Floats = (mistakes == 0).astype(float)
         return consistent
     extra = mistakes - mistakes.min(axis=0)
-    powers: Floats = (noise / (1 - noise)) ** np.arange(extra.max() + 1.0)
-    return powers[extra]
+    weights: Floats = ((noise / (1 - noise)) ** np.arange(extra.max() + 1.0))[extra]
+    return weights
 
 
 def observed(share: float, noise: float) -> float:

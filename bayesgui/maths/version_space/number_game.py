@@ -34,7 +34,7 @@ SIZES: Floats = SPACE.members.sum(axis=1)
 
 
 def prior(uniform: bool) -> Floats:
-    weights = np.array([1.0 if uniform else weight for _, weight in _CONCEPTS.values()])
+    weights: Floats = np.array([1.0 if uniform else weight for _, weight in _CONCEPTS.values()])
     return weights / float(weights.sum())
 
 

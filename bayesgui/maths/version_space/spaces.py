@@ -4,6 +4,7 @@ Both maps take a vector, or a matrix with one vector in each column.
 """
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
@@ -19,7 +20,7 @@ Conjunction = tuple[int, ...]  # a value's code or ANY for each attribute; () is
 Rectangle = tuple[int, int, int, int]  # left, right, bottom and top, edges included
 
 
-class Space(Protocol):
+class Space(Hashable, Protocol):
     @property
     def shape(self) -> tuple[int, ...]:
         """Instances are numbered as the cells of an array of this shape."""

@@ -93,7 +93,9 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
     mistakes = _mistakes(problem, step, spec.noise) if spec.noise else None
     belief = tiles = None
     if removals is not None:
-        belief = mistakes.belief if mistakes else Belief(problem.space, 1.0 * (removals >= step))
+        belief = (
+            mistakes.belief if mistakes else Belief(problem.space, (removals >= step).astype(float))
+        )
         if tiled:
             tiles = tiled.weighted(belief.weights) if mistakes else tiled.eliminated(removals, step)
     picked = None if spec.picked is None else problem.coded(spec.picked)

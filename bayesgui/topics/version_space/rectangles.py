@@ -35,7 +35,7 @@ class RectangleResult(Learned):
         return np.arange(side * side).reshape(side, side).T[::-1]
 
     def instance_name(self, instance: int) -> str:
-        return str(divmod(instance, self.spec.grid + 1))
+        return str(divmod(int(instance), self.spec.grid + 1))
 
     def seen(self) -> dict[int, bool]:
         side = self.spec.grid + 1
@@ -62,7 +62,7 @@ def solve(spec: VersionSpaceSpec) -> RectangleResult:
     space, step = _space(spec.grid), min(spec.step, len(spec.points))
     removals, points = _removals(space, spec.points), spec.points[:step]
     alive: Bools = removals >= step
-    sizes, belief = listed_sizes(removals, len(spec.points)), Belief(space, 1.0 * alive)
+    sizes, belief = listed_sizes(removals, len(spec.points)), Belief(space, alive.astype(float))
     conflict = () if alive.any() or spec.noise else _conflict(points[: sizes.steps[-1]])
     notices = [learned.HANDOUT]
     working = learned.before_examples(space.count, "rectangles on the grid")

@@ -1,0 +1,44 @@
+"""Conjunctions by brute force, sharing no code with the product."""
+
+from itertools import product
+
+import numpy as np
+
+from bayesgui.data.table import Table, coded
+from bayesgui.maths.version_space.history import Examples
+from bayesgui.maths.version_space.spaces import Conjunctions
+
+
+def hypotheses(shape):
+    return [*product(*(range(-1, width) for width in shape)), ()]
+
+
+def instances(shape):
+    return list(product(*map(range, shape)))
+
+
+def covers(hypothesis, instance):
+    return bool(hypothesis) and all(h in (-1, x) for h, x in zip(hypothesis, instance, strict=True))
+
+
+def consistent(shape, rows):
+    return [h for h in hypotheses(shape) if all(covers(h, x) == label for x, label in rows)]
+
+
+def boundaries(shape, members):
+    reach = {h: {x for x in instances(shape) if covers(h, x)} for h in members}
+    return (
+        {h for h in members if not any(reach[other] < reach[h] for other in members)},
+        {h for h in members if not any(reach[other] > reach[h] for other in members)},
+    )
+
+
+def as_examples(shape, rows):
+    codes = np.array([x for x, _ in rows], np.int16).reshape(-1, len(shape)).T
+    return Examples(Conjunctions(shape), codes, np.array([label for _, label in rows], bool))
+
+
+def as_table(codes, labels, width):
+    """`codes` has a row for each example."""
+    columns = [coded(f"a{i}", each, map(str, range(width))) for i, each in enumerate(codes.T)]
+    return Table("made", (*columns, coded("label", labels, ("no", "yes"), "label")))

@@ -1,0 +1,75 @@
+import json
+
+import pytest
+
+from bayesgui.topics import storage
+
+SPORT = """Sky,AirTemp,Humidity,Wind,Water,Forecast,Enjoy
+Sunny,Warm,Normal,Strong,Warm,Same,Yes
+Sunny,Warm,High,Strong,Warm,Same,Yes
+Rainy,Cold,High,Strong,Warm,Change,No
+Sunny,Warm,High,Strong,Cool,Change,Yes
+"""
+DECLARED = ("--declare", "Wind=Weak", "--declare", "Sky=Cloudy")
+
+
+@pytest.fixture
+def sport(command, tmp_path):
+    path = tmp_path / "sport.csv"
+    path.write_text(SPORT)
+    return lambda *more: command("version-space", path, "--label", "Enjoy", "--positive", *more)
+
+
+def test_json(sport):
+    found = json.loads(sport("Yes", "--json")[1])
+    assert (found["hypotheses"], found["sizes"]) == (244, [32, 16, 14, 3])
+    assert found["specific"] == [["Sunny", "Warm", "?", "Strong", "?", "?"]]
+    assert sorted(found["general"]) == [["?", "Warm", *"????"], ["Sunny", *"?????"]]
+
+
+def test_declared_values_noise_and_a_query(sport):
+    query = ("--query", "Sunny,Cold,Normal,Strong,Warm,Same")
+    found = json.loads(sport("Yes", "--json", *DECLARED, *query)[1])
+    assert (found["hypotheses"], found["sizes"], found["yes_votes"]) == (973, [64, 32, 28, 6], 2)
+    found = json.loads(sport("Yes", "--json", "--noise", "10%", *DECLARED, *query)[1])
+    assert (len(found["map"]), found["map_posterior"]) == (6, pytest.approx(6561 / 76597))
+    assert found["probability"] == pytest.approx(23584 / 76597)
+
+
+def test_the_report_and_the_document(sport, tmp_path):
+    status, report, notices = sport("Yes", "--save", tmp_path / "a.bayes")
+    assert status == 0 and "leaves 3 of 244" in report and "“Wind”" in notices
+    document, tab = storage.load(tmp_path / "a.bayes")
+    assert document.spec(tab).positive == "Yes"
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["Maybe"], "has no value “Maybe”"),
+        (["Yes", "--noise", "0.7"], "from 0 to 0.5"),
+        (["Yes", "--declare", "Wind"], "like Wind=Weak"),
+        (["Yes", "--query", "Sunny"], "needs 6 values"),
+        (["Yes", "--columns", "Wind"], "two or more categories"),
+    ],
+)
+def test_bad_input(sport, flags, cause):
+    status, output, errors = sport(*flags)
+    assert (status, output) == (2, "") and cause in errors
+
+
+def test_columns_of_zeros_and_ones_are_categories(command, tmp_path):
+    (tmp_path / "a.csv").write_text("a,b,y\n1,0,1\n1,1,1\n0,1,0\n")
+    output = command("version-space", tmp_path / "a.csv", "--label", "y", "--positive", 1, "--json")
+    assert json.loads(output[1])["general"] == [["1", "?"]]
+
+
+@pytest.mark.parametrize("positive", "pe")
+def test_mushroom(command, corpus, positive):
+    path = corpus / "text/agaricus-lepiota.data"
+    output = command("version-space", path, "--label", 1, "--positive", positive, "--json")[1]
+    found = json.loads(output)
+    assert len(found["sizes"]) == 8124 and None not in found["sizes"]
+    assert (found["sizes"][-1], found["specific"], found["general"]) == (0, [], [])
+    # One of the 22 attributes is constant.
+    assert found["sizes"][0] == (2**21 if positive == "p" else found["hypotheses"] - 2**21)
