@@ -50,7 +50,7 @@ def test_unlocking_nature_breaks_the_bound(tab):
 
 def test_costs_are_typed(tab):
     tab.push("Instances, costs and Gibbs")
-    tab.type("Cost of a miss", "+: 10")
+    tab.type("Miss costs", "+: 10")
     assert column(tab, 2) == ["0.6000", "0.6000", "2.640"]
 
 

@@ -50,7 +50,7 @@ def test_the_report_and_the_document(sport, tmp_path):
         (["Yes", "--noise", "0.7"], "from 0 to 0.5"),
         (["Yes", "--declare", "Wind"], "like Wind=Weak"),
         (["Yes", "--query", "Sunny"], "needs 6 values"),
-        (["Yes", "--columns", "Wind"], "two or more categories"),
+        (["Yes", "--columns", "Wind"], "two or more values"),
     ],
 )
 def test_bad_input(sport, flags, cause):

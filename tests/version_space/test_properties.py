@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesgui.errors import InputError
-from bayesgui.maths.version_space import boundaries, history
+from bayesgui.maths.version_space import boundaries, history, subsets
 from bayesgui.maths.version_space.belief import count_mistakes
 from bayesgui.topics.topic import END, NO_TABLE
 from bayesgui.topics.version_space import TOPIC, edits
@@ -120,6 +120,31 @@ def test_a_space_too_large_to_list_is_counted_exactly():
     assert result.sizes.at(1) == 3**16 + 1 - 2**16
 
 
+@given(problems(), st.integers(1, 12))
+def test_inclusion_and_exclusion_is_right_as_far_as_it_goes(problem, budget):
+    shape, rows = problem
+    examples = oracle.as_examples(shape, sorted(rows, key=lambda row: not row[1])[:1] + rows)
+    exact = history.counted_sizes(examples)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(subsets, "MOST_GROUPS", 0)
+        whole = history.counted_sizes(examples)
+        patch.setattr(subsets, "_MOST_TERMS", budget)
+        partial = history.counted_sizes(examples)
+    for step in range(len(examples) + 1):
+        assert partial.at(step) in (exact.at(step), None)
+        assert whole.at(step) == exact.at(step) or not examples.widenings
+
+
+@given(problems())
+def test_candidate_elimination_finds_the_same_g_as_the_table(problem):
+    shape, rows = problem
+    if members := oracle.consistent(shape, rows):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(subsets, "MOST_GROUPS", 0)
+            found = boundaries.general(oracle.as_examples(shape, rows), 1000)
+        assert set(found.members) == oracle.boundaries(shape, members)[1]
+
+
 def test_many_attributes_and_few_negatives_are_counted_in_whole_numbers():
     codes = np.zeros((3, 50), int)
     codes[1, :20] = codes[2, 20:] = 1
@@ -130,10 +155,10 @@ def test_many_attributes_and_few_negatives_are_counted_in_whole_numbers():
 
 def test_past_the_limits_it_says_what_it_cannot_do_and_recovers():
     rng = np.random.default_rng(1)
-    codes = rng.integers(2, size=(44, 40))
-    codes[:, 0] = labels = np.arange(44) >= 40
+    codes = rng.integers(2, size=(404, 50))
+    codes[:, 0] = labels = np.arange(404) >= 400
     table = oracle.as_table(codes, labels, 2)
-    for step, words in ((40, "until there is a positive"), (41, "S is still exact")):
+    for step, words in ((400, "until there is a positive"), (401, "S is still exact")):
         result = TOPIC.solve(VersionSpaceSpec(step=step), table)
         assert result.standing.size is None and result.vote.summary == "not counted"
         assert words in result.notices[0].text

@@ -90,6 +90,15 @@ def test_a_value_is_declared(tab):
     assert size(tab) == "1,297"
 
 
+def test_measurements_are_cut_into_thirds_when_there_is_nothing_else(tab):
+    tab.choose("Table", "Iris")
+    assert size(tab) == "257" and "at 5.500 and 6.700" in tab.result.notices[0].text
+    tab.click_cell(tab.page.query, 0, 1)
+    asked = tab.result.vote.instance
+    tab.push("Add as no")
+    assert tab.result.problem.examples.instance(0) == asked and size(tab) == "241"
+
+
 def test_a_wide_table_steps_without_tiles(tab):
     codes = np.random.default_rng(0).integers(3, size=(300, 22))
     tab.use(oracle.as_table(codes, codes[:, 4] == 1, 3))
@@ -124,6 +133,6 @@ def test_numbers_are_clicked_and_typed(tab):
     tab.click(tab.page.plot, tab.page.maps[1].centre((5, 9)))
     assert tab.result.working.title == "After 16 and 60"
     tab.type("Numbers", "16, 8, 2, 64")
-    assert "powers of 2\t0.9735\t0.1425" in tab.page.concepts.as_text()
+    assert tab.page.concepts.texts(1)[1] == ["powers of 2", "0.9735", "0.1425"]
     tab.type("Numbers", "101")
     assert "from 1 to 100" in tab.tab.refusal.text()

@@ -12,7 +12,7 @@ from bayesgui import progress
 from bayesgui.arrays import Ints
 from bayesgui.maths.version_space.history import Examples
 from bayesgui.maths.version_space.spaces import ANY, Conjunction
-from bayesgui.maths.version_space.subsets import bits, evenest, subsets
+from bayesgui.maths.version_space.subsets import bits, evenest, remaining, subsets
 
 _MOST_COMPARISONS = 30_000_000
 _COMPARISONS_PER_ROUND = 30_000  # what even the smallest round costs
@@ -30,11 +30,9 @@ def specific(examples: Examples) -> Conjunction:
 
 def general(examples: Examples, most: int) -> General | None:
     """None where it is too large to find."""
-    if not examples.widenings:
-        return _specialised(examples, most)
-    table = subsets(*_problem(examples))
+    table = subsets(*_problem(examples)) if examples.widenings else None
     if table is None:
-        return None
+        return _specialised(examples, most)
     members = [_spelled(examples, mask) for mask in sorted(islice(table.minimal(), most))]
     return General(table.count_minimal(), members)
 
@@ -59,8 +57,9 @@ def yes_votes(examples: Examples, instance: tuple[int, ...]) -> int | None:
     """The members that cover an instance are the members among the subsets of its own values."""
     masks = examples.agreement(instance)
     free = int(np.bitwise_and.reduce(masks[examples.labels], initial=examples.everything))
-    table = subsets(free, masks[~examples.labels])
-    return table.left() if table else None
+    negatives = masks[~examples.labels]
+    left = remaining(free, negatives)
+    return int(left[-1]) if len(left) > len(negatives) else None
 
 
 def best_query(examples: Examples) -> tuple[int, ...] | None:
@@ -119,13 +118,16 @@ def _spelled(examples: Examples, mask: int) -> Conjunction:
     return tuple(code if mask >> bit & 1 else ANY for bit, code in enumerate(anchor))
 
 
-def _specialised(negatives: Examples, most: int) -> General | None:
-    """Candidate elimination: with no positive to anchor it, G is narrowed a negative at a time."""
-    shape = negatives.space.shape
+def _specialised(examples: Examples, most: int) -> General | None:
+    """Candidate elimination: G is narrowed a negative at a time, by constraints that S allows."""
+    shape = examples.space.shape
     attributes = np.repeat(np.arange(len(shape)), shape)
     values = np.concatenate([np.arange(width) for width in shape])
+    if examples.widenings:
+        allowed = np.array(specific(examples))[attributes] == values
+        attributes, values = attributes[allowed], values[allowed]
     boundary, spent = np.full((1, len(shape)), ANY, np.int16), 0
-    for instance in negatives.codes.T:
+    for instance in examples.codes.T[~examples.labels]:
         progress.check()
         wrong = ((boundary == ANY) | (boundary == instance)).all(axis=1)
         kept, parents = boundary[~wrong], boundary[wrong]

@@ -11,7 +11,7 @@ import numpy as np
 from bayesgui import progress
 from bayesgui.arrays import Bools, Ints
 from bayesgui.maths.version_space.spaces import Conjunctions
-from bayesgui.maths.version_space.subsets import subsets
+from bayesgui.maths.version_space.subsets import remaining, subsets
 
 MOST_LISTED = 500_000  # hypotheses
 
@@ -131,13 +131,13 @@ def _before_a_positive(examples: Examples) -> Iterator[Change]:
             yield index + 1, None
             return
         spent += len(table.first) + _CELLS_PER_TABLE
-        if lost := table.left():
+        if lost := int(table.remaining()[-1]):
             size -= lost
             yield index + 1, size
 
 
 def _after(examples: Examples) -> Iterator[Change]:
-    """One table for each value that S takes."""
+    """One count for each value that S takes."""
     negatives = np.flatnonzero(~examples.labels)
     for (start, free), (stop, _) in pairwise([*examples.widenings, (len(examples), 0)]):
         masks = examples.anchored[negatives[: np.searchsorted(negatives, stop)]] & free
@@ -145,15 +145,13 @@ def _after(examples: Examples) -> Iterator[Change]:
         masks = masks[: fatal[0]] if len(fatal) else masks
         earlier = int(np.searchsorted(negatives, start))
         if earlier <= len(masks):
-            if table := subsets(free, masks):
-                lost = table.removed()[earlier:]
-                left = lost[::-1].cumsum()[::-1]
-                telling = np.flatnonzero(lost[:-1])
-                yield start + 1, int(left[0])
-                steps = negatives[earlier + telling] + 1
-                yield from zip(steps.tolist(), left[telling + 1].tolist(), strict=True)
-            else:
-                yield start + 1, None
+            left = remaining(free, masks)[earlier:]
+            yield start + 1, int(left[0]) if len(left) else None
+            telling = np.flatnonzero(np.diff(left))
+            steps = negatives[earlier + telling] + 1
+            yield from zip(steps.tolist(), left[telling + 1].tolist(), strict=True)
+            if 0 < len(left) <= len(masks) - earlier:
+                yield int(negatives[earlier + len(left) - 1]) + 1, None
         if len(fatal):
             yield max(start, int(negatives[fatal[0]])) + 1, 0
             return

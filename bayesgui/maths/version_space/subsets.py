@@ -22,6 +22,8 @@ from bayesgui.arrays import Bools, Floats, Ints
 MOST_ATTRIBUTES = 52  # counts stay exact in a float
 MOST_GROUPS = 22
 
+_MOST_TERMS = 5_000_000  # handled in all, by inclusion and exclusion
+
 
 @dataclass(frozen=True, eq=False)
 class Subsets:
@@ -31,13 +33,11 @@ class Subsets:
     first: Ints  # for each cell, the first mask that holds it; `masks` if none does
     masks: int
 
-    def removed(self) -> Ints:
-        """How many subsets each mask is the first to hold, then how many are left."""
+    def remaining(self) -> Ints:
+        """How many subsets are left at the start, and after each mask."""
         weights = _products([2.0 ** len(group) - 1 for group in self.groups])
-        return np.bincount(self.first, weights, self.masks + 1).astype(np.int64)
-
-    def left(self) -> int:
-        return int(self.removed()[-1])
+        removed = np.bincount(self.first, weights, self.masks + 1).astype(np.int64)
+        return removed[::-1].cumsum()[::-1]
 
     def count_minimal(self) -> int:
         return int(_products([len(group) for group in self.groups])[self._minimal].sum())
@@ -69,6 +69,12 @@ def subsets(free: int, masks: Ints) -> Subsets | None:
     return _tabled(list(alike.values()), masks) if len(alike) <= MOST_GROUPS else None
 
 
+def remaining(free: int, masks: Ints) -> Ints:
+    """How many subsets of `free` are left at the start, and after each mask that can be counted."""
+    table = subsets(free, masks)
+    return table.remaining() if table else _by_inclusion_and_exclusion(free, masks & free)
+
+
 def evenest(free: int, masks: Ints) -> int | None:
     """The subset of `free` that holds the nearest to half of those left; None if too many."""
     attributes = bits(free)
@@ -80,6 +86,28 @@ def evenest(free: int, masks: Ints) -> int | None:
         within += without
     cell = int(np.abs(2 * held - held[-1]).argmin())
     return sum(1 << attributes[bit] for bit in bits(cell))
+
+
+def _by_inclusion_and_exclusion(free: int, masks: Ints) -> Ints:
+    """A signed sum over the masks' distinct intersections, of which real data have few.
+
+    The terms may wrap around in 64 bits, which leaves their sum right.
+    """
+    terms, signs = np.array([free], np.int64), np.ones(1, np.int64)
+    removed, pending, spent = np.zeros(len(masks) + 1, np.int64), np.arange(len(masks)), 0
+    while len(pending) and spent < _MOST_TERMS:
+        progress.check()
+        mask = masks[pending[0]]
+        shared = terms & mask
+        removed[pending[0] + 1] = (signs << np.bitwise_count(shared)).sum()
+        terms, places = np.unique(np.append(terms, shared), return_inverse=True)
+        sums = np.zeros(len(terms), np.int64)
+        np.add.at(sums, places, np.append(signs, -signs))
+        terms, signs = terms[sums != 0], sums[sums != 0]
+        pending = pending[masks[pending] & ~mask != 0]
+        spent += len(terms) + len(pending) // 8
+    left: Ints = (1 << free.bit_count()) - removed.cumsum()
+    return left[: pending[0] + 1] if len(pending) else left
 
 
 def _tabled(groups: list[list[int]], masks: Ints) -> Subsets:

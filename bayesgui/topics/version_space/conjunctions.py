@@ -106,7 +106,7 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
     return ConjunctionResult(
         spec=spec,
         working=working,
-        notices=(*_notices(problem, step, standing, spec.noise), *problem.notices),
+        notices=(*_notices(problem, standing, spec.noise), *problem.notices),
         timeline=learned.timeline(step, len(problem.examples)),
         step=step,
         belief=belief,
@@ -257,7 +257,7 @@ def _fate(
     return Working(title, text, (rule, f"= {value}"))
 
 
-def _notices(problem: Problem, step: int, standing: Standing, noise: float) -> list[Notice]:
+def _notices(problem: Problem, standing: Standing, noise: float) -> list[Notice]:
     if noise:
         return []
     if standing.conflict:
@@ -265,13 +265,13 @@ def _notices(problem: Problem, step: int, standing: Standing, noise: float) -> l
         way = "allow some label noise" if problem.removals is not None else "step back"
         return [Notice(f"Examples {rows} conflict. Flip or disable one, or {way}.", warning=True)]
     if standing.size is not None and standing.general is not None:
-        return [learned.HANDOUT] if step and not problem.notices else []
+        return [] if problem.notices else [learned.HANDOUT]
+    unknown = {"G": standing.general, "the size": standing.size}
+    lost = " or ".join(name for name, found in unknown.items() if found is None)
+    text = f"These negatives are too many to find {lost} until there is a positive example."
     if standing.specific:
         text = (
-            f"The negatives tell more than {MOST_GROUPS} of S's constraints apart, which is past "
-            "the limit for counting. S is still exact; further positives will shorten it."
+            f"The negatives tell more than {MOST_GROUPS} of S's constraints apart, too many to "
+            f"find {lost}. S is still exact; further positives will shorten it."
         )
-    else:
-        lost = "G" if standing.size is not None else "the size"
-        text = f"These negatives are too many to find {lost} until there is a positive example."
     return [Notice(text, warning=True)]

@@ -11,14 +11,19 @@ from bayesgui.maths.version_space import boundaries
 from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.maths.version_space.subsets import MOST_GROUPS
 from bayesgui.topics.version_space import conjunctions
+from bayesgui.topics.version_space.attributes import Attribute
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult
-from bayesgui.topics.version_space.problem import NO_VALUE, Problem, problem_of
+from bayesgui.topics.version_space.problem import Problem, problem_of
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 
 def flipped(problem: Problem, row: int) -> Table:
     positive = problem.label.cell(row) != problem.positive
     return edits.with_cell(problem.table, row, problem.label.key, _label_text(problem, positive))
+
+
+def with_value(table: Table, row: int, attribute: Attribute, value: str) -> Table:
+    return edits.with_cell(table, row, attribute.column.key, attribute.cell(value))
 
 
 def moved(table: Table, row: int, to: int) -> Table:
@@ -33,8 +38,7 @@ def with_answer(result: ConjunctionResult, positive: bool) -> Table:
     table, last = edits.with_rows(problem.table, 1, {}), problem.table.rows
     values = problem.in_full(result.vote.instance, specific=True)
     for attribute, value in zip(problem.inputs, values, strict=True):
-        if value != NO_VALUE:
-            table = edits.with_cell(table, last, attribute.column.key, value)
+        table = with_value(table, last, attribute, value)
     table = edits.with_cell(table, last, problem.label.key, _label_text(problem, positive))
     return moved(table, last, int(problem.rows[result.step - 1]) + 1 if result.step else 0)
 

@@ -16,23 +16,18 @@ from bayesgui.maths.version_space.spaces import ANY, Conjunction, Conjunctions
 from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
 from bayesgui.topics import inputs
 from bayesgui.topics.topic import Notice
+from bayesgui.topics.version_space.attributes import (
+    NO_VALUE,
+    Attribute,
+    attribute_of,
+    is_categorical,
+    usable,
+)
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
-MOST_VALUES = 1000
-NO_VALUE = "(missing)"
 MOST_SPELLED = 7  # attributes, for a hypothesis to be written with its question marks
 
-_MOST_NUMERIC_VALUES = 10  # a column of numbers with no more is read as categories
 _YES = ("yes", "true", "1", "+", "positive", "y")
-
-
-@dataclass(frozen=True)
-class Attribute:
-    column: Column
-    values: tuple[str, ...]
-
-    def code(self, value: str) -> int | None:
-        return self.values.index(value) if value in self.values else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +92,7 @@ class Problem:
 
 def label_of(spec: VersionSpaceSpec, table: Table) -> Column | None:
     """The one chosen, the table's own, or else its last column of categories."""
-    others = (column for column in reversed(table.columns) if _is_categorical(column))
+    others = (column for column in reversed(table.columns) if is_categorical(column))
     return table.by_key.get(spec.label) or table.label or next(others, None)
 
 
@@ -112,7 +107,7 @@ def positive_of(spec: VersionSpaceSpec, label: Column) -> str:
 def wanted(spec: VersionSpaceSpec, table: Table) -> list[Column]:
     label = label_of(spec, table)
     known = spec.columns and tuple(key for key in spec.columns if key in table.by_key)
-    return _usable(table, known, label.key if label else "")[0]
+    return usable(table, known, label.key if label else "")[0]
 
 
 def problem_of(spec: VersionSpaceSpec, table: Table) -> Problem:
@@ -126,21 +121,18 @@ def problem_of(spec: VersionSpaceSpec, table: Table) -> Problem:
 
 @lru_cache(maxsize=2)
 def _prepare(table: Table, label: Column, positive: str, chosen: tuple[str, ...] | None) -> Problem:
-    columns, unused = _usable(table, chosen, label.key)
+    columns, unused = usable(table, chosen, label.key)
     rows, notices = inputs.complete_rows(table, [label])
     used = slice(None) if len(rows) == table.rows else rows
     holed = [column for column in columns if column.missing[used].any()]
-    every = tuple(
-        Attribute(column, column.as_category.levels + (NO_VALUE,) * (column in holed))
-        for column in columns
-    )
-    every = tuple(attribute for attribute in every if attribute.values)
+    found = (attribute_of(column, column in holed) for column in columns)
+    every = tuple(attribute for attribute in found if attribute.values)
     attributes = tuple(attribute for attribute in every if len(attribute.values) > 1)
     _check_attributes(table, len(attributes))
     codes = np.empty((len(attributes), len(rows)), np.int16)
     for into, attribute in zip(codes, attributes, strict=True):
-        into[:] = attribute.column.as_category.values[used]
-        if attribute.column in holed:
+        into[:] = attribute.column.values[used]
+        if attribute.values[-1] == NO_VALUE:
             into[into == MISSING] = len(attribute.values) - 1
     classes = label.as_category
     code = classes.levels.index(positive) if positive in classes.levels else MISSING
@@ -155,32 +147,18 @@ def _prepare(table: Table, label: Column, positive: str, chosen: tuple[str, ...]
                 "one. Declare any others."
             )
         )
+    if cut := [attribute.cuts() for attribute in every if attribute.span]:
+        more = f"; and {len(cut) - 4} more" * (len(cut) > 4)
+        notices.append(Notice(f"Cut into low, middle and high: {'; '.join(cut[:4])}{more}."))
     if holed:
         notices.append(Notice(f"A missing {inputs.names(holed, 'or')} is a value of its own."))
     return Problem(table, label, positive, every, attributes, rows, examples, tuple(notices))
 
 
-def _usable(
-    table: Table, chosen: tuple[str, ...] | None, label: str
-) -> tuple[list[Column], dict[str, list[Column]]]:
-    columns, unused = inputs.input_columns(table, chosen, ["category", "number"], label)
-    many = [column for column in columns if not _is_categorical(column)]
-    if many:
-        unused["too many values"] = many
-    return [column for column in columns if column not in many], unused
-
-
-def _is_categorical(column: Column) -> bool:
-    if column.kind == "number":
-        few = len(np.unique(column.values[:200])) <= _MOST_NUMERIC_VALUES + 1  # a quick way out
-        return few and len(column.as_category.levels) <= _MOST_NUMERIC_VALUES
-    return column.kind == "category" and len(column.levels) <= MOST_VALUES
-
-
 def _check_attributes(table: Table, count: int) -> None:
     if not count:
         raise InputError(
-            "Conjunctions need a column with two or more categories besides the label, and "
+            "Conjunctions need a column with two or more values besides the label, and "
             f"{words.quoted(table.name)} has none to use. Choose other columns or another table."
         )
     if count > MOST_ATTRIBUTES:

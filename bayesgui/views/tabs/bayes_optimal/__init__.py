@@ -84,5 +84,5 @@ def _add_vote(controls: Controls) -> None:
 def _add_variations(controls: Controls) -> None:
     instances = Binding(lambda spec: len(spec.voters[0].says), edits.with_instances)
     controls.count("Instances", 1, MOST_INSTANCES, instances)
-    controls.text("Cost of a miss", Binding(edits.typed_costs, edits.with_costs))
+    controls.text("Miss costs", Binding(edits.typed_costs, edits.with_costs))
     controls.choice("Gibbs", _GIBBS, field("likeliest"))

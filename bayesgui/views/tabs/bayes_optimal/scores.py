@@ -9,6 +9,9 @@ from bayesgui.topics.bayes_optimal import rules
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
+# Rules often coincide, so each line is thinner than the one beneath it.
+WIDTHS = (3.6, 1.8, 1.6)
+
 
 class ScoreCard(Card):
     def __init__(self) -> None:

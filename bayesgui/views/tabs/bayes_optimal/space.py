@@ -19,7 +19,7 @@ from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.tiles import Tile, Tiles
-from bayesgui.views.tabs.bayes_optimal.scores import ScoreCard, spelled
+from bayesgui.views.tabs.bayes_optimal.scores import WIDTHS, ScoreCard, spelled
 from bayesgui.views.widgets.card import Card
 
 _TITLE = "Where does each rule go wrong?"
@@ -53,8 +53,7 @@ class SpacePage(Page[Solved]):
         self.scores.show_scores(columns, result.ratios)
         errors = result.curves.errors
         x, bound = np.arange(errors.shape[1], dtype=float), 2 * errors[BAYES]
-        # Rules often coincide, so each is drawn thinner than the one beneath it.
-        lines = zip(errors, rules.COLOURS, (4, 2.2, 1.6), strict=True)
+        lines = zip(errors, rules.COLOURS, WIDTHS, strict=True)
         self._lines.set(
             [Curve(x, bound, "ink", 1.2, dashed=True), *(Curve(x, *line) for line in lines)]
         )

@@ -19,7 +19,7 @@ from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
-from bayesgui.views.tabs.bayes_optimal.scores import ScoreCard, spelled
+from bayesgui.views.tabs.bayes_optimal.scores import WIDTHS, ScoreCard, spelled
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import row
@@ -69,7 +69,7 @@ class VotePage(Page[Solved]):
             ),
         }
         if result.simulated is not None and len(result.contest.votes) == 1:
-            columns["trials"] = [words.number(error, 3) for error in result.simulated]
+            columns["found"] = [words.number(error, 3) for error in result.simulated]
         self.scores.show_scores(columns, result.ratios)
 
     def _draw_stacks(self, result: VoteResult) -> None:
@@ -167,11 +167,12 @@ class VotePage(Page[Solved]):
         x, errors = np.log10(result.counts), result.contest.errors
         ends, done = x[[0, -1]], result.counts <= result.trials
         curves = [Curve(ends, np.full(2, result.bound), "ink", 1.2, dashed=True)]
-        for running, error, colour in zip(result.running, errors, rules.COLOURS, strict=True):
+        lines = zip(result.running, errors, rules.COLOURS, WIDTHS, strict=True)
+        for running, error, colour, width in lines:
             curves += [
                 Curve(ends, np.full(2, error), colour, 1, dashed=True),
                 Curve(x[~done], running[~done], colour, 1, 0.25),
-                Curve(x[done], running[done], colour, 1.8, dots=2.5 * (result.trials < 10)),
+                Curve(x[done], running[done], colour, width, dots=2.5 * (result.trials < 10)),
             ]
         self._runs.set(curves)
         self._levels.set([Tag(x[-1], result.bound, "bound: 2 × optimal", side=(-1, 1))])

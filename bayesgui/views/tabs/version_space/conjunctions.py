@@ -144,8 +144,16 @@ class ConjunctionPage(Page[Learned]):
             cell
             for attribute, code in zip(problem.attributes, vote.instance, strict=True)
             for cell in (
-                Cell(words.clipped(attribute.column.name, 10), colour="muted"),
-                Cell(words.clipped(attribute.values[code], 9), colour="accent", tip="Next value"),
+                Cell(
+                    words.clipped(attribute.column.name, 12),
+                    colour="muted",
+                    tip=attribute.column.name,
+                ),
+                Cell(
+                    words.clipped(attribute.values[code], 8),
+                    colour="accent",
+                    tip=f"{attribute.values[code]}\nClick for the next value",
+                ),
             )
         ]
         cells += [Cell("")] * (len(cells) % 4)

@@ -15,6 +15,7 @@ from bayesgui.topics.version_space.problem import MOST_SPELLED
 from bayesgui.views.widgets.grid import Cell, Grid
 
 _LEADING = 2  # columns before the attributes
+_SHOWN_OF_MANY = 5
 _ROOM = 62  # characters that the attributes' cells share
 _UP = Cell("↑", colour="muted", tip="Move this example earlier")
 _DOWN = Cell("↓", colour="muted", tip="Move this example later")
@@ -59,9 +60,9 @@ class ExampleGrid(Grid):
 
     def _retype(self, row: int, column: int, text: str) -> None:
         if isinstance(result := self._model.result, ConjunctionResult):
-            key = result.problem.attributes[column - _LEADING].column.key
+            attribute = result.problem.attributes[column - _LEADING]
             self._model.edit_table(
-                "Edit example", lambda t: table_edits.with_cell(t, row, key, text)
+                "Edit example", lambda table: edits.with_value(table, row, attribute, text)
             )
 
 
@@ -71,7 +72,8 @@ class _Rows(Sequence[list[Cell]]):
     def __init__(self, result: ConjunctionResult) -> None:
         self._problem = problem = result.problem
         self.current = int(problem.rows[result.step - 1]) if result.step else -1
-        self.shown = min(len(problem.attributes), MOST_SPELLED)
+        count = len(problem.attributes)
+        self.shown = count if count <= MOST_SPELLED else _SHOWN_OF_MANY
         self._conflict = problem.rows[list(result.standing.conflict)].tolist()
         self._made: dict[int, list[Cell]] = {}
 
@@ -94,9 +96,10 @@ class _Rows(Sequence[list[Cell]]):
             tint = ("warning", 0.16)
         texts = [attribute.column.cell(row) for attribute in problem.attributes[: self.shown]]
         longest, kind = _ROOM // (self.shown + 1), int(label != problem.positive)
+        number = f"{row + 1:,}".rjust(len(f"{len(self):,}"), "\N{FIGURE SPACE}")
         return [
             Cell("✓" if used else "–", None, colour, tint=tint, tip="Use this example, or not"),
-            Cell(f"{row + 1:,}", None, colour, tint=tint, tip="Step to this example"),
+            Cell(number, None, colour, tint=tint, tip="Step to this example"),
             *(Cell(words.clipped(text, longest), text, colour, tint=tint) for text in texts),
             *[Cell("…", None, colour, tint=tint)] * (self.shown < len(problem.attributes)),
             Cell(

@@ -14,7 +14,7 @@ from bayesgui.views.plots.layer import Hover, Layer, View
 
 SPECIFIC, GENERAL = palette.colour(2), palette.colour(3)
 
-_GAP, _PADDING, _DOT = 6, 7, 4.5
+_GAP, _PADDING, _DOT, _HEIGHT, _LINE = 6, 7, 4.5, 22, 15
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -49,28 +49,25 @@ class Lattice(Layer):
 
     def boxes(self, view: View) -> list[tuple[Node, QRectF, str]]:
         """Each node, where it lies, and its label; none for a dot."""
-        area, metrics, found = view.rect.adjusted(2, 1, -2, -1), QFontMetricsF(theme.font(12)), []
+        area, found = view.rect.adjusted(2, 1, -2, -1), []
+        # A row may take the height that the others leave, so that a long S is shown whole.
         pitch = area.height() / max(len(self.rows), 1)
-        for level, nodes in enumerate(self.rows):
-            texts = [f"{node.boundary}:  " * bool(node.boundary) + node.text for node in nodes]
-            widths = [metrics.horizontalAdvance(text) + 2 * _PADDING for text in texts]
-            height = min(22.0, pitch - 2)
-            if len(nodes) == 1 and widths[0] > area.width():  # a long one takes several lines
-                lines = min(widths[0] // (0.9 * area.width()) + 1, max((pitch - 6) // 15, 1))
-                room = (lines - 0.25 * (lines > 1)) * (area.width() - 2 * _PADDING)
-                texts = [metrics.elidedText(texts[0], Qt.TextElideMode.ElideRight, room)]
-                widths, height = [area.width()], 15 * lines + 6
-            elif sum(widths) + _GAP * (len(nodes) - 1) > area.width() or height < 13:
-                texts, widths, height = [""] * len(nodes), [2 * _DOT] * len(nodes), 2 * _DOT
+        most = area.height() - (len(self.rows) - 1) * (_HEIGHT + 2)
+        if all(node.hypothesis is None for nodes in self.rows for node in nodes):
+            most = pitch
+        laid = [_row(nodes, area.width(), min(_HEIGHT, pitch - 2), most) for nodes in self.rows]
+        leading = (area.height() - sum(height for _, _, height in laid)) / max(len(laid), 1)
+        top = area.top() + leading / 2
+        for nodes, (texts, widths, height) in zip(self.rows, laid, strict=True):
             spare = area.width() - sum(widths)
             gap = min(max(spare / (len(nodes) + 1), min(_GAP, spare / max(len(nodes) - 1, 1))), 44)
             first = area.left() + (spare - gap * (len(nodes) - 1)) / 2
             lefts = accumulate((width + gap for width in widths), initial=first)
-            top = area.top() + (level + 0.5) * pitch - height / 2
             found += [
                 (node, QRectF(left, top, width, height), text)
                 for node, left, width, text in zip(nodes, lefts, widths, texts, strict=False)
             ]
+            top += height + leading
         return found
 
     def paint(self, painter: QPainter, view: View) -> None:
@@ -89,7 +86,9 @@ class Lattice(Layer):
                 painter.drawRoundedRect(box, 5, 5)
             if text:
                 painter.setPen(theme.colour("muted" if node.hypothesis is None else "ink"))
-                painter.drawText(box, _CENTRED | Qt.TextFlag.TextWordWrap, text)
+                painter.drawText(
+                    box.adjusted(4, 0, -4, 0), _CENTRED | Qt.TextFlag.TextWordWrap, text
+                )
 
     def click(self, view: View, position: QPointF) -> bool:
         hypothesis = self._under(view, position)
@@ -108,3 +107,21 @@ class Lattice(Layer):
             n for n, box, _ in self.boxes(view) if box.adjusted(-3, -3, 3, 3).contains(position)
         )
         return next((node.hypothesis for node in near), None)
+
+
+def _row(
+    nodes: Sequence[Node], width: float, height: float, most_height: float
+) -> tuple[list[str], list[float], float]:
+    """A row's labels, their widths and its height."""
+    metrics = QFontMetricsF(theme.font(12))
+    texts = [f"{node.boundary}:  " * bool(node.boundary) + node.text for node in nodes]
+    widths = [metrics.horizontalAdvance(text) + 2 * _PADDING for text in texts]
+    if len(nodes) == 1 and widths[0] > width:
+        line = 0.88 * width  # wrapping leaves a ragged edge
+        lines = min(widths[0] // line + 1, max((most_height - 8) // _LINE, 1))
+        whole = texts[0].replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, lines * line)
+        return [text], [width], _LINE * lines + 6
+    if sum(widths) + _GAP * (len(nodes) - 1) > width or height < 13:
+        return [""] * len(nodes), [2 * _DOT] * len(nodes), 2 * _DOT
+    return texts, widths, height

@@ -16,6 +16,7 @@ from bayesgui.views.plots.points import Rings
 from bayesgui.views.widgets.card import Card
 
 _MOST_VERTICES = 400
+_FIRST_REACH = 20
 _MOST_TAGGED = 7
 _EMPTY = -0.6  # where zero is drawn on the logarithmic axis
 
@@ -32,8 +33,8 @@ class SizeCard(Card):
 
     def show_sizes(self, sizes: Sizes, timeline: Timeline) -> None:
         now = timeline.step
-        # Long after the last change there is nothing to see.
-        self._last = last = min(timeline.last, max(2 * sizes.steps[-1], now, 20))
+        # The axis doubles as the steps go by, so that a long table's first steps can be seen.
+        self._last = last = min(timeline.last, _FIRST_REACH << (now // _FIRST_REACH).bit_length())
         steps = np.union1d(np.linspace(0, last, min(last + 1, _MOST_VERTICES)).round(), [now])
         found = [sizes.at(step) for step in steps.astype(int).tolist()]
         heights = np.log10(np.maximum(np.array(found, float), 10**_EMPTY))
