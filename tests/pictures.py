@@ -19,7 +19,9 @@ def main():
             app.go(topic).press("Right", STEPS.get(topic, 0))
             path = FOLDER / f"{topic}.png"
             app.window.grab().save(str(path))
-            Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(path, optimize=True)
+            Image.open(path).convert("RGB").quantize(dither=Image.Dither.NONE).save(
+                path, optimize=True
+            )
 
 
 if __name__ == "__main__":

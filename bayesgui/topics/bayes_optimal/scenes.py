@@ -8,11 +8,11 @@ SCENES: tuple[Scene, ...] = (
         "The best hypothesis is outvoted",
         "bayes-optimal",
         presets.OPENING,
-        "The most probable hypothesis says +, and two less probable ones say −. Which label would "
-        "you bet on?\n\n---\n\n"
-        "Bet on −. Following the MAP hypothesis errs with probability **0.6000**, and following "
-        "the vote with **0.4000**. Gibbs, asking one hypothesis at random, errs with **0.4800**."
-        "\n\nNow break it: drag h1 above one half.",
+        "The most probable hypothesis says +, and two others say −. Which would you bet on?"
+        "\n\n---\n\n"
+        "On −. MAP errs with probability **0.6000**, the vote with **0.4000**, and Gibbs, which "
+        "asks one hypothesis at random, with **0.4800**.\n\n"
+        "Now break it: drag h1 above one half.",
     ),
     Scene(
         "When the factor of two fails",

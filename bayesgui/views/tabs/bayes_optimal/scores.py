@@ -11,6 +11,7 @@ from bayesgui.views.widgets.grid import Cell, Grid
 
 # Rules often coincide, so each line is thinner than the one beneath it.
 WIDTHS = (3.6, 1.8, 1.6)
+LEAST_TOP = 0.001  # of an axis of errors, which may all be zero
 
 
 class ScoreCard(Card):

@@ -19,7 +19,7 @@ from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.tiles import Tile, Tiles
-from bayesgui.views.tabs.bayes_optimal.scores import WIDTHS, ScoreCard, spelled
+from bayesgui.views.tabs.bayes_optimal.scores import LEAST_TOP, WIDTHS, ScoreCard, spelled
 from bayesgui.views.widgets.card import Card
 
 _TITLE = "Where does each rule go wrong?"
@@ -57,7 +57,9 @@ class SpacePage(Page[Solved]):
         self._lines.set(
             [Curve(x, bound, "ink", 1.2, dashed=True), *(Curve(x, *line) for line in lines)]
         )
-        self.curves.frame(padded(0, x[-1], 0.03), (0, 1.3 * max(bound.max(), errors.max()) or 1.0))
+        self.curves.frame(
+            padded(0, x[-1], 0.03), (0, 1.3 * max(bound.max(), errors.max(), LEAST_TOP))
+        )
         self._curve_card.figure.setText(f"{result.curves.targets} targets")
 
     def _draw_maps(self, result: SpaceResult) -> None:

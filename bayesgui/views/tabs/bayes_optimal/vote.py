@@ -19,7 +19,7 @@ from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
-from bayesgui.views.tabs.bayes_optimal.scores import WIDTHS, ScoreCard, spelled
+from bayesgui.views.tabs.bayes_optimal.scores import LEAST_TOP, WIDTHS, ScoreCard, spelled
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import row
@@ -176,7 +176,7 @@ class VotePage(Page[Solved]):
             ]
         self._runs.set(curves)
         self._levels.set([Tag(x[-1], result.bound, "bound: 2 × optimal", side=(-1, 1))])
-        top = 1.25 * max(result.bound, errors.max()) or 1.0
+        top = 1.25 * max(result.bound, errors.max(), LEAST_TOP)
         self.simulation.frame((-0.1, x[-1] + 0.25), (-0.02 * top, top))
 
     def _drag(self, handle: int, to: Point) -> None:
