@@ -39,7 +39,7 @@ class LessonModel(QObject):
             return
         scene, document = self.scenes[place], self._document
         self.place, self.hidden = place, ask and bool(scene.answer)
-        document.browse("Show scene", document.state.at_scene(scene))
+        document.browse("Show scene", document.state.at_scene(scene, asking=self.hidden))
         self.turned.emit(scene.topic)
         self.changed.emit()
 
@@ -58,6 +58,9 @@ class LessonModel(QObject):
             self.go_to(self.place, ask=self.hidden)
 
     def switch_answers(self) -> None:
+        scene, document = self.scene, self._document
+        if scene and scene.rewind and document.state == document.state.at_scene(scene, self.hidden):
+            document.browse("Show scene", document.state.at_scene(scene, not self.hidden))
         self.hidden = not self.hidden
         self.changed.emit()
 

@@ -46,6 +46,10 @@ class TopicModel(QObject, Generic[S, R]):
         return self._document.state.table(self.spec.table)
 
     @property
+    def table_in_use(self) -> Table:
+        return self.table if self.topic.uses_table(self.spec) else NO_TABLE
+
+    @property
     def busy(self) -> bool:
         return self._runner.busy(self) or self._runner.busy(self._task_lane)
 

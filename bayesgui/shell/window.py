@@ -215,7 +215,7 @@ class Window(QMainWindow):
     def _show_state(self) -> None:
         self.setWindowTitle(f"{self.files.name}[*] · bayesgui")
         self.setWindowModified(self.document.modified)
-        self.status.show_table(self.tab.model.table)
+        self.status.show_table(self.tab.model.table_in_use)
         history = self.document.history
         for name, possible, text in (
             ("undo", history.canUndo(), history.undoText()),

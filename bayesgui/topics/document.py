@@ -76,7 +76,7 @@ class Document:
         spec = self.spec(topic)
         return Scene(catalogue.TITLES[topic], topic, spec, "", self.own_tables().get(spec.table))
 
-    def at_scene(self, scene: Scene) -> "Document":
+    def at_scene(self, scene: Scene, asking: bool = False) -> "Document":
         """With the scene's tab as it was. A table edited since is kept, beside the old one."""
         document, key = self, scene.spec.table
         if scene.table is not None:
@@ -84,7 +84,8 @@ class Document:
             key = next(same, "")
             if not key:
                 document, key = self.with_table(scene.table)
-        return document.with_spec(scene.topic, structs.replace(scene.spec, table=key))
+        step = max(scene.spec.step - scene.rewind * asking, 0)
+        return document.with_spec(scene.topic, structs.replace(scene.spec, table=key, step=step))
 
     def self_contained(self) -> "Document":
         """With every tab's spec and the samples they use, so that no later release changes it."""

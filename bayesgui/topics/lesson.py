@@ -18,6 +18,8 @@ class Scene:
     # Markdown with $LaTeX$. What follows a line of --- is the answer, which can be hidden.
     note: str
     table: Table | None = None  # as it was then, whatever has become of it; None for a sample
+    # Steps to go back while the answer is hidden, so that the main plot does not give it away.
+    rewind: int = 0
 
     @property
     def question(self) -> str:

@@ -16,7 +16,7 @@ from bayesgui.files import reason, replacing
 from bayesgui.topics import catalogue
 from bayesgui.topics.document import Document
 from bayesgui.topics.lesson import Scene
-from bayesgui.topics.topic import Spec
+from bayesgui.topics.topic import Index, Spec
 
 SUFFIX = ".bayes"
 VERSION = 1
@@ -49,6 +49,7 @@ class _Scene(msgspec.Struct, forbid_unknown_fields=True):
     spec: msgspec.Raw
     note: str
     table: str  # the key of the table as the scene saw it; empty for a sample or none
+    rewind: Index
 
 
 class _Header(msgspec.Struct):
@@ -70,7 +71,7 @@ def save(document: Document, tab: str, path: Path) -> None:
     snapshots = {f"{_SNAPSHOT}{number}": table for number, table in enumerate(earlier, 1)}
     keys |= {table: key for key, table in snapshots.items()}
     scenes = [
-        _Scene(s.title, s.topic, _raw(s.spec), s.note, keys[s.table] if s.table else "")
+        _Scene(s.title, s.topic, _raw(s.spec), s.note, keys[s.table] if s.table else "", s.rewind)
         for s in document.scenes
     ]
     tables, members = {}, {}
@@ -128,7 +129,12 @@ def _read(archive: zipfile.ZipFile, name: str) -> tuple[Document, str]:
     }
     scenes = tuple(
         Scene(
-            s.title, s.topic, _spec(s.topic, s.spec), s.note, tables[s.table] if s.table else None
+            s.title,
+            s.topic,
+            _spec(s.topic, s.spec),
+            s.note,
+            tables[s.table] if s.table else None,
+            s.rewind,
         )
         for s in manifest.scenes
     )

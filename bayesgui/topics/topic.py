@@ -94,6 +94,8 @@ class Topic(Generic[S, R]):
     go_to: Callable[[S, int], S] = lambda spec, step: replace(spec, step=step)
     # Called before the table is edited, to fix what must not be drawn afresh from the new one.
     pin: Callable[[S, Table], S] = lambda spec, _: spec
+    # False in a mode that keeps its table only for the user's return.
+    uses_table: Callable[[S], bool] = lambda _: True
     sheets: Sequence[Sheet[R]] = ()
     # Another table, with the fitted model's predictions beside it; the user is told its notes.
     apply: Callable[[R, Table], Table] | None = None

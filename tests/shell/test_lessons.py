@@ -60,6 +60,22 @@ def test_a_scene_keeps_its_table_through_edits_and_saving(taught, tmp_path):
     assert [table.columns[0].values[0] for table in taught.model.own_tables().values()] == [100, 3]
 
 
+def test_a_scene_can_ask_from_the_start_of_its_run(app):
+    app.go("em").press("Right", 5)
+
+    def operate(editor):
+        editor.note.setPlainText("Where?\n---\nThere.")
+        editor.rewind.click()
+        return True
+
+    app.dialogs.operate = operate
+    app.do("add_scene")
+    app.choose("Scene", "1. EM mixture")
+    assert app.result.spec.step == 0
+    app.press("PgDown")
+    assert app.result.spec.step == 5
+
+
 def test_reordering_and_deleting_are_undoable(taught):
     for buttons, expected in ((["Move up"], ["Mine", "Start"]), (["Delete"] * 3, [])):
         taught.dialogs.operate = lambda editor, buttons=buttons: [

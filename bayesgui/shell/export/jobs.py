@@ -64,10 +64,7 @@ class Job:
         write(drawn, self.path)
 
     def solution(self) -> None:
-        steps, table = (
-            self._steps(_MOST_WORKED),
-            self.document.table(self.document.spec(self.topic).table),
-        )
+        steps = self._steps(_MOST_WORKED)
         worked = []
         for last in steps.results("Working out the steps"):
             worked.append((last.timeline.caption if last.timeline else "", last.working))
@@ -76,7 +73,7 @@ class Job:
             stage.show(last)
             question = stage.tab.page.main.title.text() if stage.tab.page else ""
             notes = [*steps.notes, *(notice.text for notice in last.notices)]
-            title = catalogue.TITLES[self.topic]
+            title, table = catalogue.TITLES[self.topic], stage.tab.model.table_in_use
             return solution.Solution(
                 title, question, table, settings(stage.tab), worked, grids(stage.tab), notes
             )

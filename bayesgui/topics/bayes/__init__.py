@@ -17,5 +17,6 @@ TOPIC = Topic(
     solve=solve,
     adopt=edits.adopt,
     presets=presets.PRESETS,
+    uses_table=lambda spec: spec.mode != "test",
     sheets=(Sheet("posterior", sheets.posterior), Sheet("history", sheets.history)),
 )

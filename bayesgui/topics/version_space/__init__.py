@@ -44,5 +44,6 @@ TOPIC = Topic(
     presets=presets.PRESETS,
     go_to=go_to,
     pin=_pin,
+    uses_table=lambda spec: spec.mode == "conjunctions",
     sheets=sheets.SHEETS,
 )
