@@ -15,8 +15,10 @@ COMMANDS = {
     "inspect": "show how a table is read",
     "em": "fit a Gaussian mixture",
     "naive-bayes": "train, test and apply a naive Bayes classifier",
-    "cross-entropy": "fit a logistic model",
     "version-space": "find the conjunctions that fit a table",
+    "least-squares": "fit a polynomial",
+    "cross-entropy": "fit a logistic model",
+    "mdl": "find the tree or polynomial with the shortest description",
     "export": "write a tab's figure or results to a file, without a display",
 }
 

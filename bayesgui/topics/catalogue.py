@@ -8,7 +8,9 @@ from bayesgui.topics.topic import AnyTopic
 TITLES = {
     "bayes": "Bayes' rule",
     "version-space": "Version space",
+    "least-squares": "Least squares",
     "cross-entropy": "Cross entropy",
+    "mdl": "MDL",
     "bayes-optimal": "Bayes optimal",
     "naive-bayes": "Naive Bayes",
     "em": "EM mixture",

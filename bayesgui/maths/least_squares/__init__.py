@@ -1,0 +1,1 @@
+"""Fitting polynomials under Gaussian or Laplace noise, with or without a prior."""

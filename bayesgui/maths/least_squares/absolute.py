@@ -1,0 +1,103 @@
+"""Least absolute errors, the ML fit under Laplace noise, found exactly.
+
+An optimum passes through as many points as it has weights. The simplex method swaps those points
+one at a time. With many rows, those far from a first guess are lumped into one row above and one
+below, and their sides are checked afterwards (Portnoy and Koenker, 1997).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui import progress
+from bayesgui.arrays import Floats, Ints
+
+_FEW_ROWS = 3000
+_NUDGE = 1e-9  # of y's spread: parts the points that would lie on one curve and stall the swaps
+_SLACK = 1e-9
+_MOST_SWAPS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class AbsoluteFit:
+    weights: Floats
+    loss: float
+    tied: bool  # other weights were found to do just as well
+
+
+def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
+    """`values` is (weights, rows), orthonormal, and its first row is constant."""
+    rng, level = np.random.default_rng(0), np.median(y)
+    y = y - level
+    spread = np.median(np.abs(y)) or np.abs(y).mean() or 1.0
+    nudged = y + _NUDGE * spread * rng.uniform(-1, 1, len(y))
+    weights, through = _solve(values, nudged, rng)
+    tied = False
+    if through.min() >= 0:
+        edges = np.linalg.inv(values[:, through].T)
+        weights = np.linalg.solve(values[:, through].T, y[through])
+    misses = y - weights @ values
+    on = np.abs(misses) <= 1e-12 * spread
+    misses[on] = 0
+    if through.min() >= 0:
+        # Along each edge, the points off the curve pull and those on it resist.
+        pull = np.abs(values @ np.sign(misses) @ edges)
+        resistance = np.abs(edges.T @ values[:, on]).sum(axis=1)
+        tied = bool(np.any(np.abs(resistance - pull) < _SLACK * resistance))
+    weights[0] += level / values[0, 0]
+    return AbsoluteFit(weights, float(np.abs(misses).sum()), tied)
+
+
+def _solve(values: Floats, y: Floats, rng: np.random.Generator) -> tuple[Floats, Ints]:
+    size, rows = values.shape
+    kept = int(size**0.5 * rows ** (2 / 3))
+    if rows <= max(_FEW_ROWS, 4 * kept):
+        return _simplex(values, y, np.zeros(size))
+    # A row with much leverage is likelier to be in the sample, and counts for less there.
+    reach = np.sqrt(np.einsum("ij,ij->j", values, values))
+    chances = np.minimum(reach * (kept / reach.sum()), 1)
+    sample = np.flatnonzero(rng.random(rows) < chances)
+    weights, _ = _solve(values[:, sample] / chances[sample], y[sample] / chances[sample], rng)
+    misses = y - weights @ values
+    distance, sides = np.abs(misses) / reach, np.sign(misses)
+    while True:
+        sides[distance <= np.partition(distance, kept)[kept]] = 0
+        near, lumps = np.flatnonzero(sides == 0), np.array([sides > 0, sides < 0], float).T
+        found, through = _simplex(
+            np.hstack([values[:, near], values @ lumps]), np.append(y[near], y @ lumps), weights
+        )
+        crossed = sides * (y - found @ values) < 0
+        if not crossed.any():
+            return found, np.append(near, [-1, -1, -1])[through]
+        if crossed.sum() < kept:
+            sides[crossed] = 0
+        else:
+            kept = min(2 * kept, rows - 1)
+
+
+def _simplex(values: Floats, y: Floats, start: Floats) -> tuple[Floats, Ints]:
+    """The best weights and the rows they pass through; -1 where a weight is still as it began."""
+    size = len(values)
+    through, corner, heights = np.full(size, -1), np.eye(size), start.copy()
+    for _ in range(_MOST_SWAPS):
+        progress.check()
+        edges = np.linalg.inv(corner)
+        weights = edges @ heights
+        misses = y - weights @ values
+        misses[through[through >= 0]] = 0
+        pulls = values @ np.sign(misses) @ edges
+        gains = np.abs(pulls) - (through >= 0)
+        # Weights still as they began go first, even along an edge that is level.
+        free = np.flatnonzero(through < 0)
+        edge = free[0] if len(free) else np.argmax((gains - _SLACK) / np.linalg.norm(edges, axis=0))
+        if not len(free) and gains[edge] <= _SLACK:
+            break
+        rates = np.copysign(1, pulls[edge]) * edges[:, edge] @ values
+        ahead = np.flatnonzero(misses * rates > 0)
+        if not len(ahead):
+            break
+        ahead = ahead[np.argsort(misses[ahead] / rates[ahead])]
+        passed = np.searchsorted(2 * np.cumsum(np.abs(rates[ahead])), gains[edge])
+        row = ahead[min(passed, len(ahead) - 1)]
+        through[edge], corner[edge], heights[edge] = row, values[:, row], y[row]
+    return weights, through

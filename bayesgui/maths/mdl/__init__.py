@@ -1,0 +1,1 @@
+"""Description lengths in real prefix codes, for polynomials and for decision trees."""

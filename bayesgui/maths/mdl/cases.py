@@ -1,0 +1,184 @@
+"""The rows that reach a node of a decision tree, and the ways to split them."""
+
+import math
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from bayesgui.arrays import Floats, Ints
+
+_BINS = 10  # binary digits of a threshold that one pass settles
+_MOST_COMBINATIONS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """Its values are the codes below `size`: ranks if it is numeric. Missing is the last."""
+
+    size: int
+    numeric: bool = False
+    holed: bool = False
+
+
+@dataclass(frozen=True)
+class Split:
+    attribute: int
+    cut: int = 0  # of a numeric attribute: codes up to this one take the first branch
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    attributes: tuple[Attribute, ...]
+    codes: Ints  # (attributes, rows)
+    labels: Ints
+    classes: int
+    weights: Floats | None = None  # how many rows each stands for
+
+    def merged(self) -> "Cases":
+        """Identical rows as one, where there are few enough combinations to count them."""
+        sizes = (*(attribute.size for attribute in self.attributes), self.classes)
+        if math.prod(sizes) > min(_MOST_COMBINATIONS, 64 * len(self.labels)):
+            return self
+        counts = np.bincount(np.ravel_multi_index((*self.codes, self.labels), sizes))
+        present = np.flatnonzero(counts)
+        codes = np.array(np.unravel_index(present, sizes))
+        return replace(self, codes=codes[:-1], labels=codes[-1], weights=counts[present] * 1.0)
+
+    def root(self) -> "Reach":
+        return Reach(self, np.arange(len(self.labels), dtype=np.int32), frozenset())
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    """Only `counts` and what is chosen by them use the labels; a receiver can work out the rest."""
+
+    cases: Cases
+    rows: Ints
+    used: frozenset[int]  # the categorical attributes on the path here
+    _kept: dict[Split, tuple["Reach", ...]] = field(default_factory=dict)
+    _cuts: dict[int, Ints] = field(default_factory=dict)
+
+    @cached_property
+    def counts(self) -> Ints:
+        labels, weights = self._labelled()
+        return np.bincount(labels, weights, self.cases.classes).astype(np.int64)
+
+    @cached_property
+    def errors(self) -> int:
+        """If this is a leaf, with its commonest class."""
+        return int(self.counts.sum() - self.counts.max())
+
+    @cached_property
+    def available(self) -> tuple[int, ...]:
+        """A category can be asked once; a number, for as long as it has two values here."""
+        few = self.cases.codes[:, self.rows[:16]]
+        varied = (few != few[:, :1]).any(axis=1).tolist()
+
+        def open_to_ask(index: int, attribute: Attribute) -> bool:
+            if not attribute.numeric:
+                return index not in self.used
+            return varied[index] or (len(self.rows) > 16 and bool(np.ptp(self._codes(index))))
+
+        return tuple(i for i, each in enumerate(self.cases.attributes) if open_to_ask(i, each))
+
+    def cuts(self, attribute: int) -> Ints:
+        """The thresholds to choose among: each value here but the last. A category has one."""
+        if not self.cases.attributes[attribute].numeric:
+            return np.zeros(1, np.intp)
+        if attribute not in self._cuts:
+            codes = np.sort(self._codes(attribute))
+            self._cuts[attribute] = codes[:-1][codes[:-1] != codes[1:]]
+        return self._cuts[attribute]
+
+    def nearest(self, attribute: int, code: int) -> Split:
+        """The split that parts these rows as a cut at `code` would, or as nearly as any does."""
+        cuts = self.cuts(attribute)
+        return Split(attribute, int(cuts[max(np.searchsorted(cuts, code, "right") - 1, 0)]))
+
+    def branches(self, split: Split, keep: bool = True) -> tuple["Reach", ...]:
+        """One per value; for a number: up to the cut, above it, and missing if any is."""
+        if split in self._kept:
+            return self._kept[split]
+        attribute, codes = self.cases.attributes[split.attribute], self._codes(split.attribute)
+        if attribute.numeric:
+            low, used = codes <= split.cut, self.used
+            masks = [low, ~low]
+            if attribute.holed and (missing := codes == attribute.size - 1).any():
+                masks = [low, ~low & ~missing, missing]
+        else:
+            masks = [codes == code for code in range(attribute.size)]
+            used = self.used | {split.attribute}
+        made = tuple(Reach(self.cases, self.rows.compress(mask), used) for mask in masks)
+        if keep:
+            self._kept[split] = made
+        return made
+
+    @cached_property
+    def gains(self) -> list[tuple[float, Split]]:
+        """For each available attribute, its most informative split and the bits that it tells."""
+        labels, weights = self._labelled()
+        rows, classes, found = self.rows.astype(np.intp), self.cases.classes, []
+        before = float(_information(self.counts))
+        for index in self.available:
+            attribute, codes = self.cases.attributes[index], self.cases.codes[index].take(rows)
+            if attribute.numeric:
+                left, cut = _best_cut(attribute, codes, labels, weights, classes)
+            else:
+                table = _tally(codes, labels, weights, attribute.size, classes)
+                left, cut = float(_information(table).sum()), 0
+            found.append((before - left, Split(index, cut)))
+        return found
+
+    def _codes(self, attribute: int) -> Ints:
+        return self.cases.codes[attribute].take(self.rows)
+
+    def _labelled(self) -> tuple[Ints, Floats | None]:
+        weights = self.cases.weights
+        return self.cases.labels.take(self.rows), None if weights is None else weights[self.rows]
+
+
+def _best_cut(
+    attribute: Attribute, codes: Ints, labels: Ints, weights: Floats | None, classes: int
+) -> tuple[float, int]:
+    """The bits left and the cut. Many values are tried in bins, then around the best bin."""
+
+    def only(kept: np.ndarray) -> tuple[Ints, Ints, Floats | None]:
+        at = np.flatnonzero(kept)
+        return codes[at], labels[at], None if weights is None else weights[at]
+
+    apart = 0.0
+    if attribute.holed:
+        missing = codes == attribute.size - 1
+        apart = float(_information(np.bincount(*only(missing)[1:], minlength=classes)))
+        codes, labels, weights = only(~missing)
+    below, total = np.zeros(classes), None
+    while True:
+        low = int(codes.min())
+        span = int(codes.max()) - low
+        shift = max(span.bit_length() - _BINS, 0)
+        bins = (codes - low) >> shift
+        table = _tally(bins, labels, weights, (span >> shift) + 1, classes)
+        filled = np.flatnonzero(table @ np.ones(classes))
+        lefts = below + table[filled].cumsum(axis=0)
+        total = lefts[-1] if total is None else total
+        bits = _information(np.array([lefts, total - lefts])).sum(axis=0)
+        best = int(bits.argmin())
+        if not shift:
+            return apart + float(bits[best]), low + int(filled[best])
+        below = lefts[best] - table[filled[best]]
+        window = (bins >= filled[best]) & (bins <= filled[best] + 1)
+        codes, labels, weights = only(window)
+
+
+def _tally(codes: Ints, labels: Ints, weights: Floats | None, size: int, classes: int) -> Floats:
+    counts = np.bincount(codes * classes + labels, weights, size * classes)
+    return counts.reshape(size, classes).astype(float)
+
+
+def _information(counts: Floats | Ints) -> Floats:
+    """Rows times the entropy of their classes, which lie along the last axis."""
+    ones = np.ones(counts.shape[-1])
+    sizes = counts @ ones
+    bits: Floats = sizes * np.log2(np.maximum(sizes, 1))
+    return bits - (counts * np.log2(np.maximum(counts, 1))) @ ones

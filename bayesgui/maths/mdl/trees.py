@@ -1,0 +1,115 @@
+"""The two-part code for a decision tree and the labels that it gets wrong.
+
+The receiver knows the number of rows, the domains and every row's attributes. Nodes go in
+preorder. Each costs 1 bit to say leaf or split, unless nothing is left to ask. A split names one
+of the available attributes and, for a number, one of its thresholds; a leaf names its class. Then
+come how many rows are wrong, which, and their right classes.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import astuple, dataclass
+
+from bayesgui import progress
+from bayesgui.maths.mdl.cases import Reach, Split
+
+Path = tuple[int, ...]  # the branches taken from the root
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    reach: Reach
+    label: int
+    split: Split | None = None
+    children: tuple["Node", ...] = ()
+
+    def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
+        """In preorder."""
+        yield path, self
+        for index, child in enumerate(self.children):
+            yield from child.walk((*path, index))
+
+    @property
+    def errors(self) -> int:
+        """Of the rows here, those not of its class."""
+        return int(self.reach.counts.sum() - self.reach.counts[self.label])
+
+
+@dataclass(frozen=True)
+class Bill:
+    errors: int
+    shape: float
+    attributes: float
+    thresholds: float
+    leaves: float
+    count: float
+    which: float
+    corrections: float
+
+    @property
+    def model_bits(self) -> float:
+        return self.shape + self.attributes + self.thresholds + self.leaves
+
+    @property
+    def data_bits(self) -> float:
+        return self.count + self.which + self.corrections
+
+    @property
+    def total_bits(self) -> float:
+        return self.model_bits + self.data_bits
+
+    @property
+    def items(self) -> tuple[float, ...]:
+        return astuple(self)[1:]
+
+
+def build(
+    reach: Reach, choose: Callable[[Path, Reach], Split | None], path: Path = (), usual: int = 0
+) -> Node:
+    """Each node takes its commonest class, the first in a tie, or its parent's if it has no row."""
+    progress.check()
+    label = int(reach.counts.argmax()) if len(reach.rows) else usual
+    split = choose(path, reach)
+    branches = enumerate(reach.branches(split) if split else ())
+    children = (build(branch, choose, (*path, index), label) for index, branch in branches)
+    return Node(reach, label, split, tuple(children))
+
+
+def node_bits(reach: Reach, split: Split | None) -> tuple[float, float, float, float]:
+    """What one node adds to a bill's shape, attributes, thresholds and leaves."""
+    if split is None:
+        return float(bool(reach.available)), 0, 0, math.log2(reach.cases.classes)
+    return 1, math.log2(len(reach.available)), math.log2(len(reach.cuts(split.attribute))), 0
+
+
+def error_bits(rows: int, errors: int, classes: int) -> tuple[float, float, float]:
+    """How many rows are wrong, which, and their right classes."""
+    fewer = min(errors, rows - errors)
+    if fewer < 200:
+        which = math.log2(math.comb(rows, fewer))
+    else:
+        logs = (math.lgamma(count + 1) for count in (errors, rows - errors))
+        which = (math.lgamma(rows + 1) - sum(logs)) / math.log(2)
+    return math.log2(rows + 1), which, errors * math.log2(max(classes - 1, 1))
+
+
+def bill(tree: Node, copies: int = 1) -> Bill:
+    nodes = [node for _, node in tree.walk()]
+    errors = copies * sum(node.errors for node in nodes if not node.split)
+    model = zip(*(node_bits(node.reach, node.split) for node in nodes), strict=True)
+    rows, classes = copies * int(tree.reach.counts.sum()), tree.reach.cases.classes
+    return Bill(errors, *map(math.fsum, model), *error_bits(rows, errors, classes))
+
+
+def raw_bits(rows: int, classes: int) -> float:
+    return rows * math.log2(classes)
+
+
+def false_kraft_sums(rows: int) -> tuple[float, float, float]:
+    """Sums of 2^-bits over all sets of wrong rows, for three charges that leave out their number.
+
+    They are log2 C(n, k); log2 n for each error; and n times the entropy of k/n.
+    """
+    shares = ((k, k / rows) for k in range(rows + 1))
+    entropy = sum(math.comb(rows, k) * p**k * (1 - p) ** (rows - k) for k, p in shares)
+    return rows + 1.0, (1 + 1 / rows) ** rows, entropy

@@ -1,0 +1,44 @@
+"""What the user has chosen on the MDL tab."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from bayesgui.topics.least_squares.spec import Degree, Positive
+from bayesgui.topics.topic import Index, Seed, Spec
+
+MOST_SIZE = 1_000_000
+MOST_NOISE = 100
+MOST_COPIES = 1000
+DEEPEST = 60
+
+Mode = Literal["experiment", "polynomial", "tree", "message"]
+Path = Annotated[tuple[Index, ...], Meta(max_length=DEEPEST)]
+
+
+class Question(Struct, frozen=True, forbid_unknown_fields=True):
+    """A split of the node at `path`, which lists the branches taken from the root."""
+
+    path: Path
+    column: str
+    threshold: float = 0.0  # of a numeric column: values up to this take the first branch
+
+
+class MdlSpec(Spec, frozen=True):
+    """What is None, or an empty column key, follows the data."""
+
+    mode: Mode = "experiment"
+
+    size: Annotated[int, Meta(ge=2, le=MOST_SIZE)] = 30
+    noise: Annotated[float, Meta(ge=0, le=MOST_NOISE)] = 0.3
+    seed: Seed = 0
+    x: str = ""
+    y: str = ""
+    resolution: Positive | None = None
+    degree: Degree | None = None  # the one to look at; None is the winner
+
+    label: str = ""
+    columns: tuple[str, ...] | None = None
+    copies: Annotated[int, Meta(ge=1, le=MOST_COPIES)] = 1
+    questions: tuple[Question, ...] | None = None  # None is the best tree that can be found
+    node: Path = ()  # the selected one
