@@ -21,6 +21,7 @@ _TIE = Notice("It is a tie: other curves have the same absolute error, and are j
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CurveResult(FitResult):
+    underdetermined: bool
     loss: float  # squared or absolute, by the noise
     log_likelihood: float
     likeliest_sigma: float  # 0 for a perfect fit
@@ -63,6 +64,7 @@ def solve(spec: LeastSquaresSpec, points: Points) -> CurveResult:
         centred=result.padded_to(spec.degree, fits.coefficients(weights, round_centre(points))),
         sse=sse,
         predict=partial(fits.basis.curve, weights),
+        underdetermined=fits.degree < spec.degree,
         loss=loss,
         log_likelihood=float(noise.log_likelihood(loss, rows, sigma)),
         likeliest_sigma=likeliest,

@@ -115,6 +115,13 @@ def with_line(spec: LeastSquaresSpec, line: Line) -> LeastSquaresSpec:
     return replace(spec, line=(line.intercept, line.slope))
 
 
+def with_number(shown: LineResult, power: int, value: float) -> LeastSquaresSpec:
+    """Set the intercept, or the slope. Far from zero, a new slope swings about the map's anchor."""
+    yours, anchor = shown.yours, shown.map.anchor
+    line = (yours.height - value * anchor, value) if power else (value, yours.slope)
+    return replace(shown.spec, line=line)
+
+
 def with_handle(shown: LineResult, handle: int, height: float) -> LeastSquaresSpec:
     """Swing the line about its other handle."""
     (x, _), (pivot_x, pivot_y) = shown.handles[[handle, 1 - handle]].tolist()

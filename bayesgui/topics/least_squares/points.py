@@ -18,7 +18,7 @@ from bayesgui.topics.topic import Notice, Spec
 
 MOST_BASIS_VALUES = 100_000_000
 _SAMPLES = 360  # along a curve
-_MARGIN = 0.09  # of x's range, on each side of the plot
+MARGIN = 0.09  # of x's range, on each side of the plot
 _WIDEST_RATIO = 1e12
 
 Range = tuple[float, float]
@@ -72,11 +72,11 @@ class Points:
     @cached_property
     def grid(self) -> Floats:
         """Where curves are drawn."""
-        return self.centre + self.reach * (1 + 2 * _MARGIN) * np.linspace(-1, 1, _SAMPLES)
+        return self.centre + self.reach * (1 + 2 * MARGIN) * np.linspace(-1, 1, _SAMPLES)
 
     @cached_property
     def colours(self) -> Colours:
-        return palette.packed(np.zeros(len(self.x), np.int8))
+        return np.broadcast_to(palette.packed(np.array([0])), len(self.x))
 
     def drawable(self, heights: Floats) -> Floats:
         """Heights, held within what a plot can scale."""

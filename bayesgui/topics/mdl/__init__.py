@@ -41,7 +41,9 @@ def _adopt(spec: MdlSpec, table: Table) -> MdlSpec:
 
 def _afresh(spec: MdlSpec) -> MdlSpec:
     """Without the choices that belong to one table."""
-    return MdlSpec(table=spec.table, mode=spec.mode, size=spec.size, noise=spec.noise, seed=spec.seed)
+    return MdlSpec(
+        table=spec.table, mode=spec.mode, size=spec.size, noise=spec.noise, seed=spec.seed
+    )
 
 
 def _has_points(table: Table) -> bool:

@@ -47,7 +47,9 @@ def fits(rows: int, tree: Node) -> bool:
 def sent(examples: Examples, tree: Node, copies: int) -> tuple[Node, str]:
     """The tree on every copy of every row, and its message."""
     cases = examples.cases
-    copied = replace(cases, codes=np.tile(cases.codes, copies), labels=np.tile(cases.labels, copies))
+    copied = replace(
+        cases, codes=np.tile(cases.codes, copies), labels=np.tile(cases.labels, copies)
+    )
     whole = asked(examples, copied.root(), questions_of(examples, tree))
     return whole, encode(whole)
 
@@ -114,7 +116,9 @@ def _meaning(examples: Examples, decoded: Decoded, field: Field) -> str:
         )
         return f"row{'s' * (len(decoded.wrong) > 1)} {words.listed(named, 6)}"
     if field.kind == "corrections":
-        return words.listed(words.clipped(examples.classes[decoded.labels[r]]) for r in decoded.wrong)
+        return words.listed(
+            words.clipped(examples.classes[decoded.labels[r]]) for r in decoded.wrong
+        )
     split = dict(decoded.tree.walk())[field.path or ()].split
     assert split
     if field.kind == "threshold":

@@ -183,7 +183,9 @@ def _notices(contest: Contest) -> list[Notice]:
 
 def _working(contest: Contest, degree: int) -> Working:
     message, winner = contest.messages[degree], contest.winner
-    chance = f"Its posterior, in proportion to 2^−bits, is {words.percent(contest.posterior[degree])}."
+    chance = (
+        f"Its posterior, in proportion to 2^−bits, is {words.percent(contest.posterior[degree])}."
+    )
     title = f"Degree {degree} has the shortest message"
     if degree != winner:
         extra = words.fixed(message.total_bits - contest.total_bits[winner], 2)

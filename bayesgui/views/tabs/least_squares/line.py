@@ -1,0 +1,111 @@
+"""The user's line over the points, and the map of every line's likelihood."""
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.topics.least_squares.line import LineResult, with_handle, with_line, with_number
+from bayesgui.topics.least_squares.result import FitResult
+from bayesgui.views.frame import Page
+from bayesgui.views.plots.axes import padded
+from bayesgui.views.plots.curves import Curve, Curves
+from bayesgui.views.plots.field import Contours, Field
+from bayesgui.views.plots.handles import Handles
+from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.layer import Point, Pointer
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.plots.points import Rings
+from bayesgui.views.tabs.least_squares.parts import OTHER, Model, number_cell, residual_curves
+from bayesgui.views.widgets.canvas import Canvas
+from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.fitting import frame_points, show_points
+from bayesgui.views.widgets.grid import Grid
+
+_CONTOURS = (1, 2, 3)  # in standard errors
+
+
+class LinePage(Page[FitResult]):
+    def __init__(self, model: Model) -> None:
+        self.residuals, self.lines, self.legend = Curves(), Curves(), Legend()
+        self.handles = Handles(self._swing, 8, "Drag up or down")
+        self.canvas = Canvas(
+            model,
+            "Which line makes the points likeliest?",
+            "Drag the orange handles · each bell is the noise around your line",
+            below=[self.residuals],
+            above=[self.lines, self.legend, self.handles],
+        )
+        self.legend.set([Key("your line", OTHER), Key("ML line", "ink", dashed=True)])
+        self.shading, self.contours = Field(4), Contours("ink", 1.0, 0.35)
+        self.peak, self.peak_name = Rings("ink", 3), Tags()
+        self.marker = Handles(lambda _, to: self._place(to), 8, "Drag your line across the map")
+        layers = self.shading, self.contours, self.peak, self.peak_name
+        self.map = Plot("Likelihood map", *layers, Pointer(self._jump), self.marker)
+        self.table = Grid("Lines")
+        self.map_card = Card(
+            "Likelihood of every line",
+            self.map,
+            hint="Drag or click · rings at 1, 2 and 3 standard errors",
+        )
+        super().__init__(self.canvas, (self.map_card, 1), Card("", self.table))
+        self._model = model
+        self.table.edited.connect(self._type)
+
+    def draw(self, result: FitResult, stepped: bool) -> None:
+        assert isinstance(result, LineResult)
+        points, yours, best = result.points, result.yours, result.best
+        show_points(self.canvas, points)
+        frame_points(self.canvas.plot, points, 1.5 * result.sigma)
+        self.residuals.set(residual_curves(result.residuals, OTHER))
+        ends = points.grid[[0, -1]]
+        self.lines.set(
+            [
+                Curve(ends, result.your_curve[[0, -1]], OTHER, 2.4),
+                Curve(ends, result.curve[[0, -1]], "ink", 1.6, dashed=True),
+            ]
+        )
+        self.handles.set(result.handles, [OTHER] * 2)
+        self._draw_map(result)
+        rows = (
+            ("intercept", yours.intercept, best.intercept),
+            ("slope", yours.slope, best.slope),
+            ("squared error", yours.sse, best.sse),
+            ("log-likelihood", yours.log_likelihood, best.log_likelihood),
+        )
+        self.table.set(
+            ["", "your line", "ML line"],
+            [
+                [name, number_cell(mine, editable=row < 2), number_cell(likeliest)]
+                for row, (name, mine, likeliest) in enumerate(rows)
+            ],
+        )
+
+    def _draw_map(self, result: LineResult) -> None:
+        chart, yours, best = result.map, result.yours, result.best
+        self.shading.set(chart.shade)
+        self.contours.set(chart.distance, _CONTOURS)
+        self.peak.set(np.array([best.height]), np.array([best.slope]))
+        self.peak_name.set([Tag(best.height, best.slope, "ML", side=(1, 1), bold=True)])
+        self.marker.set(np.array([[yours.height, yours.slope]]), [OTHER])
+        across = f"height at x = {chart.anchor:.15g}" if chart.anchor else "intercept"
+        self.map.set_axes(across, "slope")
+        heights, slopes = (padded(*span, 0.01) for span in result.map_ranges)
+        self.map.frame(heights, slopes)
+
+    def _swing(self, handle: int, to: Point) -> None:
+        if isinstance(result := self._model.result, LineResult):
+            self._model.edit("Move line", lambda _: with_handle(result, handle, to[1]), True)
+
+    def _place(self, at: Point) -> None:
+        if isinstance(result := self._model.result, LineResult):
+            line = result.map.through(*at)
+            self._model.edit("Move line", lambda spec: with_line(spec, line), True)
+
+    def _jump(self, at: Point) -> None:
+        self._place(at)
+        self._model.end_gesture()
+
+    def _type(self, row: int, _: int, text: str) -> None:
+        if isinstance(result := self._model.result, LineResult):
+            self._model.edit(
+                "Type line", lambda _: with_number(result, row, words.parse_number(text))
+            )

@@ -1,0 +1,76 @@
+"""The MAP curve with posterior samples and the predictive band, and belief about the slope."""
+
+from bayesgui import words
+from bayesgui.topics import palette
+from bayesgui.topics.least_squares.prior import PriorResult
+from bayesgui.topics.least_squares.result import FitResult
+from bayesgui.views.frame import Page
+from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.curves import Curve, Curves
+from bayesgui.views.plots.labels import Key, Legend
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.tabs.least_squares.parts import OTHER, Model, show_coefficients
+from bayesgui.views.widgets.canvas import Canvas
+from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.fitting import frame_points, show_points
+from bayesgui.views.widgets.grid import Grid
+
+_SAMPLES = palette.colour(2)
+
+
+class PriorPage(Page[FitResult]):
+    def __init__(self, model: Model) -> None:
+        self.beliefs, self.legend = Curves(tween=True), Legend()
+        self.curves, self.squares = Curves(tween=True), Curves()
+        self.canvas = Canvas(
+            model,
+            "Which curves are still plausible?",
+            "Step to let the grey points arrive · the band holds 95% of new points",
+            below=[self.beliefs],
+            above=[self.squares, self.curves, self.legend],
+        )
+        self.densities, keys = Curves(tween=True), Legend()
+        keys.set([Key("posterior", "accent"), Key("prior", "muted", dashed=True)])
+        self.slope_plot = Plot("Belief about the slope", self.densities, keys)
+        self.slope_plot.set_axes("slope in the middle of x", Axis(names={}))
+        self.slope_card = Card("Slope", self.slope_plot)
+        self.table = Grid("Coefficients", most_rows=6)
+        super().__init__(self.canvas, (self.slope_card, 1), Card("Coefficients", self.table))
+
+    def draw(self, result: FitResult, stepped: bool) -> None:
+        assert isinstance(result, PriorResult)
+        points, (low, high), squares = result.points, result.band, result.squares_curve
+        grid = points.grid
+        show_points(self.canvas, points, result.colours)
+        frame_points(self.canvas.plot, points, 2.5 * result.sigma)
+        self.beliefs.set([Curve(grid, high, "accent", 0, fill=0.13, base=low)])
+        samples = [Curve(grid, sample, _SAMPLES, 1.0, 0.6) for sample in result.samples]
+        self.curves.set([*samples, Curve(grid, result.curve, "ink", 2.4)])
+        self.squares.set([] if squares is None else [Curve(grid, squares, OTHER, 1.6, dashed=True)])
+        self.legend.set(
+            [
+                Key("MAP", "ink"),
+                *[Key("ML", OTHER, dashed=True)] * (squares is not None),
+                *[Key("posterior samples", _SAMPLES)] * bool(samples),
+            ]
+        )
+        show_coefficients(
+            self.table, {"MAP": result.coefficients, "ML": result.squares_coefficients}
+        )
+        self._draw_slope(result)
+        for plot in (self.canvas.plot, self.slope_plot):
+            plot.animate(stepped)
+
+    def _draw_slope(self, result: PriorResult) -> None:
+        if not result.slope or not result.slope_densities:
+            self.densities.set([])
+            self.slope_plot.frame((-1, 1), (0, 1))
+            self.slope_card.figure.setText("0, since the degree is 0")
+            return
+        (mean, sd), (prior, posterior) = result.slope, result.slope_densities
+        self.densities.set([Curve(*prior, "muted", 1.4, dashed=True), Curve(*posterior, fill=0.15)])
+        half = min(2.5 * result.slope_sd, 12 * sd)
+        centre = mean if abs(mean) > half else 0.0
+        across = padded(min(centre - half, mean - 3.5 * sd), max(centre + half, mean + 3.5 * sd))
+        self.slope_plot.frame(across, (0, 1.3 * float(posterior[1].max())))
+        self.slope_card.figure.setText(f"{words.measured(mean, sd)} ± {words.number(sd)}")
