@@ -35,7 +35,7 @@ def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
     tied = False
     if through.min() >= 0:
         edges = np.linalg.inv(values[:, through].T)
-        weights = np.linalg.solve(values[:, through].T, y[through])
+        weights[:] = np.linalg.solve(values[:, through].T, y[through])
     misses = y - weights @ values
     on = np.abs(misses) <= 1e-12 * spread
     misses[on] = 0

@@ -40,7 +40,8 @@ class Noise:
 
     def shape(self, z: Floats) -> Floats:
         """The density at `z` sigmas, as a share of its peak."""
-        return np.exp(-self.rate * np.abs(z) ** self.power)
+        shares: Floats = np.exp(-self.rate * np.abs(z) ** self.power)
+        return shares
 
 
 GAUSSIAN = Noise(2, 0.5, math.sqrt(2 * math.pi))

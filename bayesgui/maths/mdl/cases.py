@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.arrays import Floats, Ints
+from bayesgui.arrays import Bools, Floats, Ints
 
 _BINS = 10  # binary digits of a threshold that one pass settles
 _MOST_COMBINATIONS = 1 << 21
@@ -43,7 +43,9 @@ class Cases:
         counts = np.bincount(np.ravel_multi_index((*self.codes, self.labels), sizes))
         present = np.flatnonzero(counts)
         codes = np.array(np.unravel_index(present, sizes))
-        return replace(self, codes=codes[:-1], labels=codes[-1], weights=counts[present] * 1.0)
+        return replace(
+            self, codes=codes[:-1], labels=codes[-1], weights=counts[present].astype(float)
+        )
 
     def root(self) -> "Reach":
         return Reach(self, np.arange(len(self.labels), dtype=np.int32), frozenset())
@@ -94,7 +96,7 @@ class Reach:
     def nearest(self, attribute: int, code: int) -> Split:
         """The split that parts these rows as a cut at `code` would, or as nearly as any does."""
         cuts = self.cuts(attribute)
-        return Split(attribute, int(cuts[max(np.searchsorted(cuts, code, "right") - 1, 0)]))
+        return Split(attribute, int(cuts[max(int(np.searchsorted(cuts, code, "right")) - 1, 0)]))
 
     def branches(self, split: Split, keep: bool = True) -> tuple["Reach", ...]:
         """One per value; for a number: up to the cut, above it, and missing if any is."""
@@ -131,7 +133,8 @@ class Reach:
         return found
 
     def _codes(self, attribute: int) -> Ints:
-        return self.cases.codes[attribute].take(self.rows)
+        codes: Ints = self.cases.codes[attribute].take(self.rows)
+        return codes
 
     def _labelled(self) -> tuple[Ints, Floats | None]:
         weights = self.cases.weights
@@ -143,7 +146,7 @@ def _best_cut(
 ) -> tuple[float, int]:
     """The bits left and the cut. Many values are tried in bins, then around the best bin."""
 
-    def only(kept: np.ndarray) -> tuple[Ints, Ints, Floats | None]:
+    def only(kept: Bools) -> tuple[Ints, Ints, Floats | None]:
         at = np.flatnonzero(kept)
         return codes[at], labels[at], None if weights is None else weights[at]
 

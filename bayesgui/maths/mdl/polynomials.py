@@ -34,7 +34,7 @@ class Message:
 
     @property
     def weights(self) -> Floats:
-        return _STEP * self.sigma * np.array(self.multiples, float)
+        return np.array([_STEP * self.sigma * q for q in self.multiples])
 
     @property
     def fields(self) -> tuple[str, str, str]:
@@ -76,7 +76,7 @@ def shortest_messages(fits: Fits, delta: float) -> list[Message]:
     weights = fits.weights / delta * cells  # in sigmas too: (levels, degrees)
     multiples = np.rint(weights / _STEP)
     model = np.cumsum(1 + _elias_bits(2 * np.abs(multiples) + (multiples <= 0)), axis=1)
-    model += _elias_bits(levels[:, None] + 1.0)
+    model += _elias_bits(levels[:, None] + 1)
 
     # The density at a cell's middle bounds its mass on both sides, which rules out most levels.
     squares = fits.sse / delta / delta * cells**2
@@ -133,7 +133,8 @@ def bic(sse: Floats, rows: int) -> Floats:
     """By degree, counting sigma as a parameter. NaN for a perfect fit, which has no ML sigma."""
     variances = np.where(sse > 0, sse / rows, np.nan)
     counts: Ints = np.arange(len(sse)) + 2
-    return rows * (np.log(2 * np.pi * variances) + 1) + counts * math.log(rows)
+    scores: Floats = rows * (np.log(2 * np.pi * variances) + 1) + counts * math.log(rows)
+    return scores
 
 
 def bic_as_bits(scores: Floats, rows: int, delta: float) -> Floats:
@@ -164,7 +165,7 @@ def _series(cell: float) -> list[float]:
     return [float(density @ t ** (2 * k)) / math.factorial(2 * k) for k in range(18)]
 
 
-def _elias_bits(numbers: Floats) -> Floats:
+def _elias_bits(numbers: Floats | Ints) -> Floats:
     digits = np.frexp(numbers)[1]
     bits: Floats = digits + 2.0 * np.frexp(digits)[1] - 2
     return bits

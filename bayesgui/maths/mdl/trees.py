@@ -98,7 +98,8 @@ def bill(tree: Node, copies: int = 1) -> Bill:
     errors = copies * sum(node.errors for node in nodes if not node.split)
     model = zip(*(node_bits(node.reach, node.split) for node in nodes), strict=True)
     rows, classes = copies * int(tree.reach.counts.sum()), tree.reach.cases.classes
-    return Bill(errors, *map(math.fsum, model), *error_bits(rows, errors, classes))
+    items = [*map(math.fsum, model), *error_bits(rows, errors, classes)]
+    return Bill(errors, *items)
 
 
 def raw_bits(rows: int, classes: int) -> float:

@@ -16,7 +16,7 @@ from bayesgui.topics.least_squares.result import FitResult
 
 def coefficients(result: FitResult, table: Table) -> Table:
     named = {
-        "power": np.arange(len(result.coefficients)) * 1.0,
+        "power": np.arange(len(result.coefficients), dtype=np.float64),
         "coefficient": result.coefficients,
         f"around x = {round_centre(result.points):.15g}": result.centred,
     }

@@ -3,8 +3,8 @@
 from bayesgui.maths.least_squares.noise import GAUSSIAN, Noise
 from bayesgui.topics import latex
 
-_GAUSSIAN = r"\ln L = -n \ln(\sqrt{2\pi}\,\sigma) - \frac{\sum (y_i - h(x_i))^2}{2\sigma^2}"
-_LAPLACE = r"\ln L = -n \ln(\sqrt{2}\,\sigma) - \frac{\sum |y_i - h(x_i)|}{\sigma / \sqrt{2}}"
+_GAUSSIAN = r"\ln L = {-}n \ln(\sqrt{2\pi}\,\sigma) - \frac{\sum (y_i - h(x_i))^2}{2\sigma^2}"
+_LAPLACE = r"\ln L = {-}n \ln(\sqrt{2}\,\sigma) - \frac{\sum |y_i - h(x_i)|}{\sigma / \sqrt{2}}"
 
 
 def log_likelihood(noise: Noise, loss: float, rows: int, sigma: float) -> tuple[str, ...]:

@@ -39,9 +39,11 @@ class Examples:
         numeric = self.cases.attributes[split.attribute].numeric
         return float(self.values[split.attribute][split.cut]) if numeric else None
 
-    def question(self, split: Split) -> str:
+    def question(self, split: Split, longest: int) -> str:
         name, threshold = self.columns[split.attribute].name, self.threshold(split)
-        return words.clipped(name) + ("" if threshold is None else f" ≤ {_short(threshold)}")
+        return words.clipped(name, longest) + (
+            "" if threshold is None else f" ≤ {_short(threshold)}"
+        )
 
     def answer(self, split: Split, branch: int) -> str:
         threshold, codes = self.threshold(split), self.values[split.attribute]
@@ -88,7 +90,8 @@ def prepare(table: Table, label: str, chosen: tuple[str, ...] | None) -> Example
     order = sorted(range(len(hues)), key=lambda index: target.levels[hues[index]])
 
     candidates, unused = _inputs(table, key, chosen)
-    columns, values, attributes = [], [], []
+    columns: list[Column] = []
+    values, attributes = [], []
     codes = np.empty((len(candidates), len(rows)), np.int32)
     for place, column in enumerate(candidates):
         progress.report("Sorting the columns", place / len(candidates))

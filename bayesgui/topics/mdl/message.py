@@ -131,7 +131,7 @@ def _start(bits: str, rows: int) -> Working:
         "The message",
         f"The receiver has the attributes of all {rows} rows, but no label. It always knows how "
         "many choices come next, and so how many bits to read: no separators are needed.",
-        (r"L = \sum_{\text{fields}} \lceil \log_2 \text{choices} \rceil", f"= {len(bits)}"),
+        (r"L = \sum_{\text{fields}} \lceil \log_2(\text{choices}) \rceil", f"= {len(bits)}"),
     )
 
 
@@ -147,6 +147,6 @@ def _working(field: Field, meaning: str, rows: int) -> Working:
             " Without this count, charging log C(n, k), log n per error or n times the entropy "
             f"gives Kraft sums of {sums}: over 1, so no code."
         )
-    formula = rf"\lceil \log_2 {latex.typeset(choices)} \rceil = {width}"
+    formula = rf"\lceil \log_2({latex.typeset(choices)}) \rceil = {width}"
     read = rf",\quad {field.bits}_2 = {field.value}" if width <= 24 else ""
     return Working(_TITLES[field.kind], text, (formula + read,))

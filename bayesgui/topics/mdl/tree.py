@@ -29,8 +29,7 @@ class Offer:
     text: str
     question: Question | None
     errors: int
-    total_bits: float
-    change: float
+    change: float  # in the total bits
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -156,10 +155,10 @@ def _offers(examples: Examples, path: Path, node: Node, bill: Bill, copies: int)
         errors = bill.errors - now.errors + copies * wrong
         total = bill.model_bits - now.model_bits + bits
         total += sum(trees.error_bits(rows, errors, len(examples.classes)))
-        text = examples.question(split) if split else "a leaf"
+        text = examples.question(split, 15) if split else "a leaf"
         question = _question(examples, path, split) if split else None
-        offers.append(Offer(text, question, errors, total, round(total - bill.total_bits, 6)))
-    return offers
+        offers.append(Offer(text, question, errors, round(total - bill.total_bits, 6)))
+    return [offers[0], *sorted(offers[1:], key=lambda offer: offer.change)]
 
 
 def _working(bill: Bill, raw: float, exact: bool | None) -> Working:

@@ -21,6 +21,6 @@ def bits(count: float) -> str:
 def two_parts(model: float, data: float) -> tuple[str, ...]:
     first, second, total = (latex.typeset(bits(each)) for each in (model, data, model + data))
     return (
-        r"L(h) + L(D \mid h) = -\log_2 P(h) - \log_2 P(D \mid h)",
-        rf"= {first} + {second} = {total}\ \text{{bits}}",
+        r"L(h) + L(D \mid h) = {-}\log_2 P(h) - \log_2 P(D \mid h)",
+        rf"= {first} + {second} = {total}\;\text{{bits}}",
     )

@@ -1,6 +1,7 @@
 """A decision tree as boxes from left to right. Boxes say less as they get smaller."""
 
 from collections.abc import Callable, Hashable, Sequence
+from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPainterPath
@@ -13,8 +14,10 @@ from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.layer import Hover, Layer, View
 from bayesgui.views.plots.plot import Plot
 
-_WIDEST, _TALLEST = 132, 44
+_WIDEST, _TALLEST = 136, 44
 _TWO_LINES, _ONE_LINE = 36, 14  # the heights that they need
+_ROOMY = 170  # the column width from which answers fit between the boxes
+_ANSWER = 13  # the height of an answer above its box
 _BUTTON = 8
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -44,10 +47,10 @@ class Diagram(Layer):
     def paint(self, painter: QPainter, view: View) -> None:
         areas = {box.path: area(view, box) for box in self.boxes}
         for box in self.boxes[1:]:
-            _paint_branch(painter, areas[box.path[:-1]], areas[box.path], box.answer)
+            _paint_branch(painter, view, areas[box.path[:-1]], areas[box.path], box.answer)
         for box in self.boxes:
             if areas[box.path].intersects(view.rect):
-                _paint_box(painter, areas[box.path], box, box.path == self._selected)
+                _paint_box(painter, view, box, box.path == self._selected)
 
     def click(self, view: View, position: QPointF) -> bool:
         box, on_button = self._under(view, position)
@@ -78,12 +81,14 @@ def frame(plot: Plot, boxes: Sequence[Box], subject: Hashable) -> None:
     """A column for each depth and a line for each leaf, with room for a small tree to grow."""
     depth, last = max(2, *(len(box.path) for box in boxes)), max(box.line for box in boxes)
     spare = max(4 - last, 0) / 2 + 0.55
-    plot.frame((-0.02, depth + 0.72), (-last - spare, spare), subject)
+    plot.frame((-0.02, depth + (0.72 if depth < 3 else 0.9)), (-last - spare, spare), subject)
 
 
 def area(view: View, box: Box) -> QRectF:
-    width = min(0.62 / view.pixel[0], _WIDEST)
-    height = min(0.86 / view.pixel[1], _TALLEST)
+    across, down = (1 / size for size in view.pixel)
+    place = _answers(view)
+    width = min(0.62 * across, _WIDEST) if place == "between" else max(across - 24, 0.6 * across)
+    height = min(down - _ANSWER - 1 if place == "above" else 0.86 * down, _TALLEST)
     left = view.point(len(box.path), -box.line)
     return QRectF(left.x(), left.y() - height / 2, width, height)
 
@@ -92,23 +97,35 @@ def button(rect: QRectF) -> QPointF:
     return QPointF(rect.right(), rect.center().y())
 
 
+def _answers(view: View) -> Literal["between", "above", "inside"]:
+    """Where there is room for the answer that leads to each box."""
+    if 1 / view.pixel[0] >= _ROOMY:
+        return "between"
+    return "above" if 1 / view.pixel[1] > _ANSWER + _ONE_LINE + 4 else "inside"
+
+
 def _has_button(rect: QRectF, box: Box) -> bool:
     return bool(box.action) and rect.height() >= _ONE_LINE and rect.width() >= 40
 
 
-def _paint_branch(painter: QPainter, parent: QRectF, child: QRectF, answer: str) -> None:
+def _paint_branch(
+    painter: QPainter, view: View, parent: QRectF, child: QRectF, answer: str
+) -> None:
     start, y = button(parent), child.center().y()
-    bend = start.x() + min(16, (child.left() - start.x()) / 2)
+    bend = start.x() + min(16, 0.6 * (child.left() - start.x()))
     path = QPainterPath(start)
     for corner in ((bend, start.y()), (bend, y), (child.left(), y)):
         path.lineTo(*corner)
     painter.strokePath(path, theme.pen("faint", 1.2))
-    room = QRectF(bend + 4, y - 16, child.left() - bend - 5, 15)
-    if child.height() >= _ONE_LINE:
-        _write(painter, room, answer, "muted", 12 if room.width() > 60 else 10)
+    if _answers(view) == "above":
+        room = QRectF(child.left() + 2, child.top() - _ANSWER, child.width(), _ANSWER)
+        _write(painter, room, answer, "muted", 11)
+    elif _answers(view) == "between" and child.height() >= _ONE_LINE:
+        _write(painter, QRectF(bend + 4, y - 16, child.left() - bend - 5, 15), answer, "muted", 12)
 
 
-def _paint_box(painter: QPainter, rect: QRectF, box: Box, selected: bool) -> None:
+def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
+    rect = area(view, box)
     painter.setPen(theme.pen("accent", 2) if selected else theme.pen("edge"))
     painter.setBrush(theme.colour("wash" if selected else "field"))
     painter.drawRoundedRect(rect, 5, 5)
@@ -132,7 +149,8 @@ def _paint_box(painter: QPainter, rect: QRectF, box: Box, selected: bool) -> Non
         symbols.paint_symbol(painter, box.symbol[0], 4.5, fill, rim)
         painter.translate(-at)
         line.setLeft(line.left() + 14)
-    _write(painter, line, box.text, "ink", 13 if tall and rect.width() > 110 else 11, bold=True)
+    text = f"{box.answer}: {box.text}" if box.path and _answers(view) == "inside" else box.text
+    _write(painter, line, text, "ink", 13 if tall and rect.width() > 110 else 11, bold=tall)
     if _has_button(rect, box):
         centre = button(rect)
         painter.setPen(theme.pen("accent", 1.3))

@@ -14,7 +14,7 @@ from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.working import bits
 from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page
-from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.layer import Layer, Point, Pointer, Range
@@ -40,13 +40,16 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
 
     def __init__(self, model: AnyModel, main: Card, plot: Plot) -> None:
         self._model, self.plot = model, plot
-        self.bars, self.bic, self.winner, keys = Bars(), Curves(), Tags(), Legend(True, True)
-        keys.set([Key("model", MODEL, 2), Key("data", DATA, 2), Key("BIC, in bits", "ink")])
-        self.bits_plot = self._by_degree("Message length", self.bars, self.bic, self.winner, keys)
+        self.bars, self.bic, self.winner = Bars(), Curves(), Tags()
+        self.bits_plot = self._by_degree("Message length", self.bars, self.bic, self.winner)
         self.chances, self.errors, self.error_names = Bars(), Curves(), Tags()
         self.posterior_plot = self._by_degree("Posterior", self.chances)
         self.error_plot = self._by_degree("Errors", self.errors, self.error_names)
-        self.bits_card = Card("Message length", self.bits_plot)
+        self.bits_card = Card(
+            "Message length",
+            self.bits_plot,
+            hint="Model bits on top of data bits · dots: BIC in bits",
+        )
         self.posterior_card = Card("Posterior ∝ 2^−bits", self.posterior_plot)
         self.error_card = Card("RMS error", self.error_plot)
         self.table = Grid("The message", left=2)
@@ -107,14 +110,18 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         data, total, winner = contest.data_bits, contest.total_bits, contest.winner
         left, right = degrees - 0.45, degrees + 0.45
         high = min(total.max(), total[winner] + _MOST_ABOVE)
-        low = max(data.min() - 0.6 * (high - data.min()), 0)
+        low = max(data.min() - 0.3 * (high - data.min()) - 1, 0)
         floor = np.full(len(degrees), low)
         self.bars.set(
             [Boxes(left, right, floor, data, DATA, 0.55), Boxes(left, right, data, total, MODEL)]
         )
         self.bic.set([Curve(degrees, contest.bic_bits, "ink", 1.0, dots=2)])
         self.winner.set([Tag(winner, total[winner], "▼", side=(0, 1))])
-        self._frame(self.bits_plot, Axis("bits"), (low, high + 0.08 * (high - low)))
+        self._frame(
+            self.bits_plot,
+            Axis("bits (axis cut)" if low else "bits"),
+            (low, high + 0.08 * (high - low)),
+        )
         self.bits_card.figure.setText(f"MDL picks {winner}, BIC {contest.bic_winner}")
 
     def _draw_errors(self, contest: Contest, degrees: Floats) -> None:
@@ -128,11 +135,12 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         )
         self.error_names.set(
             [
-                Tag(0, top, f"held out ({contest.held_out_by})", _UNROUNDED, (1, -1)),
-                Tag(0, 0, "training", "muted", (1, 1)),
+                Tag(-0.5, top, "held out", _UNROUNDED, (1, -1)),
+                Tag(degrees[-1], -0.3 * top, "training", "muted", (-1, 1)),
             ]
         )
-        self._frame(self.error_plot, Axis(least=0), (padded(0, top, 0.03)[0], top))
+        self._frame(self.error_plot, Axis(least=0), (-0.3 * top, top))
+        self.error_card.figure.setText(f"held out: {contest.held_out_by}")
 
     def _draw_table(self, result: PolynomialResult) -> None:
         message = result.message
@@ -144,7 +152,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
             ("Weights ÷ 3σ", words.clipped(multiples, 18), weights),
         )
         self.table.set(
-            ["", "sent", "bits"],
+            ["part", "sent", "bits"],
             [
                 *(
                     [

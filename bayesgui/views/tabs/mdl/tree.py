@@ -60,7 +60,7 @@ class TreePage(Page[Result[MdlSpec]]):
             ],
         )
         self.bill_card.figure.setText(f"{bits(bill.total_bits)} bits")
-        self.offers.set(["", "errors", "bits", "change"], list(map(_offer_row, result.offers)))
+        self.offers.set(["", "errors", "bits"], list(map(_offer_row, result.offers)))
 
     def _draw_bars(self, result: TreeResult) -> None:
         places, bills = np.array(list(_RIVALS)), (result.bill, result.leaf_bill)
@@ -101,8 +101,7 @@ class TreePage(Page[Result[MdlSpec]]):
 def _offer_row(offer: Offer) -> list[Cell | str]:
     change = f"{'+' * (offer.change > 0)}{bits(offer.change)}"
     return [
-        Cell(words.clipped(offer.text, 18), colour="accent", tip=f"Click for {offer.text}"),
+        Cell(offer.text, colour="accent", tip="Click to choose"),
         f"{offer.errors:,}",
-        bits(offer.total_bits),
         Cell(change, bold=offer.change < 0),
     ]

@@ -1,0 +1,46 @@
+"""The lesson's scenes on description length."""
+
+from msgspec.structs import replace
+
+from bayesgui.topics.lesson import Scene
+from bayesgui.topics.mdl import presets
+from bayesgui.topics.topic import END
+
+SCENES: tuple[Scene, ...] = (
+    Scene(
+        "Paying for a curve",
+        "mdl",
+        presets.TWENTY,
+        "To send these twenty values, you may first send a curve and then only the errors. Every "
+        "degree fits better than the last. Which gives the shortest message?\n\n---\n\n"
+        "The cubic: **39** bits of model and **123.04** of data. Higher terms round to zero, yet "
+        "still cost bits.\n\nNow break it: drag one point far from the curve.",
+    ),
+    Scene(
+        "A perfect tree loses",
+        "mdl",
+        presets.TENNIS,
+        "This tree gets every day right, so no error has to be listed. Is it a shorter message "
+        "than simply sending each label?\n\n---\n\n"
+        "No. It takes **22.08** bits, which is **8.08** more than the raw labels. So few rows are "
+        "too little evidence for it.\n\nNow break it: raise the row copies to two.",
+    ),
+    Scene(
+        "Greedy growth gets stuck",
+        "mdl",
+        presets.DOUBLED,
+        "With every row doubled, the full tree is the shortest message. Will you reach it by "
+        "making only splits that save bits?\n\n---\n\n"
+        "No. One leaf takes **30.50** bits, and even the best first split adds **2.92**.\n\n"
+        "Now break it: split on Outlook anyway, then split the Sunny and Rain leaves.",
+    ),
+    Scene(
+        "The bits are real",
+        "mdl",
+        replace(presets.MESSAGE, step=END),
+        "The receiver knows each day’s weather, and gets only this string. Can it recover every "
+        "label, even those that the tree gets wrong?\n\n---\n\n"
+        "Yes. These **21** bits hold the tree and a list of its **4** errors, and all **14** "
+        "labels come back.\n\nNow break it: press One leaf, and see where the bits go instead.",
+    ),
+)
