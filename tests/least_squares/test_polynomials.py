@@ -125,6 +125,19 @@ def test_lumping_far_rows_leaves_the_laplace_fit_exact(degree, decimals):
     assert least_absolute(values, y).loss == pytest.approx(least_absolute_error(values, y), 1e-8)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_repeated_points_and_a_wild_one_do_not_stall_the_laplace_fit(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.integers(0, 30, 20_000) * 1.0
+    y = np.append(1e8, (50 * np.sin(3 * x) + rng.normal(size=len(x))).round()[1:])
+    values = fit_degrees(x, y, 17).values
+    found = least_absolute(values, y)
+    y[0] = 1000  # how far above the curve a point lies makes no difference to the fit
+    _, first, counts = np.unique(x + 1j * y, return_index=True, return_counts=True)
+    least = least_absolute_error(values[:, first] * counts, y[first] * counts)
+    assert found.loss - (1e8 - 1000) == pytest.approx(least, abs=1e-3)
+
+
 def test_a_median_between_two_points_is_a_tie():
     for y, tied in (([1.0, 2, 5, 9], True), ([1.0, 2, 9], False), ([1.0, 2, 2, 9], False)):
         values = np.full((1, len(y)), len(y) ** -0.5)

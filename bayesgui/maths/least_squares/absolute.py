@@ -5,7 +5,9 @@ one at a time. With many rows, those far from a first guess are lumped into one 
 below, and their sides are checked afterwards (Portnoy and Koenker, 1997).
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -15,7 +17,10 @@ from bayesgui.arrays import Floats, Ints
 _FEW_ROWS = 3000
 _NUDGE = 1e-9  # of y's spread: parts the points that would lie on one curve and stall the swaps
 _SLACK = 1e-9
-_MOST_SWAPS = 5000
+
+
+class _Stalled(Exception):
+    """Rounding has led the swaps round in a circle."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +35,11 @@ def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
     rng, level = np.random.default_rng(0), np.median(y)
     y = y - level
     spread = np.median(np.abs(y)) or np.abs(y).mean() or 1.0
-    nudged = y + _NUDGE * spread * rng.uniform(-1, 1, len(y))
-    weights, through = _solve(values, nudged, rng)
+    for attempt in count():
+        nudges = _NUDGE * 10**attempt * spread * rng.uniform(-1, 1, len(y))
+        with suppress(_Stalled):
+            weights, through = _solve(values, y + nudges, rng)
+            break
     tied = False
     if through.min() >= 0:
         edges = np.linalg.inv(values[:, through].T)
@@ -79,8 +87,12 @@ def _simplex(values: Floats, y: Floats, start: Floats) -> tuple[Floats, Ints]:
     """The best weights and the rows they pass through; -1 where a weight is still as it began."""
     size = len(values)
     through, corner, heights = np.full(size, -1), np.eye(size), start.copy()
-    for _ in range(_MOST_SWAPS):
-        progress.check()
+    visited: set[bytes] = set()
+    while True:
+        progress.report("Minimising the absolute error")
+        if through.tobytes() in visited:
+            raise _Stalled
+        visited.add(through.tobytes())
         edges = np.linalg.inv(corner)
         weights = edges @ heights
         misses = y - weights @ values
@@ -96,8 +108,19 @@ def _simplex(values: Floats, y: Floats, start: Floats) -> tuple[Floats, Ints]:
         ahead = np.flatnonzero(misses * rates > 0)
         if not len(ahead):
             break
-        ahead = ahead[np.argsort(misses[ahead] / rates[ahead])]
-        passed = np.searchsorted(2 * np.cumsum(np.abs(rates[ahead])), gains[edge])
-        row = ahead[min(passed, len(ahead) - 1)]
+        row = ahead[_turning_point(misses[ahead] / rates[ahead], np.abs(rates[ahead]), gains[edge])]
         through[edge], corner[edge], heights[edge] = row, values[:, row], y[row]
     return weights, through
+
+
+def _turning_point(distances: Floats, rates: Floats, gain: float) -> int:
+    """The point along an edge at which the loss stops falling. It is usually among the nearest."""
+    few = 256
+    while True:
+        few = min(few, len(distances))
+        nearest = np.argpartition(distances, few - 1)[:few]
+        nearest = nearest[np.argsort(distances[nearest])]
+        passed = int(np.searchsorted(2 * np.cumsum(rates[nearest]), gain))
+        if passed < few or few == len(distances):
+            return int(nearest[min(passed, few - 1)])
+        few *= 16

@@ -31,8 +31,8 @@ PRESETS = (
     ),
     Preset(
         "Years as x",
-        "The eighth power of a year has 27 digits, and the fit loses none of its own.",
-        Spec(table="sample:census", mode="curve", degree=8),
+        "The fourth power of a year has 14 digits, and the fit loses none of its own.",
+        Spec(table="sample:census", mode="curve", degree=4),
     ),
     Preset(
         "A prior halves the slope",

@@ -11,6 +11,6 @@ def log_likelihood(noise: Noise, loss: float, rows: int, sigma: float) -> tuple[
     share = latex.over(latex.number(loss), latex.number(1 / noise.penalty(1, sigma)))
     return (
         _GAUSSIAN if noise is GAUSSIAN else _LAPLACE,
-        f"= {latex.number(noise.ceiling(rows, sigma))} - {share}",
+        f"= {latex.number(noise.ceiling(rows, sigma))} - {share} "
         f"= {latex.number(noise.log_likelihood(loss, rows, sigma))}",
     )

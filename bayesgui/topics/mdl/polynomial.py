@@ -177,15 +177,13 @@ def _notices(contest: Contest) -> list[Notice]:
     if contest.rounded:
         notices.append(Notice(f"y is rounded to the resolution, {contest.delta:.6g}, to be sent."))
     if top < MOST_DEGREE:
-        notices.append(Notice(f"With these rows, degree {top} is the highest that can be fitted."))
+        notices.append(Notice(f"These rows allow degree {top} at most."))
     return notices
 
 
 def _working(contest: Contest, degree: int) -> Working:
     message, winner = contest.messages[degree], contest.winner
-    chance = (
-        f"Its posterior, in proportion to 2^−bits, is {words.percent(contest.posterior[degree])}."
-    )
+    chance = f"This degree’s share of the posterior is {words.percent(contest.posterior[degree])}."
     title = f"Degree {degree} has the shortest message"
     if degree != winner:
         extra = words.fixed(message.total_bits - contest.total_bits[winner], 2)

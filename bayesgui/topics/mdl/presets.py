@@ -40,7 +40,11 @@ PRESETS = (
     Preset(
         "Thresholds cost bits",
         "A split on a number must say where. Select one and type another threshold.",
-        MdlSpec(table="sample:penguins", mode="tree"),
+        MdlSpec(
+            table="sample:penguins",
+            mode="tree",
+            columns=("bill length (mm)", "flipper length (mm)"),
+        ),
     ),
     Preset(
         "Read the message",

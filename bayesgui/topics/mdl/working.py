@@ -5,8 +5,8 @@ from bayesgui.topics import latex
 from bayesgui.topics.topic import Notice
 
 IS_MAP = (
-    "Read a code of L bits as the probability 2^−L: model bits are then a prior and data bits a "
-    "likelihood, so the shortest message is MAP."
+    "Let each bit halve a probability. Model bits are then a prior and data bits a likelihood, so "
+    "the shortest message is MAP."
 )
 HANDOUT = Notice(
     "The handout says “Maximum” and drops a minus sign: MDL minimises −log P(D|h) − log P(h). "
@@ -22,5 +22,5 @@ def two_parts(model: float, data: float) -> tuple[str, ...]:
     first, second, total = (latex.typeset(bits(each)) for each in (model, data, model + data))
     return (
         r"L(h) + L(D \mid h) = {-}\log_2 P(h) - \log_2 P(D \mid h)",
-        rf"= {first} + {second} = {total}\;\text{{bits}}",
+        rf"= {first} + {second} = {total},\quad P(h)\,P(D \mid h) = 2^{{-{total}}}",
     )

@@ -40,7 +40,7 @@ class Tab(TopicTab[LeastSquaresSpec, FitResult]):
         controls.heading("Model")
         controls.count("Degree", 0, MOST_DEGREE, field("degree"), lambda s: s.mode != "line")
         controls.choice("Noise", _NOISES, field("noise"), lambda spec: spec.mode == "curve")
-        self._add_scale(controls, "Noise σ", "sigma", (0.02, 5), lambda _: 1.0)
+        self._add_scale(controls, "Noise σ", "sigma", (0.005, 5), lambda _: 1.0)
         controls.buttons(
             ("Estimate σ from the data", lambda: model.change("Estimate σ", sigma=None)),
             when=lambda spec: spec.mode != "prior",

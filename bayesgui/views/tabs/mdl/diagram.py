@@ -17,7 +17,7 @@ from bayesgui.views.plots.plot import Plot
 _WIDEST, _TALLEST = 136, 44
 _TWO_LINES, _ONE_LINE = 36, 14  # the heights that they need
 _ROOMY = 170  # the column width from which answers fit between the boxes
-_ANSWER = 13  # the height of an answer above its box
+_ANSWER = 12  # the height of an answer above its box
 _BUTTON = 8
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -101,7 +101,7 @@ def _answers(view: View) -> Literal["between", "above", "inside"]:
     """Where there is room for the answer that leads to each box."""
     if 1 / view.pixel[0] >= _ROOMY:
         return "between"
-    return "above" if 1 / view.pixel[1] > _ANSWER + _ONE_LINE + 4 else "inside"
+    return "above" if 1 / view.pixel[1] > _ANSWER + _ONE_LINE + 1 else "inside"
 
 
 def _has_button(rect: QRectF, box: Box) -> bool:
@@ -130,7 +130,7 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
     painter.setBrush(theme.colour("wash" if selected else "field"))
     painter.drawRoundedRect(rect, 5, 5)
     labelled, tall = rect.height() >= _ONE_LINE, rect.height() >= _TWO_LINES
-    bar = QRectF(rect.adjusted(5, rect.height() - 4.5, -5, -1.5) if labelled else rect)
+    bar = QRectF(rect.adjusted(5, rect.height() - 2.5 - 2 * tall, -5, -1) if labelled else rect)
     x = bar.left()
     for colour, share in box.shares:
         piece = QRectF(x, bar.top(), share * bar.width(), bar.height())
@@ -138,7 +138,7 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
         x = piece.right()
     if not labelled:
         return
-    inner = rect.adjusted(6, 2 * tall, -_BUTTON - 1, -5 if tall else -3)
+    inner = rect.adjusted(6, 2 * tall, -_BUTTON - 1, -5 if tall else -2)
     line = QRectF(inner.left(), inner.top(), inner.width(), inner.height() / (1 + tall))
     if tall:
         _write(painter, line.translated(0, line.height()), box.detail, "muted", 11)

@@ -66,7 +66,7 @@ class MessagePage(Page[Result[MdlSpec]]):
         self.tape, self.diagram = _Tape(), diagram.Diagram()
         self.tape_plot, self.plot = Plot("The message", self.tape), self.diagram.plot(_TITLE)
         self.tape_plot.set_axes(Axis(names={}), Axis(names={}))
-        self.tape_plot.setFixedHeight(96)
+        self.tape_plot.setFixedHeight(theme.px(96))
         main = Card(_TITLE, self.tape_plot, self.plot, hint="Step to read one field at a time")
         self.table = Grid("Fields", left=2)
         super().__init__(main, (Card("Read so far", self.table), 1))

@@ -50,7 +50,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
             self.bits_plot,
             hint="Model bits on top of data bits · dots: BIC in bits",
         )
-        self.posterior_card = Card("Posterior ∝ 2^−bits", self.posterior_plot)
+        self.posterior_card = Card("Posterior ∝ 2⁻ᵇⁱᵗˢ", self.posterior_plot)
         self.error_card = Card("RMS error", self.error_plot)
         self.table = Grid("The message", left=2)
         below = QWidget()
@@ -135,11 +135,11 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         )
         self.error_names.set(
             [
-                Tag(-0.5, top, "held out", _UNROUNDED, (1, -1)),
-                Tag(degrees[-1], -0.3 * top, "training", "muted", (-1, 1)),
+                Tag(0.4 * degrees[-1], -0.4 * top, "— held out", _UNROUNDED, (0, 1)),
+                Tag(degrees[-1], -0.4 * top, "— training", "muted", (-1, 1)),
             ]
         )
-        self._frame(self.error_plot, Axis(least=0), (-0.3 * top, top))
+        self._frame(self.error_plot, Axis(least=0), (-0.4 * top, top))
         self.error_card.figure.setText(f"held out: {contest.held_out_by}")
 
     def _draw_table(self, result: PolynomialResult) -> None:

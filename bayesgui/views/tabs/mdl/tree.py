@@ -9,6 +9,7 @@ from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import ITEMS, MODEL_ITEMS, Offer, TreeResult, toggled, with_node
 from bayesgui.topics.mdl.working import bits
 from bayesgui.topics.topic import Result
+from bayesgui.views import theme
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
@@ -35,7 +36,7 @@ class TreePage(Page[Result[MdlSpec]]):
         self.bars, self.totals = Bars(0), Tags()
         self.bar_plot = Plot("Bits against the raw labels", self.bars, self.totals)
         self.bar_plot.set_axes(Axis(names={}), Axis(names=_RIVALS))
-        self.bar_plot.setFixedHeight(90)
+        self.bar_plot.setFixedHeight(theme.px(90))
         main.column.addWidget(self.bar_plot)
         self.bill, self.offers = Grid("The bill", most_rows=7), Grid("Choices", most_rows=2)
         self.bill_card = Card("The bill", self.bill)
