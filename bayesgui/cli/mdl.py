@@ -1,6 +1,7 @@
 """bayesgui mdl TABLE (--label COL | --x COL --y COL)"""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import Any
 
 from bayesgui import words
@@ -10,7 +11,7 @@ from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.topics.mdl import drawing, message, polynomial, tree
 from bayesgui.topics.mdl.spec import MOST_COPIES, MdlSpec
-from bayesgui.topics.mdl.working import bits
+from bayesgui.topics.mdl.working import HANDOUT, bits
 from bayesgui.topics.topic import Result
 
 _Answer = tuple[Result[MdlSpec], dict[str, Any], str]
@@ -44,8 +45,9 @@ def run(arguments: Namespace) -> None:
         )
     table = common.read(arguments)
     with common.showing_progress():
-        answer = (_tree if for_tree else _polynomial)(arguments, table)
-    common.finish(arguments, "mdl", table, *answer)
+        result, data, report = (_tree if for_tree else _polynomial)(arguments, table)
+    notices = tuple(notice for notice in result.notices if notice is not HANDOUT)
+    common.finish(arguments, "mdl", table, replace(result, notices=notices), data, report)
 
 
 def _tree(arguments: Namespace, table: Table) -> _Answer:

@@ -46,7 +46,9 @@ class Map:
         return np.sqrt(self.bowl.excess(self.anchor, heights, slopes[:, None])) / self.sigma
 
     def shade(self, heights: Floats, slopes: Floats) -> Colours:
-        opacity = 0.8 / (1 + self.distance(heights, slopes) ** 2 / 4)
+        """Darker is likelier. The shading stretches when the peak is too sharp to be seen."""
+        distances = self.distance(heights, slopes)
+        opacity = 0.8 / (1 + (distances / max(2, distances.max() / 6)) ** 2)
         return palette.washed(palette.colour(0), opacity)
 
     def line(self, intercept: float, slope: float, best: bool = False) -> Line:

@@ -11,10 +11,10 @@ SCENES: tuple[Scene, ...] = (
         "Paying for a curve",
         "mdl",
         presets.TWENTY,
-        "To send these twenty values, you may first send a curve and then only the errors. Every "
-        "degree fits better than the last. Which gives the shortest message?\n\n---\n\n"
-        "The cubic: **39** bits of model and **123.04** of data. Higher terms round to zero, yet "
-        "still cost bits.\n\nNow break it: drag one point far from the curve.",
+        "Send a curve, then only its errors. Every degree fits better than the last; which gives "
+        "the shortest message?\n\n---\n\n"
+        "The cubic: **39** bits of model and **123.04** of data. Higher terms cost more than "
+        "they save.\n\nNow break it: drag one point far from the curve.",
     ),
     Scene(
         "A perfect tree loses",

@@ -25,7 +25,7 @@ class CurvePage(Page[FitResult]):
         self.canvas = Canvas(
             model,
             "Which curve makes the points likeliest?",
-            "Each bell is the noise around the curve · choose Move to drag a point",
+            "Choose Move to drag a point",
             below=[self.residuals],
             above=[self.curves, self.legend],
         )

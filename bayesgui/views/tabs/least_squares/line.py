@@ -20,6 +20,7 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.fitting import frame_points, show_points
 from bayesgui.views.widgets.grid import Grid
 
+_HINT = "Drag the orange handles"
 _CONTOURS = (1, 2, 3)  # in standard errors
 
 
@@ -30,7 +31,7 @@ class LinePage(Page[FitResult]):
         self.canvas = Canvas(
             model,
             "Which line makes the points likeliest?",
-            "Drag the orange handles · each bell is the noise around your line",
+            _HINT,
             below=[self.residuals],
             above=[self.lines, self.legend, self.handles],
         )
@@ -56,6 +57,8 @@ class LinePage(Page[FitResult]):
         show_points(self.canvas, points)
         frame_points(self.canvas.plot, points, 1.5 * result.sigma)
         self.residuals.set(residual_curves(result.residuals, OTHER))
+        bells = " · each bell is the noise around your line" * bool(len(result.residuals.bases))
+        self.canvas.set_hint(_HINT + bells)
         ends = points.grid[[0, -1]]
         self.lines.set(
             [

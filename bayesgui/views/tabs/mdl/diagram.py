@@ -81,7 +81,7 @@ def frame(plot: Plot, boxes: Sequence[Box], subject: Hashable) -> None:
     """A column for each depth and a line for each leaf, with room for a small tree to grow."""
     depth, last = max(2, *(len(box.path) for box in boxes)), max(box.line for box in boxes)
     spare = max(4 - last, 0) / 2 + 0.55
-    plot.frame((-0.02, depth + (0.72 if depth < 3 else 0.9)), (-last - spare, spare), subject)
+    plot.frame((-0.02, depth + (0.72 if depth < 3 else 0.9)), (-last - spare, spare + 0.3), subject)
 
 
 def area(view: View, box: Box) -> QRectF:

@@ -115,7 +115,8 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         self.bars.set(
             [Boxes(left, right, floor, data, DATA, 0.55), Boxes(left, right, data, total, MODEL)]
         )
-        self.bic.set([Curve(degrees, contest.bic_bits, "ink", 1.0, dots=2)])
+        bic = np.where(contest.bic_bits > low, contest.bic_bits, np.nan)
+        self.bic.set([Curve(degrees, bic, "ink", 1.0, dots=2)])
         self.winner.set([Tag(winner, total[winner], "▼", side=(0, 1))])
         self._frame(
             self.bits_plot,
@@ -145,7 +146,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
     def _draw_table(self, result: PolynomialResult) -> None:
         message = result.message
         degree, level, weights = message.fields
-        multiples = ", ".join(words.fixed(q, 0) for q in message.multiples)
+        multiples = ", ".join(map(str, message.multiples)).replace("-", words.MINUS)
         rows: Sequence[tuple[str, str, str]] = (
             ("Degree", str(result.degree), degree),
             ("Noise σ", words.number(message.sigma), level),
