@@ -131,7 +131,9 @@ def apply(theme: Theme, factor: float = 1.0) -> None:
     if not _applied:
         application.setStyle("Fusion")
     _applied[:] = [(theme, factor)]
-    application.setFont(ui_font())
+    application.setStyleSheet("")  # replacing a sheet restyles each widget once per ancestor
+    if application.font() != ui_font():
+        application.setFont(ui_font())
     application.setPalette(_palette(theme))
     text = resource("style.qss").read_text(encoding="utf-8")
     sheet = Template(re.sub(r"\b(?!1px)(\d+)px", lambda size: f"{px(int(size[1]))}px", text))

@@ -37,10 +37,12 @@ class Source:
         try:
             limits.check_bytes(path.stat().st_size, path.name)
             with path.open("rb") as stream:
-                data = stream.read(None if path.is_file() else limits.MOST_BYTES + 1)
+                # Skipped here, since cutting it off later would copy the whole file.
+                marked = stream.peek(3).startswith(codecs.BOM_UTF8) and stream.read(3)
+                data = stream.read(path.stat().st_size if path.is_file() else limits.MOST_BYTES + 1)
         except OSError as error:
             raise InputError(f"{path.name or path} could not be read: {reason(error)}.") from error
-        return cls(path.name.encode(errors="replace").decode(), data)
+        return cls(path.name.encode(errors="replace").decode(), data, "utf-8" if marked else None)
 
     @property
     def title(self) -> str:
