@@ -1,0 +1,46 @@
+"""bayesgui em"""
+
+import json
+
+import numpy as np
+import pytest
+
+from bayesgui.data.writing import write_csv
+from tests.em.cases import FAITHFUL
+
+
+@pytest.fixture
+def geyser(tmp_path):
+    write_csv(FAITHFUL, tmp_path / "geyser.csv")
+    return tmp_path / "geyser.csv"
+
+
+def test_the_report_and_the_json_agree(command, geyser):
+    status, out, errors = command("em", geyser, "-k", 2, "--covariance", "diag", "--json")
+    data = json.loads(out)
+    assert (status, data["rows"], data["converged"]) == (0, 272, True)
+    assert data["log_likelihood"] == pytest.approx(-1147.80635, abs=1e-5)
+    assert np.shape(data["covariances"]) == (2, 2, 2)
+    assert "Converged" in errors
+    assert "-1,147.81" in command("em", geyser, "-k", 2, "--covariance", "diag")[1]
+
+
+@pytest.mark.parametrize("restarts", [1, 3])
+def test_no_tolerance_runs_exactly_the_limit(command, geyser, restarts):
+    flags = "--tol", 0, "--max-iter", 70, "--restarts", restarts, "--json"
+    data = json.loads(command("em", geyser, "-k", 2, *flags)[1])
+    assert (data["iterations"], data["converged"]) == (70, False)
+
+
+def test_a_saved_fit_opens_in_the_window(app, command, geyser, tmp_path):
+    out = command("em", geyser, "-k", 3, "--json", "--save", tmp_path / "fit.bayes")[1]
+    app.open(tmp_path / "fit.bayes")
+    assert app.result.timeline.finished
+    assert app.result.run.log_likelihood == json.loads(out)["log_likelihood"]
+    assert app.result.run.mixture.means.tolist() == json.loads(out)["means"]
+
+
+@pytest.mark.parametrize("flags", [("-k", 0), ("-k", "many"), ("-k", 2, "--columns", "depth")])
+def test_bad_input_gets_one_sentence(command, geyser, flags):
+    status, out, errors = command("em", geyser, *flags)
+    assert (status, out, errors.count("\n")) == (2, "", 1)
