@@ -1,11 +1,14 @@
-"""bayesgui em TABLE -k N"""
+"""bayesgui em TABLE -k N|auto"""
 
 from argparse import ArgumentParser, Namespace
 
+from msgspec.structs import replace
+
 from bayesgui import words
 from bayesgui.cli import common
+from bayesgui.data.table import Table
 from bayesgui.maths.em.mixture import FAMILIES
-from bayesgui.topics.em import fit
+from bayesgui.topics.em import fit, sweep
 from bayesgui.topics.em.result import EmResult, solve
 from bayesgui.topics.em.spec import MOST_COMPONENTS, MOST_ITERATIONS, EmSpec
 
@@ -13,11 +16,20 @@ from bayesgui.topics.em.spec import MOST_COMPONENTS, MOST_ITERATIONS, EmSpec
 def add_arguments(parser: ArgumentParser) -> None:
     common.add_table_arguments(parser)
     add, usual = parser.add_argument, EmSpec()
+    components = common.bounded(1, MOST_COMPONENTS)
     add(
-        "-k", type=common.bounded(1, MOST_COMPONENTS), required=True, metavar="N", help="components"
+        "-k",
+        type=lambda text: text if text == "auto" else components(text),
+        required=True,
+        metavar="N|auto",
+        help="components; auto takes the lowest BIC",
+    )
+    add(
+        "--max-k", type=components, default=usual.most_k, metavar="N", help="for auto (%(default)s)"
     )
     add("--columns", metavar="A,B", help="by default, every usable one")
-    add("--covariance", choices=FAMILIES, default=usual.covariance)
+    add("--covariance", choices=FAMILIES, help="by default full, or all four for auto")
+    add("--complete-rows", action="store_true", help="leave out rows with missing cells")
     add(
         "--restarts",
         type=common.bounded(1, 1000),
@@ -46,14 +58,14 @@ def run(arguments: Namespace) -> None:
     table = common.read(arguments)
     spec = EmSpec(
         columns=common.column_keys(table, arguments.columns),
-        k=arguments.k,
-        covariance=arguments.covariance,
+        most_k=arguments.max_k,
+        incomplete=not arguments.complete_rows,
         seed=arguments.seed,
         tolerance=arguments.tol,
         most_iterations=arguments.max_iter,
     )
     with common.showing_progress():
-        result = solve(fit.best_fit(spec, table, arguments.restarts), table)
+        result = solve(_fitted(spec, table, arguments), table)
     mixture = result.run.mixture
     data = {
         "rows": len(result.fitted.rows),
@@ -68,7 +80,35 @@ def run(arguments: Namespace) -> None:
         "means": mixture.means,
         "covariances": mixture.covariances() if arguments.json else None,
     }
-    common.finish(arguments, "em", table, result, data, _report(result))
+    if arguments.k == "auto":
+        data["candidates"] = [
+            {"k": c.k, "covariance": c.covariance, "bic": c.bic, "collapsed": c.collapsed}
+            for c in result.comparison.scored
+        ]
+    common.finish(arguments, "em", table, result, data, _report(result) + _compared(result))
+
+
+def _fitted(spec: EmSpec, table: Table, arguments: Namespace) -> EmSpec:
+    if arguments.k != "auto":
+        spec = replace(spec, k=arguments.k, covariance=arguments.covariance or spec.covariance)
+        return fit.best_fit(spec, table, arguments.restarts)
+    families = [arguments.covariance] if arguments.covariance else list(FAMILIES)
+    return replace(sweep.choose(spec, table, families, arguments.restarts), side="bic")
+
+
+def _compared(result: EmResult) -> str:
+    """The BIC of every model that was tried."""
+    scored = result.comparison.scored
+    if not scored:
+        return ""
+    cells = {(c.k, c.covariance): words.fixed(c.bic or 0, 2) + "*" * c.collapsed for c in scored}
+    families = list(dict.fromkeys(c.covariance for c in scored))
+    rows = [
+        [f"k = {k}", *(cells.get((k, family), "") for family in families)]
+        for k in dict.fromkeys(c.k for c in scored)
+    ]
+    key = "\n* collapsed, so not chosen" * any(c.collapsed for c in scored)
+    return f"\n\n{common.aligned([['BIC', *families], *rows])}{key}"
 
 
 def _report(result: EmResult) -> str:

@@ -1,19 +1,22 @@
-"""EM against scikit-learn: an iteration, a painted step, and memory."""
+"""EM against scikit-learn: an iteration, whole fits, the sweep, a painted step, and memory."""
 
+import os
+import time
 import tracemalloc
 import warnings
 
 import numpy as np
 import pyqtgraph as pg
 from sklearn.mixture import GaussianMixture
+from threadpoolctl import threadpool_limits
 
 from bayesgui.data.table import Table, numbers
 from bayesgui.maths.em.mixture import FAMILIES, even_mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.steps import expect, maximise
-from bayesgui.topics.em import TOPIC
+from bayesgui.topics.em import TOPIC, fit, sweep
 from bayesgui.topics.em.spec import EmSpec
-from tests.benchmarks.harness import Row, matplotlib_redraw, peer_timed, timed, window
+from tests.benchmarks.harness import Row, matplotlib_redraw, once, peer_timed, timed, window
 
 
 def blobs(rows, columns, k, seed=0):
@@ -48,6 +51,94 @@ def iteration(rows, columns, k, target):
         peer,
         "scikit-learn",
         target,
+    )
+
+
+def incomplete_iteration(rows, columns=5, k=5, share=0.1):
+    points, centres = blobs(rows, columns, k)
+    gaps = np.random.default_rng(1).random(points.shape) < share
+    gaps[gaps.all(axis=1), 0] = False
+
+    def seconds(cells):
+        data = observe(list(cells.T))
+        mixture = even_mixture(FAMILIES["full"], centres, data.spread)
+        return timed(lambda: maximise(data, mixture, expect(data, mixture)))
+
+    return Row(
+        f"an iteration with {share:.0%} of cells missing: {rows:,} rows, {columns} columns",
+        seconds(np.where(gaps, np.nan, points)),
+        seconds(points),
+        "our complete one",
+        1 / 4,
+    )
+
+
+def peer_fit(points, k, **options):
+    with warnings.catch_warnings(action="ignore"), threadpool_limits(os.cpu_count()):
+        return GaussianMixture(k, random_state=0, **options).fit(points)
+
+
+def like(spec):
+    return {"n_init": fit.RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}
+
+
+def whole_fit(rows, columns, k):
+    points, spec, found = blobs(rows, columns, k, seed=7)[0], EmSpec(k=k), []
+    table = as_table(points)
+    ours = once(lambda: found.append(TOPIC.solve(fit.best_fit(spec, table), table)))
+    peer = once(lambda: found.append(peer_fit(points, k, **like(spec))))
+    lead = found[0].run.log_likelihood / rows - found[1].score(points)
+    work = f"a default fit of {fit.RESTARTS} starts: {rows:,} rows, {columns} columns, k = {k}"
+    return Row(work, ours, peer, "scikit-learn", 10, f"log-likelihood {lead:+.1e} per row")
+
+
+def whole_sweep(rows, tolerance, patience=np.inf):
+    """scikit-learn gets no further model once it has taken `patience` times as long as we did."""
+    points, spec = blobs(rows, 2, 5, seed=7)[0], EmSpec(tolerance=tolerance)
+    table = as_table(points)
+    ours = once(lambda: TOPIC.solve(sweep.choose(spec, table), table))
+    models = [(k, family) for k in range(1, spec.most_k + 1) for family in FAMILIES]
+    start, done = time.perf_counter(), 0
+    while done < len(models) and time.perf_counter() - start < patience * ours:
+        peer_fit(points, models[done][0], covariance_type=models[done][1], **like(spec))
+        done += 1
+    return Row(
+        f"the sweep of {len(models)} models: {rows:,} rows, tolerance {tolerance:g}",
+        ours,
+        time.perf_counter() - start,
+        "scikit-learn",
+        10,
+        f"at least: it was stopped after {done} models" * (done < len(models)),
+    )
+
+
+def drawn_mixture(seed):
+    """Tilted groups of unequal size and width that overlap, in columns of unequal units."""
+    rng = np.random.default_rng(seed)
+    k, columns, rows = rng.integers(2, 9), rng.integers(1, 9), round(10 ** rng.uniform(2.7, 4))
+    which = rng.choice(k, rows, p=rng.dirichlet(np.full(k, 3)))
+    roots = np.eye(columns) + rng.normal(size=(k, columns, columns)) / (2 * columns**0.5)
+    roots *= rng.uniform(0.5, 1.5, (k, 1, 1))
+    noise = np.einsum("nij,nj->ni", roots[which], rng.normal(size=(rows, columns)))
+    points = rng.uniform(1.5, 4) * rng.normal(size=(k, columns))[which] + noise
+    return points * 2 ** rng.uniform(-1, 1, columns), int(k)
+
+
+def leads(seeds):
+    found = []
+    for points, k in map(drawn_mixture, seeds):
+        table = as_table(points)
+        ours = TOPIC.solve(fit.best_fit(EmSpec(k=k), table), table).run.log_likelihood
+        found.append(ours - peer_fit(points, k).score(points) * len(points))
+    return np.array(found)
+
+
+def quality(seeds):
+    found = leads(seeds)
+    below = np.count_nonzero(found < -1e-6)
+    return (
+        f"default fits of {len(found)} mixtures: below scikit-learn's log-likelihood on {below} "
+        f"(target 0{', SHORT' * bool(below)}), above it by more than 1 on {np.sum(found > 1)}"
     )
 
 
@@ -101,6 +192,8 @@ def run():
         (272, 2, 2, 3),
     ):
         yield iteration(*case)
+    for rows in (1_000_000, 100_000, 10_000):
+        yield incomplete_iteration(rows)
     with window("em") as app:
         app.model.change("Set up", tolerance=0)
         ours = timed(lambda: app.press("Right", 2)) / 2
@@ -111,3 +204,7 @@ def run():
     yield painted_step(1_000_000, 30)
     yield memory(1_000_000, 2, 64)
     yield memory(200_000, 50, 10)
+    yield quality(range(9000, 9030))
+    yield whole_fit(1_000_000, 2, 5)
+    yield whole_sweep(100_000, 1e-3)
+    yield whole_sweep(100_000, EmSpec().tolerance, patience=10)

@@ -6,7 +6,8 @@ from scipy.stats import multivariate_normal
 
 from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, numbers
-from bayesgui.maths.em.steps import responsibilities
+from bayesgui.maths.em.rows import responsibilities
+from bayesgui.topics.document import Document
 from bayesgui.topics.em import TOPIC, fit
 from bayesgui.topics.em.spec import EmSpec
 from bayesgui.topics.topic import END
@@ -42,7 +43,7 @@ def at(spec, table, step=END):
 
 def preset(title, step=END):
     spec = next(p.spec for p in TOPIC.presets if p.title == title)
-    return at(spec, sample_table(spec.table), step)
+    return at(spec, Document().table(spec.table), step)
 
 
 def shares(result):

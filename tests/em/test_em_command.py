@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+from bayesgui.data.samples import sample_table
 from bayesgui.data.writing import write_csv
 from tests.em.cases import FAITHFUL
 
@@ -44,3 +45,21 @@ def test_a_saved_fit_opens_in_the_window(app, command, geyser, tmp_path):
 def test_bad_input_gets_one_sentence(command, geyser, flags):
     status, out, errors = command("em", geyser, *flags)
     assert (status, out, errors.count("\n")) == (2, "", 1)
+
+
+def test_auto_picks_three_tied_components_for_old_faithful(command, geyser):
+    data = json.loads(command("em", geyser, "-k", "auto", "--json")[1])
+    assert (data["k"], data["covariance"], len(data["candidates"])) == (3, "tied", 36)
+    assert data["log_likelihood"] == pytest.approx(-1126.31593, abs=5e-5)
+
+
+def test_auto_keeps_to_a_given_family(command, geyser):
+    out = command("em", geyser, "-k", "auto", "--covariance", "full", "--max-k", 3)[1]
+    assert out.startswith("2 components with full") and "k = 3" in out and "tied" not in out
+
+
+def test_incomplete_rows_stay_unless_asked(command, tmp_path):
+    write_csv(sample_table("sample:faithful-holes"), tmp_path / "holes.csv")
+    for flags, rows in (((), 272), (("--complete-rows",), 232)):
+        out = command("em", tmp_path / "holes.csv", "-k", 2, "--json", *flags)[1]
+        assert json.loads(out)["rows"] == rows

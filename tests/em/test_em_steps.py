@@ -12,8 +12,9 @@ from bayesgui.maths import blocks
 from bayesgui.maths.em import run
 from bayesgui.maths.em.mixture import FAMILIES, even_mixture
 from bayesgui.maths.em.observations import observe
+from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.run import Run, Stopping
-from bayesgui.maths.em.steps import responsibilities
+from bayesgui.maths.em.steps import Gaussians
 from bayesgui.maths.floor import sigma_floor
 from bayesgui.maths.projection import principal
 from tests.em.cases import as_table, best, groups, log_densities
@@ -25,6 +26,10 @@ FOREVER = Stopping(0, 10_000)
 def started(points, family, k=3):
     data = observe(list(points.T))
     return data, even_mixture(FAMILIES[family], points[:k].copy(), data.spread)
+
+
+def run_of(data, start):
+    return Run(Gaussians(data), start)
 
 
 def as_peer(matrices, family):
@@ -49,7 +54,7 @@ def test_each_iteration_matches_scikit_learn(family, rows, columns):
         means_init=start.means,
         precisions_init=as_peer(np.linalg.inv(start.covariances()), family),
     )
-    ours = Run(data, start)
+    ours = run_of(data, start)
     for iteration in range(1, 9 if rows < 1000 else 3):
         with warnings.catch_warnings(action="ignore"):
             peer.fit(points)
@@ -70,14 +75,14 @@ def test_each_iteration_matches_scikit_learn(family, rows, columns):
 @pytest.mark.parametrize("seed", range(6))
 def test_the_likelihood_never_falls_even_on_the_floor(family, seed):
     points = groups(seed, 40, 1 + seed % 3).round(seed % 2)
-    scores = Run(*started(points, family, 6)).trace(60, FOREVER).log_likelihoods
+    scores = run_of(*started(points, family, 6)).trace(60, FOREVER).log_likelihoods
     assert np.diff(scores).min() > -1e-9
 
 
 @each_family
 def test_a_score_belongs_to_the_parameters_beside_it(family):
     points = groups(1)
-    ours = Run(*started(points, family))
+    ours = run_of(*started(points, family))
     for iteration in (5, 0, 3):
         trace = ours.trace(iteration, FOREVER, reach=8)
         assert trace.log_likelihood == pytest.approx(log_densities(points, trace.mixture).sum())
@@ -86,9 +91,9 @@ def test_a_score_belongs_to_the_parameters_beside_it(family):
 def test_thinning_the_kept_parameters_changes_no_answer(monkeypatch):
     points = groups(2)
     moves = {7: points[3:6], 8: points[6:9], 21: points[9:12]}
-    whole = Run(*started(points, "full"))
+    whole = run_of(*started(points, "full"))
     monkeypatch.setattr(run, "_KEPT_BYTES", 6000)
-    thinned = Run(*started(points, "full"))
+    thinned = run_of(*started(points, "full"))
     for iteration, used in ((60, {}), (13, {}), (50, moves), (8, moves), (22, moves), (37, {})):
         one, other = (r.trace(iteration, FOREVER, used) for r in (whole, thinned))
         assert_array_equal(one.log_likelihoods, other.log_likelihoods)
@@ -111,7 +116,7 @@ def test_a_component_with_no_weight_keeps_exactly_none():
     points = groups(4)
     data, start = started(points, "full")
     start.means[2] = 1e6
-    mixture = Run(data, start).trace(5, FOREVER).mixture
+    mixture = run_of(data, start).trace(5, FOREVER).mixture
     assert mixture.weights[2] == 0
     assert not responsibilities(data, mixture)[2].any()
     assert np.isfinite(mixture.covariances()).all()

@@ -1,1 +1,1 @@
-"""EM for Gaussian mixtures."""
+"""EM for mixtures of Gaussians, and of coins."""

@@ -14,12 +14,22 @@ FamilyName = Literal["full", "tied", "diag", "spherical"]
 
 
 @dataclass(frozen=True)
+class Locks:
+    """What the M step leaves as it is."""
+
+    weights: bool = False
+    means: bool = False
+    covariances: bool = False
+
+
+@dataclass(frozen=True)
 class Family:
     shapes: type[Ellipsoids] | type[Upright]
     parameters: Callable[[int, int], int]  # free covariance entries, for k components in d columns
     rows_needed: Callable[[int], int]  # for one component in d columns not to be flat
     shared: bool = False  # one covariance for all components
     round: bool = False  # one variance for all columns
+    locks: Locks = Locks()
 
 
 FAMILIES: dict[FamilyName, Family] = {
@@ -37,18 +47,36 @@ class Mixture:
     means: Floats  # (k, d)
     shapes: Shapes
 
+    @property
+    def nbytes(self) -> int:
+        return 2 * self.shapes.roots.nbytes
+
     def covariances(self) -> Floats:
         return self.shapes.projected(np.eye(self.means.shape[1]))
 
     def bic(self, log_likelihood: float, rows: int) -> float:
-        k, d = self.means.shape
-        free = k - 1 + k * d + self.family.parameters(k, d)
+        (k, d), locks = self.means.shape, self.family.locks
+        free = (
+            (k - 1) * (not locks.weights)
+            + k * d * (not locks.means)
+            + self.family.parameters(k, d) * (not locks.covariances)
+        )
         return float(-2 * log_likelihood + free * math.log(rows))
 
     def collapsed(self, rows: int) -> Bools:
         """Which components rest on the variance floor, or on too few rows to have a shape."""
-        starved = self.weights * rows < self.family.rows_needed(self.means.shape[1]) - 0.5
-        return self.shapes.floored | starved
+        family = self.family
+        needed = 1 if family.locks.covariances else family.rows_needed(self.means.shape[1])
+        return self.shapes.floored | (self.weights * rows < needed - 0.5)
+
+    def twins(self, within: float) -> Bools:
+        """Which components have another's mean and shape, to `within` standard deviations."""
+        sigmas, found = self.shapes.sigmas(), np.zeros(len(self.means), bool)
+        apart = np.abs(self.means[:, None] - self.means) + np.abs(sigmas[:, None] - sigmas)
+        for one, other in np.argwhere(np.triu((apart <= within * sigmas).all(axis=2), 1)):
+            if self.shapes.tilt_between(one, other) <= within:
+                found[[one, other]] = True
+        return found
 
     def moved(self, means: Floats, rows: int, fresh: "Mixture") -> "Mixture":
         """With new `means`. A collapsed component that moves regains its `fresh` weight and shape,

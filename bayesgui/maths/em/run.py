@@ -1,17 +1,16 @@
 """A run of EM from one start, worked out as far as it is asked for and remembered."""
 
+import math
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Generic, Literal, Protocol, TypeVar
 
 import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
-from bayesgui.maths.em.mixture import Mixture
-from bayesgui.maths.em.observations import Observations
-from bayesgui.maths.em.steps import expect, maximise
 
 Reason = Literal["converged", "limit"]
 
@@ -19,21 +18,52 @@ _KEPT_BYTES = 16 << 20
 _RECENT = 3
 
 
+class Parameters(Protocol):
+    @property
+    def means(self) -> Floats: ...
+
+    @property
+    def nbytes(self) -> int: ...
+
+
+M = TypeVar("M", bound=Parameters)
+
+
+class Steps(Protocol[M]):
+    """A model's E and M steps on its data."""
+
+    @property
+    def rows(self) -> int: ...
+
+    def iterate(self, mixture: M, /) -> tuple[float, M, float]:
+        """The log-likelihood, the next mixture, and how far that lifts the lower bound."""
+
+    def moved(self, mixture: M, means: Floats, start: M, /) -> M: ...
+
+
 @dataclass(frozen=True)
 class Stopping:
     tolerance: float = 1e-8  # gain in log-likelihood per row; 0 never converges
     most_iterations: int = 1000  # since the start, or since the last move by hand
 
+    def within(self, other: "Stopping") -> "Stopping":
+        """Stops as soon as either would."""
+        return Stopping(
+            max(self.tolerance, other.tolerance), min(self.most_iterations, other.most_iterations)
+        )
+
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Trace(Generic[M]):
     """A run seen from one iteration. Iteration 0 is the start."""
 
     iteration: int
-    mixture: Mixture
-    previous: Mixture | None
+    mixture: M
+    previous: M | None
     trail: Floats  # (iterations, k, d) means up to here, thinned in very long runs
     log_likelihoods: Floats  # of every iteration asked for, later ones too
+    # The lower bound that each one's M step reached; NaN at the start and after a move by hand.
+    bounds: Floats
     reason: Reason | None  # why nothing follows the last of those
 
     @property
@@ -41,20 +71,22 @@ class Trace:
         return float(self.log_likelihoods[self.iteration])
 
 
-class Run:
+class Run(Generic[M]):
     """A cache: what `trace` returns depends only on its arguments and the start.
 
     Parameters are kept for every iteration while they fit in 16 MB, then for every second,
     fourth and so on; the rest are recomputed. Responsibilities are never kept.
+    A `frugal` run keeps only what it needs to go on.
     """
 
-    def __init__(self, data: Observations, start: Mixture) -> None:
-        self._data, self._start = data, start
+    def __init__(self, steps: Steps[M], start: M, frugal: bool = False) -> None:
+        self._steps, self._start = steps, start
         self._moves: Mapping[int, Floats] = {}
         self._scores: list[float] = []
-        self._kept, self._stride = {0: start}, 1
-        self._recent: dict[int, Mixture] = {}
-        self._room = max(_KEPT_BYTES // (2 * start.shapes.roots.nbytes + 1024), 2)
+        self._bounds = {0: math.nan}
+        self._kept, self._stride = {0: start}, sys.maxsize if frugal else 1
+        self._recent: dict[int, M] = {}
+        self._room = max(_KEPT_BYTES // (start.nbytes + 1024), 2)
         self._lock = threading.Lock()
 
     def trace(
@@ -64,7 +96,7 @@ class Run:
         moves: Mapping[int, Floats] | None = None,
         reach: int = 0,
         announce: Callable[[int], None] | None = None,
-    ) -> Trace:
+    ) -> Trace[M]:
         """The run at `iteration`, or at its end if that is sooner, scored as far as `reach`.
 
         At each key of `moves` the means are set by hand in place of an M step.
@@ -77,9 +109,9 @@ class Run:
             mixture = self._mixture(iteration)
             trail = [self._kept[i].means for i in sorted(self._kept) if i < iteration]
             scores = np.array(self._scores[: last + 1])
-        return Trace(
-            iteration, mixture, previous, np.array([*trail, mixture.means]), scores, reason
-        )
+            bounds = np.array([self._bounds[i] for i in range(last + 1)])
+        means = np.array([*trail, mixture.means])
+        return Trace(iteration, mixture, previous, means, scores, bounds, reason)
 
     def _adopt(self, moves: Mapping[int, Floats]) -> None:
         changed = [
@@ -98,7 +130,7 @@ class Run:
         self, target: int, stopping: Stopping, announce: Callable[[int], None] | None
     ) -> tuple[int, Reason | None]:
         origin = max(self._moves, default=0)
-        least_gain, scores = stopping.tolerance * self._data.rows, self._scores
+        least_gain, scores = stopping.tolerance * self._steps.rows, self._scores
         for i in range(target + 1):
             if i == len(scores):
                 if announce:
@@ -110,7 +142,7 @@ class Run:
                 return i, "limit"
         return target, None
 
-    def _mixture(self, iteration: int) -> Mixture:
+    def _mixture(self, iteration: int) -> M:
         mixture = self._recent.get(iteration) or self._kept.get(iteration)
         if mixture is None:
             known = self._kept | self._recent
@@ -120,24 +152,25 @@ class Run:
                 mixture = self._moved(i + 1, mixture) or self._advance(i, mixture)[1]
         return mixture
 
-    def _moved(self, iteration: int, previous: Mixture) -> Mixture | None:
+    def _moved(self, iteration: int, previous: M) -> M | None:
         if iteration not in self._moves:
             return None
-        mixture = previous.moved(self._moves[iteration], self._data.rows, self._start)
+        mixture = self._steps.moved(previous, self._moves[iteration], self._start)
+        self._bounds[iteration] = math.nan
         self._keep(iteration, mixture)
         return mixture
 
-    def _advance(self, iteration: int, mixture: Mixture) -> tuple[float, Mixture]:
+    def _advance(self, iteration: int, mixture: M) -> tuple[float, M]:
         """Score `mixture`, and find the one that follows it."""
         progress.check()
-        sums = expect(self._data, mixture)
-        following = self._moved(iteration + 1, mixture)
-        if following is None:
-            following = maximise(self._data, mixture, sums)
-            self._keep(iteration + 1, following)
-        return sums.log_likelihood, following
+        score, following, rise = self._steps.iterate(mixture)
+        if moved := self._moved(iteration + 1, mixture):
+            return score, moved
+        self._keep(iteration + 1, following)
+        self._bounds[iteration + 1] = score + rise
+        return score, following
 
-    def _keep(self, iteration: int, mixture: Mixture) -> None:
+    def _keep(self, iteration: int, mixture: M) -> None:
         self._recent[iteration] = mixture
         if len(self._recent) > _RECENT:
             del self._recent[next(iter(self._recent))]

@@ -9,10 +9,23 @@ from typing import Self
 
 import numpy as np
 
-from bayesgui.arrays import Bools, Floats
+from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.maths.blocks import scratch
+from bayesgui.maths.em.patterns import Tile
 
 # Here a product per component is faster than one for all: BLAS has kernels for small matrices.
 _BATCHED_COLUMNS = range(6, 17)
+
+
+@dataclass(frozen=True, eq=False)
+class Hidden:
+    """What each component leaves unknown about the missing cells of a tile's patterns."""
+
+    # The whitened directions that are not observed: (k, patterns, d, most missing) orthonormal
+    # columns for ellipsoids, and a (patterns, d) mask for upright shapes.
+    directions: Floats
+    log_volumes: Floats  # (k, patterns), of the conditional distributions
+    cells: Ints  # missing from each pattern
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +67,60 @@ class Ellipsoids:
     def moments(tally: Floats, whitener: Floats) -> tuple[Floats, Floats]:
         """The weighted sums of the whitened rows and of their outer products."""
         return tally[:, :, -1], tally @ whitener.swapaxes(1, 2)
+
+    def conditioned(self, whitened: Floats, tile: Tile) -> tuple[Floats, Hidden]:
+        """A tile's whitened rows, with their missing cells at the conditional mean.
+
+        Changing a missing cell moves a row along a column of the inverse root. The conditional
+        mean is the shortest row to be had that way, so those directions are projected out.
+        """
+        columns, used = tile.lacking
+        basis, triangle = np.linalg.qr(self.inverses[:, :, columns].swapaxes(1, 2))
+        basis *= used[:, None]
+        lengths = np.abs(np.diagonal(triangle, axis1=2, axis2=3))
+        log_volumes = -np.log(np.where(used, lengths, 1)).sum(axis=2)
+        kept = scratch("conditioned", *whitened.shape)
+        rows, out = (tile.split(part).swapaxes(1, 2) for part in (whitened, kept))
+        if rows.shape[3] >= rows.shape[2]:
+            np.matmul(self.unit() - basis @ basis.swapaxes(2, 3), rows, out=out)
+        else:
+            np.subtract(rows, basis @ (basis.swapaxes(2, 3) @ rows), out=out)
+        return kept, Hidden(basis, log_volumes, used.sum(axis=1))
+
+    @staticmethod
+    def sums(whitened: Floats, shares: Floats) -> tuple[Floats, Floats]:
+        """As `moments`, from the whitened rows alone."""
+        weighted = np.multiply(whitened, shares[:, None], out=scratch("weighted", *whitened.shape))
+        return weighted.sum(axis=2), weighted @ whitened.swapaxes(1, 2)
+
+    @staticmethod
+    def hidden_sums(hidden: Hidden, counts: Floats) -> Floats:
+        """The whitened conditional covariances, weighted by (k, patterns) `counts`."""
+        scaled = (hidden.directions * np.sqrt(counts)[:, :, None, None]).swapaxes(1, 2)
+        flat: Floats = scaled.reshape(*scaled.shape[:2], -1)
+        return flat @ flat.swapaxes(1, 2)
+
+    def restored(
+        self, whitened: Floats, hidden: Hidden, basis: Floats | None
+    ) -> tuple[Floats, Floats]:
+        """Along the columns, or along `basis`: the rows' offsets from each mean, and each
+        pattern's conditional variances as (k, axes, patterns)."""
+        roots = self.roots if basis is None else basis @ self.roots
+        variances = np.sum((roots[:, None] @ hidden.directions) ** 2, axis=3)
+        return roots @ whitened, variances.swapaxes(1, 2)
+
+    def mean_squares(self, offsets: Floats, scatter: Floats, roots: Floats) -> Floats:
+        """The mean squared whitened length of rows centred `offsets` from the mean, whose
+        `scatter` was whitened by other `roots`."""
+        change = self.inverses @ roots
+        squares: Floats = np.sum((change @ scatter) * change, axis=(1, 2))
+        squares += np.square(self.inverses @ offsets[:, :, None]).sum(axis=(1, 2))
+        return squares
+
+    def tilt_between(self, one: int, other: int) -> float:
+        """The largest difference between two components' correlations."""
+        roots = self.roots[[one, other]] / self.sigmas()[[one, other], :, None]
+        return float(np.ptp(roots @ roots.swapaxes(1, 2), axis=0).max())
 
     @staticmethod
     def outer(vectors: Floats) -> Floats:
@@ -105,7 +172,7 @@ class Upright:
         return cls(sigmas, np.log(sigmas).sum(axis=1), np.zeros(len(sigmas), bool))
 
     def whitener(self, offsets: Floats, scale: float) -> Floats:
-        return np.stack([offsets, scale / self.roots])[..., None]
+        return np.array([offsets, scale / self.roots])[..., None]
 
     @staticmethod
     def whiten(whitener: Floats, block: Floats, out: Floats) -> None:
@@ -114,13 +181,40 @@ class Upright:
 
     @staticmethod
     def tally(whitened: Floats, shares: Floats, block: Floats) -> Floats:
-        firsts = np.einsum("kdn,kn->kd", whitened, shares)
-        whitened *= whitened
-        return np.stack([firsts, np.einsum("kdn,kn->kd", whitened, shares)])
+        return np.array(Upright.sums(whitened, shares))
 
     @staticmethod
     def moments(tally: Floats, whitener: Floats) -> tuple[Floats, Floats]:
         return tally[0], tally[1]
+
+    def conditioned(self, whitened: Floats, tile: Tile) -> tuple[Floats, Hidden]:
+        gaps = tile.gaps.astype(float)
+        tile.split(whitened)[:] *= 1 - gaps.T[:, :, None]
+        return whitened, Hidden(gaps, np.log(self.roots) @ gaps.T, tile.gaps.sum(axis=1))
+
+    @staticmethod
+    def sums(whitened: Floats, shares: Floats) -> tuple[Floats, Floats]:
+        firsts = np.matmul(whitened, shares[:, :, None])
+        whitened *= whitened
+        return firsts[:, :, 0], np.matmul(whitened, shares[:, :, None])[:, :, 0]
+
+    @staticmethod
+    def hidden_sums(hidden: Hidden, counts: Floats) -> Floats:
+        return counts @ hidden.directions
+
+    def restored(
+        self, whitened: Floats, hidden: Hidden, basis: Floats | None
+    ) -> tuple[Floats, Floats]:
+        roots = self.roots[:, :, None]
+        offsets, variances = roots * whitened, roots**2 * hidden.directions.T
+        return (offsets, variances) if basis is None else (basis @ offsets, basis**2 @ variances)
+
+    def mean_squares(self, offsets: Floats, scatter: Floats, roots: Floats) -> Floats:
+        squares: Floats = np.sum((offsets**2 + scatter * roots**2) / self.roots**2, axis=1)
+        return squares
+
+    def tilt_between(self, one: int, other: int) -> float:
+        return 0.0
 
     @staticmethod
     def outer(vectors: Floats) -> Floats:

@@ -22,6 +22,11 @@ def draw_start(
     `data` must have k distinct rows.
     """
     sample = data.sample(_SAMPLE, rng)
+    # A missing cell sits at its column's mean, where it could pass for a group of its own.
+    if sample.gaps is not None:
+        complete = np.flatnonzero(~sample.gaps.any(axis=0))
+        if 2 * len(complete) >= sample.rows:
+            sample = sample.take(complete)
     matrix = sample.matrix
     if len(sample.distinct(k)) < k:
         matrix = np.hstack([matrix, data.matrix[:, data.distinct(k)]])

@@ -1,30 +1,27 @@
-"""Solving an EM spec, and the edits that start from what is shown."""
+"""Solving a spec for Gaussians, and the edits that start from what is shown."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui.arrays import Floats
 from bayesgui.data.table import Table
-from bayesgui.maths.em.run import Trace
-from bayesgui.maths.em.steps import responsibilities
-from bayesgui.topics.em import fit, scene, working
-from bayesgui.topics.em.spec import EmSpec, Move, Start, restarted, rewound
-from bayesgui.topics.topic import Result, Timeline
-
-_FIRST_REACH = 61  # steps that the timeline offers before the run's length is known
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.rows import responsibilities
+from bayesgui.topics.em import diagnoses, fit, reading, relief, scene, stepping, sweep, working
+from bayesgui.topics.em.pairs import Pairs, grid
+from bayesgui.topics.em.spec import EmSpec, Show, Side, Start, as_means, restarted, rewound
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class EmResult(Result[EmSpec]):
+class EmResult(stepping.Stepped[Mixture]):
     fitted: fit.Fitted
-    run: Trace
-    step: int
-    moved: tuple[int, ...]  # iterations made by hand
-    gain: float | None  # over the iteration before
     bic: float
+    show: Show  # the spec's, if it applies
     axes: scene.Axes
+    places: scene.Places
     colouring: scene.Colouring
     curves: scene.Curves | None
     # As seen on the axes:
@@ -33,88 +30,110 @@ class EmResult(Result[EmSpec]):
     sigmas: Floats
     trail: Floats  # (iterations, k, axes)
     marked: int | None  # the point whose working is shown
+    comparison: sweep.Comparison
+    # Each only while it is on show:
+    density: relief.Relief | None
+    pairs: Pairs | None
+    cross_table: reading.CrossTable | None
+    unlikely: reading.Unlikely | None
 
 
 def solve(spec: EmSpec, table: Table) -> EmResult:
-    fitted = fit.prepare(table, spec.columns)
-    run = fit.trace(spec, fitted)
-    step = min(spec.step, 2 * run.iteration + 1)
-    last = 2 * len(run.log_likelihoods) - 1
-    finished = run.reason is not None and step == last
-    moved = tuple(sorted(fit.moves(spec, fitted)))
+    fitted = fit.prepare(spec, table)
+    run, moved = fit.trace(spec, fitted), tuple(sorted(fit.moves(spec, fitted)))
+    timeline = stepping.timeline(spec, run, moved)
+    step, mixture, behind = timeline.step, run.mixture, stepping.shared_by(run, timeline.step)
     axes = scene.axes_for(fitted, spec.across, spec.up, spec.principal)
     single = axes if len(axes.names) == 1 else None
-    marked = fitted.place(spec.row)
+    marked, labels = fitted.place(spec.row), reading.label_columns(table)
+    offered: dict[Side, bool] = {
+        "likelihood": True,
+        "bound": True,
+        "surface": single is not None and spec.k == 2,
+        "bic": True,
+        "labels": bool(labels),
+        "unlikely": True,
+    }
+    side = spec.side if offered[spec.side] else None
+    show = "shares" if spec.show == "pairs" and len(fitted.keys) < 3 else spec.show
 
-    if step % 2:
-        phase, steps = "after the E step", working.e_step(run, fitted, marked)
+    if side == "bound":
+        steps = stepping.bound_working(run, step)
+    elif step % 2:
+        steps = working.e_step(run, fitted, marked)
     elif step == 0 or run.iteration in moved:
-        phase = "moved by hand" if step else "the start"
         steps = working.before_e_step(run, by_hand=step > 0)
     else:
-        column = fitted.keys.index(axes.keys[0]) if axes.keys else 0
-        phase, steps = "after the M step", working.m_step(run, fitted, column)
+        steps = working.m_step(run, fitted, fitted.keys.index(axes.keys[0]) if axes.keys else 0)
 
     trail = axes.projection.apply(run.trail)
-    covariances = run.mixture.shapes.projected(axes.projection.basis)
-    scores = run.log_likelihoods
+    covariances = mixture.shapes.projected(axes.projection.basis)
+    density = cross_table = surface = None
+    if show == "density" and not single:
+        density = relief.of_density(mixture.weights, trail[-1], covariances, axes.extents)
+    if side == "labels":
+        label = next((column for column in labels if column.key == spec.label), labels[0])
+        cross_table = reading.cross_table(fitted, mixture, label)
+    elif side == "surface":
+        surface = relief.of_means(axes.tally, axes.extents[0], mixture)
     return EmResult(
         spec=spec,
         working=steps,
-        notices=(*working.notices(spec, run, len(fitted.rows), finished), *fitted.notices),
-        timeline=Timeline(
-            step,
-            last if run.reason else max(last, _FIRST_REACH),
-            finished,
-            f"Iteration {run.iteration:,} · {'finished' if finished else phase}",
-            "M step" if step % 2 else "E step",
-        ),
-        fitted=fitted,
+        notices=(*diagnoses.notices(spec, fitted, run, moved, timeline.finished), *fitted.notices),
+        timeline=timeline,
         run=run,
         step=step,
         moved=moved,
-        gain=run.log_likelihood - float(scores[run.iteration - 1]) if run.iteration else None,
-        bic=run.mixture.bic(run.log_likelihood, len(fitted.rows)),
+        sides=tuple(name for name, applies in offered.items() if applies),
+        surface=surface,
+        fitted=fitted,
+        bic=mixture.bic(run.log_likelihood, len(fitted.rows)),
+        show=show,
         axes=axes,
-        colouring=scene.colouring(fitted, run.mixture if step % 2 else run.previous, single),
-        curves=scene.curves(axes, run.mixture) if single else None,
+        places=scene.places(fitted, axes, None if fitted.data.gaps is None else behind),
+        colouring=scene.colouring(fitted.data, None if show == "pairs" else behind, single, show),
+        curves=scene.curves(axes, mixture) if single else None,
         means=trail[-1],
         covariances=covariances,
         sigmas=np.sqrt(np.diagonal(covariances, axis1=1, axis2=2)),
         trail=trail,
         marked=marked,
+        comparison=sweep.comparison(spec, fitted),
+        density=density,
+        pairs=grid(fitted, axes.keys, mixture, behind) if show == "pairs" else None,
+        cross_table=cross_table,
+        unlikely=reading.unlikely(fitted, mixture) if side == "unlikely" else None,
     )
 
 
 def shares_of(result: EmResult, point: int, most: int = 3) -> list[tuple[int, float]]:
     """The largest responsibilities behind a point's colour, by component."""
-    mixture = result.run.mixture if result.step % 2 else result.run.previous
-    if mixture is None:
+    if result.shared_by is None:
         return []
-    shares = responsibilities(result.fitted.data.take(slice(point, point + 1)), mixture)[:, 0]
+    row = result.fitted.data.take(slice(point, point + 1))
+    shares = responsibilities(row, result.shared_by)[:, 0]
     return [(int(i), float(shares[i])) for i in np.argsort(-shares, kind="stable")[:most]]
 
 
 def with_centre(result: EmResult, component: int, seen_at: dict[int, float]) -> EmSpec:
     """Put a component's centre at these places along the axes, and go on from there."""
-    spec, run = result.spec, result.run
     target = result.means[component].copy()
     target[list(seen_at)] = list(seen_at.values())
-    means = run.mixture.means.copy()
+    means = result.run.mixture.means.copy()
     means[component] = result.axes.projection.slide(means[component], target)
-    start = fit.placement(spec, result.fitted)
-    if run.iteration == 0:
-        placed = rewound(spec, start="hand", placement=replace(start, means=fit.as_means(means)))
-        return replace(placed, step=result.step, reached=result.step)
-    # Moving again before EM has gone on corrects the move; it does not make another.
-    iteration = run.iteration + (run.iteration not in result.moved)
-    earlier = [m for m in spec.moves if m.iteration < iteration and m.iteration in result.moved]
-    moves = (*earlier, Move(iteration, fit.as_means(means)))
-    step = 2 * iteration + 1
-    return replace(spec, placement=start, moves=moves, step=step, reached=step)
+    fit.within_reach(as_means(means), result.fitted.data)
+    if result.run.iteration == 0:
+        return started_at(result, means, result.step)
+    start = fit.placement(result.spec, result.fitted)
+    return replace(stepping.moved_to(result, means), placement=start)
 
 
-def with_row(result: EmResult, spec: EmSpec, row: int | None) -> EmSpec:
+def started_at(result: EmResult, means: Floats, step: int = 0) -> EmSpec:
+    placed = replace(fit.placement(result.spec, result.fitted), means=as_means(means))
+    return stepping.begun_again(result, step, start="hand", placement=placed)
+
+
+def with_row(result: stepping.Stepped[Any], spec: EmSpec, row: int | None) -> EmSpec:
     """Show a row's working. Responsibilities come from an E step, so one that is due is taken."""
     if row is None or result.step % 2:
         return replace(spec, row=row)
@@ -125,5 +144,11 @@ def with_start(spec: EmSpec, shown: EmResult | None, start: Start) -> EmSpec:
     """Starting by hand begins from the centres now shown."""
     if start != "hand" or shown is None:
         return restarted(spec, start=start)
-    placed = replace(fit.placement(spec, shown.fitted), means=fit.as_means(shown.run.mixture.means))
+    placed = replace(fit.placement(spec, shown.fitted), means=as_means(shown.run.mixture.means))
     return rewound(spec, start=start, placement=placed)
+
+
+def with_one_sigma(spec: EmSpec, shown: EmResult | None, wanted: bool) -> EmSpec:
+    """One known sigma begins at about the width of the components now shown."""
+    typical = np.sqrt(np.mean(shown.run.mixture.shapes.sigmas() ** 2)) if shown else 1.0
+    return rewound(spec, sigma=float(f"{typical:.2g}") if wanted else None)

@@ -3,19 +3,24 @@
 import math
 import threading
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.maths.em.mixture import Mixture
-from bayesgui.maths.em.steps import visit_responsibilities
+from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.rows import Rows, expected, visit_rows
+from bayesgui.maths.em.surface import tallied
 from bayesgui.maths.projection import Projection, onto_columns, principal
 from bayesgui.topics import palette
 from bayesgui.topics.em.fit import Fitted
+from bayesgui.topics.em.spec import Show
 
 _MOST_SHAPED = 5000  # beyond this, points are too small to have shapes
+_MOST_WHISKERS = 300
+_RED = 8  # in the palette
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +28,7 @@ class Axes:
     projection: Projection
     names: tuple[str, ...]
     keys: tuple[str, ...]  # the columns shown; none for principal components
-    points: tuple[Floats, ...]  # one array per axis
+    points: tuple[Floats, ...]  # one array per axis, with a missing cell at its column's mean
 
     @cached_property
     def extents(self) -> list[tuple[float, float]]:
@@ -42,6 +47,10 @@ class Axes:
             low -= gap / 2
         edges = low + width * np.arange(math.floor((high - low) / width) + 2)
         return edges, ((values - low) / width).astype(np.intp).clip(max=len(edges) - 2)
+
+    @cached_property
+    def tally(self) -> tuple[Floats, Floats]:
+        return tallied(self.points[0])
 
     @cached_property
     def tallest(self) -> float:
@@ -65,6 +74,15 @@ class Colouring:
 
 
 @dataclass(frozen=True, eq=False)
+class Places:
+    """Where the rows are drawn: an incomplete one at its expected place."""
+
+    points: tuple[Floats, ...]
+    unsure: Ints  # some or all of the points whose place is a guess
+    sigmas: Floats  # (axes, unsure)
+
+
+@dataclass(frozen=True, eq=False)
 class Curves:
     x: Floats
     parts: Floats  # (k, len(x)) weighted densities
@@ -83,8 +101,31 @@ def axes_for(fitted: Fitted, across: str, up: str, use_principal: bool) -> Axes:
         onto_columns(len(keys), chosen),
         tuple(fitted.columns[index].name for index in chosen),
         tuple(keys[index] for index in chosen),
-        tuple(map(fitted.values, chosen)),
+        tuple(_known(fitted, index) for index in chosen),
     )
+
+
+def _known(fitted: Fitted, column: int) -> Floats:
+    values, gaps = fitted.values(column), fitted.data.gaps
+    return values if gaps is None else np.where(gaps[column], fitted.data.centre[column], values)
+
+
+@lru_cache(maxsize=2)
+def places(fitted: Fitted, axes: Axes, mixture: Mixture | None) -> Places:
+    """By `mixture`; without one, only the columns' own means and spreads are known."""
+    data, projection = fitted.data, axes.projection
+    if data.gaps is None or not data.gaps[projection.basis.any(axis=0)].any():
+        return Places(axes.points, np.empty(0, np.intp), np.empty((len(axes.points), 0)))
+    points = axes.points
+    if mixture is None:
+        sigmas = np.sqrt((projection.basis * data.spread) ** 2 @ data.gaps)
+    else:
+        offsets, sigmas = expected(data, mixture, projection.basis)
+        guessed = offsets + projection.apply(data.centre)[:, None]
+        points = tuple(map(np.where, sigmas > 0, guessed, points))
+    unsure = np.flatnonzero(sigmas.any(axis=0))
+    unsure = unsure[:: len(unsure) // _MOST_WHISKERS + 1]
+    return Places(points, unsure, sigmas[:, unsure])
 
 
 def shown_keys(keys: tuple[str, ...], across: str, up: str) -> tuple[str, ...]:
@@ -95,10 +136,12 @@ def shown_keys(keys: tuple[str, ...], across: str, up: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=2)
-def colouring(fitted: Fitted, mixture: Mixture | None, single: Axes | None) -> Colouring:
+def colouring(
+    data: Observations, mixture: Mixture | None, single: Axes | None, show: Show
+) -> Colouring:
     """Colours by `mixture`, or neutral without one; with a histogram along a `single` axis."""
-    rows = len(fitted.rows)
-    if mixture is None:
+    rows = data.rows
+    if mixture is None or show == "density":
         stacks = None if single is None else _density(single, np.bincount(single.bins[1])[None])
         return Colouring(palette.neutral(rows), None, stacks)
     colours = np.empty(rows, np.uint32)
@@ -106,8 +149,10 @@ def colouring(fitted: Fitted, mixture: Mixture | None, single: Axes | None) -> C
     counts = np.zeros((len(mixture.weights), len(single.bins[0]) - 1 if single else 0))
     lock = threading.Lock()
 
-    def visit(block: slice, shares: Floats) -> None:
-        colours[block] = palette.blended(shares)
+    def visit(block: Rows, shares: Floats, _: Floats) -> None:
+        if show == "hard":
+            shares = (shares.argmax(axis=0) == np.arange(len(shares))[:, None]).astype(float)
+        colours[block] = _doubted(shares) if show == "uncertainty" else palette.blended(shares)
         if labels is not None:
             labels[block] = shares.argmax(axis=0)
         if single:
@@ -115,8 +160,22 @@ def colouring(fitted: Fitted, mixture: Mixture | None, single: Axes | None) -> C
             with lock:
                 counts[:] += part
 
-    visit_responsibilities(fitted.data, mixture, visit)
+    visit_rows(data, mixture, visit)
     return Colouring(colours, labels, _density(single, counts) if single else None)
+
+
+def _doubted(shares: Floats) -> Colours:
+    """From neutral, for a row that one component owns, to red where none has over half of it."""
+    doubt = (1 - shares.max(axis=0)).clip(0, 0.5) * 2
+    ramp: Colours = _ramp()[(doubt * 255).astype(np.intp)]
+    return ramp
+
+
+@cache
+def _ramp() -> Colours:
+    ends = palette.packed(np.array([-1, _RED])).astype("<u4").view(np.uint8).reshape(2, 4)
+    ramp: Colours = np.linspace(ends[0], ends[1], 256).astype(np.uint8).view("<u4")[:, 0]
+    return ramp
 
 
 def _density(axes: Axes, counts: Floats | Ints) -> Floats:

@@ -3,20 +3,36 @@
 Step 2t shows the parameters of iteration t, before their E step; step 2t + 1 shows them after it.
 """
 
+import dataclasses
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from bayesgui.maths.em.mixture import FamilyName
+from bayesgui.arrays import Floats
+from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Locks
 from bayesgui.maths.em.run import Stopping
 from bayesgui.maths.em.starts import Method
 from bayesgui.topics.topic import END, Index, Seed, Spec
 
 MOST_COMPONENTS = 64
 MOST_ITERATIONS = 100_000
+MOST_SETS, MOST_TOSSES = 200, 1_000_000
+SIGMAS = (1e-100, 1e100)
+COVARIANCES: dict[FamilyName, str] = {
+    "full": "Full",
+    "tied": "Tied",
+    "diag": "Diagonal",
+    "spherical": "Spherical",
+}
 
+Mode = Literal["gaussians", "coins"]
 Start = Method | Literal["hand"]
+Show = Literal["shares", "hard", "uncertainty", "density", "pairs"]
+Side = Literal["likelihood", "bound", "surface", "bic", "labels", "unlikely"]
+Components = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
+_Bias = Annotated[float, Meta(ge=0, le=1)]
+_Score = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Means = tuple[tuple[Annotated[float, Meta(ge=-1e100, le=1e100)], ...], ...]
 
 
@@ -36,9 +52,45 @@ class Move(Struct, frozen=True, forbid_unknown_fields=True):
     means: Means
 
 
+class Earlier(Struct, frozen=True, forbid_unknown_fields=True):
+    """The run that a move by hand cut short, for comparison."""
+
+    log_likelihoods: Annotated[tuple[_Score, ...], Meta(min_length=1)]
+    moved: tuple[Index, ...] = ()
+
+
+class Candidate(Struct, frozen=True, forbid_unknown_fields=True):
+    """The best fit found for one model, as what it takes to run it again."""
+
+    k: Components
+    covariance: FamilyName
+    bic: _Score | None = None  # None where the table cannot have this model
+    collapsed: bool = False
+    start: Start = "k-means"
+    seed: Seed = 0
+    step: Index = 0
+
+
+class Sweep(Struct, frozen=True, forbid_unknown_fields=True):
+    """Models compared so far. It holds only while the same cells are fitted by the same rule."""
+
+    columns: tuple[str, ...]
+    incomplete: bool
+    tolerance: float
+    most_iterations: int
+    candidates: tuple[Candidate, ...] = ()
+
+
+class CoinsSpec(Struct, frozen=True, forbid_unknown_fields=True):
+    heads: Annotated[tuple[Index, ...], Meta(min_length=1, max_length=MOST_SETS)] = (5, 9, 8, 4, 7)
+    tosses: Annotated[int, Meta(ge=1, le=MOST_TOSSES)] = 10  # in each set
+    start: tuple[_Bias, _Bias] = (0.6, 0.5)
+    learn_weights: bool = False
+
+
 class EmSpec(Spec, frozen=True):
     columns: tuple[str, ...] | None = None  # None is every usable one
-    k: Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)] = 2
+    k: Components = 2
     covariance: FamilyName = "full"
     start: Start = "k-means++"
     seed: Seed = 0
@@ -51,10 +103,37 @@ class EmSpec(Spec, frozen=True):
     up: str = ""
     principal: bool = False
     row: Index | None = None  # the table row whose working is shown
+    mode: Mode = "gaussians"
+    coins: CoinsSpec = CoinsSpec()
+    incomplete: bool = True  # rows with missing cells stay in the fit
+    lock_weights: bool = False
+    lock_means: bool = False
+    lock_covariances: bool = False
+    # What locked covariances are, in every column; by default, the start's.
+    sigma: Annotated[float, Meta(ge=SIGMAS[0], le=SIGMAS[1])] | None = None
+    show: Show = "shares"
+    side: Side = "likelihood"
+    label: str = ""  # the cross-table's column; by default, the table's label
+    earlier: Earlier | None = None
+    most_k: Components = 9  # how far the sweep goes
+    sweep: Sweep | None = None
+
+    @property
+    def family(self) -> Family:
+        locks = Locks(self.lock_weights, self.lock_means, self.lock_covariances)
+        return dataclasses.replace(FAMILIES[self.covariance], locks=locks)
+
+    @property
+    def known_sigma(self) -> float | None:
+        return self.sigma if self.lock_covariances else None
 
     @property
     def stopping(self) -> Stopping:
         return Stopping(self.tolerance, self.most_iterations)
+
+
+def as_means(means: Floats) -> Means:
+    return tuple(map(tuple, means.tolist()))
 
 
 def go_to(spec: EmSpec, step: int) -> EmSpec:
@@ -63,13 +142,22 @@ def go_to(spec: EmSpec, step: int) -> EmSpec:
 
 def rewound(spec: EmSpec, **changes: Any) -> EmSpec:
     """A new run from the same start."""
-    return replace(spec, step=0, reached=0, moves=(), **changes)
+    return replace(spec, step=0, reached=0, moves=(), earlier=None, **changes)
+
+
+def revised(spec: EmSpec, **changes: Any) -> EmSpec:
+    """Another model at the same step, so that a slider shows its effect as it moves."""
+    return replace(spec, reached=spec.step, earlier=None, **changes)
 
 
 def restarted(spec: EmSpec, **changes: Any) -> EmSpec:
     """A new run from a start drawn afresh."""
     start = "k-means++" if spec.start == "hand" else spec.start
     return rewound(spec, **{"start": start, "placement": None, **changes})
+
+
+def unlocked(spec: EmSpec) -> EmSpec:
+    return replace(spec, lock_weights=False, lock_means=False, lock_covariances=False, sigma=None)
 
 
 def reseeded(spec: EmSpec) -> EmSpec:

@@ -1,21 +1,21 @@
-"""Each EM step in words and as a formula, and what to know about where the run has got to."""
+"""Each EM step in words and as a formula."""
 
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Bools, Floats
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
-from bayesgui.maths.em.steps import log_joints
+from bayesgui.maths.em.steps import expect
 from bayesgui.topics import latex
 from bayesgui.topics.em.fit import Fitted
-from bayesgui.topics.em.spec import EmSpec
-from bayesgui.topics.topic import Notice, Working
+from bayesgui.topics.topic import Working
 
 _JOINT = r"\pi_{0}\,\mathcal{{N}}(x_i \mid \mu_{0}, \Sigma_{0})"
 _EVIDENCE = r"\textstyle\sum_j " + _JOINT.format("j")
 
 
-def before_e_step(run: Trace, by_hand: bool) -> Working:
+def before_e_step(run: Trace[Mixture], by_hand: bool) -> Working:
     title, text = "The start", "No point has a colour yet, because we do not know its group."
     if by_hand:
         title, text = "Moved by hand", "A centre was placed by hand, in place of an M step."
@@ -29,11 +29,10 @@ def before_e_step(run: Trace, by_hand: bool) -> Working:
     )
 
 
-def e_step(run: Trace, fitted: Fitted, place: int | None) -> Working:
+def e_step(run: Trace[Mixture], fitted: Fitted, place: int | None) -> Working:
     text = "Each point is shared out among the components, which have not moved."
     if place is None:
-        formula = f"r_{{ik}} = {latex.over(_JOINT.format('k'), _EVIDENCE)}"
-        return Working("E step", f"{text} Click a point to see its numbers.", (formula,))
+        place, text = 0, f"{text} Click a point to see its numbers."
     logs = log_joints(fitted.data, run.mixture, place)
     shares = np.exp(logs - logs.max())
     shares /= shares.sum()
@@ -43,11 +42,12 @@ def e_step(run: Trace, fitted: Fitted, place: int | None) -> Working:
     verdict = f"{row} belongs {words.percent(shares[best])} to component {best + 1}."
     if len(tied) > 1:
         verdict = f"{row} is a tie between components {words.listed(tied)}."
+    guess = "".join(f" Its missing {text}." for text in guesses(fitted, run.mixture, place, 1))
     terms = [latex.from_log(log) for log in logs[order[:4]]]
     index = f"{{{best + 1}}}"
     return Working(
         "E step",
-        f"{text} {verdict}",
+        f"{text} {verdict}{guess}",
         (
             f"r_{{i,{best + 1}}} = {latex.over(_JOINT.format(index), _EVIDENCE)}",
             f"= {latex.over(terms[0], latex.series(terms, most=2))}",
@@ -56,58 +56,48 @@ def e_step(run: Trace, fitted: Fitted, place: int | None) -> Working:
     )
 
 
-def m_step(run: Trace, fitted: Fitted, column: int) -> Working:
+def guesses(fitted: Fitted, mixture: Mixture | None, place: int, most: int = 3) -> list[str]:
+    """What is expected of a row's first few missing cells."""
+    row = fitted.data.take(slice(place, place + 1))
+    if row.gaps is None or mixture is None:
+        return []
+    offsets, sigmas = (part[:, 0] for part in expected(row, mixture))
+    return [
+        f"{words.quoted(fitted.columns[i].name)} is expected at "
+        f"{words.measured(offsets[i] + row.centre[i], sigmas[i])} ± {words.number(sigmas[i], 2)}"
+        for i in np.flatnonzero(row.gaps)[:most]
+    ]
+
+
+def m_step(run: Trace[Mixture], fitted: Fitted, column: int) -> Working:
     """Follows the component that moved most along `column`."""
     assert run.previous is not None
-    means, rows = run.mixture.means[:, column], len(fitted.rows)
+    mixture, rows = run.mixture, len(fitted.rows)
+    locks, means = mixture.family.locks, mixture.means[:, column]
     mover = int(np.abs(means - run.previous.means[:, column]).argmax())
-    count, index = run.mixture.weights[mover] * rows, mover + 1
-    mean = words.measured(means[mover], run.mixture.shapes.sigmas()[mover, column])
-    top, bottom = rf"\textstyle\sum_i r_{{i,{index}}}\,x_i", rf"\textstyle\sum_i r_{{i,{index}}}"
+    count, index = mixture.weights[mover] * rows, mover + 1
+    if locks.weights:
+        count = expect(fitted.data, run.previous).counts[mover]
+    sigma, name = mixture.shapes.sigmas()[mover, column], words.quoted(fitted.columns[column].name)
+    mean, share = words.measured(means[mover], sigma), rf"\textstyle\sum_i r_{{i,{index}}}"
+    text = "Each component is refitted to its share of the points, whose colours have not changed. "
+    if locked := [part for part, held in vars(locks).items() if held]:
+        text = f"The {words.listed(locked)} are locked; the rest is refitted to the shares. "
+    text += f"Component {index} holds {words.number(count)} of the {rows:,} rows"
+    if locks.means or not count:
+        return Working(
+            "M step",
+            f"{text}, and its standard deviation of {name} is {words.number(sigma)}.",
+            (f"N_{{{index}}} = {share}", f"= {latex.number(count)}"),
+        )
+    value = "x_i" if fitted.data.gaps is None else rf"\mathrm{{E}}_{{{index}}}[x_i]"
+    top = rf"{share}\,{value}"
     return Working(
         "M step",
-        "Each component is refitted to its share of the points, whose colours have not changed. "
-        f"Component {index} holds {words.number(count)} of the {rows:,} rows, and its mean of "
-        f"{words.quoted(fitted.columns[column].name)} is now {mean}.",
+        f"{text}, and its mean of {name} is now {mean}.",
         (
-            rf"\mu_{{{index}}} = {latex.over(top, bottom)}",
+            rf"\mu_{{{index}}} = {latex.over(top, share)}",
             f"= {latex.over(latex.number(means[mover] * count), latex.number(count))}",
             f"= {latex.typeset(mean)}",
         ),
     )
-
-
-def notices(spec: EmSpec, run: Trace, rows: int, finished: bool) -> list[Notice]:
-    found, floored = [], run.mixture.shapes.floored
-    if floored.any():
-        text = (
-            f"The variance floor holds up {_components(floored)}: the rows there share a value or "
-            "lie in a flat plane, so the likelihood flatters the fit. Try another start, fewer "
-            "components, or leaving out a column."
-        )
-        found.append(Notice(text, warning=True))
-    starved = run.mixture.collapsed(rows) & ~floored
-    if run.iteration and starved.any():
-        text = f"Almost no rows belong to {_components(starved)}. Drag the centre to some points."
-        found.append(Notice(text, warning=True))
-    if finished:
-        found.append(_why_stopped(spec, run, run.log_likelihoods))
-    return found
-
-
-def _why_stopped(spec: EmSpec, run: Trace, scores: Floats) -> Notice:
-    if run.reason == "converged":
-        return Notice(
-            f"Converged at iteration {run.iteration:,}: the log-likelihood gained less than "
-            f"{words.number(spec.tolerance, 1)} per row."
-        )
-    return Notice(
-        f"Stopped at the limit of {words.counted(spec.most_iterations, 'iteration')}; the last "
-        f"gained {words.number(scores[-1] - scores[-2])}. Raise the limit to go on.",
-        warning=spec.tolerance > 0,
-    )
-
-
-def _components(which: Bools) -> str:
-    indices = (np.flatnonzero(which) + 1).tolist()
-    return f"component{'s' * (len(indices) > 1)} {words.listed(indices)}"

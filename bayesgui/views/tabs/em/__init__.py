@@ -1,23 +1,41 @@
 """The EM tab: its controls."""
 
+from collections.abc import Callable
+from typing import Any
+
 from msgspec.structs import replace
 
-from bayesgui.models.topic import TopicModel
-from bayesgui.topics.em import fit, scene
-from bayesgui.topics.em.result import EmResult, with_start
+from bayesgui.topics.em import fit, scene, with_mode
+from bayesgui.topics.em.coins import with_coins, with_heads
+from bayesgui.topics.em.result import EmResult, with_one_sigma, with_start
 from bayesgui.topics.em.spec import (
+    COVARIANCES,
     MOST_COMPONENTS,
     MOST_ITERATIONS,
+    MOST_TOSSES,
+    SIGMAS,
     EmSpec,
     reseeded,
     restarted,
+    revised,
     rewound,
 )
-from bayesgui.views.frame import TopicTab
+from bayesgui.topics.em.stepping import Stepped
+from bayesgui.views.frame import Page, TopicTab
+from bayesgui.views.tabs.em.cards import Model, shown_fit
+from bayesgui.views.tabs.em.coins import CoinsPage
 from bayesgui.views.tabs.em.mixture import MixturePage
+from bayesgui.views.tabs.em.pairs import PairsPage
 from bayesgui.views.widgets.controls import Binding, Controls, field
 
-_COVARIANCES = {"full": "Full", "tied": "Tied", "diag": "Diagonal", "spherical": "Spherical"}
+_MODES = {"gaussians": "Gaussian mixture", "coins": "Two coins"}
+_SHOWS = {
+    "shares": "Responsibility",
+    "hard": "Assignment",
+    "uncertainty": "Uncertainty",
+    "density": "Density",
+    "pairs": "Grid of pairs",
+}
 _STARTS = {
     "k-means++": "k-means++",
     "k-means": "k-means",
@@ -26,28 +44,39 @@ _STARTS = {
 }
 
 
-class Tab(TopicTab[EmSpec, EmResult]):
-    def __init__(self, model: TopicModel[EmSpec, EmResult]) -> None:
+class Tab(TopicTab[EmSpec, Stepped[Any]]):
+    def __init__(self, model: Model) -> None:
         super().__init__(model)
-        controls = self.controls
-        self.add_table_chooser()
-        pairs = controls.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
+        self.controls.choice("Mode", _MODES, Binding(lambda spec: spec.mode, with_mode), bare=True)
+        self._add_gaussians(self.controls.group(lambda spec: spec.mode == "gaussians"))
+        _add_coins(self.controls.group(lambda spec: spec.mode == "coins"))
+        self.controls.fold("When to stop", _add_stopping)
+
+    def page_for(self, result: Stepped[Any]) -> Callable[[Model], Page[Any]]:
+        if not isinstance(result, EmResult):
+            return CoinsPage
+        return PairsPage if result.pairs else MixturePage
+
+    def _add_gaussians(self, controls: Controls) -> None:
+        model = self.model
+        self.add_table_chooser(controls)
+        show = Binding(self._show, lambda spec, to: replace(spec, show=to))
+        controls.choice("Show", self._shows, show)
+        plane = controls.group(lambda spec: self._show(spec) != "pairs")
+        pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
         pairs.choice("Across", self._fitted, self._axis(0))
         pairs.choice("Up", self._fitted, self._axis(1))
-        controls.switch(
-            "Principal components", field("principal"), lambda _: len(self._fitted()) > 2
-        )
+        plane.switch("Principal components", field("principal"), lambda _: len(self._fitted()) > 2)
         controls.fold("Columns to fit", self._add_columns)
 
         controls.heading("Model")
         controls.count("Components", 1, MOST_COMPONENTS, field("k", restarted))
-        controls.choice("Covariance", _COVARIANCES, field("covariance", rewound))
+        controls.choice("Covariance", COVARIANCES, field("covariance", rewound))
 
-        controls.heading("Start")
         method = Binding(
-            lambda spec: spec.start, lambda spec, to: with_start(spec, model.result, to)
+            lambda spec: spec.start, lambda spec, to: with_start(spec, shown_fit(model), to)
         )
-        controls.choice("Method", _STARTS, method)
+        controls.choice("Start", _STARTS, method)
         controls.count(
             "Seed", 0, 2**32 - 1, field("seed", restarted), lambda spec: spec.start != "hand"
         )
@@ -55,10 +84,35 @@ class Tab(TopicTab[EmSpec, EmResult]):
             ("New start", lambda: model.edit("New start", reseeded)),
             ("Find best fit", lambda: model.run("Find best fit", fit.best_fit)),
         )
-        controls.fold("When to stop", _add_stopping)
+        controls.fold("Locks", self._add_locks)
+        apply = ("Apply to another file…", lambda: self.requested.emit("apply"))
+        controls.fold("Use the fit", lambda inner: inner.buttons(apply))
 
-    def page_for(self, result: EmResult) -> type[MixturePage]:
-        return MixturePage
+    def _add_locks(self, controls: Controls) -> None:
+        for part in ("weights", "means", "covariances"):
+            tip = f"The M step leaves the {part} as they start"
+            controls.switch(f"Lock {part}", field(f"lock_{part}", rewound), tip=tip)
+        known = Binding(
+            lambda spec: spec.sigma is not None,
+            lambda spec, wanted: with_one_sigma(spec, shown_fit(self.model), wanted),
+        )
+        controls.switch("One known σ", known, lambda spec: spec.lock_covariances)
+        controls.number(
+            "Sigma",
+            SIGMAS,
+            field("sigma", revised),
+            slide=(0.01, 100),
+            log=True,
+            when=lambda spec: spec.known_sigma is not None,
+        )
+
+    def _shows(self) -> dict[str, str]:
+        return {
+            key: text for key, text in _SHOWS.items() if key != "pairs" or len(self._fitted()) > 2
+        }
+
+    def _show(self, spec: EmSpec) -> str:
+        return spec.show if spec.show in self._shows() else "shares"
 
     def _add_columns(self, controls: Controls) -> None:
         def numeric() -> dict[str, str]:
@@ -69,10 +123,12 @@ class Tab(TopicTab[EmSpec, EmResult]):
             lambda spec, keys: restarted(spec, columns=keys),
         )
         controls.checklist("Columns to fit", numeric, ticked)
+        tip = "Their missing cells become hidden variables"
+        controls.switch("Keep incomplete rows", field("incomplete", rewound), tip=tip)
 
     def _fitted(self) -> dict[str, str]:
-        columns = self.model.result.fitted.columns if self.model.result else ()
-        return {column.key: column.name for column in columns}
+        shown = shown_fit(self.model)
+        return {column.key: column.name for column in shown.fitted.columns} if shown else {}
 
     def _principal(self, spec: EmSpec) -> bool:
         return spec.principal and len(self._fitted()) > 2
@@ -87,6 +143,22 @@ class Tab(TopicTab[EmSpec, EmResult]):
             return replace(spec, across=pair[axis], up=pair[1 - axis])
 
         return Binding(lambda spec: shown(spec)[axis], write)
+
+
+def _add_coins(controls: Controls) -> None:
+    def part(name: str) -> Binding:
+        return Binding(
+            lambda spec: getattr(spec.coins, name),
+            lambda spec, value: with_coins(spec, **{name: value}),
+        )
+
+    controls.heading("Data")
+    heads = Binding(lambda spec: " ".join(map(str, spec.coins.heads)), with_heads)
+    controls.text("Heads", heads)
+    controls.count("Out of", 1, MOST_TOSSES, part("tosses"))
+    controls.heading("Model")
+    tip = "Otherwise each coin is picked for half of the sets"
+    controls.switch("Learn the weights", part("learn_weights"), tip=tip)
 
 
 def _add_stopping(controls: Controls) -> None:

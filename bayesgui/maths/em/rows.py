@@ -1,0 +1,107 @@
+"""What a mixture says about each row: its responsibilities, its density, its missing cells."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from bayesgui.arrays import Floats, Ints
+from bayesgui.maths.blocks import map_shares
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.patterns import Tile
+from bayesgui.maths.em.scoring import LOG_ROOT_TAU, SCALE, Scorer, share_out
+
+Rows = slice | Ints
+
+
+def visit_rows(
+    data: Observations,
+    mixture: Mixture,
+    visit: Callable[[Rows, Floats, Floats], None],
+    completed: bool = False,
+) -> None:
+    """Show `visit` some rows at a time, with their (k, rows) responsibilities and log densities,
+    from any thread and only briefly.
+
+    With `completed`, a row's missing cells add the log density expected of them, which puts rows
+    with different holes on one scale, whatever the columns' units.
+    """
+    scorer, patterns = Scorer(data, mixture), data.patterns
+    matrix = patterns.complete if patterns else data.matrix
+
+    def complete(blocks: Iterable[slice]) -> None:
+        for block in blocks:
+            shares, evidence = share_out(scorer.complete(matrix[:, block])[0])
+            evidence += scorer.offset
+            visit(patterns.complete_rows[block] if patterns else block, shares, evidence)
+
+    def incomplete(tile: Tile) -> None:
+        logs, offsets, _, hidden = scorer.incomplete(tile)
+        shares, evidence = share_out(logs)
+        if completed:
+            entropies = hidden.log_volumes + hidden.cells * (LOG_ROOT_TAU + 0.5)
+            evidence -= np.einsum("kpn,kp->pn", tile.split(shares), entropies).ravel()
+        visit(tile.rows[tile.real], shares[:, tile.real], (evidence + offsets)[tile.real])
+
+    if matrix.shape[1]:
+        map_shares(complete, matrix.shape[1], scorer.width)
+    if patterns:
+        patterns.map(incomplete, scorer.width)
+
+
+def responsibilities(data: Observations, mixture: Mixture) -> Floats:
+    """All of them at once, as (k, rows)."""
+    found = np.empty((len(mixture.weights), data.rows))
+    visit_rows(data, mixture, lambda rows, shares, _: found.__setitem__((..., rows), shares))
+    return found
+
+
+def assignments(data: Observations, mixture: Mixture) -> Ints:
+    found = np.empty(data.rows, np.intp)
+    visit_rows(data, mixture, lambda rows, shares, _: found.__setitem__(rows, shares.argmax(0)))
+    return found
+
+
+def log_densities(data: Observations, mixture: Mixture, completed: bool = False) -> Floats:
+    found = np.empty(data.rows)
+    visit_rows(data, mixture, lambda rows, _, logs: found.__setitem__(rows, logs), completed)
+    return found
+
+
+def log_joints(data: Observations, mixture: Mixture, row: int) -> Floats:
+    """log(weight × density) of one row under each component."""
+    data = data.take(slice(row, row + 1))
+    scorer, patterns = Scorer(data, mixture), data.patterns
+    if patterns is None:
+        return scorer.complete(data.matrix)[0][:, 0] + scorer.offset
+    logs, offsets, _, _ = scorer.incomplete(patterns.tiles[0])
+    return logs[:, 0] + offsets
+
+
+def expected(
+    data: Observations, mixture: Mixture, basis: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """The mean and standard deviation of each centred row, given its observed cells, as (d, rows);
+    or of `basis @ row`."""
+    scorer, shapes = Scorer(data, mixture), mixture.shapes
+    means, offsets = data.matrix[:-1].copy(), mixture.means - data.centre
+    if basis is not None:
+        means, offsets = basis @ means, offsets @ basis.T
+    sigmas = np.zeros_like(means)
+
+    def fill(tile: Tile) -> None:
+        logs, _, whitened, hidden = scorer.incomplete(tile)
+        shares = share_out(logs)[0]
+        shifts, variances = shapes.restored(whitened / SCALE, hidden, basis)
+        places = offsets[:, :, None] + shifts
+        mean = np.einsum("kn,kan->an", shares, places)
+        squares = tile.split((places - mean) ** 2) + variances[..., None]
+        sigma = np.sqrt(np.einsum("kn,kan->an", shares, squares.reshape(places.shape)))
+        unknown = tile.gaps.T if basis is None else (basis != 0) @ tile.gaps.T
+        axes, members = np.nonzero(np.repeat(unknown, tile.length, axis=1))
+        means[axes, tile.rows[members]] = mean[axes, members]
+        sigmas[axes, tile.rows[members]] = sigma[axes, members]
+
+    if data.patterns:
+        data.patterns.map(fill, scorer.width)
+    return means, sigmas

@@ -1,0 +1,72 @@
+"""Scoring a block of rows against every component, which is the heart of the E step."""
+
+import math
+
+import numpy as np
+
+from bayesgui.arrays import Floats
+from bayesgui.maths.blocks import scratch
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.patterns import Tile
+from bayesgui.maths.em.shapes import Hidden
+
+# Rows are whitened to this times z, so that a row's squared length is the exponent of its density.
+SCALE = math.sqrt(0.5)
+LOG_ROOT_TAU = math.log(math.tau) / 2
+_FAINT = 1e-100  # a row this unlikely must be rescaled before exp, or it would underflow
+
+
+class Scorer:
+    """A mixture made ready to score rows. Its answers last until this thread's next call."""
+
+    def __init__(self, data: Observations, mixture: Mixture) -> None:
+        self._shapes, self._size = mixture.shapes, mixture.means.shape
+        self.width = mixture.means.size + len(mixture.means)
+        self.whitener = mixture.shapes.whitener(mixture.means - data.centre, SCALE)
+        with np.errstate(divide="ignore"):
+            peaks = np.log(mixture.weights) - mixture.shapes.log_volumes
+        highest = peaks.max()
+        self._peaks = (peaks - highest)[:, None]
+        self.offset = float(highest) - data.columns * LOG_ROOT_TAU
+
+    def complete(self, rows: Floats) -> tuple[Floats, Floats]:
+        """log(weight × density) less `offset` as (k, rows), and the whitened rows (k, d, rows)."""
+        whitened = self._whitened(rows)
+        return self._logs(whitened), whitened
+
+    def incomplete(self, tile: Tile) -> tuple[Floats, Floats, Floats, Hidden]:
+        """Log joints of the observed cells less an offset for each row, those offsets, and the
+        whitened rows with their missing cells at the conditional means."""
+        whitened, hidden = self._shapes.conditioned(self._whitened(tile.matrix), tile)
+        logs, lifts = self._logs(whitened), hidden.log_volumes + hidden.cells * LOG_ROOT_TAU
+        highest = (self._peaks + lifts).max(axis=0)
+        tile.split(logs)[:] += (lifts - highest)[:, :, None]
+        return logs, np.repeat(highest + self.offset, tile.length), whitened, hidden
+
+    def _whitened(self, rows: Floats) -> Floats:
+        whitened = scratch("whitened", *self._size, rows.shape[1])
+        self._shapes.whiten(self.whitener, rows, whitened)
+        return whitened
+
+    def _logs(self, whitened: Floats) -> Floats:
+        logs = scratch("logs", self._size[0], whitened.shape[2])
+        np.einsum("kdn,kdn->kn", whitened, whitened, out=logs)
+        np.subtract(self._peaks, logs, out=logs)
+        return logs
+
+
+def share_out(logs: Floats) -> tuple[Floats, Floats]:
+    """Bayes' rule on (k, rows) log joints of modest size or less: the responsibilities, and each
+    row's log evidence. Both last until this thread's next call."""
+    shares, totals = scratch("shares", *logs.shape), scratch("totals", logs.shape[1])
+    np.add.reduce(np.exp(logs, out=shares), out=totals)
+    tops = None
+    if totals.min() < _FAINT:
+        tops = logs.max(axis=0)
+        np.add.reduce(np.exp(np.subtract(logs, tops, out=shares), out=shares), out=totals)
+    shares /= totals
+    np.log(totals, out=totals)
+    if tops is not None:
+        totals += tops
+    return shares, totals

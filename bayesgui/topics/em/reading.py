@@ -1,0 +1,71 @@
+"""Reading a fit: against a column of labels, and by the rows that it explains worst."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from bayesgui.arrays import Floats, Ints
+from bayesgui.data.table import MISSING, Column, Table
+from bayesgui.maths.em.agreement import adjusted_rand
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.rows import assignments, log_densities
+from bayesgui.topics.em.fit import Fitted
+
+_MOST_LEVELS = 100
+_MOST_UNLIKELY = 20
+
+
+@dataclass(frozen=True, eq=False)
+class CrossTable:
+    column: Column
+    levels: tuple[str, ...]  # the commonest, in the column's order
+    counts: Ints  # (levels, k) rows, by their likeliest component
+    rand: float  # adjusted, over every labelled row
+    unlabelled: int
+    unlisted: int  # levels
+
+
+@dataclass(frozen=True, eq=False)
+class Unlikely:
+    """The least likely rows, worst first."""
+
+    places: Ints  # among the fitted rows
+    log_densities: Floats
+    components: Ints
+
+
+def label_columns(table: Table) -> list[Column]:
+    """What a fit can be checked against: the table's label, then its other categories."""
+    found = [c for c in table.columns if c.role == "label" or c.kind == "category"]
+    return sorted(found, key=lambda column: column.role != "label")
+
+
+@lru_cache(maxsize=1)
+def cross_table(fitted: Fitted, mixture: Mixture, column: Column) -> CrossTable:
+    labels, k = column.as_category, len(mixture.weights)
+    codes = labels.values[fitted.rows]
+    known = codes != MISSING
+    codes, found = codes[known], assignments(fitted.data, mixture)[known]
+    sizes = np.bincount(codes, minlength=len(labels.levels))
+    present = np.count_nonzero(sizes)
+    listed = np.sort(np.argsort(-sizes, kind="stable")[: min(present, _MOST_LEVELS)])
+    lines = np.full(len(sizes), len(listed))
+    lines[listed] = np.arange(len(listed))
+    counts = np.bincount(lines[codes] * k + found, minlength=(len(listed) + 1) * k)
+    return CrossTable(
+        column,
+        tuple(labels.levels[code] for code in listed),
+        counts.reshape(-1, k)[:-1],
+        adjusted_rand(codes, found),
+        len(known) - len(codes),
+        int(present) - len(listed),
+    )
+
+
+@lru_cache(maxsize=1)
+def unlikely(fitted: Fitted, mixture: Mixture) -> Unlikely:
+    logs = log_densities(fitted.data, mixture, completed=True)
+    places = np.sort(np.argpartition(logs, min(_MOST_UNLIKELY, len(logs) - 1))[:_MOST_UNLIKELY])
+    places = places[np.argsort(logs[places], kind="stable")]
+    return Unlikely(places, logs[places], assignments(fitted.data.take(places), mixture))

@@ -1,0 +1,151 @@
+"""What Gaussians and coins share: a place in a run, its timeline, its bound, and moves by hand."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic
+
+import numpy as np
+from msgspec.structs import replace
+
+from bayesgui import progress, words
+from bayesgui.arrays import Floats
+from bayesgui.maths.em.run import M, Run, Trace
+from bayesgui.topics import latex
+from bayesgui.topics.em.relief import Relief
+from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means
+from bayesgui.topics.topic import END, Notice, Result, Timeline, Working
+
+_FIRST_REACH = 61  # steps that the timeline offers before the run's length is known
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stepped(Result[EmSpec], Generic[M]):
+    run: Trace[M]
+    step: int
+    moved: tuple[int, ...]  # iterations made by hand
+    sides: tuple[Side, ...]  # the side views that apply
+    surface: Relief | None  # over the two means, while it is on show
+
+    @property
+    def side(self) -> Side:
+        return self.spec.side if self.spec.side in self.sides else "likelihood"
+
+    @property
+    def gain(self) -> float | None:
+        """Over the iteration before."""
+        scores, now = self.run.log_likelihoods, self.run.iteration
+        return float(scores[now] - scores[now - 1]) if now else None
+
+    @property
+    def shared_by(self) -> M | None:
+        """The mixture behind the last E step."""
+        return shared_by(self.run, self.step)
+
+    @property
+    def bounds(self) -> Floats:
+        """The lower bound at every step so far; step s belongs to iteration s // 2."""
+        run = self.run
+        return np.column_stack([run.bounds, run.log_likelihoods]).ravel()[: self.step + 1]
+
+
+def trace(spec: EmSpec, run: Run[M], moves: Mapping[int, Floats]) -> Trace[M]:
+    goal = max(spec.step, spec.reached) // 2
+
+    def announce(iteration: int) -> None:
+        progress.report(
+            f"EM iteration {iteration:,}", iteration / goal if goal < END // 2 and goal else None
+        )
+
+    return run.trace(spec.step // 2, spec.stopping, moves, goal, announce)
+
+
+def shared_by(run: Trace[M], step: int) -> M | None:
+    return run.mixture if step % 2 else run.previous
+
+
+def timeline(spec: EmSpec, run: Trace[Any], moved: tuple[int, ...]) -> Timeline:
+    step, last = min(spec.step, 2 * run.iteration + 1), 2 * len(run.log_likelihoods) - 1
+    finished = run.reason is not None and step == last
+    if step % 2:
+        phase = "finished" if finished else "after the E step"
+    elif run.iteration in moved:
+        phase = "moved by hand"
+    else:
+        phase = "after the M step" if step else "the start"
+    return Timeline(
+        step,
+        last if run.reason else max(last, _FIRST_REACH),
+        finished,
+        f"Iteration {run.iteration:,} · {phase}",
+        "M step" if step % 2 else "E step",
+    )
+
+
+def bound_working(run: Trace[Any], step: int) -> Working:
+    score, bound = run.log_likelihood, float(run.bounds[run.iteration])
+    formula = r"\log L = F + \mathrm{KL}(q \,\|\, p)"
+    total = f"= {latex.typeset(words.fixed(score, 2))}"
+
+    def summed(lower: float) -> tuple[str, ...]:
+        gap = latex.number(max(score - lower, 0))
+        return formula, f"= {latex.typeset(words.fixed(lower, 2))} + {gap}", total
+
+    if step % 2:
+        gap = "" if math.isnan(bound) else f" of {words.number(max(score - bound, 0))}"
+        return Working(
+            "E step",
+            f"The shares q become the posterior p, which closes the gap{gap}: the bound F touches "
+            "the log-likelihood, which has not moved.",
+            summed(score),
+        )
+    if math.isnan(bound):
+        return Working(
+            "The lower bound",
+            "Any shares q of the rows give a bound F under the log-likelihood. The gap is their "
+            "KL divergence from the posterior p, and the E step will close it.",
+            (formula, total),
+        )
+    rise = max(bound - float(run.log_likelihoods[run.iteration - 1]), 0)
+    return Working(
+        "M step",
+        f"With the shares q held, the new parameters lift the bound F by {words.number(rise)}. "
+        "A KL divergence is never negative, so the log-likelihood rises at least as far.",
+        summed(bound),
+    )
+
+
+def why_stopped(spec: EmSpec, run: Trace[Any]) -> Notice:
+    if run.reason == "converged":
+        return Notice(
+            f"Converged at iteration {run.iteration:,}: the log-likelihood gained less than "
+            f"{words.number(spec.tolerance, 1)} per row."
+        )
+    scores = run.log_likelihoods
+    return Notice(
+        f"Stopped at the limit of {words.counted(spec.most_iterations, 'iteration')}; the last "
+        f"gained {words.number(scores[-1] - scores[-2])}. Raise the limit to go on.",
+        warning=spec.tolerance > 0,
+    )
+
+
+def moved_to(result: Stepped[Any], means: Floats) -> EmSpec:
+    """After the first iteration, `means` take the place of the next M step."""
+    spec, now = result.spec, result.run.iteration
+    # Moving again before EM has gone on corrects the move; it does not make another.
+    iteration = now + (now not in result.moved)
+    before = [m for m in spec.moves if m.iteration < iteration and m.iteration in result.moved]
+    moves, step = (*before, Move(iteration, as_means(means))), 2 * iteration + 1
+    earlier = _kept(result) if len(result.run.log_likelihoods) > now + 1 else spec.earlier
+    return replace(spec, moves=moves, step=step, reached=step, earlier=earlier)
+
+
+def begun_again(result: Stepped[Any], step: int, **changes: Any) -> EmSpec:
+    """A run from another start, with the one that it replaces kept for comparison."""
+    spec = result.spec
+    earlier = _kept(result) if len(result.run.log_likelihoods) > 1 else spec.earlier
+    return replace(spec, moves=(), step=step, reached=step, earlier=earlier, **changes)
+
+
+def _kept(result: Stepped[Any]) -> Earlier:
+    return Earlier(tuple(result.run.log_likelihoods.tolist()), result.moved)

@@ -1,0 +1,41 @@
+"""The side views' common ground: a card whose title is the choice of which view to show."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.models.topic import TopicModel
+from bayesgui.topics.em.result import EmResult
+from bayesgui.topics.em.spec import EmSpec, Side
+from bayesgui.topics.em.stepping import Stepped
+from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.inputs import Choice
+
+Model = TopicModel[EmSpec, Stepped[Any]]
+
+_TITLES: dict[Side, str] = {
+    "likelihood": "Log-likelihood",
+    "bound": "Lower bound",
+    "surface": "Surface",
+    "bic": "Choose by BIC",
+    "labels": "Cross-table",
+    "unlikely": "Least likely",
+}
+
+
+def shown_fit(model: Model) -> EmResult | None:
+    return model.result if isinstance(model.result, EmResult) else None
+
+
+class SideCard(Card):
+    def __init__(self, model: Model, *contents: QWidget, hint: str = "") -> None:
+        super().__init__("", *contents, hint=hint)
+        self._model, self.views = model, Choice("Side view")
+        self.views.setFixedWidth(130)
+        self.views.setStyleSheet("font-weight: 600")
+        self.views.chosen.connect(lambda side: model.change("Change side view", side=side))
+        self.header.insertWidget(0, self.views)
+        self.figure.show()
+
+    def draw(self, result: Any) -> None:
+        self.views.show_value({side: _TITLES[side] for side in result.sides}, result.side)
