@@ -5,7 +5,7 @@ import numpy as np
 from bayesgui.arrays import Floats
 
 _SAMPLE = 1000
-_FRACTION = 0.05
+FRACTION = 0.05
 
 
 def sigma_floor(values: Floats, spread: float) -> float:
@@ -17,4 +17,4 @@ def sigma_floor(values: Floats, spread: float) -> float:
     gaps = np.diff(np.sort(values[:: len(values) // _SAMPLE + 1]))
     gaps = np.sort(gaps[gaps > 1e-12 * spread])  # anything smaller is rounding
     resolution = float(gaps[len(gaps) // 20]) if len(gaps) else spread
-    return _FRACTION * min(resolution, spread)
+    return FRACTION * min(resolution, spread)

@@ -159,3 +159,11 @@ def test_what_is_left_out_is_named():
     assert len(result.fitted.rows) == 18
     for part in ("“flat” (constant)", "“none” (empty)", "“kind” (categories)", "row 5", "row 8"):
         assert part in said(result)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_columns_of_noise_do_not_hide_the_one_that_parts_the_groups(seed):
+    points, truth = np.random.default_rng(seed).normal(size=(600, 5)), np.arange(600) % 4
+    points[:, 0] += np.array([0, 100, 120, 400])[truth]
+    means = best(as_table(points), k=4).run.mixture.means
+    assert_allclose(np.sort(means[:, 0]), [0, 100, 120, 400], atol=0.5)

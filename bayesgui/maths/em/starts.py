@@ -1,4 +1,4 @@
-"""Where EM begins. Distances are in standard deviations, so units do not matter."""
+"""Where EM begins. Distances are in each column's own scale, so units do not matter."""
 
 import math
 from typing import Literal
@@ -7,11 +7,14 @@ import numpy as np
 
 from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.floor import FRACTION
 
 Method = Literal["k-means++", "k-means", "random"]
 
 _SAMPLE = 10_000
 _LLOYD_ROUNDS = 20
+_QUANTILES = 33
+_GAUSSIAN_WIDTH = math.sqrt(math.tau * math.e)  # exp(entropy) of the standard normal
 
 
 def draw_start(
@@ -30,16 +33,31 @@ def draw_start(
     matrix = sample.matrix
     if len(sample.distinct(k)) < k:
         matrix = np.hstack([matrix, data.matrix[:, data.distinct(k)]])
-    points = matrix[:-1] / data.spread[:, None]
+    # Either scale suits some tables better, so the starts differ in which they use.
+    scale = _local_scale(matrix[:-1], data) if rng.random() < 0.5 else data.spread
+    points = matrix[:-1] / scale[:, None]
     centres = points[:, _seeds(points, k, rng, spread_out=method != "random")].T
     sigmas = data.spread
     if method != "random":
         if method == "k-means":
             centres = _lloyd(points, centres)
         residuals = points - centres.T[:, _nearest(points, centres)]
-        within = np.sqrt(np.mean(residuals**2, axis=1)) * data.spread
+        within = np.sqrt(np.mean(residuals**2, axis=1)) * scale
         sigmas = np.where(within > data.floor, within, data.spread)
-    return centres * data.spread + data.centre, sigmas
+    return centres * scale + data.centre, sigmas
+
+
+def _local_scale(values: Floats, data: Observations) -> Floats:
+    """The standard deviation of a Gaussian with each column's entropy, estimated from spacings.
+
+    Gaps between groups inflate a column's spread, so that standardising hides the very column that
+    parts them behind columns of noise. They hardly change this.
+    """
+    ranks = np.linspace(0, values.shape[1] - 1, _QUANTILES).astype(np.intp)
+    spacings = np.maximum(np.diff(np.sort(values)[:, ranks]), data.floor[:, None] / FRACTION)
+    widths = np.exp(np.log(spacings).mean(axis=1)) * (_QUANTILES - 1)
+    scale: Floats = np.minimum(widths / _GAUSSIAN_WIDTH, data.spread)
+    return scale
 
 
 def _seeds(points: Floats, k: int, rng: np.random.Generator, spread_out: bool) -> list[int]:

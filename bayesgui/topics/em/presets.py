@@ -96,8 +96,8 @@ PRESETS = (
     ),
     Preset(
         "The wrong covariance",
-        "Run to the end: upright ellipses cut across slanted groups. Then choose Tied.",
-        EmSpec(table="sample:stretched", k=3, covariance="diag"),
+        "Upright ellipses cut across slanted groups. Run it, then try Tied.",
+        EmSpec(table="sample:stretched", k=3, covariance="diag", seed=1),
     ),
     Preset(
         "How many components?",

@@ -52,13 +52,14 @@ class BicCard(SideCard):
         best = [drawn.index(found.best)] if found.best in drawn else []
         self.best.set(x[best], y[best])
         self.figure.setText("".join(f"best: {_named(drawn[index])}" for index in best))
-        hidden = len(found.scored) - len(drawn)
-        told = f"{hidden} collapsed, not drawn" if hidden else "lower is better"
-        self.hint.setText(f"Click a fit to load it · {told}" if found.scored else "")
+        span = padded(*found.span, 0.09) if drawn else (0, 1)
+        unseen = {"collapsed": len(found.scored) - len(drawn), "off the top": np.sum(y > span[1])}
+        told = ", ".join(f"{count} {why}" for why, count in unseen.items() if count)
+        self.hint.setText(f"Click to load · {told or 'lower is better'}" if found.scored else "")
         prompt = "Compare fits each number of\ncomponents in all four families"
         self.tags.set([] if found.scored else [Tag((1 + most) / 2, 0.5, prompt, "muted")])
         self.plot.set_axes(Axis("components", whole=True), Axis(names=None if drawn else {}))
-        self.plot.frame((0.5, most + 0.5), padded(*found.span, 0.09) if drawn else (0, 1), most)
+        self.plot.frame((0.5, most + 0.5), span, most)
 
     def _describe(self, index: int) -> str:
         return f"{_named(self._drawn[index])}: BIC {words.fixed(self._drawn[index].bic or 0, 2)}"

@@ -13,7 +13,7 @@ from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points
 from bayesgui.views.tabs.em.cards import Model
-from bayesgui.views.tabs.em.page import FitPage, colours_of
+from bayesgui.views.tabs.em.page import FitPage
 from bayesgui.views.widgets.card import Card
 
 _TITLE = "Which columns tell the groups apart?"
@@ -33,12 +33,7 @@ class PairsPage(FitPage):
         (left, bottom), side = np.array(list(pairs.cells)).T + MARGIN, 1 - 2 * MARGIN
         self.frames.set([Boxes(left, left + side, bottom, bottom + side, "line", 0.4)])
         self.points.set(pairs.x, pairs.y, pairs.colours, pairs.shapes)
-        self.outlines.set(
-            [
-                Curve(x, y, "ink" if pairs.shapes is None else colour, 1.4)
-                for (x, y), colour in zip(pairs.outlines, colours_of(result), strict=True)
-            ]
-        )
+        self.outlines.set([Curve(x, y, "ink", 1.2, 0.8) for x, y in pairs.outlines])
         size = len(pairs.names) - 1
         across = {index + 0.5: name for index, name in enumerate(pairs.names[:-1])}
         up = {size - index - 0.5: name for index, name in enumerate(pairs.names[1:])}

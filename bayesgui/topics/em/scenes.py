@@ -1,0 +1,48 @@
+"""The built-in lesson's scenes on EM."""
+
+from msgspec.structs import replace
+
+from bayesgui.topics.em import presets
+from bayesgui.topics.em.spec import go_to
+from bayesgui.topics.lesson import Scene
+
+SCENES: tuple[Scene, ...] = (
+    Scene(
+        "Which coin was it?",
+        "em",
+        replace(go_to(presets.COINS, 1), row=1),
+        "We guess that coin A shows heads 60% of the time, and coin B 50%. One set has nine heads "
+        "in ten tosses. How much of it should A get?\n\n---\n\n"
+        "Only **80.5%**. The E step shares each set out by Bayes' rule, and never picks a "
+        "winner.\n\nNow break it: give both coins the same chance of heads, and step.",
+    ),
+    Scene(
+        "Why the likelihood never falls",
+        "em",
+        replace(go_to(presets.OPENING, 8), side="bound"),
+        "The last E step made the bound $F$ touch the log-likelihood. Then this M step raised $F$. "
+        "Could the log-likelihood have gone down?\n\n---\n\n"
+        "No. The bound rose by **13.32**, and the log-likelihood always lies on or above it.\n\n"
+        "Now break it: drag a centre away, which is no step of EM's, and watch the curve drop.",
+    ),
+    Scene(
+        "Flat is not finished",
+        "em",
+        go_to(presets.PLATEAU, 61),
+        "From this start, the third iteration gains less than a thousandth per row. How much "
+        "log-likelihood would stopping there have cost?\n\n---\n\n"
+        "It would have cost **157.9**. Both components lay across both groups, and took a dozen "
+        "more iterations to slide apart.\n\n"
+        "Now break it: under When to stop, set the gain per row to 0.001.",
+    ),
+    Scene(
+        "Converged, and wrong",
+        "em",
+        go_to(presets.STUCK, 15),
+        "There are three pairs of points and three means, and two of the means start in the same "
+        "pair. Will EM sort them out?\n\n---\n\n"
+        "No. It converges at **−61.47**, while another start reaches **−12.86**. EM climbs only "
+        "the hill that it starts on.\n\n"
+        "Now break it: rewind, and find the shortest drag that frees a mean.",
+    ),
+)
