@@ -82,7 +82,7 @@ def run(arguments: Namespace) -> None:
     }
     if arguments.k == "auto":
         data["candidates"] = [
-            {"k": c.k, "covariance": c.covariance, "bic": c.bic, "collapsed": c.collapsed}
+            {key: getattr(c, key) for key in ("k", "covariance", "bic", "collapsed", "finished")}
             for c in result.comparison.scored
         ]
     common.finish(arguments, "em", table, result, data, _report(result) + _compared(result))
@@ -101,13 +101,17 @@ def _compared(result: EmResult) -> str:
     scored = result.comparison.scored
     if not scored:
         return ""
-    cells = {(c.k, c.covariance): words.fixed(c.bic or 0, 2) + "*" * c.collapsed for c in scored}
+    cells = {
+        (c.k, c.covariance): "<" * (not c.finished) + words.fixed(c.bic or 0, 2) + "*" * c.collapsed
+        for c in scored
+    }
     families = list(dict.fromkeys(c.covariance for c in scored))
     rows = [
         [f"k = {k}", *(cells.get((k, family), "") for family in families)]
         for k in dict.fromkeys(c.k for c in scored)
     ]
     key = "\n* collapsed, so not chosen" * any(c.collapsed for c in scored)
+    key += "\n< stopped early, too far behind to win" * any(not c.finished for c in scored)
     return f"\n\n{common.aligned([['BIC', *families], *rows])}{key}"
 
 

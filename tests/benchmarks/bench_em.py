@@ -73,43 +73,57 @@ def incomplete_iteration(rows, columns=5, k=5, share=0.1):
     )
 
 
-def peer_fit(points, k, **options):
+class Impatient(GaussianMixture):
+    """Left to finish, scikit-learn would take hours over fits that converge slowly."""
+
+    deadline, highest = np.inf, -np.inf
+
+    def _e_step(self, *arguments, **options):
+        per_row, shares = super()._e_step(*arguments, **options)
+        self.highest = max(self.highest, per_row)
+        if time.perf_counter() > self.deadline:
+            raise TimeoutError
+        return per_row, shares
+
+
+def peer_fit(peer, points):
     with warnings.catch_warnings(action="ignore"), threadpool_limits(os.cpu_count()):
-        return GaussianMixture(k, random_state=0, **options).fit(points)
+        return peer.fit(points)
 
 
-def like(spec):
-    return {"n_init": fit.RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}
+def side_by_side(work, points, spec, search, models, patience):
+    """The peer has as many starts and the same stopping rule, and `patience` times our time."""
+    table, found = as_table(points), []
+    ours = once(lambda: found.append(TOPIC.solve(search(spec, table), table)))
+    alike = {"n_init": fit.RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}
+    peers = {(k, f): Impatient(k, covariance_type=f, random_state=0, **alike) for k, f in models}
+    start, notes = time.perf_counter(), []
+    try:
+        for peer in peers.values():
+            peer.deadline = start + patience * ours
+            peer_fit(peer, points)
+    except TimeoutError:
+        notes.append("at least, since it was stopped")
+    seconds, chosen = time.perf_counter() - start, found[0]
+    theirs = peers[chosen.spec.k, chosen.spec.covariance].highest * len(points)
+    if np.isfinite(theirs):
+        notes.append(
+            f"our log-likelihood less its highest: {chosen.run.log_likelihood - theirs:+.3f}"
+        )
+    return Row(work, ours, seconds, "scikit-learn", 10, "; ".join(notes))
 
 
-def whole_fit(rows, columns, k):
-    points, spec, found = blobs(rows, columns, k, seed=7)[0], EmSpec(k=k), []
-    table = as_table(points)
-    ours = once(lambda: found.append(TOPIC.solve(fit.best_fit(spec, table), table)))
-    peer = once(lambda: found.append(peer_fit(points, k, **like(spec))))
-    lead = found[0].run.log_likelihood / rows - found[1].score(points)
-    work = f"a default fit of {fit.RESTARTS} starts: {rows:,} rows, {columns} columns, k = {k}"
-    return Row(work, ours, peer, "scikit-learn", 10, f"log-likelihood {lead:+.1e} per row")
+def whole_fit(rows, columns, tolerance, patience=np.inf):
+    points, spec = blobs(rows, columns, 5, seed=7)[0], EmSpec(k=5, tolerance=tolerance)
+    work = f"a whole fit: {rows:,} rows, {columns} columns, k = 5, tolerance {tolerance:g}"
+    return side_by_side(work, points, spec, fit.best_fit, [(5, "full")], patience)
 
 
 def whole_sweep(rows, tolerance, patience=np.inf):
-    """scikit-learn gets no further model once it has taken `patience` times as long as we did."""
     points, spec = blobs(rows, 2, 5, seed=7)[0], EmSpec(tolerance=tolerance)
-    table = as_table(points)
-    ours = once(lambda: TOPIC.solve(sweep.choose(spec, table), table))
     models = [(k, family) for k in range(1, spec.most_k + 1) for family in FAMILIES]
-    start, done = time.perf_counter(), 0
-    while done < len(models) and time.perf_counter() - start < patience * ours:
-        peer_fit(points, models[done][0], covariance_type=models[done][1], **like(spec))
-        done += 1
-    return Row(
-        f"the sweep of {len(models)} models: {rows:,} rows, tolerance {tolerance:g}",
-        ours,
-        time.perf_counter() - start,
-        "scikit-learn",
-        10,
-        f"at least: it was stopped after {done} models" * (done < len(models)),
-    )
+    work = f"the sweep of {len(models)} models: {rows:,} rows, tolerance {tolerance:g}"
+    return side_by_side(work, points, spec, sweep.choose, models, patience)
 
 
 def drawn_mixture(seed):
@@ -129,7 +143,9 @@ def leads(seeds):
     for points, k in map(drawn_mixture, seeds):
         table = as_table(points)
         ours = TOPIC.solve(fit.best_fit(EmSpec(k=k), table), table).run.log_likelihood
-        found.append(ours - peer_fit(points, k).score(points) * len(points))
+        found.append(
+            ours - peer_fit(GaussianMixture(k, random_state=0), points).score(points) * len(points)
+        )
     return np.array(found)
 
 
@@ -205,6 +221,10 @@ def run():
     yield memory(1_000_000, 2, 64)
     yield memory(200_000, 50, 10)
     yield quality(range(9000, 9030))
-    yield whole_fit(1_000_000, 2, 5)
+    usual = EmSpec().tolerance
+    yield whole_fit(1_000_000, 5, usual, patience=50)
+    yield whole_fit(1_000_000, 2, usual, patience=11)  # these groups overlap, so EM crawls
+    yield whole_sweep(100_000, usual, patience=11)
+    # At scikit-learn's own tolerance, it can be left to finish.
+    yield whole_fit(1_000_000, 5, 1e-3)
     yield whole_sweep(100_000, 1e-3)
-    yield whole_sweep(100_000, EmSpec().tolerance, patience=10)

@@ -119,3 +119,12 @@ def test_applying_matches_columns_by_name_and_names_what_it_leaves_out():
         TOPIC.apply(result, IRIS)
     total = sheets.memberships(result, FAITHFUL).find("log density").values.sum()
     assert total == pytest.approx(result.run.log_likelihood)
+
+
+def test_a_sweep_of_many_rows_gives_up_only_losers():
+    table = as_table(np.random.default_rng(0).normal(size=21_000) + 5 * (np.arange(21_000) % 2))
+    spec = sweep.choose(EmSpec(most_k=3), table, ["diag"], restarts=1)
+    assert spec.k == 2
+    assert [found.finished for found in spec.sweep.candidates] == [True, True, False]
+    loser = spec.sweep.candidates[2]
+    assert TOPIC.solve(sweep.loaded(spec, loser), table).bic == loser.bic

@@ -12,12 +12,30 @@ from bayesgui.maths.em.steps import Gaussians
 _TRIAL_ROWS = 20_000
 _HEATS = Stopping(1e-4, 100)
 _FINALISTS = 3
+_LAP = 10  # iterations between looks at a race
 _SAMPLED_TOLERANCE = 1e-5
 
 
+def _unseen(data: Observations, start: Mixture) -> Run[Mixture]:
+    """A run that nobody will step through."""
+    return Run(Gaussians(data, bounded=False), start, frugal=True)
+
+
 def climb(data: Observations, start: Mixture, stopping: Stopping) -> Trace[Mixture]:
-    """The end of a run that nobody will step through."""
-    return Run(Gaussians(data, bounded=False), start).trace(stopping.most_iterations, stopping)
+    return _unseen(data, start).trace(stopping.most_iterations, stopping)
+
+
+def race(data: Observations, start: Mixture, stopping: Stopping, rival: float) -> Trace[Mixture]:
+    """As `climb`. But on a large table a crawling run is given up, unfinished, once it could not
+    get below the BIC `rival` even by keeping its pace for every iteration that it has left."""
+    run, most = _unseen(data, start), stopping.most_iterations
+    for iteration in range(_LAP, most, _LAP) if data.rows > _TRIAL_ROWS else ():
+        now = run.trace(iteration, stopping)
+        pace = now.log_likelihood - now.log_likelihoods[-2]
+        hope = now.mixture.bic(now.log_likelihood + pace * (most - iteration), data.rows)
+        if now.reason or (pace < _SAMPLED_TOLERANCE * data.rows and hope > rival):
+            return now
+    return run.trace(most, stopping)
 
 
 def rank_starts(
@@ -33,7 +51,6 @@ def rank_starts(
     tables are tried on a sample, to a looser tolerance.
     """
     trial = data.sample(_TRIAL_ROWS, rng)
-    steps = Gaussians(trial, bounded=False)
     finals = stopping if trial is data else stopping.within(Stopping(_SAMPLED_TOLERANCE))
     runs, scores, collapsed = list[Run[Mixture]](), dict[int, float](), dict[int, bool]()
 
@@ -49,7 +66,7 @@ def rank_starts(
 
     for index, start in enumerate(starts):
         announce(index)
-        runs.append(Run(steps, start, frugal=True))
+        runs.append(_unseen(trial, start))
         run_to(index, stopping.within(_HEATS))
     sound = 0
     for index in ranked():

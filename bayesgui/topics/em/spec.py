@@ -69,6 +69,7 @@ class Candidate(Struct, frozen=True, forbid_unknown_fields=True):
     start: Start = "k-means"
     seed: Seed = 0
     step: Index = 0
+    finished: bool = True  # or given up, since it could not have won
 
 
 class Sweep(Struct, frozen=True, forbid_unknown_fields=True):

@@ -11,7 +11,7 @@ from bayesgui import progress
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.em.mixture import FAMILIES, FamilyName, Mixture
-from bayesgui.maths.em.restarts import climb
+from bayesgui.maths.em.restarts import race
 from bayesgui.maths.em.run import Trace
 from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, go_to, restarted, unlocked
@@ -58,7 +58,9 @@ def advance(
     for done, (k, family) in enumerate(pending, total - len(pending)):
         progress.report(f"Fitting k = {k}, {family} ({done + 1} of {total})", done / total)
         model = replace(unlocked(spec), k=k, covariance=family)
-        found = replace(found, candidates=(*found.candidates, _scored(model, fitted, restarts)))
+        sound = [c.bic for c in found.candidates if c.bic is not None and not c.collapsed]
+        scored = _scored(model, fitted, restarts, min(sound, default=math.inf))
+        found = replace(found, candidates=(*found.candidates, scored))
         if time.monotonic() > deadline:
             break
     return replace(spec, sweep=found)
@@ -78,7 +80,7 @@ def choose(
 
 
 def loaded(spec: EmSpec, chosen: Candidate) -> EmSpec:
-    """That fit, at the end of its run."""
+    """That fit, as far as the sweep ran it."""
     model = replace(unlocked(spec), k=chosen.k, covariance=chosen.covariance)
     return go_to(restarted(model, start=chosen.start, seed=chosen.seed), chosen.step)
 
@@ -95,9 +97,9 @@ def _pending(
     return [(k, f) for k in range(1, spec.most_k + 1) for f in families if (k, f) not in done]
 
 
-def _scored(spec: EmSpec, fitted: fit.Fitted, restarts: int) -> Candidate:
+def _scored(spec: EmSpec, fitted: fit.Fitted, restarts: int, rival: float) -> Candidate:
     def finish(entrant: EmSpec) -> Trace[Mixture]:
-        return climb(fitted.data, fit.start_of(entrant, fitted), spec.stopping)
+        return race(fitted.data, fit.start_of(entrant, fitted), spec.stopping, rival)
 
     try:
         winner, end = fit.search(spec, fitted, restarts, finish, lambda _: None)
@@ -112,4 +114,5 @@ def _scored(spec: EmSpec, fitted: fit.Fitted, restarts: int) -> Candidate:
         winner.start,
         winner.seed,
         winner.step,
+        end.reason is not None,
     )

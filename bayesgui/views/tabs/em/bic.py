@@ -62,7 +62,9 @@ class BicCard(SideCard):
         self.plot.frame((0.5, most + 0.5), span, most)
 
     def _describe(self, index: int) -> str:
-        return f"{_named(self._drawn[index])}: BIC {words.fixed(self._drawn[index].bic or 0, 2)}"
+        shown = self._drawn[index]
+        early = "" if shown.finished else "\nstopped early, too far behind to win"
+        return f"{_named(shown)}: BIC {words.fixed(shown.bic or 0, 2)}{early}"
 
     def _load(self, index: int | None) -> None:
         if index is not None:
