@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths.em.mixture import FAMILIES
-from bayesgui.topics.em.spec import EmSpec
+from bayesgui.topics.em.spec import EmSpec, Placement, as_means
 from tests.em.cases import (
     FAITHFUL,
     IRIS,
@@ -167,3 +167,17 @@ def test_columns_of_noise_do_not_hide_the_one_that_parts_the_groups(seed):
     points[:, 0] += np.array([0, 100, 120, 400])[truth]
     means = best(as_table(points), k=4).run.mixture.means
     assert_allclose(np.sort(means[:, 0]), [0, 100, 120, 400], atol=0.5)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@each_family
+@pytest.mark.parametrize("sigma", [1e-120, 1e120])
+def test_extreme_scales_and_starts_climb_or_get_a_sentence(family, sigma):
+    points = groups(10, 40) * [1e-90, 1, 1e90]
+    start = Placement(("x0", "x1", "x2"), as_means(points[:2]), (sigma,) * 3)
+    spec = EmSpec(covariance=family, placement=start, principal=True)
+    if family == "spherical":
+        with pytest.raises(InputError, match="too unlike"):
+            at(spec, as_table(points))
+    else:
+        assert np.diff(at(spec, as_table(points)).run.log_likelihoods).min() > -1e-8

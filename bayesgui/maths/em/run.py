@@ -110,6 +110,8 @@ class Run(Generic[M]):
             trail = [self._kept[i].means for i in sorted(self._kept) if i < iteration]
             scores = np.array(self._scores[: last + 1])
             bounds = np.array([self._bounds[i] for i in range(last + 1)])
+        # The sums lose digits when a component narrows a millionfold in one step.
+        bounds[1:] = bounds[1:].clip(scores[:-1], scores[1:])
         means = np.array([*trail, mixture.means])
         return Trace(iteration, mixture, previous, means, scores, bounds, reason)
 

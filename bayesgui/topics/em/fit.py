@@ -25,7 +25,10 @@ from bayesgui.topics.topic import END, Notice
 
 RESTARTS = 10
 _MOST_COVARIANCE_ENTRIES = 10_000_000
-_FURTHEST = 1e9  # standard deviations of a column, for a centre or the inverse of a known sigma
+# In a column's standard deviations, so that squares neither overflow nor cancel:
+_FURTHEST = 1e9  # a centre's distance
+_WIDEST = 1e50  # a known or spherical width
+_WIDEST_START = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,11 +168,18 @@ def starting(fitted: Fitted, start: Placement, family: Family, sigma: float | No
             f"{words.counted(k, 'covariance')} of {columns:,} columns would pass the limit of "
             f"{_MOST_COVARIANCE_ENTRIES:,} entries; choose diagonal covariance or fewer columns."
         )
-    sigmas = np.maximum(data.spread if start.sigmas is None else start.sigmas, data.floor)
+    if family.round and data.spread.max() > _WIDEST * data.spread.min():
+        raise InputError(
+            "The columns' scales are too unlike to share one variance; choose another covariance."
+        )
+    sigmas = data.spread if start.sigmas is None else np.array(start.sigmas)
+    sigmas = sigmas.clip(data.floor, _WIDEST_START * data.spread)
     if sigma is not None:
-        sigmas, least = np.full(columns, sigma), data.spread.max() / _FURTHEST
-        if sigma < least:
-            raise InputError(f"Sigma must be at least {words.number(least, 2)} for these rows.")
+        least, most = data.spread.max() / _FURTHEST, data.spread.min() * _WIDEST
+        if not least <= sigma <= most:
+            size = "small" if sigma < least else "large"
+            raise InputError(f"A sigma of {words.number(sigma)} is too {size} for these columns.")
+        sigmas = np.full(columns, sigma)
     return even_mixture(family, within_reach(start.means, data), sigmas)
 
 

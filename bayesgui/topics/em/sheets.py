@@ -16,7 +16,7 @@ from bayesgui.topics import inputs
 from bayesgui.topics.em.coins import NAMES, CoinsResult
 from bayesgui.topics.em.result import EmResult
 
-_FURTHEST = 1e100  # standard deviations; a square beyond this could overflow
+_FURTHEST = 1e80  # standard deviations; a square beyond this could overflow
 
 
 def memberships(result: EmResult, table: Table) -> Table:

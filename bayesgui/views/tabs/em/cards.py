@@ -8,6 +8,7 @@ from bayesgui.models.topic import TopicModel
 from bayesgui.topics.em.result import EmResult
 from bayesgui.topics.em.spec import EmSpec, Side
 from bayesgui.topics.em.stepping import Stepped
+from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice
 
@@ -31,7 +32,7 @@ class SideCard(Card):
     def __init__(self, model: Model, *contents: QWidget, hint: str = "") -> None:
         super().__init__("", *contents, hint=hint)
         self._model, self.views = model, Choice("Side view")
-        self.views.setFixedWidth(130)
+        self.views.setFixedWidth(theme.px(130))
         self.views.setStyleSheet("font-weight: 600")
         self.views.chosen.connect(lambda side: model.change("Change side view", side=side))
         self.header.insertWidget(0, self.views)
