@@ -47,7 +47,7 @@ def test_the_coins_table_can_be_read_and_typed_in(app):
     app.choose("Mode", "Two coins")
     app.click_cell(app.page.sets, 1, 0)
     assert "Set 2, with 9 heads, belongs 80.5%" in app.result.working.text
-    assert "21.3, 8.6" in app.page.sets.as_text()
+    assert app.page.sets.model().index(5, 3).data() == "21.3, 8.6"
     app.press("Right")
     app.type_cell(app.page.table, 1, 2, "1/4")
     assert_allclose(app.result.run.mixture.means[:, 0], [0.7130122354, 0.25])
