@@ -92,7 +92,7 @@ def peer_fit(peer, points):
 
 
 def side_by_side(work, points, spec, search, models, patience):
-    """The peer has as many starts and the same stopping rule, and `patience` times our time."""
+    """The peer has as many starts and the same tolerance, and `patience` times our time."""
     table, found = as_table(points), []
     ours = once(lambda: found.append(TOPIC.solve(search(spec, table), table)))
     alike = {"n_init": fit.RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}

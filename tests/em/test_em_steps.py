@@ -137,3 +137,15 @@ def test_the_principal_view_matches_an_svd_and_slides_within_its_plane(rows):
     assert_allclose(abs(view.apply(points)), abs(scores * sigmas)[:, :2], atol=1e-9)
     assert_allclose(shares, sigmas[:2] ** 2 / np.sum(sigmas**2))
     assert_allclose(view.apply(view.slide(points[0], np.array([1.0, 2.0]))), [1, 2])
+
+
+def test_a_slow_climb_over_many_rows_goes_on_until_little_is_left():
+    scores = -(0.975 ** np.arange(400))  # so each is also what remains to be gained
+
+    def left(rule, rows):
+        return next(
+            -scores[i] for i in range(2, 400) if rule.converged(scores[i - 2 : i + 1], rows)
+        )
+
+    assert 0.009 < left(Stopping(), 1_000_000) < 0.01
+    assert 0.38 < left(Stopping(1e-6), 10_000) < 0.39  # a looser tolerance is taken at its word

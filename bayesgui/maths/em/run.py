@@ -3,7 +3,7 @@
 import math
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, Protocol, TypeVar
 
@@ -16,6 +16,8 @@ Reason = Literal["converged", "limit"]
 
 _KEPT_BYTES = 16 << 20
 _RECENT = 3
+_UNSEEN_GAIN = 0.01  # log-likelihoods are shown to two decimals
+_LONGEST_TAIL = 100  # times the last gain
 
 
 class Parameters(Protocol):
@@ -45,6 +47,19 @@ class Steps(Protocol[M]):
 class Stopping:
     tolerance: float = 1e-8  # gain in log-likelihood per row; 0 never converges
     most_iterations: int = 1000  # since the start, or since the last move by hand
+
+    def converged(self, scores: Sequence[float], rows: int) -> bool:
+        """Whether the last of two or three `scores` gained less than the tolerance.
+
+        Over many rows, slowly shrinking gains below it still add up to a visible shortfall. So at
+        the default tolerance or tighter, their geometric sum must be small too.
+        """
+        gain, least = abs(scores[-1] - scores[-2]), self.tolerance * rows
+        if gain >= least or self.tolerance > Stopping.tolerance or len(scores) < 3:
+            return gain < least
+        slowing = scores[1] - scores[0] - gain
+        tail = gain / slowing if gain < _LONGEST_TAIL * slowing else _LONGEST_TAIL
+        return gain * tail < max(least, _UNSEEN_GAIN)
 
     def within(self, other: "Stopping") -> "Stopping":
         """Stops as soon as either would."""
@@ -132,13 +147,13 @@ class Run(Generic[M]):
         self, target: int, stopping: Stopping, announce: Callable[[int], None] | None
     ) -> tuple[int, Reason | None]:
         origin = max(self._moves, default=0)
-        least_gain, scores = stopping.tolerance * self._steps.rows, self._scores
+        rows, scores = self._steps.rows, self._scores
         for i in range(target + 1):
             if i == len(scores):
                 if announce:
                     announce(i)
                 scores.append(self._advance(i, self._mixture(i))[0])
-            if i > origin and abs(scores[i] - scores[i - 1]) < least_gain:
+            if i > origin and stopping.converged(scores[max(i - 2, origin) : i + 1], rows):
                 return i, "converged"
             if i - origin >= stopping.most_iterations:
                 return i, "limit"
