@@ -5,6 +5,7 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -62,24 +63,24 @@ def add_table_arguments(parser: ArgumentParser, topic: bool = True) -> None:
         )
 
 
-def read(arguments: Namespace, path: Path | None = None) -> Table:
-    """The command's table; or a second one at `path`, which takes the flags that fit any file."""
+def shared_options(arguments: Namespace) -> options.Options:
+    """The flags that suit a second table too."""
+    names = ("encoding", "separator", "decimal", "quote", "header", "missing")
+    return options.Options(**{name: getattr(arguments, name) for name in names})
+
+
+def read(arguments: Namespace) -> Table:
     from bayesgui.data.reading import read_table
 
-    shared = {
-        name: getattr(arguments, name)
-        for name in ("encoding", "separator", "decimal", "quote", "header", "missing")
-    }
-    own = {
-        "rows": arguments.rows,
-        "sheet": arguments.sheet,
-        "kinds": dict(arguments.kind),
-        "roles": dict(arguments.role),
-    }
+    chosen = replace(
+        shared_options(arguments),
+        rows=arguments.rows,
+        sheet=arguments.sheet,
+        kinds=dict(arguments.kind),
+        roles=dict(arguments.role),
+    )
     with showing_progress():
-        table = read_table(
-            path or arguments.table, options.Options(**shared, **({} if path else own))
-        )
+        table = read_table(arguments.table, chosen)
     tell(table.notes)
     return table
 

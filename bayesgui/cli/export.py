@@ -47,7 +47,10 @@ def run(arguments: Namespace) -> None:
     if arguments.steps and ending in (".png", ".svg", ".csv"):
         raise InputError("A page per step needs an output that ends in .pdf.")
     with common.showing_progress():
-        document = storage.load(arguments.document)[0] if arguments.document else Document()
+        document, tab = storage.load(arguments.document) if arguments.document else (Document(), "")
+        untouched = document.spec(arguments.topic) == catalogue.topic(arguments.topic).opening
+        if tab not in ("", arguments.topic) and untouched:
+            common.tell([f"That tab is at its opening example; the document was saved on {tab}."])
         (_write_results if ending == ".csv" else _draw)(document, arguments)
 
 

@@ -1,7 +1,6 @@
 """bayesgui naive-bayes TABLE --label COL"""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,10 +10,11 @@ import msgspec
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.cli import common
+from bayesgui.cli.queries import read_queries
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
-from bayesgui.topics.naive_bayes import matching, sheets, solve
+from bayesgui.topics.naive_bayes import sheets, solve
 from bayesgui.topics.naive_bayes.evaluate import Evaluated
 from bayesgui.topics.naive_bayes.spec import LEAST_M, MOST_FOLDS, MOST_M, NaiveSpec
 from bayesgui.topics.naive_bayes.training import Trained, smoothing_name, train
@@ -78,10 +78,10 @@ def run(arguments: Namespace) -> None:
     else:  # the rest are about the one row that the window would explain
         result = replace(result, notices=trained.notices)
     if arguments.predict:
-        other = _second_table(arguments, trained)
         with common.showing_progress():
+            other = read_queries(arguments.predict, common.shared_options(arguments), trained.data)
             shares, chosen, notes = sheets.predict(trained, other)
-        common.tell(notes)
+        common.tell([*other.notes, *notes])
         labels = [classes[index] if index >= 0 else None for index in chosen.tolist()]
         data |= {"probabilities": shares.T, "labels": labels}
         report += [] if arguments.json else [_predictions(trained, shares, labels)]
@@ -110,22 +110,6 @@ def _spec(arguments: Namespace, table: Table) -> NaiveSpec:
     if arguments.folds > MOST_FOLDS:
         raise InputError(f"--folds can be at most {MOST_FOLDS}, or loo for leave-one-out.")
     return msgspec.structs.replace(spec, folds=arguments.folds)
-
-
-def _second_table(arguments: Namespace, trained: Trained) -> Table:
-    """A few rows are little to guess a header from, so a guess that matches nothing gives way to
-    how the first table was read."""
-    if arguments.header is not None:
-        return common.read(arguments, arguments.predict)
-    with suppress(InputError):
-        guessed = common.read(arguments, arguments.predict)
-        if matching.counterparts(trained.data, guessed):
-            return guessed
-    header = not matching.unnamed(trained.data.table)
-    other = common.read(Namespace(**vars(arguments) | {"header": header}), arguments.predict)
-    if not header:
-        common.tell([f"{words.quoted(other.name)} is read without a header, like the first table."])
-    return other
 
 
 def _validation(result: Evaluated) -> dict[str, Any]:

@@ -30,6 +30,7 @@ class Options:
     header: bool | None = None
     sheet: str | None = None  # a name, or a number from 1
     missing: tuple[str, ...] | None = None  # an empty cell is missing whatever these are
+    empty_rows: bool = False  # keep them, where answers must line up with the file's rows
     # By the column's name, or its number from 1.
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)

@@ -67,6 +67,22 @@ def test_files_as_people_save_them(name):
     ("text", "expected"),
     [
         ("1,2.5\n3,4.5\n", {"column 1": [1, 3], "column 2": [2.5, 4.5]}),
+        ("g,s\nctl,\nctl,3.4\ntrt,5\n", {"g": ["ctl", "ctl", "trt"], "s": [None, 3.4, 5]}),
+        (
+            "A name,A score\nAnn Lee,NA\nBo Ray,34\n",
+            {"A name": ["Ann Lee", "Bo Ray"], "A score": [None, 34]},
+        ),
+        ("a,NA\nb,3.4\nc,5\n", {"column 1": ["a", "b", "c"], "column 2": [None, 3.4, 5]}),
+        (",0\n0,172.8\n1,168.5\n", {"column 1": [0, 1], "0": [172.8, 168.5]}),
+        ("0,1\n0.1,0.9\n0.2,0.8\n", {"column 1": [0, 0.1, 0.2], "column 2": [1, 0.9, 0.8]}),
+        ("c,400,410\na,.6,.2\na,.5,.1\n", {"c": ["a", "a"], "400": [0.6, 0.5], "410": [0.2, 0.1]}),
+        ("text,spam\nwin it,spam\nhi,ham\n", {"text": ["win it", "hi"], "spam": ["spam", "ham"]}),
+        ("r,o\ny,l\nr,o\n", {"column 1": ["r", "y", "r"], "column 2": ["o", "l", "o"]}),
+        ("t,c\nhi,a\n# 1 fan,b\nyo,a\n", {"t": ["hi", "# 1 fan", "yo"], "c": ["a", "b", "a"]}),
+        (
+            "c,g\nPeru,2\nMali,1\nSri Lanka,\n",
+            {"c": ["Peru", "Mali", "Sri Lanka"], "g": [2, 1, None]},
+        ),
         ("x\n1.5\n2\n", {"x": [1.5, 2]}),
         ("1.5\n2\n", {"column 1": [1.5, 2]}),
         ("x\n3,6\n1,8\n", {"x": [3.6, 1.8]}),
@@ -82,7 +98,7 @@ def test_files_as_people_save_them(name):
         ("zip,y\n01234,1\n90210,2\n", {"zip": ["01234", "90210"], "y": [1, 2]}),
         ("c,y\n#ff0000,1\n#00ff00,2\n", {"c": ["#ff0000", "#00ff00"], "y": [1, 2]}),
         ("#,y\n7,1\n9,2\n", {"#": [7, 9], "y": [1, 2]}),
-        ("0,1\n0.5,1.5\n2.5,3.5\n", {"0": [0.5, 2.5], "1": [1.5, 3.5]}),
+        ("0,1\n4.5,1.5\n2.5,3.5\n", {"0": [4.5, 2.5], "1": [1.5, 3.5]}),
         ("land,2019,2020\na,1,2\nb,3,4\n", {"land": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
         ("a,a,\n1,2,3\n", {"a": [1], "a (2)": [2], "column 3": [3]}),
         ("h,w\n(cm),(kg)\n1,2\n3,4\n", {"h (cm)": [1, 3], "w (kg)": [2, 4]}),
@@ -106,8 +122,9 @@ def test_row_numbers_are_left_out_of_models(header):
     assert table.find("y").values.tolist() == [7, 9, 4]
 
 
-def test_an_x_that_counts_is_not_a_row_number():
-    table = table_of("x,y,z\n" + "".join(f"{i},{i * 1.5},{i / 7}\n" for i in range(30)))
+@pytest.mark.parametrize("name", ["x", "x1", "experience"])
+def test_an_x_that_counts_is_not_a_row_number(name):
+    table = table_of(f"{name},y,z\n" + "".join(f"{i},{i * 1.5},{i / 7}\n" for i in range(30)))
     assert {column.role for column in table.columns} == {"input"}
 
 
@@ -127,6 +144,9 @@ def test_a_few_odd_cells_are_named_wherever_they_are(at):
         ('x,y\n"1,234",1\n"5,678",2\n', "read as 1234"),
         ("x;y\n1,234;1\n5,678;2\n", "read as 1.234"),
         ("3,6\n1,8\n", "two columns"),
+        ("t,sick\nhigh,sick\nlow,well\nhigh,sick\nlow,well\n", "read as column names"),
+        ("h\n1.7\n\n1.6\n", "1 empty row"),
+        ("a,b\n1,2\n,\n3,4\n,\n", "1 empty row"),
         ("n,y\n" + "0,1\n1,1\n2,1\n3+,1\n" * 9, "not read as numbers"),
         ("s,y\nmale,1\nMale,2\nmale,3\n", "“male” and “Male”"),
         ("a,b,c\n1,2,3\n4,5\n6,7,8\n", "fewer than 3 cells"),
@@ -138,6 +158,9 @@ def test_doubts_are_pointed_out(text, words):
 
 
 def test_each_override_wins():
+    chosen = table_of("o,p\nsun,no\nrain,yes\nfog,no\nsun,yes\n", rows=(3, 5))
+    assert cells(chosen)["o"] == ["rain", "fog", "sun"]
+    assert cells(table_of("b\n-999\nx\n4\n-999.0\n6\n7\n", missing=("-999",)))["b"][3] is None
     assert cells(table_of("3,6\n1,8\n", separator="")) == {"column 1": [3.6, 1.8]}
     assert cells(table_of('x\t\n"1,234"\t\n', decimal=",")) == {"x": [1.234]}
     assert cells(table_of('t,n\n"a",1\n', quote=""))["t"] == ['"a"']

@@ -59,3 +59,24 @@ def test_help(command, capsys, name):
     with pytest.raises(SystemExit):
         command(name, "--help")
     assert f"bayesgui {name}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("queries", "labels"),
+    [
+        ("win free cash, you\nsee you soon, win\n", ["spam", "ham"]),
+        ("text\nwin free cash, you\n\nsee you 100\n", ["spam", "ham", "ham"]),
+        ("win free cash\n", ["spam"]),
+        ("ham\twin free cash\nspam\tsee you, soon\n", ["spam", "ham"]),
+    ],
+)
+def test_each_line_of_messages_gets_one_prediction(command, tmp_path, queries, labels):
+    rows = [f"spam\twin free cash now {n}" for n in "ab"] + [
+        f"ham\tsee you soon {n}" for n in "cde"
+    ]
+    (tmp_path / "train").write_text("\n".join(rows))
+    (tmp_path / "new").write_text(queries)
+    output = command(
+        "naive-bayes", tmp_path / "train", "--label", 1, "--predict", tmp_path / "new", "--json"
+    )[1]
+    assert json.loads(output)["labels"] == labels

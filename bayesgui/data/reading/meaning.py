@@ -153,14 +153,20 @@ def _column(heading: Heading, cells: Values, conventions: _Conventions, notes: l
 
 
 def _from_floats(name: str, values: Floats, conventions: _Conventions, notes: list[str]) -> Column:
-    codes = [numerals.parse(word, conventions.decimal or ".") for word in conventions.missing or ()]
     infinite = np.isinf(values)
     if infinite.any():
         notes.append(_not_numbers(name, values, np.flatnonzero(infinite)))
-    gaps = (
-        infinite | np.isin(values, [code[0] for code in codes if code]) if any(codes) else infinite
+        values = np.where(infinite, np.nan, values)
+    return Column(name, name, "number", _without_stand_ins(values, conventions))
+
+
+def _without_stand_ins(values: Floats, conventions: _Conventions) -> Floats:
+    """A missing word that is a number, such as -999, matches however the number is written."""
+    parsed = (
+        numerals.parse(word, conventions.decimal or ".") for word in conventions.missing or ()
     )
-    return Column(name, name, "number", np.where(gaps, np.nan, values) if gaps.any() else values)
+    stand_ins = [found[0] for found in parsed if found]
+    return np.where(np.isin(values, stand_ins), np.nan, values) if stand_ins else values
 
 
 def _numbers(
@@ -212,7 +218,7 @@ def _numbers(
             f"In {name}, {example} could have a decimal mark or a thousands separator; it is read "
             f"as {words.exact(value[0] if value else 0)}. Choose the decimal mark to change that."
         )
-    return values[codes]
+    return _without_stand_ins(values, conventions)[codes]
 
 
 def _parsed(texts: list[str], decimal: str) -> tuple[Floats, set[str]]:

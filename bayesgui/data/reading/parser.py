@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
@@ -14,10 +14,10 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from bayesgui import progress, words
-from bayesgui.data.options import WHITESPACE
+from bayesgui.data.options import WHITESPACE, Options
 from bayesgui.data.reading import dialect, lines, numerals
 from bayesgui.data.reading.cells import Values
-from bayesgui.data.reading.layout import Pattern
+from bayesgui.data.reading.pattern import Pattern
 from bayesgui.errors import InputError
 
 Storage = Literal["floats", "codes", "strings"]
@@ -40,13 +40,18 @@ class Body(NamedTuple):
 
 
 class Parser:
-    def __init__(
-        self, body: Body, pattern: Pattern, decimal: str, missing: Collection[str] | None
-    ) -> None:
+    def __init__(self, body: Body, pattern: Pattern, decimal: str, options: Options) -> None:
         self._body, self._pattern, self.decimal = body, pattern, decimal
-        self._blanks = list(numerals.missing_words(missing, among_numbers=True))
+        self._blanks = list(numerals.missing_words(options.missing, among_numbers=True))
+        self._keep_empty = options.empty_rows
+        self._emptied: dict[int, int] = {}  # empty rows skipped, by the start of their piece
         mark = re.escape(dialect.parser_separator(body.separator).encode())
         self._padding = re.compile(rb'^(?: |"")*+%b(?:[ %b]|"")*+\r?$' % (mark, mark), re.MULTILINE)
+
+    @property
+    def notes(self) -> list[str]:
+        count = sum(self._emptied.values())
+        return [f"Skipped {words.counted(count, 'empty row')} within the table."] * bool(count)
 
     def columns(self, storage: Sequence[Storage]) -> list[Values]:
         """A column that turns out not to suit its storage is parsed again as strings."""
@@ -99,8 +104,15 @@ class Parser:
         """The piece's columns, or none if it is blank."""
         text = self._without_comments(self._body.data[start:stop])
         columns = self._parsed(text, storage)
-        if columns and all(map(_has_blank, columns)):
+        if self._keep_empty:
+            return columns
+        if len(storage) == 1:
+            self._emptied[start] = len(
+                re.findall(rb"\n\r?(?=\n)", self._body.data[start:stop].strip())
+            )
+        elif columns and all(map(_has_blank, columns)):
             # Lines of separators alone are a spreadsheet's empty rows; a row of NA is a row.
+            self._emptied[start] = len(self._padding.findall(text.rstrip(b"\r\n ,;\t")))
             return self._parsed(self._padding.sub(b"", text), storage)
         return columns
 
@@ -125,6 +137,7 @@ class Parser:
             "keep_default_na": False,
             "na_values": dict.fromkeys(floats, self._blanks)
             | {width + i: [""] for i in range(_SPARE)},
+            "skip_blank_lines": not (self._keep_empty and width == 1),
             "low_memory": False,
         }
         frame = pd.read_csv(io.BytesIO(text), **settings)

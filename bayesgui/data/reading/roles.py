@@ -9,12 +9,11 @@ import numpy as np
 from bayesgui.data.reading.cells import Heading
 from bayesgui.data.table import Column
 
-_ID_NAME = re.compile(
-    r"(?i:.*[\W_]id|id([\W_].*)?|idx|index|row[\W_]?(names?|no|number)?|rows?|obs|no\.?|nr\.?|#"
-    r"|unnamed: 0|names?|uuid|key|case|sample|subject|participant|record)|.*[a-z](Id|ID)"
-)
-_MEASURE_NAME = re.compile(
-    r"x|y|t|n|k|(?i:.*(time|day|week|month|year|hour|age|dose|step|size|degree).*)"
+_ID_NAME = re.compile(r"(?i:.*[\W_]id|id([\W_].*)?|uuid|names?|row[\W_]?names?)|.*[a-z](Id|ID)")
+# These also name measurements, so they identify rows only where the values rise.
+_COUNTER_NAME = re.compile(
+    r"X|(?i:idx|index|row[\W_]?(no|number)?|obs|no\.?|nr\.?|number|#|key|case|sample|subject"
+    r"|participant|record)"
 )
 _LABEL_NAME = re.compile(
     r"(?i)class|label|target|outcome|response|species|survived|diagnosis|variety|quality|play"
@@ -31,6 +30,12 @@ def assign(columns: Sequence[Column], headings: Sequence[Heading]) -> list[Colum
         or ("ignored" if len(columns) > 1 and _identifies(column, place, headings) else "input")
         for place, (column, heading) in enumerate(zip(columns, headings, strict=True))
     ]
+    if roles.count("input") == 1 and len(columns) == 2 and not any(h.role for h in headings):
+        pairs = zip(columns, roles, strict=True)  # short texts beside a label are what predicts it
+        if any(c.kind == "category" and role == "input" for c, role in pairs):
+            roles = [
+                "input" if c.kind == "text" else r for c, r in zip(columns, roles, strict=True)
+            ]
     open_to_guess = [
         c
         for c, role, h in zip(columns, roles, headings, strict=True)
@@ -44,21 +49,25 @@ def assign(columns: Sequence[Column], headings: Sequence[Heading]) -> list[Colum
 
 
 def _identifies(column: Column, place: int, headings: Sequence[Heading]) -> bool:
-    heading, first = headings[place], place == 0
-    values, named = column.values, _ID_NAME.fullmatch(heading.name) is not None
+    name, values, first = headings[place].name, column.values, place == 0
+    named, counter = _ID_NAME.fullmatch(name), _COUNTER_NAME.fullmatch(name)
+    corner = first and name in ("", "Unnamed: 0") and any(other.name for other in headings[1:])
     if column.kind != "number":
         sample = column.levels[:400]
         unique = len(column.levels) > 0.9 * len(values) and len(values) > 2
-        terse = sum(len(level.split()) for level in sample) < 2.5 * len(sample)
-        return (column.kind == "text" and terse) or (unique and (named or (first and terse)))
-    if named:
-        return _whole(column) and (heading.name.lower().endswith("id") or _all_different(column))
-    if not first or _MEASURE_NAME.fullmatch(heading.name):
+        words = [word for level in sample for word in level.split() if not re.search(r"\d", word)]
+        codes = len(words) < 1.5 * len(sample)  # single words, dates and serial numbers
+        keyed = named or counter or corner or (first and codes and len(values) >= 10)
+        return (column.kind == "text" and codes) or (unique and bool(keyed))
+    if not _whole(column) or not (named or counter or corner or (first and not name)):
         return False
-    if not heading.name and any(other.name for other in headings):  # as R and pandas write them
-        return _whole(column) and _all_different(column)
-    counts = values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))
-    return counts and len(values) >= 10 and len(headings) > 2
+    if named or corner:  # the corner is how R and pandas head their row names
+        return bool(corner) or name.lower().endswith("id") or _all_different(column)
+    steps = np.diff(values)
+    if counter and name != "X":
+        return bool(np.all(steps > 0))
+    counts = values[0] in (0, 1) and bool(np.all(steps == 1))
+    return first and counts and len(values) >= 10 and len(headings) > 2
 
 
 def _whole(column: Column) -> bool:
@@ -93,6 +102,8 @@ def _label(columns: Sequence[Column]) -> Column | None:
         for column in columns
         if _LABEL_NAME.fullmatch(column.name) and (column.kind == "category" or _classes(column))
     ]
+    if len(columns) == 2:  # x and y are two measurements, even if y has few values
+        named = [c for c in named if c.kind == "category" or c.name.lower() != "y"]
     if named:
         return min(named, key=lambda column: _LABEL_NAME.pattern.index(column.name.lower()))
     first, last = columns[0], columns[-1]
@@ -104,7 +115,8 @@ def _label(columns: Sequence[Column]) -> Column | None:
         and (
             column.kind == "category"
             or (
-                np.nanmin(column.values) <= 1
+                len(columns) > 3
+                and np.nanmin(column.values) <= 1
                 and sum(bool(_classes(other)) for other in columns[:50]) == 1
             )
         )

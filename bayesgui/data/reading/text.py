@@ -8,8 +8,9 @@ from bayesgui import words
 from bayesgui.data.options import WHITESPACE, Options
 from bayesgui.data.reading import dialect, layout, lines, meaning, numerals, quotes
 from bayesgui.data.reading.cells import Cells
-from bayesgui.data.reading.layout import Layout, Pattern, Row
+from bayesgui.data.reading.layout import Layout
 from bayesgui.data.reading.parser import Body, Parser, Storage
+from bayesgui.data.reading.pattern import Pattern, Row
 from bayesgui.data.reading.source import HEAD_BYTES, Source
 from bayesgui.errors import InputError
 
@@ -53,14 +54,12 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
 
     lines.check_size(data, quote, len(found.headings), found.start)
     decimal = options.decimal or numerals.decimal_mark(islice(chain(*rows), _MARK_CELLS))
-    parser = Parser(
-        body, found.pattern, "," if decimal == "," != separator else ".", options.missing
-    )
+    parser = Parser(body, found.pattern, "," if decimal == "," != separator else ".", options)
     columns = parser.columns(_storage(rows, found, parser.decimal, options))
     used = Options(
         options.encoding or source.encoding, separator, decimal, quote, header=found.header
     )
-    notes = [*found.notes, *notes, *_doubts(rows, found, separator, options)]
+    notes = [*found.notes, *notes, *parser.notes, *_doubts(rows, found, separator, options)]
     return Cells(source.title, found.headings, columns, used, notes, partial=partial)
 
 

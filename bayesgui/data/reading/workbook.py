@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from bayesgui import progress, words
 from bayesgui.data import limits
 from bayesgui.data.options import Options
-from bayesgui.data.reading import layout
+from bayesgui.data.reading import layout, numerals
 from bayesgui.data.reading.cells import Cells
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
@@ -51,7 +51,7 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
         if row.count("") < len(row)
         and not (str(row[0])[:1] == "#" and found.pattern.is_comment(_texts(row)))
     ]
-    columns = [_column(cells) for cells in zip(*rows[:most], strict=True)]
+    columns = [_column(cells, options.decimal) for cells in zip(*rows[:most], strict=True)]
     title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
     used = Options(header=found.header, sheet=name)
     partial = most is not None and len(rows) > most
@@ -138,13 +138,21 @@ def _check_sheet(archive: zipfile.ZipFile, member: str) -> None:
             limits.check_shape(rows, columns)
 
 
-def _column(cells: Sequence[Any]) -> NDArray[Any]:
+def _column(cells: Sequence[Any], decimal: str | None) -> NDArray[Any]:
     types = set(map(type, cells))
     if types <= {float, int} or (
         types <= {float, int, str} and not any(c for c in cells if isinstance(c, str))
     ):
         return np.array([np.nan if cell == "" else cell for cell in cells], float)
-    return np.array(_texts(cells), object)
+    texts = _texts(cells)
+    typed = [cell.strip() for cell in cells if isinstance(cell, str)]
+    if (decimal or numerals.decimal_mark(typed)) == ",":
+        # Stored numbers are written as the typed ones are, so that one reading suits both.
+        pairs = zip(cells, texts, strict=True)
+        texts = [
+            text.replace(".", ",") if isinstance(cell, float) else text for cell, text in pairs
+        ]
+    return np.array(texts, object)
 
 
 def _texts(cells: Sequence[Any]) -> list[str]:
