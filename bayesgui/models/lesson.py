@@ -33,6 +33,11 @@ class LessonModel(QObject):
             else None
         )
 
+    @property
+    def covered(self) -> bool:
+        """Whether the main plot is hidden along with the answers."""
+        return self.hidden and self.scene is not None and self.scene.asking == "covered"
+
     def go_to(self, place: int, ask: bool = True) -> None:
         """Put a scene's tab as it was saved. With `ask`, an answer starts out hidden."""
         if not 0 <= place < len(self.scenes):
@@ -59,7 +64,8 @@ class LessonModel(QObject):
 
     def switch_answers(self) -> None:
         scene, document = self.scene, self._document
-        if scene and scene.rewind and document.state == document.state.at_scene(scene, self.hidden):
+        untouched = scene and document.state == document.state.at_scene(scene, self.hidden)
+        if scene and untouched:
             document.browse("Show scene", document.state.at_scene(scene, not self.hidden))
         self.hidden = not self.hidden
         self.changed.emit()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMainWindow
 from bayesgui.models.lesson import LessonModel
 from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.tabs import Tabs
+from bayesgui.shell.veil import Veil
 from bayesgui.views import theme
 
 _LEAST_ROOM = (1170, 640)  # pixels that the window needs at normal size
@@ -36,6 +37,7 @@ class Presenting(QObject):
         self.beside_data = False
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         tabs.switched.connect(self.arrange)
+        tabs.built.connect(lambda tab: tab.model.solved.connect(self._follow_page))
         lesson.changed.connect(self.arrange)
 
     @property
@@ -83,14 +85,27 @@ class Presenting(QObject):
         crowded = self.beside_data and self._window.width() < theme.px(_BOTH_PANELS)
         self._tabs.current.tuck_controls(self._tucked or crowded)
         self._tabs.current.hide_answers(self._lesson.hidden)
+        self._veil()
 
     def geometry(self) -> QByteArray:
         """The window's, for the next launch, which does not start out presenting."""
         return self._before[0] if self._before else self._window.saveGeometry()
 
+    def _veil(self) -> None:
+        tab, scene = self._tabs.current, self._lesson.scene
+        for veil in tab.findChildren(Veil):
+            veil.setParent(None)
+            veil.deleteLater()
+        if tab.page and scene and self._lesson.covered and scene.topic == self._tabs.name:
+            Veil(tab.page.main)
+
     def _largest_zoom(self) -> float:
         screen = self._window.screen().size()
         return max(min(screen.width() / _LEAST_ROOM[0], screen.height() / _LEAST_ROOM[1]), 1.0)
+
+    def _follow_page(self) -> None:
+        if self._lesson.covered:
+            self._veil()
 
     def _follow_system(self) -> None:
         apply_theme(self._preferences, theme.zoom())

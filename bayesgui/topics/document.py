@@ -84,7 +84,7 @@ class Document:
             key = next(same, "")
             if not key:
                 document, key = self.with_table(scene.table)
-        step = max(scene.spec.step - scene.rewind * asking, 0)
+        step = scene.asking if asking and isinstance(scene.asking, int) else scene.spec.step
         return document.with_spec(scene.topic, structs.replace(scene.spec, table=key, step=step))
 
     def self_contained(self) -> "Document":

@@ -2,10 +2,14 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from bayesgui.data.table import Table
 from bayesgui.topics import catalogue
-from bayesgui.topics.topic import Spec
+from bayesgui.topics.topic import Index, Spec
+
+# What keeps the main plot from giving a hidden answer away: an earlier step, a cover, or nothing.
+Asking = Index | Literal["covered"] | None
 
 _RULE = re.compile(r"^ *---+ *$", re.MULTILINE)
 
@@ -18,8 +22,7 @@ class Scene:
     # Markdown with $LaTeX$. What follows a line of --- is the answer, which can be hidden.
     note: str
     table: Table | None = None  # as it was then, whatever has become of it; None for a sample
-    # Steps to go back while the answer is hidden, so that the main plot does not give it away.
-    rewind: int = 0
+    asking: Asking = None
 
     @property
     def question(self) -> str:

@@ -15,8 +15,8 @@ from bayesgui.errors import InputError
 from bayesgui.files import reason, replacing
 from bayesgui.topics import catalogue
 from bayesgui.topics.document import Document
-from bayesgui.topics.lesson import Scene
-from bayesgui.topics.topic import Index, Spec
+from bayesgui.topics.lesson import Asking, Scene
+from bayesgui.topics.topic import Spec
 
 SUFFIX = ".bayes"
 VERSION = 1
@@ -49,7 +49,7 @@ class _Scene(msgspec.Struct, forbid_unknown_fields=True):
     spec: msgspec.Raw
     note: str
     table: str  # the key of the table as the scene saw it; empty for a sample or none
-    rewind: Index
+    asking: Asking
 
 
 class _Header(msgspec.Struct):
@@ -71,7 +71,7 @@ def save(document: Document, tab: str, path: Path) -> None:
     snapshots = {f"{_SNAPSHOT}{number}": table for number, table in enumerate(earlier, 1)}
     keys |= {table: key for key, table in snapshots.items()}
     scenes = [
-        _Scene(s.title, s.topic, _raw(s.spec), s.note, keys[s.table] if s.table else "", s.rewind)
+        _Scene(s.title, s.topic, _raw(s.spec), s.note, keys[s.table] if s.table else "", s.asking)
         for s in document.scenes
     ]
     tables, members = {}, {}
@@ -134,7 +134,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> tuple[Document, str]:
             _spec(s.topic, s.spec),
             s.note,
             tables[s.table] if s.table else None,
-            s.rewind,
+            s.asking,
         )
         for s in manifest.scenes
     )

@@ -2,6 +2,8 @@ import pytest
 from PySide6.QtGui import QImage, QTextFormat
 
 from bayesgui.data import edits
+from bayesgui.shell.veil import Veil
+from bayesgui.topics import catalogue
 from bayesgui.views.widgets.prose import Prose
 from tests.data.cells import cells
 from tests.shell.test_data_panel import TABLE
@@ -65,7 +67,7 @@ def test_a_scene_can_ask_from_the_start_of_its_run(app):
 
     def operate(editor):
         editor.note.setPlainText("Where?\n---\nThere.")
-        editor.rewind.click()
+        app.choose("While asking", "While asking, go back to the first step", editor)
         return True
 
     app.dialogs.operate = operate
@@ -74,6 +76,20 @@ def test_a_scene_can_ask_from_the_start_of_its_run(app):
     assert app.result.spec.step == 0
     app.press("PgDown")
     assert app.result.spec.step == 5
+
+
+def test_the_lecture_goes_through_every_tab_and_keeps_each_answer_back(app):
+    app.push("New here? Take the lecture")
+    lesson, visited = app.window.lesson, []
+    for scene in lesson.scenes:
+        assert lesson.scene is scene and not app.tab.working.formula.latex
+        assert bool(app.tab.findChildren(Veil)) == (scene.asking == "covered")
+        app.press("PgDown")
+        assert app.model.spec.step == scene.spec.step and not app.tab.findChildren(Veil)
+        visited.append(app.window.tabs.name)
+        app.press("PgDown")
+    assert list(dict.fromkeys(visited)) == list(catalogue.TITLES)
+    assert not app.window.document.modified
 
 
 def test_reordering_and_deleting_are_undoable(taught):

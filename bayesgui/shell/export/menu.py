@@ -104,6 +104,9 @@ class Exports:
     ) -> jobs.Job | None:
         services = self._services
         services.tabs.current.playback.pause()
+        if problem := services.tabs.current.model.problem:
+            services.dialogs.tell(f"There is nothing to export yet. {problem}")
+            return None
         names = [each.accessibleName() for each in services.tabs.current.plots()]
         dialog = SizeDialog(services.window, title, names, plot, size)
         if not services.dialogs.run(dialog):

@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
     QHBoxLayout,
     QListWidget,
@@ -16,12 +15,17 @@ from PySide6.QtWidgets import (
 )
 
 from bayesgui.topics import catalogue
-from bayesgui.topics.lesson import Scene
-from bayesgui.topics.topic import END
+from bayesgui.topics.lesson import Asking, Scene
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.inputs import button, row, typed_field
+from bayesgui.views.widgets.inputs import Choice, button, row, typed_field
 from bayesgui.views.widgets.prose import Prose
+
+_ASKING: dict[Asking, str] = {
+    None: "While asking, show the main plot as it is",
+    0: "While asking, go back to the first step",
+    "covered": "While asking, cover the main plot",
+}
 
 
 class LessonEditor(QDialog):
@@ -47,7 +51,7 @@ class LessonEditor(QDialog):
         self.note.setPlaceholderText(
             "What should the class predict?\n---\nThe answer, such as $P(h \\mid D) = 0.21$."
         )
-        self._preview, self.rewind = Prose("Preview"), QCheckBox("Ask from the start of the run")
+        self._preview, self.asking = Prose("Preview"), Choice("While asking")
         order = Card("Scenes", self.list)
         order.setFixedWidth(320)
         order.column.addWidget(
@@ -68,7 +72,7 @@ class LessonEditor(QDialog):
         for widget, stretch in (
             (self.title, 0),
             (self.note, 1),
-            (self.rewind, 0),
+            (self.asking, 0),
             (Label("Preview", "muted"), 0),
             (self._preview, 1),
         ):
@@ -86,7 +90,7 @@ class LessonEditor(QDialog):
         self.list.currentRowChanged.connect(self._show_scene)
         self.title.textEdited.connect(lambda text: self._change(title=text))
         self.note.textChanged.connect(lambda: self._change(note=self.note.toPlainText()))
-        self.rewind.clicked.connect(lambda ticked: self._change(rewind=END if ticked else 0))
+        self.asking.chosen.connect(lambda asking: self._change(asking=asking))
         self._show_list(place)
         self._show_scene()
         self.title.setFocus()
@@ -133,7 +137,9 @@ class LessonEditor(QDialog):
     def _show_scene(self) -> None:
         scene = self.scenes[self.place] if self.scenes else None
         self.title.setText(scene.title if scene else "")
-        self.rewind.setChecked(bool(scene and scene.rewind))
+        asking = scene.asking if scene else None
+        own = {} if asking in _ASKING else {asking: f"While asking, go back to step {asking}"}
+        self.asking.show_value(_ASKING | own, asking)
         with QSignalBlocker(self.note):
             self.note.setPlainText(scene.note if scene else "")
         self._show_list(self.place)

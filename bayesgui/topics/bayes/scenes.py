@@ -12,6 +12,7 @@ SCENES = (
         "affects 0.8%. You test positive. How likely is cancer?\n\n---\n\n"
         "Only **20.9%**. Among the positives, **2,976** healthy people swamp the **784** who are "
         "ill.\n\nNow break it: raise the prior until MAP flips.",
+        asking=0,
     ),
     Scene(
         "A second opinion",
@@ -21,6 +22,7 @@ SCENES = (
         "not?\n\n---\n\nYes: **89.6%**. Each positive moves the log-odds by **+5.030** bits, "
         "provided that the two tests err independently.\n\n"
         "Now break it: make the second result negative, and see whether the two cancel.",
+        asking=1,
     ),
     Scene(
         "MAP against ML",
@@ -30,6 +32,7 @@ SCENES = (
         "white ball. Which urn is now the most probable?\n\n---\n\n"
         "Neither: urn B, at **0.4286**. MAP weighs the likelihood by the prior, while ML looks at "
         "the likelihood alone.\n\nNow break it: make the priors equal, and MAP becomes ML.",
+        asking=0,
     ),
     Scene(
         "Three heads in a row",
@@ -39,5 +42,6 @@ SCENES = (
         "heads next?\n\n---\n\nML is certain of heads. Averaging over every bias gives **4/5**, "
         "and the credible interval reaches down to **0.3976**.\n\n"
         "Now break it: set $\\alpha$ and $\\beta$ to 50, and the tosses hardly count.",
+        asking=0,
     ),
 )

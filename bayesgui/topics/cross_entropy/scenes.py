@@ -14,6 +14,7 @@ SCENES = (
         "of that bit is wasted?\n\n---\n\nThe divergence, **0.1887** bits. The other **0.8113** "
         "is the labels' entropy, which no guess avoids.\n\n"
         "Now break it: guess 0.99, and see what the single 0 costs.",
+        asking="covered",
     ),
     Scene(
         "One confident mistake",
@@ -23,15 +24,7 @@ SCENES = (
         "pass. What does that one label cost?\n\n---\n\n**17.96** bits, more than all the others "
         "together. Its squared error is just **1.000**, so only the ML curve bends to it.\n\n"
         "Now break it: click the point to flip its label.",
-    ),
-    Scene(
-        "Too good to fit",
-        "cross-entropy",
-        presets.PARTED,
-        "A threshold parts these four points perfectly. Which slope has the greatest "
-        "likelihood?\n\n---\n\nNone. This curve costs **0.4186** bits, and every steeper one "
-        "costs less. A prior on the slope makes the best curve finite.\n\n"
-        "Now break it: flip an outer point, and the ML curve appears.",
+        asking="covered",
     ),
     Scene(
         "Two ways down",
@@ -41,5 +34,6 @@ SCENES = (
         "steps from the same start, how far has each come?\n\n---\n\nNewton's method has reached "
         "the minimum, **11.58** bits. Gradient descent is still at **17.65** bits.\n\n"
         "Now break it: raise the learning rate until gradient descent overshoots.",
+        asking=0,
     ),
 )

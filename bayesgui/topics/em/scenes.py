@@ -15,6 +15,7 @@ SCENES: tuple[Scene, ...] = (
         "in ten tosses. How much of it should A get?\n\n---\n\n"
         "Only **80.5%**. The E step shares each set out by Bayes' rule, and never picks a "
         "winner.\n\nNow break it: give both coins the same chance of heads, and step.",
+        asking=0,
     ),
     Scene(
         "Why the likelihood never falls",
@@ -34,15 +35,17 @@ SCENES: tuple[Scene, ...] = (
         "It would have cost **157.9**. Both components lay across both groups, and took a dozen "
         "more iterations to slide apart.\n\n"
         "Now break it: under When to stop, set the gain per row to 0.001.",
+        asking=7,
     ),
     Scene(
         "Converged, and wrong",
         "em",
         go_to(presets.STUCK, 15),
-        "There are three pairs of points and three means, and two of the means start in the same "
+        "Only the three means are learned, for three pairs of points. Two means start in the same "
         "pair. Will EM sort them out?\n\n---\n\n"
         "No. It converges at **−61.47**, while another start reaches **−12.86**. EM climbs only "
         "the hill that it starts on.\n\n"
         "Now break it: rewind, and find the shortest drag that frees a mean.",
+        asking=0,
     ),
 )

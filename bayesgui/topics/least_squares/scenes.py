@@ -23,6 +23,7 @@ SCENES: tuple[Scene, ...] = (
         "likeliest under Gaussian noise, and which under Laplace noise?\n\n---\n\n"
         "Least squares is pulled up to **5.000**. Laplace noise expects the odd large error, and "
         "keeps **1.000**.\n\nNow break it: drag the outlier far to the right.",
+        asking="covered",
     ),
     Scene(
         "A prior is a penalty",
@@ -32,6 +33,7 @@ SCENES: tuple[Scene, ...] = (
         "are. Where will the MAP slope land?\n\n---\n\n"
         "Halfway: the ML slope is **0.8000**, and the MAP slope is **0.4000**.\n\n"
         "Now break it: lower the noise σ, and watch the points outvote the prior.",
+        asking=0,
     ),
     Scene(
         "More coefficients than points",

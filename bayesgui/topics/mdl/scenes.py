@@ -15,24 +15,17 @@ SCENES: tuple[Scene, ...] = (
         "the shortest message?\n\n---\n\n"
         "The cubic: **39** bits of model and **123.04** of data. Higher terms cost more than "
         "they save.\n\nNow break it: drag one point far from the curve.",
+        asking="covered",
     ),
     Scene(
         "A perfect tree loses",
         "mdl",
         presets.TENNIS,
-        "This tree gets every day right, so no error has to be listed. Is it a shorter message "
-        "than simply sending each label?\n\n---\n\n"
+        "A tree of five leaves gets all 14 days right, so no error has to be listed. Is it a "
+        "shorter message than simply sending each label?\n\n---\n\n"
         "No. It takes **22.08** bits, which is **8.08** more than the raw labels. So few rows are "
         "too little evidence for it.\n\nNow break it: raise the row copies to two.",
-    ),
-    Scene(
-        "Greedy growth gets stuck",
-        "mdl",
-        presets.DOUBLED,
-        "With every row doubled, the full tree is the shortest message. Will you reach it by "
-        "making only splits that save bits?\n\n---\n\n"
-        "No. One leaf takes **30.50** bits, and even the best first split adds **2.92**.\n\n"
-        "Now break it: split on Outlook anyway, then split the Sunny and Rain leaves.",
+        asking="covered",
     ),
     Scene(
         "The bits are real",
@@ -42,5 +35,6 @@ SCENES: tuple[Scene, ...] = (
         "label, even those that the tree gets wrong?\n\n---\n\n"
         "Yes. These **21** bits hold the tree and a list of its **4** errors, and all **14** "
         "labels come back.\n\nNow break it: press One leaf, and see where the bits go instead.",
+        asking=0,
     ),
 )

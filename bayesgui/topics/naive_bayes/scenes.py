@@ -18,16 +18,7 @@ SCENES = (
         "No. The prior times four fractions gives **0.005291** for Yes and **0.02057** for No, "
         "so No has probability **0.7954**.\n\n"
         "Now break it: change Outlook to Overcast, and watch one zero decide everything.",
-    ),
-    Scene(
-        "The same evidence twice",
-        _TOPIC,
-        presets.TWICE,
-        "The same day, but Humidity has been copied into a second column. We have learnt nothing "
-        "new. Should the probability of No move?\n\n---\n\n"
-        "It should not, yet it climbs to **0.9032**. The model takes the columns for independent "
-        "witnesses, and multiplies by **4/5** twice.\n\n"
-        "Now break it: set one Humidity to Normal, and it answers for an impossible day.",
+        asking=0,
     ),
     Scene(
         "What being naive costs",
@@ -48,5 +39,6 @@ SCENES = (
         "Yes, with probability **0.6898**. Every repeat is another factor, and smoothing gives "
         "the two unused words **1/14** each in place of zero.\n\n"
         "Now break it: switch Text to Bernoulli, which counts each word once.",
+        asking=0,
     ),
 )

@@ -15,23 +15,14 @@ SCENES: tuple[Scene, ...] = (
         "wrong. How many can survive four days?\n\n---\n\n"
         "Only **6** of **973**, each with posterior **1/6**. They all lie between S and G.\n\n"
         "Now break it: flip the second label, and see how late the trouble shows.",
-    ),
-    Scene(
-        "Forgiving a wrong label",
-        "version-space",
-        replace(presets.MISLABELLED, step=4, noise=0.1),
-        "One wrong label has emptied the version space. Suppose that any label is wrong one time "
-        "in ten. Does a clear winner emerge?\n\n---\n\n"
-        "No: **82** hypotheses tie with one mistake each, and together hold only **47.4%** of the "
-        "posterior.\n\n"
-        "Now break it: slide the noise up to 0.5, where labels say nothing.",
+        asking=0,
     ),
     Scene(
         "The best question to ask",
         "version-space",
         presets.RECTANGLES,
         "A hidden rectangle holds the blue points and none of the orange. You may ask about one "
-        "more square. Which would you choose?\n\n---\n\n"
+        "more square. Why are the ringed ones the best to ask about?\n\n---\n\n"
         "Of **4,356** rectangles, **42** still fit. Each ringed square lies in exactly half of "
         "them, so either answer halves the doubt.\n\n"
         "Now break it: drag a negative point inside S.",
@@ -45,5 +36,6 @@ SCENES: tuple[Scene, ...] = (
         "If examples are drawn from the concept, “powers of 2” reaches **0.9735**. A likelihood "
         "of 0 or 1 stays with “even”, at **0.7123**.\n\n"
         "Now break it: make the prior uniform.",
+        asking=0,
     ),
 )
