@@ -1,6 +1,6 @@
 """How the window looks: its theme, its size of type, and what is tucked away."""
 
-from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
@@ -9,8 +9,10 @@ from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.tabs import Tabs
 from bayesgui.shell.veil import Veil
 from bayesgui.views import theme
+from bayesgui.views.widgets.card import settle_layouts
 
-_LEAST_ROOM = (1170, 640)  # pixels that the window needs at normal size
+_LEAST_ROOM = (1170, 670)  # pixels that the window needs at normal size
+_USUAL_ROOM = QSize(1280, 720)
 _BOTH_PANELS = 1620  # the width at which the data panel fits beside the controls
 _ZOOM_STEP = 1.12
 
@@ -57,14 +59,12 @@ class Presenting(QObject):
         self._before = None if before else (window.saveGeometry(), theme.zoom())
         self._tucked = self.active
         window.menuBar().setVisible(not self.active)
+        self._rebuild(before[1] if before else self._largest_zoom())
         if before:
-            self.set_zoom(before[1])
             window.showNormal()
             window.restoreGeometry(before[0])
         else:
-            self.set_zoom(self._largest_zoom())
             window.showFullScreen()
-        self.arrange()
 
     def switch_controls(self) -> None:
         self._tucked = not self._tucked
@@ -75,10 +75,11 @@ class Presenting(QObject):
 
     def set_zoom(self, zoom: float) -> None:
         """As large as asked, if the screen has room."""
-        zoom = round(min(max(zoom, 1.0), self._largest_zoom()), 2)
-        if zoom != theme.zoom():
-            with self._tabs.rebuilding():
-                apply_theme(self._preferences, zoom)
+        self._rebuild(min(max(zoom, 1.0), self._largest_zoom()))
+        window = self._window
+        if not self.active and not window.isMaximized() and theme.zoom() > 1:
+            room = (_USUAL_ROOM * theme.zoom()).boundedTo(window.screen().availableSize())
+            window.resize(window.size().expandedTo(room))
 
     def arrange(self) -> None:
         """The data panel takes the controls' place in a window too narrow for both."""
@@ -90,6 +91,13 @@ class Presenting(QObject):
     def geometry(self) -> QByteArray:
         """The window's, for the next launch, which does not start out presenting."""
         return self._before[0] if self._before else self._window.saveGeometry()
+
+    def _rebuild(self, zoom: float) -> None:
+        if round(zoom, 2) != theme.zoom():
+            with self._tabs.rebuilding():
+                apply_theme(self._preferences, round(zoom, 2))
+        self.arrange()
+        settle_layouts()  # the window's least size must be known before it is resized
 
     def _veil(self) -> None:
         tab, scene = self._tabs.current, self._lesson.scene

@@ -16,7 +16,7 @@ class Status(QStatusBar):
         self._runner = runner
         self.setSizeGripEnabled(False)
         self.setMinimumHeight(26)
-        self.setContentsMargins(8, 0, 8, 0)
+        self.setContentsMargins(8, 0, 8, 2)
         self.summary, self.message, self._task = Line(look="muted"), Line(), Line(look="muted")
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)

@@ -72,7 +72,7 @@ class Window(QMainWindow):
         self.presenting: Presenting = Presenting(self, self.tabs, self.preferences, self.lesson)
         self.recovery = Recovery(self._services, self.files)
         self.commands, self._yielding = actions.install(self)
-        self._may_close = self._reporting = False
+        self._may_close = self._reporting = self._data_wanted = False
 
         self.setWindowIcon(QIcon(str(resource("icons/bayesgui.svg"))))
         self.setAcceptDrops(True)
@@ -122,12 +122,12 @@ class Window(QMainWindow):
         return strip
 
     def switch_data(self) -> None:
-        showing = self.presenting.beside_data = not self.presenting.beside_data
-        if showing:
-            self.presenting.arrange()  # makes room first, or the window would grow
-        self.data_panel.setVisible(showing)
-        self.presenting.arrange()
-        (self.data_panel.view if showing else self.tab).setFocus()
+        if not self.tab.model.table_in_use.columns:
+            self.status.announce("This view uses no table.")
+            return
+        self._data_wanted = not self._data_wanted
+        self._place_data()
+        (self.data_panel.view if self._data_wanted else self.tab).setFocus()
 
     def escape(self) -> None:
         if self.runner.busy():
@@ -184,6 +184,16 @@ class Window(QMainWindow):
         self.runner.close()
         self.recovery.close()
 
+    def _place_data(self) -> None:
+        """The panel steps aside while the view on show has no table."""
+        showing = self._data_wanted and bool(self.tab.model.table_in_use.columns)
+        if showing != self.presenting.beside_data:
+            self.presenting.beside_data = showing
+            if showing:
+                self.presenting.arrange()  # makes room first, or the window would grow
+            self.data_panel.setVisible(showing)
+            self.presenting.arrange()
+
     def _close_now(self) -> None:
         self._may_close = True
         QTimer.singleShot(0, self, self.close)
@@ -215,6 +225,7 @@ class Window(QMainWindow):
     def _show_state(self) -> None:
         self.setWindowTitle(f"{self.files.name}[*] · bayesgui")
         self.setWindowModified(self.document.modified)
+        self._place_data()
         self.status.show_table(self.tab.model.table_in_use)
         history = self.document.history
         for name, possible, text in (

@@ -38,6 +38,13 @@ def test_it_docks_without_growing_the_window(em):
     assert em.tab.controls.isVisible() and em.window.width() == 1280
 
 
+def test_it_steps_aside_for_a_view_with_no_table(em):
+    em.go("bayes")
+    assert em.tab.controls.isVisible() and not em.window.data_panel.isVisible()
+    em.go("least-squares")
+    assert em.window.data_panel.view.cells.table is em.model.table and em.window.width() == 1280
+
+
 def test_edits_reach_the_right_row_when_sorted_and_all_undo(em):
     view, opening = em.window.data_panel.view, em.window.document.state
     sort_by(em, 0)

@@ -176,6 +176,15 @@ def test_presenting_enlarges_tucks_away_and_comes_back(em, monkeypatch):
     assert em.tab.controls.isVisible()
     em.press("Esc")
     assert not em.window.isFullScreen() and theme.zoom() == 1
+    assert em.window.minimumWidth() <= 1280
+
+
+def test_a_table_can_be_filled_in_from_the_keyboard(em):
+    em.page.table.setFocus()
+    em.page.table.setCurrentIndex(em.page.table.model().index(0, 2))
+    for keys in ("2", "Return", "Down", "4", "Return"):
+        em.press(keys)
+    assert em.result.means[:, 0].tolist() == [2, 4]
 
 
 def test_one_key_hides_the_answers(em):

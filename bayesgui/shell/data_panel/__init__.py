@@ -95,11 +95,7 @@ class DataPanel(Card):
             self.refusal.hide()
             if not kept:
                 self._order_rows()
-        self.title.setText(
-            words.clipped(table.name) if table.columns else "This view uses no table"
-        )
-        for widget in (self._add, self._save):
-            widget.setEnabled(bool(table.columns))
+        self.title.setText(words.clipped(table.name))
         self._show_column()
         self._show_selection(scroll=False)
 

@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QSize, Qt
 
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
@@ -14,6 +13,7 @@ from bayesgui.topics.topic import Result
 from bayesgui.views import theme
 from bayesgui.views.frame import GAP, AnyTab
 from bayesgui.views.widgets.canvas import Canvas
+from bayesgui.views.widgets.card import settle_layouts
 
 
 class Stage:
@@ -40,8 +40,7 @@ class Stage:
         self.tab.show()
         for canvas in self.tab.findChildren(Canvas):
             canvas.tools.hide()
-        for _ in range(3):  # a layout that changes may change the one around it
-            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        settle_layouts()
 
     def close(self) -> None:
         self.tab.close()

@@ -32,6 +32,7 @@ class LessonStrip(QFrame):
         layout.addWidget(self._steering)
         layout.addWidget(self.note, 1)
         self.scenes.chosen.connect(model.go_to)
+        self.note.document().documentLayout().documentSizeChanged.connect(self._fit)
         model.changed.connect(self.refresh)
         self._fit()
 
@@ -59,5 +60,7 @@ class LessonStrip(QFrame):
         self._restore.setEnabled(scene is not None)
 
     def _fit(self) -> None:
-        self.setFixedHeight(theme.px(84))
+        """One height for most notes, so that the plots hold still; a long one gets a little more."""
+        wanted = round(self.note.document().size().height()) + 10
+        self.setFixedHeight(min(max(wanted, theme.px(84)), theme.px(112)))
         self._steering.setFixedWidth(theme.px(232))

@@ -21,8 +21,8 @@ SCENES: tuple[Scene, ...] = (
         "The best question to ask",
         "version-space",
         presets.RECTANGLES,
-        "A hidden rectangle holds the blue points and none of the orange. You may ask about one "
-        "more square. Why are the ringed ones the best to ask about?\n\n---\n\n"
+        "A hidden rectangle holds the blue points and none of the orange. Why are the ringed "
+        "squares the best to ask about next?\n\n---\n\n"
         "Of **4,356** rectangles, **42** still fit. Each ringed square lies in exactly half of "
         "them, so either answer halves the doubt.\n\n"
         "Now break it: drag a negative point inside S.",

@@ -1,8 +1,8 @@
 """The white panel with a title that everything on a tab sits in."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from bayesgui.views import theme
 from bayesgui.views.text import Line
@@ -62,3 +62,9 @@ class Stack(QWidget):
         if child.parent() is not self:
             self._layout.addWidget(child)
         child.show()
+
+
+def settle_layouts() -> None:
+    """Do now what the event loop would do next. A layout that changes may change its parent's."""
+    for _ in range(6):
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)

@@ -12,7 +12,15 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import (
+    QFontMetrics,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
@@ -58,7 +66,7 @@ class Grid(QTableView):
     def __init__(self, name: str, left: int = 1, most_rows: int = 6) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._most_rows = most_rows
+        self._most_rows, self._by_keyboard = most_rows, False
         self.cells = _Cells(self, left)
         self.setModel(self.cells)
         self.setItemDelegate(_Painter(self))
@@ -68,7 +76,9 @@ class Grid(QTableView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setEditTriggers(QTableView.EditTrigger.EditKeyPressed)
+        self.setEditTriggers(
+            QTableView.EditTrigger.EditKeyPressed | QTableView.EditTrigger.AnyKeyPressed
+        )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(theme.px(ROW_HEIGHT))
@@ -110,6 +120,7 @@ class Grid(QTableView):
         self._fit_columns()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._by_keyboard |= self.hasFocus()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.hasFocus():
@@ -119,7 +130,15 @@ class Grid(QTableView):
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)
-        self.clearFocus()  # back to stepping with the arrow keys
+        if not self._by_keyboard:
+            self.clearFocus()  # back to stepping with the arrow keys
+
+    def keyboardSearch(self, search: str) -> None:
+        """Typing edits a cell, and never jumps to another."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._by_keyboard = False
+        super().mousePressEvent(event)
 
     def _click(self, index: QModelIndex) -> None:
         if index.flags() & Qt.ItemFlag.ItemIsEditable:
