@@ -60,7 +60,7 @@ class LessonStrip(QFrame):
         self._restore.setEnabled(scene is not None)
 
     def _fit(self) -> None:
-        """One height for most notes, so that the plots hold still; a long one gets a little more."""
+        """One height for most notes, so that the plots hold still; a long one gets more."""
         wanted = round(self.note.document().size().height()) + 10
         self.setFixedHeight(min(max(wanted, theme.px(84)), theme.px(112)))
         self._steering.setFixedWidth(theme.px(232))
