@@ -1,6 +1,6 @@
 """Choosing the rows and columns that a model can use, and saying which it cannot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
@@ -42,6 +42,39 @@ def input_columns(
     for column, reason in reasons.items():
         unused.setdefault(reason, []).append(column)
     return [c for c in wanted if c not in reasons and c.key != label], unused
+
+
+def still_there(table: Table, chosen: Sequence[str] | None) -> tuple[str, ...] | None:
+    """The `chosen` keys without those of deleted columns, for a control to list."""
+    return None if chosen is None else tuple(key for key in chosen if key in table.by_key)
+
+
+def label_column(
+    table: Table,
+    key: str,
+    suits: Callable[[Column], bool] = lambda column: column.kind == "category",
+    trusted: Callable[[Column], bool] = lambda _: True,
+) -> Column | None:
+    """The column asked for, the table's own label if `trusted`, or else the last that `suits`."""
+    if key in table.by_key:
+        return table.column(key)
+    if table.label and trusted(table.label):
+        return table.label
+    return next(filter(suits, reversed(table.columns)), None)
+
+
+def plotted(keys: Sequence[str], across: str, up: str) -> tuple[str, ...]:
+    """Up to two of `keys` to plot: those asked for if they are there, else the first free ones."""
+    free = (key for key in keys if key not in (across, up))
+    first = across if across in keys else next(free, None)
+    second = up if up in keys and up != across else next(free, None)
+    return tuple(key for key in (first, second) if key is not None)
+
+
+def place_of(row: int | None, rows: Ints) -> int | None:
+    """Where a row of the table is among `rows`, which are in order."""
+    place = len(rows) if row is None else int(np.searchsorted(rows, row))
+    return place if place < len(rows) and rows[place] == row else None
 
 
 def column_notices(unused: Mapping[str, Sequence[Column]]) -> list[Notice]:

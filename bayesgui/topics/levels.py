@@ -31,6 +31,6 @@ def few(column: Column | None, most: int) -> tuple[str, ...]:
     return found if len(found) <= most else ()
 
 
-def affirmative(values: tuple[str, ...]) -> str | None:
-    """The one of two values that reads as yes."""
-    return next((v for v in values if v.casefold() in _YES), None) if len(values) <= 2 else None
+def affirmative(values: tuple[str, ...], most: int = 2) -> str | None:
+    """The first value that reads as yes, if there are no more than `most`."""
+    return next((v for v in values if v.casefold() in _YES), None) if len(values) <= most else None

@@ -15,8 +15,8 @@ from bayesgui.views import theme
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller, Stack
-from bayesgui.views.widgets.controls import Controls, When
-from bayesgui.views.widgets.inputs import Choice, button, row
+from bayesgui.views.widgets.controls import Binding, Controls, When
+from bayesgui.views.widgets.inputs import Choice, Options, button, row
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
 from bayesgui.views.widgets.working import WorkingStrip
@@ -118,6 +118,10 @@ class TopicTab(QWidget, Generic[S, R]):
     def page_for(self, result: R) -> Callable[[TopicModel[S, R]], Page[R]]:
         """The class of the page that draws `result`. Each is built once, when first needed."""
         raise NotImplementedError
+
+    def add_mode_chooser(self, modes: Options, binding: Binding) -> None:
+        """The first control of every tab."""
+        self.controls.choice("Mode", modes, binding, bare=True)
 
     def add_table_chooser(self, controls: Controls | None = None, when: When = None) -> None:
         """The "Data" heading, the list of tables and samples, and the Open button."""

@@ -61,7 +61,7 @@ def test_a_clicked_place_is_explained(app):
     app.go(TOPIC).click(app.page.canvas.plot, (56, 14))
     shares = app.result.product.posteriors[:, -1]
     assert app.result.marked == pytest.approx((56, 14), abs=0.1)
-    app.choose("View", "Explain one prediction")
+    app.choose("Mode", "Explain one prediction")
     app.do("finish")
     np.testing.assert_allclose(app.result.product.posteriors[:, -1], shares)
 
@@ -155,6 +155,6 @@ def test_odd_specs_on_awkward_tables(mode):
 def test_public_files_go_from_the_dialog_to_an_evaluation(app, corpus, name, rows, least):
     app.go(TOPIC).open(corpus / "text" / name)
     assert app.result is not None
-    app.choose("View", "Is it any good?")
+    app.choose("Mode", "Is it any good?")
     score = app.result.tested.score
     assert score.rows == rows and score.accuracy > least > app.result.baseline.accuracy

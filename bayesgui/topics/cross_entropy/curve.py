@@ -11,6 +11,7 @@ from bayesgui import words
 from bayesgui.arrays import Floats, Ints
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, squared
+from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.topics.topic import Notice
@@ -90,7 +91,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> CurveResult:
         weights = model.fit.weights
         yours = best or _sigmoid(model, weights * 2 / (abs(weights[1]) * model.data.spread[0]))
     each = costs.cost(yours.weights @ model.data.matrix) * spec.per_nat
-    marked, notices = working.marked(spec, model), working.notices(spec, model)
+    marked, notices = inputs.place_of(spec.row, model.labelled.rows), working.notices(spec, model)
     least_squares = _least_squares(model) if spec.squared and best else None
     if spec.squared and least_squares is None:
         notices += (Notice("Squared loss finds no best curve here: it keeps growing steeper."),)

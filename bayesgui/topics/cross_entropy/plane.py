@@ -9,7 +9,7 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs
-from bayesgui.topics import palette
+from bayesgui.topics import inputs, palette
 from bayesgui.topics.cross_entropy import curve, fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
@@ -56,7 +56,8 @@ def solve(spec: CrossEntropySpec, table: Table) -> fit.ModelResult:
     if len(model.inputs) == 1:
         return curve.solve(spec, table)
     data, weights = model.data, model.fit.weights
-    first, second = shown_inputs(model, spec.across, spec.up)
+    keys = [each.key for each in model.inputs]
+    first, second = map(keys.index, inputs.plotted(keys, spec.across, spec.up))
     held = data.mean - data.centre
     held[[first, second]] = 0
     plane = Plane(
@@ -66,7 +67,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> fit.ModelResult:
         model.labelled.hues,
     )
     margins, correct, histogram = _scores(model)
-    marked = working.marked(spec, model)
+    marked = inputs.place_of(spec.row, model.labelled.rows)
     if marked is None:
         steps = working.total(spec, *_summary(spec, model, correct), model.fit.loss)
     else:
@@ -83,13 +84,6 @@ def solve(spec: CrossEntropySpec, table: Table) -> fit.ModelResult:
         histogram=histogram,
         marked=marked,
     )
-
-
-def shown_inputs(model: fit.Model, across: str, up: str) -> tuple[int, int]:
-    """The two inputs to plot: those asked for if they are fitted, else the first free ones."""
-    keys = [each.key for each in model.inputs]
-    first = keys.index(across) if across in keys else int(keys[0] == up)
-    return first, keys.index(up) if up in keys and up != keys[first] else int(first == 0)
 
 
 def describe(result: PlaneResult, point: int) -> str:

@@ -1,7 +1,5 @@
 """The sentences and formulas that several modes share."""
 
-import numpy as np
-
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.cross_entropy import costs
@@ -45,13 +43,6 @@ def of_row(spec: CrossEntropySpec, model: Model, weights: Floats, place: int) ->
             equals(spec, cost),
         ),
     )
-
-
-def marked(spec: CrossEntropySpec, model: Model) -> int | None:
-    """Where the spec's row is among those fitted."""
-    rows = model.labelled.rows
-    place = len(rows) if spec.row is None else int(np.searchsorted(rows, spec.row))
-    return place if place < len(rows) and rows[place] == spec.row else None
 
 
 def fit_name(spec: CrossEntropySpec) -> str:

@@ -53,18 +53,10 @@ class Fitted:
         values: Floats = self.columns[index].values
         return values if len(values) == len(self.rows) else values[self.rows]
 
-    def place(self, row: int | None) -> int | None:
-        """Where a row of the table is among those fitted."""
-        if row is None:
-            return None
-        place = int(np.searchsorted(self.rows, row))
-        return place if place < len(self.rows) and self.rows[place] == row else None
-
 
 def wanted(table: Table, chosen: tuple[str, ...] | None) -> list[Column]:
     """The numeric columns asked for, before any is found to be constant."""
-    known = None if chosen is None else [key for key in chosen if key in table.by_key]
-    return inputs.input_columns(table, known, ["number"])[0]
+    return inputs.input_columns(table, inputs.still_there(table, chosen), ["number"])[0]
 
 
 def prepare(spec: EmSpec, table: Table) -> Fitted:

@@ -10,6 +10,7 @@ from bayesgui.arrays import Floats
 from bayesgui.data.table import Table
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.rows import responsibilities
+from bayesgui.topics import inputs
 from bayesgui.topics.em import diagnoses, fit, reading, relief, scene, stepping, sweep, working
 from bayesgui.topics.em.pairs import Pairs, grid
 from bayesgui.topics.em.spec import EmSpec, Show, Side, Start, as_means, restarted, rewound
@@ -45,7 +46,7 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
     step, mixture, behind = timeline.step, run.mixture, stepping.shared_by(run, timeline.step)
     axes = scene.axes_for(fitted, spec.across, spec.up, spec.principal)
     single = axes if len(axes.names) == 1 else None
-    marked, labels = fitted.place(spec.row), reading.label_columns(table)
+    marked, labels = inputs.place_of(spec.row, fitted.rows), reading.label_columns(table)
     offered: dict[Side, bool] = {
         "likelihood": True,
         "bound": True,

@@ -14,7 +14,7 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import Rows, expected, visit_rows
 from bayesgui.maths.em.surface import tallied
 from bayesgui.maths.projection import Projection, onto_columns, principal
-from bayesgui.topics import palette
+from bayesgui.topics import inputs, palette
 from bayesgui.topics.em.fit import Fitted
 from bayesgui.topics.em.spec import Show
 
@@ -96,7 +96,7 @@ def axes_for(fitted: Fitted, across: str, up: str, use_principal: bool) -> Axes:
         projection, shares = principal(data.matrix[:-1], data.centre, data.spread)
         names = tuple(f"PC {i + 1} ({words.percent(share)})" for i, share in enumerate(shares))
         return Axes(projection, names, (), tuple(projection.basis @ data.matrix[:-1]))
-    chosen = [keys.index(key) for key in shown_keys(keys, across, up)]
+    chosen = [keys.index(key) for key in inputs.plotted(keys, across, up)]
     return Axes(
         onto_columns(len(keys), chosen),
         tuple(fitted.columns[index].name for index in chosen),
@@ -126,13 +126,6 @@ def places(fitted: Fitted, axes: Axes, mixture: Mixture | None) -> Places:
     unsure = np.flatnonzero(sigmas.any(axis=0))
     unsure = unsure[:: len(unsure) // _MOST_WHISKERS + 1]
     return Places(points, unsure, sigmas[:, unsure])
-
-
-def shown_keys(keys: tuple[str, ...], across: str, up: str) -> tuple[str, ...]:
-    """The two columns to plot: those asked for if they are fitted, else the first free ones."""
-    first = across if across in keys else next((key for key in keys if key != up), keys[0])
-    others = [key for key in keys if key != first]
-    return (first, up if up in others else others[0]) if others else (first,)
 
 
 @lru_cache(maxsize=2)

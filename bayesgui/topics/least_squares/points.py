@@ -3,10 +3,8 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TypeVar
 
 import numpy as np
-from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
@@ -14,7 +12,7 @@ from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.least_squares.polynomials import Fits, fit_degrees
 from bayesgui.topics import inputs, palette
-from bayesgui.topics.topic import Notice, Spec
+from bayesgui.topics.topic import Notice
 
 MOST_BASIS_VALUES = 100_000_000
 _SAMPLES = 360  # along a curve
@@ -22,7 +20,6 @@ MARGIN = 0.09  # of x's range, on each side of the plot
 _WIDEST_RATIO = 1e12
 
 Range = tuple[float, float]
-_Spec = TypeVar("_Spec", bound=Spec)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,17 +98,12 @@ def numeric(table: Table) -> list[Column]:
 def chosen_keys(table: Table, x: str, y: str) -> tuple[str, str]:
     """By default y is the label, if that is a number, and x is the first other column."""
     keys = [column.key for column in numeric(table)]
-    label = table.label.key if table.label else ""
-    x, y = (key if key in keys else "" for key in (x, y))
-    y = y or (label if label in keys and label != x else "")
-    x = x or next((key for key in keys if key != y), "")
-    return x, y or next((key for key in keys if key != x), "")
-
-
-def with_axis(spec: _Spec, keys: tuple[str, str], axis: int, key: str) -> _Spec:
-    """Choosing the other axis's column swaps them."""
-    pair = [key, keys[axis] if key == keys[1 - axis] else keys[1 - axis]]
-    return replace(spec, x=pair[axis], y=pair[1 - axis])
+    if x == y and x in keys:
+        return x, y
+    if y not in keys and table.label:
+        y = table.label.key
+    x, y, *_ = *inputs.plotted(keys, x, y), "", ""
+    return x, y
 
 
 @lru_cache(maxsize=2)

@@ -54,14 +54,13 @@ class Examples:
 
 
 def label_key(table: Table, key: str) -> str:
-    """By default the table's label, unless it is a measurement; or else its last category."""
-    if key in table.by_key:
-        return key
-    candidates = [column for column in table.columns if column.kind == "category"]
-    label = table.label
-    if label and (label.kind != "number" or len(np.unique(label.values[:_SAMPLE])) <= 20):
-        candidates.append(label)
-    return candidates[-1].key if candidates else ""
+    """The table's own label is passed over if it is a measurement."""
+
+    def has_classes(label: Column) -> bool:
+        return label.kind != "number" or len(np.unique(label.values[:_SAMPLE])) <= 20
+
+    found = inputs.label_column(table, key, trusted=has_classes)
+    return found.key if found else ""
 
 
 def wanted(table: Table, label: str, chosen: tuple[str, ...] | None) -> list[Column]:
@@ -121,8 +120,9 @@ def prepare(table: Table, label: str, chosen: tuple[str, ...] | None) -> Example
 def _inputs(
     table: Table, label: str, chosen: tuple[str, ...] | None
 ) -> tuple[list[Column], dict[str, list[Column]]]:
-    known = None if chosen is None else [key for key in chosen if key in table.by_key]
-    return inputs.input_columns(table, known, ["category", "number"], label)
+    return inputs.input_columns(
+        table, inputs.still_there(table, chosen), ["category", "number"], label
+    )
 
 
 def _ranked(column: Column, used: Ints | slice) -> tuple[Floats | Ints, Ints]:

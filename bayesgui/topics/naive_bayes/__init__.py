@@ -1,6 +1,7 @@
 """The naive Bayes classifier."""
 
 from bayesgui.data.table import Table
+from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes import data, presets, sheets
 from bayesgui.topics.naive_bayes.evaluate import Evaluated, evaluate
 from bayesgui.topics.naive_bayes.explain import explain
@@ -17,7 +18,7 @@ def solve(spec: NaiveSpec, table: Table) -> NaiveResult:
 
 def _adopt(spec: NaiveSpec, table: Table) -> NaiveSpec:
     """Smoothing goes back to the default, so that an example's lack of it cannot carry over."""
-    label = data.label_of(table, "")
+    label = inputs.label_column(table, "")
     columns = data.wanted(table, label.key if label else "", None)[0]
     no_axis = bool(columns) and not any(map(plottable, columns))
     mode = "evaluate" if no_axis and spec.mode == "regions" else spec.mode

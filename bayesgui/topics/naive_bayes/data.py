@@ -57,23 +57,18 @@ class Data:
             )
 
 
-def label_of(table: Table, key: str) -> Column | None:
-    """The column asked for, or else the table's label, or else its last column of categories."""
-    last = next((c for c in reversed(table.columns) if c.kind == "category"), None)
-    return table.by_key.get(key) or table.label or last
-
-
 def wanted(
     table: Table, label: str, chosen: tuple[str, ...] | None
 ) -> tuple[list[Column], dict[str, list[Column]]]:
     """The columns asked for, before any is found to be useless; and the rest."""
-    known = None if chosen is None else [key for key in chosen if key in table.by_key]
-    return inputs.input_columns(table, known, ["number", "category", "text"], label)
+    return inputs.input_columns(
+        table, inputs.still_there(table, chosen), ["number", "category", "text"], label
+    )
 
 
 @lru_cache(maxsize=1)
 def prepare(table: Table, label_key: str, chosen: tuple[str, ...] | None) -> Data:
-    found = label_of(table, label_key)
+    found = inputs.label_column(table, label_key)
     if found is None:
         raise InputError("Naive Bayes needs a column of classes; choose one as the label.")
     label = _as_classes(found)

@@ -60,10 +60,7 @@ def shown_places(spec: NaiveSpec, data: Data) -> tuple[int, ...]:
     """The columns asked for if they can be plotted, or else the first free, numbers first."""
     ranked = sorted(enumerate(data.columns), key=lambda entry: entry[1].kind != "number")
     usable = {column.key: place for place, column in ranked if plottable(column)}
-    free = (place for key, place in usable.items() if key not in (spec.across, spec.up))
-    across = usable[spec.across] if spec.across in usable else next(free, None)
-    up = usable[spec.up] if spec.up in usable and spec.up != spec.across else next(free, None)
-    return tuple(place for place in (across, up) if place is not None)
+    return tuple(usable[key] for key in inputs.plotted(tuple(usable), spec.across, spec.up))
 
 
 def map_regions(spec: NaiveSpec, trained: Trained) -> Mapped:
@@ -213,8 +210,8 @@ def _cells(regions: Regions) -> list[tuple[int, int, int, float]]:
 def _marked(
     picked: case.Case, places: tuple[int, ...], regions: Regions, scatter: Scatter
 ) -> tuple[float, float]:
-    point = min(int(np.searchsorted(scatter.rows, picked.row or 0)), len(scatter.rows) - 1)
-    if scatter.rows[point] == picked.row:
+    point = inputs.place_of(picked.row, scatter.rows)
+    if point is not None:
         return scatter.x[point], scatter.y[point]
     x, y = [*(float(picked.features[place].values[0]) for place in places), 0.0][:2]
     return regions.across.position(x), regions.up.position(y)

@@ -14,7 +14,7 @@ from bayesgui.maths.version_space import history
 from bayesgui.maths.version_space.history import MOST_LISTED, Examples, Sizes
 from bayesgui.maths.version_space.spaces import ANY, Conjunction, Conjunctions
 from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
-from bayesgui.topics import inputs
+from bayesgui.topics import inputs, levels
 from bayesgui.topics.topic import Notice
 from bayesgui.topics.version_space.attributes import (
     NO_VALUE,
@@ -26,8 +26,6 @@ from bayesgui.topics.version_space.attributes import (
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 MOST_SPELLED = 7  # attributes, for a hypothesis to be written with its question marks
-
-_YES = ("yes", "true", "1", "+", "positive", "y")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,23 +89,20 @@ class Problem:
 
 
 def label_of(spec: VersionSpaceSpec, table: Table) -> Column | None:
-    """The one chosen, the table's own, or else its last column of categories."""
-    others = (column for column in reversed(table.columns) if is_categorical(column))
-    return table.by_key.get(spec.label) or table.label or next(others, None)
+    return inputs.label_column(table, spec.label, is_categorical)
 
 
 def positive_of(spec: VersionSpaceSpec, label: Column) -> str:
     """The one chosen, one that reads as yes, or else the first."""
-    levels = label.as_category.levels
-    if spec.positive in levels or (spec.positive and spec.label == label.key):
+    known = label.as_category.levels
+    if spec.positive in known or (spec.positive and spec.label == label.key):
         return spec.positive
-    return next((level for level in levels[:50] if level.casefold() in _YES), "".join(levels[:1]))
+    return levels.affirmative(known, most=50) or "".join(known[:1])
 
 
 def wanted(spec: VersionSpaceSpec, table: Table) -> list[Column]:
     label = label_of(spec, table)
-    known = spec.columns and tuple(key for key in spec.columns if key in table.by_key)
-    return usable(table, known, label.key if label else "")[0]
+    return usable(table, inputs.still_there(table, spec.columns), label.key if label else "")[0]
 
 
 def problem_of(spec: VersionSpaceSpec, table: Table) -> Problem:

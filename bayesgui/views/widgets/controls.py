@@ -1,6 +1,6 @@
 """The left-hand panel. Each control is declared with the part of the spec it shows and edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -128,6 +128,28 @@ class Controls(QWidget):
             box.show_value(options() if callable(options) else options, bind.read(spec))
 
         self.add(box, show, "" if bare else label, when)
+
+    def axes(
+        self,
+        options: Callable[[], Options],
+        shown: Callable[[Any], Sequence[str]],
+        write: Callable[[Any, str, str], Any] = lambda spec, x, y: replace(spec, across=x, up=y),
+        when: When = None,
+    ) -> None:
+        """Across and Up, for the two keys `shown`. Choosing the other axis's column swaps them."""
+
+        def bound(axis: int) -> Binding:
+            def chosen(spec: Any, key: str) -> Any:
+                keys = list(shown(spec))
+                if key in keys:
+                    keys.reverse()
+                keys[axis] = key
+                return write(spec, *keys)
+
+            return Binding(lambda spec: shown(spec)[axis], chosen)
+
+        for axis, label in enumerate(("Across", "Up")):
+            self.choice(label, options, bound(axis), when)
 
     def switch(self, label: str, bind: Binding, when: When = None, tip: str = "") -> None:
         box = QCheckBox(literal(label))

@@ -31,7 +31,7 @@ class Tab(TopicTab[BayesSpec, Result[BayesSpec]]):
         mode = Binding(
             lambda spec: spec.mode, lambda spec, to: edits.with_mode(spec, model.table, to)
         )
-        controls.choice("Mode", _MODES, mode)
+        self.add_mode_chooser(_MODES, mode)
         self._add_test(controls.group(lambda spec: spec.mode == "test"))
         self._add_hypotheses(controls.group(lambda spec: spec.mode == "table"))
         _add_coin(controls.group(lambda spec: spec.mode == "coin"))

@@ -33,8 +33,7 @@ class Tab(TopicTab[BayesOptimalSpec, Solved]):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         controls = self.controls
-        controls.heading("Posterior")
-        controls.choice("Mode", _MODES, field("mode", self._with_mode), bare=True)
+        self.add_mode_chooser(_MODES, field("mode", self._with_mode))
         _add_vote(controls.group(lambda spec: spec.mode == "vote"))
         self._add_space(controls.group(lambda spec: spec.mode == "space"))
         controls.heading("Simulation")

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from bayesgui.models.topic import AnyModel, TopicModel
-from bayesgui.topics import levels
+from bayesgui.topics import inputs, levels
 from bayesgui.topics.cross_entropy import fit, labels
 from bayesgui.topics.cross_entropy.constant import ConstantResult
 from bayesgui.topics.cross_entropy.curve import CurveResult
 from bayesgui.topics.cross_entropy.descent import DescentResult
-from bayesgui.topics.cross_entropy.plane import PlaneResult, shown_inputs
+from bayesgui.topics.cross_entropy.plane import PlaneResult
 from bayesgui.topics.cross_entropy.spec import (
     FURTHEST_START,
     GUESSES,
@@ -48,7 +48,7 @@ class Tab(TopicTab[CrossEntropySpec, AnyResult]):
     def __init__(self, model: TopicModel[CrossEntropySpec, AnyResult]) -> None:
         super().__init__(model)
         controls = self.controls
-        controls.choice("Mode", _MODES, field("mode", _afresh))
+        self.add_mode_chooser(_MODES, field("mode", _afresh))
         self.add_table_chooser()
         label = Binding(
             lambda spec: getattr(labels.find(spec, model.table), "key", ""),
@@ -65,9 +65,11 @@ class Tab(TopicTab[CrossEntropySpec, AnyResult]):
             field("across", _afresh).write,
         )
         controls.choice("Input", self._inputs, single, lambda s: s.mode in ("curve", "descent"))
-        axes = controls.group(lambda _: isinstance(model.result, PlaneResult))
-        axes.choice("Across", self._fitted, self._axis(0))
-        axes.choice("Up", self._fitted, self._axis(1))
+        controls.axes(
+            self._fitted,
+            lambda spec: inputs.plotted(tuple(self._fitted()), spec.across, spec.up),
+            when=lambda _: isinstance(model.result, PlaneResult),
+        )
         controls.fold("Inputs to fit", self._add_columns, lambda spec: spec.mode == "map")
 
         controls.heading("Loss")
@@ -130,22 +132,6 @@ class Tab(TopicTab[CrossEntropySpec, AnyResult]):
         result = self.model.result
         found = result.model.inputs if isinstance(result, PlaneResult) else ()
         return {each.key: each.name for each in found}
-
-    def _axis(self, axis: int) -> Binding:
-        def shown(spec: CrossEntropySpec) -> list[str]:
-            result = self.model.result
-            if not isinstance(result, PlaneResult):
-                return [spec.across, spec.up]
-            found = result.model.inputs
-            return [found[index].key for index in shown_inputs(result.model, spec.across, spec.up)]
-
-        def write(spec: CrossEntropySpec, key: str) -> CrossEntropySpec:
-            keys = shown(spec)
-            keys = keys[::-1] if key in keys else keys  # choosing the other axis's swaps them
-            keys[axis] = key
-            return replace(spec, across=keys[0], up=keys[1])
-
-        return Binding(lambda spec: shown(spec)[axis], write)
 
 
 def _afresh(spec: CrossEntropySpec, **changes: Any) -> CrossEntropySpec:

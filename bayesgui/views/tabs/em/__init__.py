@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bayesgui.topics.em import fit, scene, with_mode
+from bayesgui.topics import inputs
+from bayesgui.topics.em import fit, with_mode
 from bayesgui.topics.em.coins import with_coins, with_heads
 from bayesgui.topics.em.result import EmResult, with_one_sigma, with_start
 from bayesgui.topics.em.spec import (
@@ -47,7 +48,7 @@ _STARTS = {
 class Tab(TopicTab[EmSpec, Stepped[Any]]):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
-        self.controls.choice("Mode", _MODES, Binding(lambda spec: spec.mode, with_mode), bare=True)
+        self.add_mode_chooser(_MODES, Binding(lambda spec: spec.mode, with_mode))
         self._add_gaussians(self.controls.group(lambda spec: spec.mode == "gaussians"))
         _add_coins(self.controls.group(lambda spec: spec.mode == "coins"))
         self.controls.fold("When to stop", _add_stopping)
@@ -64,8 +65,7 @@ class Tab(TopicTab[EmSpec, Stepped[Any]]):
         controls.choice("Show", self._shows, show)
         plane = controls.group(lambda spec: self._show(spec) != "pairs")
         pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
-        pairs.choice("Across", self._fitted, self._axis(0))
-        pairs.choice("Up", self._fitted, self._axis(1))
+        pairs.axes(self._fitted, lambda s: inputs.plotted(tuple(self._fitted()), s.across, s.up))
         plane.switch("Principal components", field("principal"), lambda _: len(self._fitted()) > 2)
         controls.fold("Columns to fit", self._add_columns)
 
@@ -132,17 +132,6 @@ class Tab(TopicTab[EmSpec, Stepped[Any]]):
 
     def _principal(self, spec: EmSpec) -> bool:
         return spec.principal and len(self._fitted()) > 2
-
-    def _axis(self, axis: int) -> Binding:
-        def shown(spec: EmSpec) -> tuple[str, ...]:
-            return scene.shown_keys(tuple(self._fitted()), spec.across, spec.up)
-
-        def write(spec: EmSpec, key: str) -> EmSpec:
-            old, other = shown(spec)[axis], shown(spec)[1 - axis]
-            pair = [key, old if key == other else other]  # choosing the other axis's swaps them
-            return replace(spec, across=pair[axis], up=pair[1 - axis])
-
-        return Binding(lambda spec: shown(spec)[axis], write)
 
 
 def _add_coins(controls: Controls) -> None:

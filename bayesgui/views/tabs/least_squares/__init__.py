@@ -33,7 +33,7 @@ class Tab(TopicTab[LeastSquaresSpec, FitResult]):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         controls = self.controls
-        controls.choice("Mode", _MODES, field("mode", lambda s, **to: replace(s, step=END, **to)))
+        self.add_mode_chooser(_MODES, field("mode", lambda s, **to: replace(s, step=END, **to)))
         self.add_table_chooser()
         add_axis_choices(controls, model, unscaled)
 

@@ -38,7 +38,7 @@ class Tab(TopicTab[MdlSpec, Result[MdlSpec]]):
         super().__init__(model)
         controls = self.controls
         mode = Binding(lambda spec: spec.mode, lambda spec, to: in_mode(spec, model.table, to))
-        controls.choice("Mode", _MODES, mode)
+        self.add_mode_chooser(_MODES, mode)
         self.add_table_chooser(when=lambda spec: spec.mode != "experiment")
         _add_experiment(controls.group(lambda spec: spec.mode == "experiment"))
         self._add_points(controls.group(lambda spec: spec.mode == "polynomial"))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.models.topic import TopicModel
+from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes import case, data
 from bayesgui.topics.naive_bayes.evaluate import Evaluated
 from bayesgui.topics.naive_bayes.regions import Mapped, plottable, shown_places
@@ -39,7 +40,7 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         controls = self.controls
-        controls.choice("View", _MODES, field("mode"), bare=True)
+        self.add_mode_chooser(_MODES, field("mode"))
         self.add_table_chooser()
         controls.choice("Label", self._all_columns, Binding(self._label, _with_label))
         self._add_regions(controls.group(lambda spec: spec.mode == "regions"))
@@ -67,8 +68,7 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
         return EvaluatePage if isinstance(result, Evaluated) else ExplainPage
 
     def _add_regions(self, controls: Controls) -> None:
-        controls.choice("Across", self._axes, self._axis(0), lambda _: len(self._axes()) > 1)
-        controls.choice("Up", self._axes, self._axis(1), lambda _: len(self._axes()) > 1)
+        controls.axes(self._axes, self._plotted, when=lambda _: len(self._axes()) > 1)
         others = controls.group(lambda _: len(self._used()) > min(len(self._axes()), 2))
         others.choice("The rest", {False: "Left out", True: "Held at a row"}, field("hold"))
         others.count("Row", 1, MOST_ROWS, self._row(), lambda spec: spec.hold)
@@ -112,18 +112,18 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
         controls.buttons(("Apply to another file…", lambda: self.requested.emit("apply")))
 
     def _add_columns(self, controls: Controls) -> None:
-        def inputs() -> dict[str, str]:
+        def others() -> dict[str, str]:
             label = self._label(self.model.spec)
             return {key: name for key, name in self._all_columns().items() if key != label}
 
         ticked = Binding(lambda _: tuple(self._used()), field("columns").write)
-        controls.checklist("Columns to use", inputs, ticked)
+        controls.checklist("Columns to use", others, ticked)
 
     def _all_columns(self) -> dict[str, str]:
         return {column.key: column.name for column in self.model.table.columns}
 
     def _label(self, spec: NaiveSpec) -> str:
-        label = data.label_of(self.model.table, spec.label)
+        label = inputs.label_column(self.model.table, spec.label)
         return label.key if label else ""
 
     def _used(self) -> list[str]:
@@ -148,15 +148,6 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
     def _both_numeric(self, spec: NaiveSpec) -> bool:
         columns = map(self.model.table.by_key.get, self._plotted(spec))
         return [column and column.kind for column in columns] == ["number", "number"]
-
-    def _axis(self, axis: int) -> Binding:
-        def write(spec: NaiveSpec, key: str) -> NaiveSpec:
-            keys = self._plotted(spec)
-            keys = keys[::-1] if key in keys else keys  # choosing the other axis's swaps them
-            keys[axis] = key
-            return replace(spec, across=keys[0], up=keys[1])
-
-        return Binding(lambda spec: self._plotted(spec)[axis], write)
 
     def _row(self) -> Binding:
         def within(row: int) -> int:

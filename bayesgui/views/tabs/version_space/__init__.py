@@ -33,8 +33,7 @@ class Tab(TopicTab[VersionSpaceSpec, Learned]):
     def __init__(self, model: Model) -> None:
         super().__init__(model)
         controls = self.controls
-        controls.heading("Hypotheses")
-        controls.choice("Mode", _MODES, field("mode", with_mode), bare=True)
+        self.add_mode_chooser(_MODES, field("mode", with_mode))
         self._add_conjunctions(controls.group(lambda spec: spec.mode == "conjunctions"))
         _add_rectangles(controls.group(lambda spec: spec.mode == "rectangles"))
         _add_numbers(controls.group(lambda spec: spec.mode == "numbers"))
