@@ -52,6 +52,10 @@ def test_costs_are_typed(tab):
     tab.push("Instances, costs and Gibbs")
     tab.type("Miss costs", "+: 10")
     assert column(tab, 2) == ["0.6000", "0.6000", "2.640"]
+    working = tab.result.working
+    assert "“+”, with 4.000" in working.text and working.formula[-1] == "= 4.000"
+    assert r"10.00 \times 0.4000 , 1.000 \times 0.6000" in working.formula[1]
+    assert tab.page.simulation.accessibleName() == "Simulated cost"
 
 
 def test_it_takes_a_copy_of_the_version_space_tabs_posterior(app):

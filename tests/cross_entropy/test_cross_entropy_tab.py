@@ -97,3 +97,14 @@ def test_the_commands_document_opens_on_the_same_fit(app, command, table, tmp_pa
     answer = json.loads(command("cross-entropy", table, *arguments)[1])
     app.open(saved)
     assert app.result.model.coefficients.tolist() == answer["coefficients"]
+
+
+def test_a_gentle_curve_keeps_its_slope_handle_on_it_and_in_view(app):
+    page = app.go("cross-entropy", "Too good to fit").page
+    app.push("Use the MAP fit")
+    app.choose("Per", "Standard deviation")
+    x, y = page.handles.places[1]
+    assert x < page.canvas.plot.view().x[1] < app.result.yours.grip
+    assert y == approx(app.result.yours.at(x))
+    app.drag(page.canvas.plot, (x, y), (x, 0.7), (x, 0.6))
+    assert app.result.yours.at(x) == approx(0.6, abs=0.005)

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from bayesgui.data.table import Table, numbers
 from bayesgui.errors import InputError
 from bayesgui.topics.least_squares import TOPIC, solve
+from bayesgui.topics.least_squares.result import term
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec as Spec
 
 
@@ -176,3 +177,15 @@ def test_the_users_line_holds_still_while_points_move(app):
     assert app.result.best.slope > before.best.slope
     assert app.result.your_curve == pytest.approx(before.your_curve)
     assert 1990 <= app.result.map.anchor <= 2020
+
+
+@pytest.mark.parametrize("mode", ["line", "curve"])
+def test_an_exact_fit_names_its_stand_in_sigma(mode):
+    exact = table([0, 1, 2, 3, 4], [1, 2, 3, 4, 5])
+    assert "0.1414 stands in" in said(solve(Spec(mode=mode, degree=1, sigma=None), exact))
+    assert "stands in" not in said(solve(Spec(mode=mode, degree=1, sigma=1), exact))
+
+
+def test_terms_are_named_after_the_column():
+    assert [term(power, "times") for power in range(3)] == ["constant", "times", "times²"]
+    assert term(2, "mass (g)") == "(mass (g))²"

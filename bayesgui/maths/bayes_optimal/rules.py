@@ -32,6 +32,16 @@ class Contest:
         votes: Floats = self.parts.sum(axis=1)
         return votes
 
+    @property
+    def unequal(self) -> bool:
+        """Whether some mistakes cost more than others."""
+        return bool(np.ptp(self.costs))
+
+    @cached_property
+    def stakes(self) -> Floats:
+        """Each vote, times the cost of missing its label."""
+        return self.votes * self.costs
+
     @cached_property
     def truth(self) -> Floats:
         """(instances, labels): how often each label is the true one."""
@@ -46,7 +56,7 @@ class Contest:
     def answers(self) -> Floats:
         """(rules, instances, labels): how often each rule gives each label."""
         gibbs = self.posterior @ best(self.says) if self.likeliest else self.votes
-        return np.array([self.favourites @ best(self.says), best(self.votes * self.costs), gibbs])
+        return np.array([self.favourites @ best(self.says), best(self.stakes), gibbs])
 
     @cached_property
     def errors(self) -> Floats:

@@ -127,17 +127,29 @@ def _vote(contest: Contest, labels: tuple[str, ...]) -> Working:
     who = f"The MAP hypothesis, h{favourites[0] + 1}, says"
     if len(favourites) > 1:
         who = f"The {len(favourites)} MAP hypotheses give"
-    rule = "the vote" if np.ptp(contest.costs) == 0 else "the vote weighed by the costs"
+    rule = "the vote"
+    formula: tuple[str, ...] = (
+        r"P(v \mid D) = \sum_h P(v \mid h) \, P(h \mid D)",
+        *([f"= {latex.series(terms)}"] if len(terms) > 1 else []),
+        f"= {latex.typeset(total)}",
+    )
+    if contest.unequal:
+        rule, total = "the vote times the cost of a miss", words.number(contest.stakes[0, winner])
+        stakes = [
+            rf"{latex.number(contest.costs[v])} \times {latex.number(contest.votes[0, v])}"
+            for v in np.argsort(-contest.stakes[0], kind="stable")
+        ]
+        formula = (
+            r"\max_v \; c_v \, P(v \mid D)",
+            rf"= \max({latex.series(stakes, ',', 2)})",
+            f"= {latex.typeset(total)}",
+        )
     return Working(
         "The vote" if len(contest.votes) == 1 else "The vote at instance 1",
         f"{who} {_named(labels, answers[MAP])}. Bayes optimal follows {rule}: "
         f"{_named(labels, answers[BAYES])}, with {total}. Gibbs asks one hypothesis, drawn from "
         "the posterior.",
-        (
-            r"P(v \mid D) = \sum_h P(v \mid h) \, P(h \mid D)",
-            *([f"= {latex.series(terms)}"] if len(terms) > 1 else []),
-            f"= {latex.typeset(total)}",
-        ),
+        formula,
     )
 
 
@@ -170,7 +182,7 @@ def _notices(spec: BayesOptimalSpec, contest: Contest, step: int) -> list[Notice
     found, errors = [], contest.errors
     broken = {
         "nature's prior is not the learner's": not np.allclose(contest.nature, contest.posterior),
-        "mistakes have unequal costs": np.ptp(contest.costs) > 0,
+        "mistakes have unequal costs": contest.unequal,
         "Gibbs does not draw its label": not np.allclose(contest.answers[GIBBS], contest.votes),
     }
     reasons = [reason for reason, holds in broken.items() if holds]

@@ -16,7 +16,7 @@ from bayesgui.topics.cross_entropy import fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.topics.topic import Notice
 
-GRIP = 0.85  # the height at which a curve's slope is held
+GRIP = 0.85  # the height at which a curve's slope is held, if it gets there in view
 _GRIP_ODDS = math.log(GRIP / (1 - GRIP))
 MOST_STEMS = 150  # more points than this have their costs summed in bins
 _BINS = 40
@@ -124,11 +124,12 @@ def with_guess(
     return replace(result.spec, guess=guess)
 
 
-def with_grip(result: CurveResult, x: float, pixel: float) -> CrossEntropySpec:
-    """Tilt the curve about its midpoint until it reaches `GRIP` at `x`."""
+def with_grip(result: CurveResult, x: float, y: float, pixel: float) -> CrossEntropySpec:
+    """Tilt the curve about its midpoint until it reaches `y` at `x`."""
     midpoint = float(np.nan_to_num(result.yours.midpoint, nan=result.yours.centre))
     run = math.copysign(max(abs(x - midpoint), pixel), x - midpoint)
-    return with_guess(result, None, float(f"{_GRIP_ODDS / run:.3g}"))
+    y = min(max(y, 0.01), 0.99)
+    return with_guess(result, None, float(f"{math.log(y / (1 - y)) / run:.3g}"))
 
 
 @lru_cache(maxsize=1)

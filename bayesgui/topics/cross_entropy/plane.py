@@ -110,9 +110,15 @@ def _shades(hues: tuple[str, str]) -> Colours:
 def _summary(spec: CrossEntropySpec, model: fit.Model, correct: int) -> tuple[str, str]:
     cost, rows = working.amount(spec, model.fit.loss), model.data.rows
     if model.fit.separation:
+        shown = "The map shows one such limit."
+        if len(model.inputs) > 2:
+            shown = (
+                "The map is a slice of one such limit, with the other inputs at their means, so "
+                "it need not part the points."
+            )
         return "No finite fit", (
             f"As the weights grow without end, the loss falls towards {cost} and never gets "
-            "there. The map shows one such limit."
+            f"there. {shown}"
         )
     return f"The {working.fit_name(spec)} fit", (
         f"With h(x) the sigmoid of a weighted sum of {len(model.inputs)} inputs, sending the "

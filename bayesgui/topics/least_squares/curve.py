@@ -54,7 +54,7 @@ def solve(spec: LeastSquaresSpec, points: Points) -> CurveResult:
         spec=spec,
         working=_working(spec, loss, rows, sigma),
         notices=(
-            *result.fit_notices(points, fits, spec.degree, loss),
+            *result.fit_notices(spec, points, fits, spec.degree, loss),
             *[_TIE] * tied,
             *result.coefficient_notices(points, coefficients),
         ),

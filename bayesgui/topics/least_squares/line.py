@@ -93,7 +93,7 @@ def solve(spec: LeastSquaresSpec, points: Points) -> LineResult:
     return LineResult(
         spec=spec,
         working=_working(best, yours, rows, sigma),
-        notices=(*result.fit_notices(points, fits, 1, lines.sse), _HANDOUT),
+        notices=(*result.fit_notices(spec, points, fits, 1, lines.sse), _HANDOUT),
         points=points,
         sigma=sigma,
         coefficients=coefficients,

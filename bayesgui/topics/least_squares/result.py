@@ -77,11 +77,16 @@ def padded_to(degree: int, coefficients: Floats) -> Floats:
     return np.pad(coefficients, (0, degree + 1 - len(coefficients)))
 
 
-def term(power: int) -> str:
-    return ("constant", "x")[power] if power < 2 else f"x{str(power).translate(_SUPERSCRIPTS)}"
+def term(power: int, name: str) -> str:
+    name = words.clipped(name, 14)
+    if power < 2:
+        return ("constant", name)[power]
+    return (name if name.isidentifier() else f"({name})") + str(power).translate(_SUPERSCRIPTS)
 
 
-def fit_notices(points: Points, fits: Fits, degree: int, loss: float) -> list[Notice]:
+def fit_notices(
+    spec: LeastSquaresSpec, points: Points, fits: Fits, degree: int, loss: float
+) -> list[Notice]:
     notices = []
     if fits.degree < degree:
         text = (
@@ -92,6 +97,8 @@ def fit_notices(points: Points, fits: Fits, degree: int, loss: float) -> list[No
         notices.append(Notice(text, warning=True))
     if not loss:
         text = "The fit is exact, so the likelihood grows without bound as σ shrinks: no σ is ML."
+        if spec.sigma is None:
+            text += f" Until one is set, {words.number(sigma_for(spec, points, 0))} stands in."
         notices.append(Notice(text))
     return [*notices, *points.notices]
 

@@ -46,10 +46,10 @@ def timeline(step: int, last: int) -> Timeline:
     return Timeline(step, last, step == last, caption, "Next")
 
 
-def shaded(shares: Floats, colour: str = palette.colour(0)) -> Colours:
-    """Probabilities as tiles that text can be read on. One barely above zero still shows."""
+def shaded(shares: Floats, colour: str = palette.colour(0), least: float = 0.0) -> Colours:
+    """Probabilities as tiles that text can be read on. One barely above `least` still shows."""
     washes = palette.washed(colour, 0.1 + 0.55 * shares)
-    return np.where(shares > 0, washes, palette.washed(palette.NEUTRAL, np.array(0.09)))
+    return np.where(shares > least, washes, palette.washed(palette.NEUTRAL, np.array(0.09)))
 
 
 def count(size: int | None) -> str:

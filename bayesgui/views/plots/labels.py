@@ -21,6 +21,7 @@ class Tag:
     colour: str = "ink"
     side: tuple[int, int] = (0, 0)  # of its point: (1, 0) is to the right, (0, 1) above
     bold: bool = False
+    backed: bool = False  # by the card's colour, where a curve may pass behind it
 
 
 class Tags(Layer):
@@ -49,6 +50,10 @@ class Tags(Layer):
             box.moveTop(max(min(box.top(), area.bottom() - box.height()), area.top()))
             if area.adjusted(-1, -1, 1, 1).contains(at) and not any(map(box.intersects, placed)):
                 placed.append(box)
+                if tag.backed:
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(theme.colour("card", 0.85))
+                    painter.drawRoundedRect(box.adjusted(-3, -1, 3, 1), 4, 4)
                 painter.setFont(font)
                 painter.setPen(theme.colour(tag.colour))
                 painter.drawText(
@@ -67,11 +72,16 @@ class Key:
 class Legend(Layer):
     def __init__(self, right: bool = False, bottom: bool = False) -> None:
         super().__init__()
-        self._right, self._bottom = right, bottom
+        self._across, self._bottom = float(right), bottom
         self._keys: Sequence[Key] = ()
 
     def set(self, keys: Sequence[Key]) -> None:
         self._keys = keys
+        self.changed()
+
+    def move_to(self, across: float) -> None:
+        """From 0, the left edge, to 1, the right."""
+        self._across = across
         self.changed()
 
     def paint(self, painter: QPainter, view: View) -> None:
@@ -84,7 +94,7 @@ class Legend(Layer):
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, 190) for key in keys]
         texts += [f"and {len(self._keys) - len(keys):,} more"] * (len(keys) < len(self._keys))
         box = QRectF(0, 0, max(map(metrics.horizontalAdvance, texts)) + 36, line * len(texts) + 6)
-        box.moveLeft(area.right() - box.width() if self._right else area.left())
+        box.moveLeft(area.left() + self._across * (area.width() - box.width()))
         box.moveTop(area.bottom() - box.height() if self._bottom else area.top())
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("card", 0.85))

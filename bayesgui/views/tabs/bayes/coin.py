@@ -55,6 +55,7 @@ class CoinPage(Page[Result[BayesSpec]]):
                 Key("posterior", _POSTERIOR),
             ]
         )
+        self.legend.move_to(1 if result.posterior.mean < 0.5 else 0)
         self._draw_marks(result, top)
         self.plot.frame((-0.02, 1.02), (0, top))
         self.plot.animate(stepped)

@@ -13,6 +13,7 @@ from bayesgui.topics.bayes_optimal.sheets import Solved
 from bayesgui.topics.bayes_optimal.space import WIDEST_MAP, SpaceResult
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
 from bayesgui.topics.version_space.learned import shaded
+from bayesgui.topics.version_space.numbers import NumberResult
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
@@ -24,6 +25,7 @@ from bayesgui.views.widgets.card import Card
 
 _TITLE = "Where does each rule go wrong?"
 _HINT = "A tile per instance · blue: how often the rule says yes · orange: how often it is wrong"
+_LEAST_TINTED = 0.005  # or a rule that is almost never wrong would look wrong everywhere
 
 
 class SpacePage(Page[Solved]):
@@ -70,11 +72,15 @@ class SpacePage(Page[Solved]):
             (row, column): "+" if seen[layout[row, column]] else words.MINUS
             for row, column in np.argwhere(np.isin(layout, list(seen))).tolist()
         }
+        if isinstance(result.source, NumberResult):
+            name = result.source.instance_name
+            marks = {(r, c): name(layout[r, c]) for r, c in np.ndindex(rows, columns)} | marks
         across, up, titles = columns + max(columns // 10, 1), rows + max(round(rows / 5), 1), []
         for rule, name in enumerate(rules.NAMES):
             left, middle = rule * across, rule * across + (columns - 1) / 2
-            wrong = shaded(comparison.wrong[rule][layout], palette.colour(1))
-            self.answers[rule].set(shaded(comparison.answers[rule][layout]), marks, (left, up))
+            wrong = shaded(comparison.wrong[rule][layout], palette.colour(1), _LEAST_TINTED)
+            yes = shaded(comparison.answers[rule][layout], least=_LEAST_TINTED)
+            self.answers[rule].set(yes, marks, (left, up))
             self.mistakes[rule].set(wrong, marks, (left, 0))
             error = f"error {words.number(comparison.errors[rule])}"
             titles += [

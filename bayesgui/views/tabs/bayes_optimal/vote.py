@@ -25,6 +25,7 @@ from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import row
 
 _TITLE = "Which label is most probable?"
+_COSTLY_TITLE = "Which label is costliest to miss?"
 _HINT = "Drag a bar, or click a cell to type · an unsure prediction reads +: 0.7, -: 0.3"
 _MOST_HANDLES = 8
 _MOST_NAMED = 12  # labels along the axis
@@ -62,11 +63,12 @@ class VotePage(Page[Solved]):
         self._draw_weights(result)
         self._draw_table(result)
         self._draw_simulation(result)
+        measure = "error" if np.all(result.contest.costs == 1) else "cost"
+        _entitle(self.main, self.stacks, _COSTLY_TITLE if result.contest.unequal else _TITLE)
+        _entitle(self._simulation_card, self.simulation, f"Simulated {measure}")
         columns = {
             "says": [result.answer(rule) for rule in (MAP, BAYES, GIBBS)],
-            "error" if np.all(result.contest.costs == 1) else "cost": spelled(
-                result.contest.errors
-            ),
+            measure: spelled(result.contest.errors),
         }
         if result.simulated is not None and len(result.contest.votes) == 1:
             columns["found"] = [words.number(error, 3) for error in result.simulated]
@@ -88,15 +90,16 @@ class VotePage(Page[Solved]):
                 groups.append(Boxes(left, right, bottom, upper, palette.colour(label), opacity))
         self._parts.set(groups)
         won = contest.answers[BAYES] > 0
+
+        def total(at: tuple[int, ...]) -> str:
+            vote = words.number(contest.votes[at], 4 if instances == 1 else 2)
+            if not contest.unequal:
+                return vote
+            return f"{vote}\n× {contest.costs[at[1]]:g} = {words.number(contest.stakes[at], 3)}"
+
         totals = [
-            Tag(
-                places[at],
-                vote,
-                words.number(vote, 4 if instances == 1 else 2),
-                side=(0, 1),
-                bold=won[at],
-            )
-            for at, vote in sorted(np.ndenumerate(contest.votes), key=lambda each: -each[1])
+            Tag(places[at], contest.votes[at], total(at), side=(0, 1), bold=won[at])
+            for at, _ in sorted(np.ndenumerate(contest.stakes), key=lambda each: -each[1])
         ]
         names = [
             Tag(places[i, v], tops[i, h, v] - contest.parts[i, h, v] / 2, f"h{h + 1}")
@@ -109,7 +112,7 @@ class VotePage(Page[Solved]):
             Axis(title, names=ticks if len(ticks) <= _MOST_NAMED else {}),
             Axis("the vote, P(v | D)"),
         )
-        self.stacks.frame((-0.6, places.max() + 0.6), (0, 1.1))
+        self.stacks.frame((-0.6, places.max() + 0.6), (0, 1.2 if contest.unequal else 1.1))
 
     def _draw_weights(self, result: VoteResult) -> None:
         contest, unlocked = result.contest, result.spec.unlocked
@@ -198,6 +201,11 @@ class VotePage(Page[Solved]):
     def _remove(self, index: int, column: int) -> None:
         if column == len(self.table.cells.headers) - 1:
             self._model.edit("Remove hypothesis", lambda spec: edits.without(spec, index))
+
+
+def _entitle(card: Card, plot: Plot, title: str) -> None:
+    card.title.setText(title)
+    plot.setAccessibleName(title)
 
 
 def _weight_columns(spec: BayesOptimalSpec) -> list[Whose]:

@@ -28,6 +28,7 @@ class ConstantPage(Page[ConstantResult]):
         self.plot = Plot(_QUESTION, self.curves, self.best, self.tags, self.handle)
         self.prices, self.paid, self.legend = Curves(), Rings("ink", 4), Legend()
         self.price_plot = Plot("The price of one label", self.prices, self.paid, self.legend)
+        self.legend.move_to(0.5)
         self.table = Grid("The bill")
         super().__init__(
             Card(_QUESTION, self.plot, hint="Drag h along the curve"),
@@ -51,15 +52,7 @@ class ConstantPage(Page[ConstantResult]):
         self.best.set(np.array([result.share]), np.array([entropy]))
         self.handle.set(np.array([[h, result.loss]]), ["ink"], ["h"])
         top = max(1.8 * spec.per_nat, 1.15 * result.loss)
-        side, middle = (-1 if h > 0.25 else 1, 0), entropy + min(result.divergence, top) / 2
-        beside = h + 0.015 * side[0]
-        self.tags.set(
-            [
-                Tag(beside, middle, f"divergence {words.number(result.divergence)}", side=side),
-                Tag(beside, entropy / 2, f"entropy {words.number(entropy)}", side=side),
-                Tag(result.share, entropy + 0.03 * top, f"ML: h = {result.share:.4g}", side=(0, 1)),
-            ]
-        )
+        self.tags.set(_tags(result, top))
         name = result.labelled.positive
         self.plot.set_axes(
             f"h, the guessed probability of {words.quoted(name)}", f"{spec.unit} per label"
@@ -101,3 +94,20 @@ class ConstantPage(Page[ConstantResult]):
 
     def _drag(self, _: int, to: Point) -> None:
         self._model.change("Change guess", True, constant=min(max(round(to[0], 3), 0.001), 0.999))
+
+
+def _tags(result: ConstantResult, top: float) -> list[Tag]:
+    """A divergence too short to write beside is named above the handle, on its downhill side."""
+    h, share, entropy = result.spec.constant, result.share, result.entropy
+    side = -1 if h > 0.25 else 1
+    beside, text = h + 0.015 * side, f"divergence {words.number(result.divergence)}"
+    if result.divergence > 0.25 * top:
+        divergence = Tag(beside, entropy + result.divergence / 4, text, side=(side, 0), backed=True)
+    else:
+        downhill = int(np.sign(round(share - h, 1)))
+        divergence = Tag(h, result.loss + 0.035 * top, text, side=(downhill, 1), backed=True)
+    return [
+        divergence,
+        Tag(beside, entropy / 2, f"entropy {words.number(entropy)}", side=(side, 0)),
+        Tag(share, entropy, f"ML: h = {share:.4g}", side=(1 if h <= share else -1, -1)),
+    ]

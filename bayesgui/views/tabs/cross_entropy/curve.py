@@ -86,9 +86,11 @@ class CurvePage(Page[CurveResult]):
         lines.append(Curve(*yours.traced(*span), "ink", 2.5))
         lines += [Curve(*each.traced(*span), hue, dashed=True) for _, each, hue in named[1:]]
         self.curves.set(lines)
-        places = np.array([[yours.midpoint, 0.5], [yours.grip, curve.GRIP]])
-        self.handles.set(np.nan_to_num(places, nan=yours.centre), ["ink"] * 2, ["m", "s"])
         extent, tags = result.model.inputs[0].extent, []
+        low, high = padded(*extent, 0.05)
+        grip = np.nan_to_num([yours.grip], nan=high).clip(low, high)
+        places = np.array([[yours.midpoint, 0.5], [grip[0], yours.at(grip)[0]]])
+        self.handles.set(np.nan_to_num(places, nan=yours.centre), ["ink"] * 2, ["m", "s"])
         for (name, each, hue), (odds, up) in zip(named, _NAME_PLACES, strict=False):
             x = np.nan_to_num([each.place(odds)], nan=each.centre).clip(*extent)
             side = (-up if each.slope > 0 else up, up)
@@ -160,7 +162,7 @@ class CurvePage(Page[CurveResult]):
         if isinstance(result := self._model.result, CurveResult):
             view = self.canvas.plot.view()
             if handle:
-                moved = curve.with_grip(result, to[0], view.pixel[0])
+                moved = curve.with_grip(result, *to, view.pixel[0])
             else:
                 moved = curve.with_guess(result, snapped(to[0], view), None)
             self._model.change("Move curve", True, guess=moved.guess)

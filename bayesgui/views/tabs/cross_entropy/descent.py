@@ -43,7 +43,7 @@ class DescentPage(Page[DescentResult]):
         self.curve_plot = Plot("The curves so far", self.curves, self.points)
         self.table = Grid("Where each has got to")
         super().__init__(
-            Card(_QUESTION, self.plot, hint="Drag the start · deeper colour is lower loss"),
+            Card(_QUESTION, self.plot, hint="Drag the start · stronger colour is lower loss"),
             (Card("The curves so far", self.curve_plot), 1),
             Card("Where each has got to", self.table),
         )

@@ -74,7 +74,7 @@ class PlanePage(Page[PlaneResult]):
         tallest = 1.05 * float(result.histogram.max())
         sides = {-tallest / 2: words.clipped(seen.names[0], 10)}
         sides[tallest / 2] = words.clipped(seen.names[1], 10)
-        self.histogram.set_axes(f"P({seen.positive})", Axis(names=sides))
+        self.histogram.set_axes(f"P({seen.positive})", Axis(seen.label.name, names=sides))
         self.histogram.frame((-0.02, 1.02), (-tallest, tallest))
 
     def _draw_table(self, result: PlaneResult) -> None:

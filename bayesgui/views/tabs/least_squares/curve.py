@@ -52,7 +52,7 @@ class CurvePage(Page[FitResult]):
         columns = {"ML": result.coefficients, "standard error": result.standard_errors}
         if laplace:
             columns = {"Laplace": result.coefficients, "least squares": result.squares_coefficients}
-        show_coefficients(self.table, columns)
+        show_coefficients(self.table, points.names[0], columns)
         kind = "absolute" if laplace else "squared"
         self.table_card.figure.setText(f"{kind} error {words.number(result.loss)}")
 

@@ -28,8 +28,8 @@ def number_cell(value: float, editable: bool = False) -> Cell:
     return Cell(words.number(value), exact if editable else None, tip="" if editable else exact)
 
 
-def show_coefficients(grid: Grid, columns: dict[str, Floats | None]) -> None:
-    """A column that is None is left out."""
+def show_coefficients(grid: Grid, x: str, columns: dict[str, Floats | None]) -> None:
+    """`x` names the terms. A column that is None is left out."""
     given = {name: values for name, values in columns.items() if values is not None}
     rows = enumerate(zip(*given.values(), strict=True))
-    grid.set(["term", *given], [[term(power), *map(number_cell, row)] for power, row in rows])
+    grid.set(["term", *given], [[term(power, x), *map(number_cell, row)] for power, row in rows])

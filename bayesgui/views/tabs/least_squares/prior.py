@@ -16,6 +16,7 @@ from bayesgui.views.widgets.fitting import frame_points, show_points
 from bayesgui.views.widgets.grid import Grid
 
 _SAMPLES = palette.colour(2)
+_FURTHEST_PRIOR = 60  # posterior deviations; to show one further off would leave only two spikes
 
 
 class PriorPage(Page[FitResult]):
@@ -29,9 +30,8 @@ class PriorPage(Page[FitResult]):
             below=[self.beliefs],
             above=[self.squares, self.curves, self.legend],
         )
-        self.densities, keys = Curves(tween=True), Legend()
-        keys.set([Key("posterior", "accent"), Key("prior", "muted", dashed=True)])
-        self.slope_plot = Plot("Belief about the slope", self.densities, keys)
+        self.densities, self.slope_legend = Curves(tween=True), Legend()
+        self.slope_plot = Plot("Belief about the slope", self.densities, self.slope_legend)
         self.slope_plot.set_axes("slope in the middle of x", Axis(names={}))
         self.slope_card = Card("Slope", self.slope_plot)
         self.table = Grid("Coefficients", most_rows=6)
@@ -55,7 +55,9 @@ class PriorPage(Page[FitResult]):
             ]
         )
         show_coefficients(
-            self.table, {"MAP": result.coefficients, "ML": result.squares_coefficients}
+            self.table,
+            points.names[0],
+            {"MAP": result.coefficients, "ML": result.squares_coefficients},
         )
         self._draw_slope(result)
         for plot in (self.canvas.plot, self.slope_plot):
@@ -64,6 +66,7 @@ class PriorPage(Page[FitResult]):
     def _draw_slope(self, result: PriorResult) -> None:
         if not result.slope or not result.slope_densities:
             self.densities.set([])
+            self.slope_legend.set([])
             self.slope_plot.frame((-1, 1), (0, 1))
             self.slope_card.figure.setText("0, since the degree is 0")
             return
@@ -71,6 +74,12 @@ class PriorPage(Page[FitResult]):
         self.densities.set([Curve(*prior, "muted", 1.4, dashed=True), Curve(*posterior, fill=0.15)])
         half = min(2.5 * result.slope_sd, 12 * sd)
         centre = mean if abs(mean) > half else 0.0
-        across = padded(min(centre - half, mean - 3.5 * sd), max(centre + half, mean + 3.5 * sd))
-        self.slope_plot.frame(across, (0, 1.3 * float(posterior[1].max())))
+        ends = [centre - half, centre + half, mean - 3.5 * sd, mean + 3.5 * sd]
+        reach = 2.5 * result.slope_sd
+        apart = abs(mean) > reach
+        if apart and abs(mean) < _FURTHEST_PRIOR * sd:
+            ends, apart = [*ends, -reach, reach], False
+        name = "prior, far off at 0" if apart else "prior"
+        self.slope_legend.set([Key("posterior", "accent"), Key(name, "muted", dashed=True)])
+        self.slope_plot.frame(padded(min(ends), max(ends)), (0, 1.3 * float(posterior[1].max())))
         self.slope_card.figure.setText(f"{words.measured(mean, sd)} ± {words.number(sd)}")

@@ -18,6 +18,7 @@ _WIDEST, _TALLEST = 136, 44
 _TWO_LINES, _ONE_LINE = 36, 14  # the heights that they need
 _ROOMY = 170  # the column width from which answers fit between the boxes
 _ANSWER = 12  # the height of an answer above its box
+_CLEAR = 6  # between an answer and the box above, which is not its own
 _BUTTON = 8
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -50,7 +51,7 @@ class Diagram(Layer):
             _paint_branch(painter, view, areas[box.path[:-1]], areas[box.path], box.answer)
         for box in self.boxes:
             if areas[box.path].intersects(view.rect):
-                _paint_box(painter, view, box, box.path == self._selected)
+                _paint_box(painter, view, box, box.path == self._selected and not view.vector)
 
     def click(self, view: View, position: QPointF) -> bool:
         box, on_button = self._under(view, position)
@@ -81,14 +82,14 @@ def frame(plot: Plot, boxes: Sequence[Box], subject: Hashable) -> None:
     """A column for each depth and a line for each leaf, with room for a small tree to grow."""
     depth, last = max(2, *(len(box.path) for box in boxes)), max(box.line for box in boxes)
     spare = max(4 - last, 0) / 2 + 0.55
-    plot.frame((-0.02, depth + (0.72 if depth < 3 else 0.9)), (-last - spare, spare + 0.3), subject)
+    plot.frame((-0.02, depth + (0.72 if depth < 3 else 1)), (-last - spare, spare + 0.3), subject)
 
 
 def area(view: View, box: Box) -> QRectF:
     across, down = (1 / size for size in view.pixel)
     place = _answers(view)
     width = min(0.62 * across, _WIDEST) if place == "between" else max(across - 24, 0.6 * across)
-    height = min(down - _ANSWER - 1 if place == "above" else 0.86 * down, _TALLEST)
+    height = min(down - _ANSWER - _CLEAR if place == "above" else 0.86 * down, _TALLEST)
     left = view.point(len(box.path), -box.line)
     return QRectF(left.x(), left.y() - height / 2, width, height)
 
@@ -101,7 +102,7 @@ def _answers(view: View) -> Literal["between", "above", "inside"]:
     """Where there is room for the answer that leads to each box."""
     if 1 / view.pixel[0] >= _ROOMY:
         return "between"
-    return "above" if 1 / view.pixel[1] > _ANSWER + _ONE_LINE + 1 else "inside"
+    return "above" if 1 / view.pixel[1] > _ANSWER + _ONE_LINE + _CLEAR else "inside"
 
 
 def _has_button(rect: QRectF, box: Box) -> bool:
@@ -151,7 +152,7 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
         line.setLeft(line.left() + 14)
     text = f"{box.answer}: {box.text}" if box.path and _answers(view) == "inside" else box.text
     _write(painter, line, text, "ink", 13 if tall and rect.width() > 110 else 11, bold=tall)
-    if _has_button(rect, box):
+    if _has_button(rect, box) and not view.vector:
         centre = button(rect)
         painter.setPen(theme.pen("accent", 1.3))
         painter.setBrush(theme.colour("card"))

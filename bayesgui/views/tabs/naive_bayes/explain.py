@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QMenu
 
 from bayesgui import words
@@ -32,6 +33,8 @@ Row = list[Cell | str]
 
 _MOST_CLASSES = 4  # in the table of factors
 _MOST_OFFERED = 30  # categories in a menu; more are typed
+_MOST_ROWS = 20  # on show in a table, however tall the page
+_SHORT_PAGE = 540
 _NOW = "accent", 0.13
 _COUNTS_HINT = "Click a cell to select its rows"
 
@@ -55,14 +58,14 @@ class ExplainPage(Page[NaiveResult]):
         self.tinted.setWordWrap(True)
         self.tinted.setFont(theme.ui_font(14))
         self._tinted_box = Scroller(self.tinted)
-        self.factors = Grid("Factors", most_rows=7)
+        self.factors = Grid("Factors", most_rows=_MOST_ROWS)
         self.bars, self.lines, self.tags = Bars(0), Curves(), Tags()
         self.plot = Plot("Waterfall of log-odds", self.lines, self.bars, self.tags)
         card = Card("What decides this prediction?")
         for widget in (self.message, self._tinted_box, self.factors):
             card.column.addWidget(widget)
         card.column.addWidget(self.plot, 1)
-        self.query, self.counts = Grid("Query", left=2, most_rows=5), Grid("Counts")
+        self.query, self.counts = Grid("Query", left=2, most_rows=_MOST_ROWS), Grid("Counts")
         self.query_card = Card("The case", self.query)
         self.query_card.figure.setText("click a value to change it")
         self.count_card = Card("What was learnt", self.counts, hint=_COUNTS_HINT)
@@ -84,6 +87,18 @@ class ExplainPage(Page[NaiveResult]):
         self._draw_query(result)
         self._draw_counts(result)
         self._show_selection()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_tables()
+
+    def _fit_tables(self) -> None:
+        """The tables take half of any height that the page has to spare."""
+        row = theme.px(ROW_HEIGHT)
+        spare = max(self.height() - theme.px(_SHORT_PAGE), 0) // (2 * row)
+        factors = 7 if self.message.isHidden() else 5
+        for grid, rows in ((self.factors, factors), (self.query, 5)):
+            grid.setMaximumHeight(row * (1 + rows + spare) + 2)
 
     def _draw_message(self, result: Explained) -> None:
         for widget in (self.message, self._tinted_box):
@@ -127,8 +142,7 @@ class ExplainPage(Page[NaiveResult]):
         headers = [words.clipped(names[index], 16) for index in shown]
         leader = f"P({words.clipped(names[first], 16)})"
         self.factors.set(["factor", *headers, f"{leader} so far"], _Lazy(terms + 1, row))
-        most = 7 if result.message is None else 5
-        self.factors.setMaximumHeight(theme.px(ROW_HEIGHT) * (1 + most) + 2)
+        self._fit_tables()
         self.factors.scrollTo(self.factors.model().index(now + 1, 0))
         self.factors.scrollTo(self.factors.model().index(now + result.finished, 0))
         self.main.figure.setText(f"{leader} = {words.number(product.posteriors[first, now])}")
@@ -190,7 +204,8 @@ class ExplainPage(Page[NaiveResult]):
         def row(index: int) -> Row:
             line = result.lines[index]
             key = line.place, line.code
-            texts = [line.name(trained, 20), *(line.text(trained, i) for i in classes)]
+            longest = 30 if self.counts.width() > theme.px(400) else 20
+            texts = [line.name(trained, longest), *(line.text(trained, i) for i in classes)]
             tint, tip = _NOW if key == now else None, line.name(trained)
             return [Cell(text, tint=tint, bold=key in used, tip=tip) for text in texts]
 
