@@ -6,6 +6,9 @@ from bayesgui.arrays import Floats
 
 _SAMPLE = 1000
 FRACTION = 0.05
+# In floors. Under 0.4 of the resolution, a bell's density at the recorded values can sum to over
+# 1.08, so spikes on the values beat the one bell that they were rounded from.
+SPIKE = 0.4 / FRACTION
 
 
 def sigma_floor(values: Floats, spread: float) -> float:

@@ -12,6 +12,7 @@ from bayesgui.models.playback import Playback
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics.topic import R, S, Working
 from bayesgui.views import theme
+from bayesgui.views.plots.layer import Layer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller, Stack
@@ -34,6 +35,7 @@ class Page(QWidget, Generic[R]):
         """A card in `side` takes only the height it needs, unless it comes with a stretch."""
         super().__init__()
         self.main = main
+        self.secrets: list[Layer] = []  # of the main card, which would give an answer away
         self._side = QWidget()
         cards, sign = QWidget(), Label("What do you expect?", "muted")
         sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -60,6 +62,8 @@ class Page(QWidget, Generic[R]):
 
     def hide_answers(self, hidden: bool) -> None:
         self._cover.setVisible(hidden)
+        for layer in self.secrets:
+            layer.set_visible(not hidden)
         self.main.figure.setStyleSheet("color: transparent" if hidden else "")
 
     def resizeEvent(self, event: QResizeEvent) -> None:

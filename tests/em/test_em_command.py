@@ -63,3 +63,11 @@ def test_incomplete_rows_stay_unless_asked(command, tmp_path):
     for flags, rows in (((), 272), (("--complete-rows",), 232)):
         out = command("em", tmp_path / "holes.csv", "-k", 2, "--json", *flags)[1]
         assert json.loads(out)["rows"] == rows
+
+
+def test_one_bell_of_whole_numbers_is_one_component(command, tmp_path):
+    """A stray row lifts a spike on each value just off the floor."""
+    path, counts = tmp_path / "ratings.csv", (1, 18, 73, 115, 73, 18, 2)
+    path.write_text("rating\n" + "".join(f"{value}\n" * n for value, n in enumerate(counts)))
+    found = json.loads(command("em", path, "-k", "auto", "--json")[1])
+    assert len(found["weights"]) == 1 and found["bic"] == pytest.approx(879.3, abs=0.05)

@@ -12,6 +12,7 @@ import numpy as np
 from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.maths.blocks import scratch
 from bayesgui.maths.em.patterns import Tile
+from bayesgui.maths.floor import SPIKE
 
 # Here a product per component is faster than one for all: BLAS has kernels for small matrices.
 _BATCHED_COLUMNS = range(6, 17)
@@ -33,7 +34,7 @@ class Ellipsoids:
     roots: Floats  # (k, d, d); covariance = root @ root.T
     inverses: Floats
     log_volumes: Floats  # log |det root|
-    floored: Bools
+    floored: Bools  # on the floor, or so near it along a column as to sit on one value
 
     @classmethod
     def along_axes(cls, sigmas: Floats) -> Self:
@@ -148,6 +149,7 @@ class Ellipsoids:
             floored = sigmas[:, -1] < 1
             sigmas = sigmas.clip(1)[:, None]
             fitted, inverses = axes * sigmas, (axes / sigmas).swapaxes(1, 2)
+        floored |= np.square(fitted).sum(axis=2).min(axis=1) < SPIKE**2
         log_volumes = np.linalg.slogdet(fitted).logabsdet + np.log(floor).sum()
         return type(self)(fitted * floor[:, None], inverses / floor, log_volumes, floored)
 
@@ -229,7 +231,8 @@ class Upright:
     def stretched(self, scatter: Floats, floor: Floats) -> Self:
         fitted = self.roots * np.sqrt(scatter.clip(0))
         sigmas = np.maximum(fitted, floor)
-        return type(self)(sigmas, np.log(sigmas).sum(axis=1), np.any(fitted < floor, axis=1))
+        floored = np.any(fitted < SPIKE * floor, axis=1)
+        return type(self)(sigmas, np.log(sigmas).sum(axis=1), floored)
 
     def sigmas(self) -> Floats:
         return self.roots

@@ -38,9 +38,9 @@ def notices(
     collapsed, floored = mixture.collapsed(rows), mixture.shapes.floored
     if floored.any():
         text = (
-            f"The variance floor holds up {_components(floored)}: the rows there share a value or "
-            "lie in a flat plane, so the likelihood flatters the fit. Try another start, fewer "
-            "components, or leaving out a column."
+            f"The variance floor is reached, or nearly, by {_components(floored)}: the rows there "
+            "share a value or lie in a flat plane, so the likelihood flatters the fit. Try another "
+            "start, fewer components, or leaving out a column."
         )
         yield Notice(text, warning=True)
     if run.iteration and (starved := collapsed & ~floored).any():

@@ -77,7 +77,7 @@ def padded_to(degree: int, coefficients: Floats) -> Floats:
     return np.pad(coefficients, (0, degree + 1 - len(coefficients)))
 
 
-def term(power: int, name: str) -> str:
+def term(power: int, name: str = "x") -> str:
     name = words.clipped(name, 14)
     if power < 2:
         return ("constant", name)[power]

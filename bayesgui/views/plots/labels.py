@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from bayesgui.arrays import Floats
 from bayesgui.views import theme
 from bayesgui.views.plots import symbols
 from bayesgui.views.plots.layer import Layer, View
 
 _PIXELS = 12
+_MOST_AVOIDED = 500  # points that a legend looks at
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Tags(Layer):
             box.moveLeft(max(min(box.left(), area.right() - box.width()), area.left()))
             box.moveTop(max(min(box.top(), area.bottom() - box.height()), area.top()))
             if area.adjusted(-1, -1, 1, 1).contains(at) and not any(map(box.intersects, placed)):
-                placed.append(box)
+                placed.append(box.adjusted(-3, 0, 3, 0))
                 if tag.backed:
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(theme.colour("card", 0.85))
@@ -74,9 +77,16 @@ class Legend(Layer):
         super().__init__()
         self._across, self._bottom = float(right), bottom
         self._keys: Sequence[Key] = ()
+        self._avoided: tuple[Floats, Floats] = np.empty(0), np.empty(0)
 
     def set(self, keys: Sequence[Key]) -> None:
         self._keys = keys
+        self.changed()
+
+    def avoid(self, x: Floats, y: Floats) -> None:
+        """Leave the usual place for one that covers fewer of these points."""
+        some = slice(None, None, len(x) // _MOST_AVOIDED + 1)
+        self._avoided = x[some], y[some]
         self.changed()
 
     def move_to(self, across: float) -> None:
@@ -94,8 +104,7 @@ class Legend(Layer):
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, 190) for key in keys]
         texts += [f"and {len(self._keys) - len(keys):,} more"] * (len(keys) < len(self._keys))
         box = QRectF(0, 0, max(map(metrics.horizontalAdvance, texts)) + 36, line * len(texts) + 6)
-        box.moveLeft(area.left() + self._across * (area.width() - box.width()))
-        box.moveTop(area.bottom() - box.height() if self._bottom else area.top())
+        box = self._placed(box, area, view)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(theme.colour("card", 0.85))
         painter.drawRoundedRect(box, 5, 5)
@@ -108,6 +117,22 @@ class Legend(Layer):
                 QRectF(15, -line / 2, box.width(), line), Qt.AlignmentFlag.AlignVCenter, text
             )
             painter.translate(0, line)
+
+    def _placed(self, box: QRectF, area: QRectF, view: View) -> QRectF:
+        x, y = view.px(self._avoided[0]), view.py(self._avoided[1])
+
+        def covered(place: QRectF) -> int:
+            near = place.adjusted(-6, -6, 6, 6)
+            across = (near.left() < x) & (x < near.right())
+            return int(np.count_nonzero(across & (near.top() < y) & (y < near.bottom())))
+
+        spare = area.size() - box.size()
+        shares = (self._across, self._bottom), (0, 0), (1, 0), (0.6, 0), (1, 1)
+        places = (
+            box.translated(area.topLeft() + QPointF(across * spare.width(), down * spare.height()))
+            for across, down in shares
+        )
+        return min(places, key=covered)
 
 
 def _paint_key(painter: QPainter, key: Key) -> None:

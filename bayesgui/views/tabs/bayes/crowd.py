@@ -112,8 +112,8 @@ class CrowdLayer(Layer):
             painter.fillRect(QRectF(line.left(), line.top() + 5, 10, 10), QColor(COLOURS[side]))
             everyone = figures.decimal(crowd.matching[side] + crowd.others[side])
             write(painter, line.adjusted(16, 0, 0, 0), f"{everyone} {verb}")
-        if crowd.others[1] > PEOPLE / 3 and block.pitch >= 7 and not self.secret:
-            _paint_others(painter, crowd, block)
+        if crowd.others[1] > PEOPLE / 3 and block.pitch >= 5:
+            _paint_others(painter, crowd, block, counted=block.pitch >= 7 and not self.secret)
 
     def _paint_close_up(
         self, painter: QPainter, view: View, crowd: Crowd, posterior: Fraction, area: QRectF
@@ -187,9 +187,10 @@ def _paint_heading(painter: QPainter, column: QRectF, view: View, title: str, sc
     write(painter, _line(column, view.rect.top() + 21), scale, "muted", 12)
 
 
-def _paint_others(painter: QPainter, crowd: Crowd, block: _Block) -> None:
+def _paint_others(painter: QPainter, crowd: Crowd, block: _Block, counted: bool) -> None:
     """A label on the pale squares."""
-    box = QRectF(0, 0, 164, 66)
+    title = f"The rest {crowd.rest}" if counted else f"Pale: {crowd.rest}"
+    box = QRectF(0, 0, 164, 66) if counted else QRectF(0, 0, _COLUMNS * block.pitch, 30)
     box.moveCenter(
         QPointF(block.left + _COLUMNS * block.pitch / 2, block.top + (_ROWS - 7) * block.pitch)
     )
@@ -197,8 +198,8 @@ def _paint_others(painter: QPainter, crowd: Crowd, block: _Block) -> None:
     painter.setBrush(theme.colour("card", 0.92))
     painter.drawRoundedRect(box, 6, 6)
     inner = box.adjusted(9, 0, -3, 0)
-    write(painter, _line(inner, box.top() + 5), f"The rest {crowd.rest}", "ink", 12, True)
-    for side, verb in enumerate(_VERBS):
+    write(painter, _line(inner, box.top() + 5), title, "ink", 12, counted)
+    for side, verb in enumerate(_VERBS if counted else ()):
         text = f"{figures.decimal(crowd.others[side])} {verb}"
         write(painter, _line(inner, box.top() + 23 + 17 * side), text, "muted", 12)
 

@@ -35,8 +35,8 @@ class SpacePage(Page[Solved]):
             [Tiles(partial(self._describe, rule)) for rule in range(len(rules.NAMES))]
             for _ in range(2)
         )
-        self._titles = Tags()
-        self.maps = Plot(_TITLE, *self.answers, *self.mistakes, self._titles)
+        self._titles, self._errors = Tags(), Tags()
+        self.maps = Plot(_TITLE, *self.answers, *self.mistakes, self._titles, self._errors)
         self.maps.set_axes(Axis(names={}), Axis(names={}))
         self.scores, self._lines, legend = ScoreCard(), Curves(), Legend(right=True)
         legend.set([Key("2 × optimal", "ink", dashed=True)])
@@ -44,6 +44,7 @@ class SpacePage(Page[Solved]):
         self.curves.set_axes(Axis("random examples", whole=True, least=0), Axis(least=0))
         self._curve_card = Card("Error against examples", self.curves)
         super().__init__(Card(_TITLE, self.maps, hint=_HINT), self.scores, (self._curve_card, 1))
+        self.secrets += [*self.mistakes, self._errors]
 
     def draw(self, result: Solved, stepped: bool) -> None:
         assert isinstance(result, SpaceResult)
@@ -75,7 +76,8 @@ class SpacePage(Page[Solved]):
         if isinstance(result.source, NumberResult):
             name = result.source.instance_name
             marks = {(r, c): name(layout[r, c]) for r, c in np.ndindex(rows, columns)} | marks
-        across, up, titles = columns + max(columns // 10, 1), rows + max(round(rows / 5), 1), []
+        across, up = columns + max(columns // 10, 1), rows + max(round(rows / 5), 1)
+        titles, totals = [], []
         for rule, name in enumerate(rules.NAMES):
             left, middle = rule * across, rule * across + (columns - 1) / 2
             wrong = shaded(comparison.wrong[rule][layout], palette.colour(1), _LEAST_TINTED)
@@ -83,11 +85,10 @@ class SpacePage(Page[Solved]):
             self.answers[rule].set(yes, marks, (left, up))
             self.mistakes[rule].set(wrong, marks, (left, 0))
             error = f"error {words.number(comparison.errors[rule])}"
-            titles += [
-                Tag(middle, up + rows - 0.5, name, side=(0, 1), bold=True),
-                Tag(middle, rows - 0.5, error, side=(0, 1)),
-            ]
+            titles.append(Tag(middle, up + rows - 0.5, name, side=(0, 1), bold=True))
+            totals.append(Tag(middle, rows - 0.5, error, side=(0, 1)))
         self._titles.set(titles)
+        self._errors.set(totals)
         self.maps.frame((-0.5, 2 * across + columns - 0.5), (-0.5, 2 * up - 0.5))
 
     def _describe(self, rule: int, tile: Tile) -> str:

@@ -56,6 +56,7 @@ class VotePage(Page[Solved]):
         self._simulation_card = Card("Simulated error", self.simulation)
         self._simulation_card.figure.setText("dashed: exact")
         super().__init__(main, self.scores, (self._simulation_card, 1))
+        self.secrets += [self._parts, self._names]
 
     def draw(self, result: Solved, stepped: bool) -> None:
         assert isinstance(result, VoteResult)

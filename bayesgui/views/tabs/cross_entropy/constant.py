@@ -36,6 +36,7 @@ class ConstantPage(Page[ConstantResult]):
             Card("The bill", self.table),
         )
         self._model = model
+        self.secrets += [self.tags]
 
     def draw(self, result: ConstantResult, stepped: bool) -> None:
         spec, entropy, h = result.spec, result.entropy, result.spec.constant
@@ -61,10 +62,6 @@ class ConstantPage(Page[ConstantResult]):
         self.main.figure.setText(f"{words.number(result.loss * sum(result.counts))} {spec.unit}")
         self._draw_prices(result)
         self._draw_table(result)
-
-    def hide_answers(self, hidden: bool) -> None:
-        super().hide_answers(hidden)
-        self.tags.set_visible(not hidden)
 
     def _draw_prices(self, result: ConstantResult) -> None:
         seen, spec = result.labelled, result.spec

@@ -50,6 +50,7 @@ class CurvePage(Page[CurveResult]):
         self.bill_card, self.table = Card("What each point costs", self.bill), Grid("Curves")
         super().__init__(self.canvas, (self.bill_card, 1), Card("Curves", self.table))
         self._model = model
+        self.secrets += [self.tags]
         self.table.edited.connect(self._type)
         self.canvas.picked.connect(lambda row: model.change("Pick a point", row=row))
 
@@ -73,10 +74,6 @@ class CurvePage(Page[CurveResult]):
         self._draw_stems(result)
         self._draw_bill(result, span)
         self._draw_table(result, named)
-
-    def hide_answers(self, hidden: bool) -> None:
-        super().hide_answers(hidden)
-        self.tags.set_visible(not hidden)
 
     def _draw_curves(
         self, result: CurveResult, named: list[tuple[str, Sigmoid, str]], span: Range

@@ -57,6 +57,7 @@ class PlanePage(Page[PlaneResult]):
         marked = [] if result.marked is None else [result.marked]
         self.marked.set(x[marked], y[marked])
         self.legend.set(list(map(Key, seen.names, seen.hues, seen.symbols)))
+        self.legend.avoid(x, y)
         plot.set_axes(across.name, up.name)
         plot.frame(padded(*across.extent, 0.1), padded(*up.extent, 0.1), (across.key, up.key))
         self._draw_histogram(result)

@@ -112,9 +112,10 @@ class MixturePage(FitPage):
         self.canvas.set_hint(f"{_HINT} · dashed: the whole mixture")
         plot = self.canvas.plot
         plot.set_axes(axes.names[0], Axis("density", least=0))
-        plot.frame(
-            padded(*axes.extents[0], 0.1), (-0.24 * axes.tallest, 1.3 * axes.tallest), axes.names
-        )
+        tallest = axes.tallest
+        if result.spec.lock_covariances:  # the bells will never sink to the bars
+            tallest = float(np.clip(0.8 * curves.total.max(), tallest, 3 * tallest))
+        plot.frame(padded(*axes.extents[0], 0.1), (-0.24 * tallest, 1.3 * tallest), axes.names)
         return np.pad(result.trail, ((0, 0), (0, 0), (0, 1)))
 
     def _describe(self, point: int) -> str:

@@ -53,7 +53,7 @@ class ScoreCard(SideCard):
         self.legend.set(keys)
         self.current.set(np.array([float(now)]), scores[[now]])
         heights = np.concatenate(seen)
-        self.plot.frame(padded(first, last, 0.04), padded(heights.min(), heights.max(), 0.07))
+        self.plot.frame(padded(first, last, 0.04), padded(heights.min(), heights.max(), 0.13))
         self.figure.setText(score_text(result))
 
     def _jump(self, at: Point) -> None:

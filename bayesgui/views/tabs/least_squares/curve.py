@@ -37,6 +37,7 @@ class CurvePage(Page[FitResult]):
         self.table_card = Card("Coefficients", self.table)
         super().__init__(self.canvas, (self.profile_card, 1), self.table_card)
         self._model = model
+        self.secrets += [self.legend]
 
     def draw(self, result: FitResult, stepped: bool) -> None:
         assert isinstance(result, CurveResult)

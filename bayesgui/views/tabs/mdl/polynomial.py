@@ -61,6 +61,12 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         main.column.setStretchFactor(plot, 7)
         main.column.addWidget(below, 4)
         super().__init__(main, (self.bits_card, 1), Card("", self.table))
+        self.secrets += [
+            self.curves,
+            self.legend,
+            *self.posterior_plot.layers,
+            *self.error_plot.layers,
+        ]
 
     def draw(self, result: Result[MdlSpec], stepped: bool) -> None:
         assert isinstance(result, PolynomialResult)
@@ -81,6 +87,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
                 *[Key("truth", _TRUE)] * (truth is not None),
             ]
         )
+        self.legend.avoid(grid, result.sent)
         degrees = np.arange(len(contest.messages), dtype=float)
         self._draw_bits(contest, degrees)
         self.chances.set([Boxes(degrees - 0.45, degrees + 0.45, 0 * degrees, contest.posterior)])
@@ -88,6 +95,10 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         self.posterior_card.figure.setText(words.percent(contest.posterior[result.degree]))
         self._draw_errors(contest, degrees)
         self._draw_table(result)
+
+    def hide_answers(self, hidden: bool) -> None:
+        super().hide_answers(hidden)
+        self.posterior_card.figure.setStyleSheet(self.main.figure.styleSheet())
 
     def _show_points(self, contest: Contest) -> None:
         raise NotImplementedError
@@ -120,7 +131,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         self.winner.set([Tag(winner, total[winner], "▼", side=(0, 1))])
         self._frame(
             self.bits_plot,
-            Axis("bits (axis cut)" if low else "bits"),
+            Axis("bits (cut)" if low else "bits"),
             (low, high + 0.08 * (high - low)),
         )
         self.bits_card.figure.setText(f"MDL picks {winner}, BIC {contest.bic_winner}")
@@ -136,11 +147,11 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         )
         self.error_names.set(
             [
-                Tag(0.4 * degrees[-1], -0.4 * top, "— held out", _UNROUNDED, (0, 1)),
-                Tag(degrees[-1], -0.4 * top, "— training", "muted", (-1, 1)),
+                Tag(0.4 * degrees[-1], -0.55 * top, "— held out", _UNROUNDED, (0, 1)),
+                Tag(degrees[-1], -0.55 * top, "— training", "muted", (-1, 1)),
             ]
         )
-        self._frame(self.error_plot, Axis(least=0), (-0.4 * top, top))
+        self._frame(self.error_plot, Axis(least=0), (-0.55 * top, top))
         self.error_card.figure.setText(f"held out: {contest.held_out_by}")
 
     def _draw_table(self, result: PolynomialResult) -> None:

@@ -43,6 +43,7 @@ class TreePage(Page[Result[MdlSpec]]):
         self.offer_card = Card("Make the selected node…", self.offers)
         super().__init__(main, self.bill_card, (self.offer_card, 1))
         self._model = model
+        self.secrets += [self.bars, self.totals]
         self.offers.cell_clicked.connect(self._take)
 
     def draw(self, result: Result[MdlSpec], stepped: bool) -> None:

@@ -126,6 +126,7 @@ class RegionsPage(Page[NaiveResult]):
         if len(names) <= MOST_BARS and not result.cells:
             keys += map(Key, names, hues, codes)
         self.legend.set(keys)
+        self.legend.avoid(result.scatter.x, result.scatter.y)
         self.cells.set(
             [
                 Tag(i, j + 0.42, _chance(names, best, share, 10), bold=True)

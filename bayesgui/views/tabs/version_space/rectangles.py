@@ -50,6 +50,7 @@ class RectanglePage(Page[Learned]):
         self.sizes, self.boundaries = SizeCard(model), Grid("S and G", left=3, most_rows=5)
         self._boundary_card = Card("S and G", self.boundaries)
         super().__init__(main, (self.sizes, 1), self._boundary_card)
+        self.secrets += [self._best]
 
     def draw(self, result: Learned, stepped: bool) -> None:
         assert isinstance(result, RectangleResult) and result.timeline
@@ -65,11 +66,8 @@ class RectanglePage(Page[Learned]):
         self._outlines.set(
             [
                 # Members of G that share an edge are set slightly apart.
-                *(
-                    _outline(h, 0.46 - 0.06 * (i % 3), GENERAL)
-                    for i, h in enumerate(result.general)
-                ),
-                *([_outline(result.specific, 0.3, SPECIFIC)] if result.specific else []),
+                *(_outline(h, 0.5 - 0.04 * (i % 3), GENERAL) for i, h in enumerate(result.general)),
+                *([_outline(result.specific, 0.38, SPECIFIC)] if result.specific else []),
             ]
         )
         points = np.array(spec.points[: result.step], float).reshape(-1, 3)
