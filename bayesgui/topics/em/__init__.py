@@ -57,6 +57,7 @@ TOPIC = Topic(
     presets=presets.PRESETS,
     go_to=go_to,
     pin=fit.pin,
+    uses_table=lambda spec: spec.mode == "gaussians",
     sheets=_SHEETS,
     apply=_apply,
 )

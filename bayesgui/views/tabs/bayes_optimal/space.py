@@ -74,8 +74,8 @@ class SpacePage(Page[Solved]):
             for row, column in np.argwhere(np.isin(layout, list(seen))).tolist()
         }
         if isinstance(result.source, NumberResult):
-            name = result.source.instance_name
-            marks = {(r, c): name(layout[r, c]) for r, c in np.ndindex(rows, columns)} | marks
+            spell = result.source.instance_name
+            marks = {(r, c): spell(int(at)) for (r, c), at in np.ndenumerate(layout)} | marks
         across, up = columns + max(columns // 10, 1), rows + max(round(rows / 5), 1)
         titles, totals = [], []
         for rule, name in enumerate(rules.NAMES):

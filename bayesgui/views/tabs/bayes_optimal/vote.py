@@ -99,7 +99,7 @@ class VotePage(Page[Solved]):
             return f"{vote}\n× {contest.costs[at[1]]:g} = {words.number(contest.stakes[at], 3)}"
 
         totals = [
-            Tag(places[at], contest.votes[at], total(at), side=(0, 1), bold=won[at])
+            Tag(places[at], float(contest.votes[at]), total(at), side=(0, 1), bold=won[at])
             for at, _ in sorted(np.ndenumerate(contest.stakes), key=lambda each: -each[1])
         ]
         names = [
