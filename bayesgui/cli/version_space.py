@@ -65,7 +65,7 @@ def run(arguments: Namespace) -> None:
 
 def _level(label: Column, value: str) -> str:
     levels = label.as_category.levels
-    if label.kind == "number":
+    if label.kind == "number" and levels:
         value = words.exact(words.parse_number(value))
     if value not in levels:
         known = words.listed(map(words.quoted, levels[:9]), 8, len(levels)) or "all missing"
