@@ -1,7 +1,10 @@
 """Seeded tables of two columns, each with a shape that some model finds easy or hard."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +12,9 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.data import limits
 from bayesgui.data.table import Column, Table, coded, numbers
 
-Rng = np.random.Generator
+if TYPE_CHECKING:
+    from numpy.random import Generator as Rng  # slow to import, and not needed to list these
+
 _Drawn = tuple[Floats, Ints | None]  # (2, rows) before noise, and each row's class
 
 

@@ -207,6 +207,15 @@ def test_bad_input_gets_a_sentence(data, options, words):
         table_of(data, **options)
 
 
+@pytest.mark.parametrize("at", range(12))
+def test_a_long_row_is_refused_wherever_a_piece_begins(monkeypatch, at):
+    monkeypatch.setattr("bayesgui.data.reading.parser._PIECE_BYTES", 20)
+    rows = ["x,1\n"] * 60
+    rows[at + 1] = '"y\nz",2,3\n'
+    with pytest.raises(InputError, match=f"Line {at + 4} has 3 cells"):
+        table_of("t,n\n" + "".join(rows))
+
+
 def test_a_file_past_the_limit_is_never_read(tmp_path):
     path = tmp_path / "huge.csv"
     with path.open("wb") as stream:

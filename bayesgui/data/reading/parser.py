@@ -117,26 +117,32 @@ class Parser:
         return columns
 
     def _parsed(self, text: bytes, storage: Sequence[Storage]) -> list[Values]:
+        """Spare columns slow the parser, so they are tried only if a row turns out to be long."""
+        try:
+            return self._parsed_with(0, text, storage)
+        except pd.errors.ParserError:
+            return self._parsed_with(_SPARE, text, storage)
+
+    def _parsed_with(self, spare: int, text: bytes, storage: Sequence[Storage]) -> list[Values]:
         body, width = self._body, len(storage)
         separator = dialect.parser_separator(body.separator)
-        opening = re.search(rb"[^\r\n]+", text)
-        first = dialect.sample(opening[0], body.separator, body.quote) if opening else []
-        if first and len(first[0][0]) > width + _SPARE:
+        opening = dialect.records(lines.split(lines.first(text, 200)), body.separator, body.quote)
+        if len(next((row for row, _ in opening if row != [""]), ())) > width + spare:
             raise pd.errors.ParserError  # pandas would cut a first row short, not refuse it
         floats = [i for i, kind in enumerate(storage) if kind == "floats"]
         settings: dict[str, Any] = {
             "sep": r"\s+" if separator == WHITESPACE else separator,
             "quotechar": body.quote or '"',
             "quoting": csv.QUOTE_MINIMAL if body.quote else csv.QUOTE_NONE,
-            "skipinitialspace": True,
+            "skipinitialspace": b" " in text,
             "decimal": self.decimal,
             "header": None,
-            "names": range(width + _SPARE),
+            "names": range(width + spare),
             "index_col": False,
             "dtype": {i: _DTYPES[kind] for i, kind in enumerate(storage) if kind != "floats"},
             "keep_default_na": False,
             "na_values": dict.fromkeys(floats, self._blanks)
-            | {width + i: [""] for i in range(_SPARE)},
+            | {width + i: [""] for i in range(spare)},
             "skip_blank_lines": not (self._keep_empty and width == 1),
             "low_memory": False,
         }
@@ -145,7 +151,7 @@ class Parser:
             cells.array if cells.dtype == "category" else cells.to_numpy()
             for _, cells in frame.items()
         ]
-        if not all(pd.isna(spare).all() for spare in columns[width:]):
+        if not all(pd.isna(extra).all() for extra in columns[width:]):
             raise pd.errors.ParserError
         return columns[:width] if len(frame) else []
 

@@ -80,7 +80,7 @@ class Side:
             extra = np.arange(len(self.levels) - 1) + np.c_[[0.5 - 1e-6, 0.5 + 1e-6]]
         else:
             return even
-        return np.union1d(even, extra[(extra > span[0]) & (extra < span[1])])
+        return np.sort(np.append(even, extra[(extra > span[0]) & (extra < span[1])]))
 
     def profile(self, span: tuple[float, float], count: int) -> tuple[Floats, Floats]:
         """Places, and each class's density there as a share of the highest; bars for categories."""
