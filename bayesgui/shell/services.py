@@ -1,4 +1,4 @@
-"""What the window's helpers share."""
+"""What the parts of the window share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -17,6 +17,7 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller, Stack
 from bayesgui.views.widgets.controls import Binding, Controls, When
+from bayesgui.views.widgets.focus import order_by_layout
 from bayesgui.views.widgets.inputs import Choice, Options, button, row
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
@@ -162,6 +163,10 @@ class TopicTab(QWidget, Generic[S, R]):
             for page in self._pages.values():
                 page.hide_answers(hidden)
             self._show_working()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        order_by_layout(self)  # afresh, since folds and pages are built on first use
+        return super().focusNextPrevChild(forward)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.model.set_active(True)

@@ -1,4 +1,4 @@
-"""Whole fits and the sweep against scikit-learn's. Waiting for it takes a quarter of an hour."""
+"""Whole fits and the sweep against scikit-learn's. Waiting for it takes several minutes."""
 
 import os
 import time

@@ -7,11 +7,13 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
     QAbstractSlider,
+    QApplication,
     QComboBox,
     QLineEdit,
     QPushButton,
     QScrollArea,
     QScrollBar,
+    QSlider,
 )
 
 from bayesgui.data import edits
@@ -184,6 +186,20 @@ def test_a_document_reopens_as_it_was(app, topic, preset, tmp_path):
     assert (app.window.tabs.name, app.model.spec) == (topic, spec)
     assert view_of(app) == seen
     assert not app.window.document.modified
+
+
+@each_topic
+def test_tab_reaches_every_control_from_the_top(app, topic):
+    app.go(topic)
+    reached = []
+    for _ in range(60):
+        app.press("Tab")
+        reached.append(QApplication.focusWidget())
+    assert reached[0].accessibleName() == "Mode"
+    for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider):
+        for widget in app.tab.findChildren(kind):
+            grouped = isinstance(widget, QAbstractButton) and widget.group()  # the arrows do these
+            assert widget in reached or grouped or not (widget.isVisible() and widget.isEnabled())
 
 
 @each_topic

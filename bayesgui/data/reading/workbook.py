@@ -100,7 +100,7 @@ def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, li
 def _unreadable(source: Source) -> InputError:
     return InputError(
         f"{source.name} could not be read as a workbook: it is cut short, damaged, "
-        "protected by a password, or another kind of archive."
+        "past the size limits, protected by a password, or another kind of archive."
     )
 
 
