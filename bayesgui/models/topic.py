@@ -102,7 +102,8 @@ class TopicModel(QObject, Generic[S, R]):
             self._document.commit("Choose table", self._document.state.showing(self.name, key))
 
     def select(self, rows: Ints) -> None:
-        self._document.select(self.spec.table, rows)
+        """Rows of a result that lags behind an edit may no longer exist."""
+        self._document.select(self.spec.table, rows[rows < self.table.rows])
 
     def run(self, text: str, task: Callable[[S, Table], S], repeat: bool = False) -> None:
         """Work out a new spec in the background. Any edit in the meantime calls it off.

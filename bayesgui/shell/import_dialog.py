@@ -181,7 +181,7 @@ class ImportDialog(QDialog):
                 {sheet: sheet for sheet in self._sheets} if name == "sheet" else _CHOICES[name][1]
             )
             chosen, found = getattr(self.options, name), getattr(self._found, name)
-            guess = f" ({known.get(found, found)})" if chosen is None and found is not None else ""
+            guess = f": {known.get(found, found)}" if chosen is None and found is not None else ""
             choice.show_value({None: f"Auto{guess}", **known}, chosen)
             self._form.setRowVisible(
                 choice,

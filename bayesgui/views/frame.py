@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import Any, Generic
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bayesgui.data.samples import samples
@@ -17,7 +17,7 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller, Stack
 from bayesgui.views.widgets.controls import Binding, Controls, When
-from bayesgui.views.widgets.focus import order_by_layout
+from bayesgui.views.widgets.focus import order_by_place
 from bayesgui.views.widgets.inputs import Choice, Options, button, row
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
@@ -164,9 +164,11 @@ class TopicTab(QWidget, Generic[S, R]):
                 page.hide_answers(hidden)
             self._show_working()
 
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        order_by_layout(self)  # afresh, since folds and pages are built on first use
-        return super().focusNextPrevChild(forward)
+    def event(self, event: QEvent) -> bool:
+        # Just before Tab acts, since folds and pages are built on first use.
+        if isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            order_by_place(self)
+        return super().event(event)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.model.set_active(True)

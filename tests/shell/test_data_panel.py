@@ -114,6 +114,11 @@ def test_each_drawing_gesture_is_one_undoable_edit_that_the_model_follows(app):
     assert sample_table("sample:faithful").rows == 272
 
 
+def test_rows_that_no_longer_exist_are_not_selected(em):
+    em.model.select(np.array([1, 40]))
+    assert np.flatnonzero(em.window.data_panel.view.cells.selected).tolist() == [1]
+
+
 def test_saving_as_csv(em, tmp_path):
     em.dialogs.path = tmp_path / "t.csv"
     em.push("Save CSV…")

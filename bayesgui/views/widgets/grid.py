@@ -271,11 +271,12 @@ class _Painter(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(option.rect, theme.colour("accent", 0.15))
         if cell.symbol:
-            fill, rim = theme.colour(cell.symbol[1]).rgba(), theme.colour("card").rgba()
-            sprite = symbols.sprite(
-                cell.symbol[0], 5.0 * theme.zoom(), fill, rim, self._grid.devicePixelRatioF()
-            )
-            painter.drawPixmap(area.left() - 2, area.center().y() - theme.px(8), sprite)
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(area.left() + theme.px(7), area.center().y() + 1)
+            fill, rim = theme.colour(cell.symbol[1]), theme.colour("card")
+            symbols.paint_symbol(painter, cell.symbol[0], 5.0 * theme.zoom(), fill, rim)
+            painter.restore()
             area.setLeft(area.left() + theme.px(18))
         painter.setFont(theme.ui_font(cells.pixels, cell.bold, tabular=True))
         text = painter.fontMetrics().elidedText(
