@@ -99,6 +99,11 @@ def test_a_workbook_opens_on_its_first_table():
         table_of(data, sheet="nine")
 
 
+def test_a_sheet_of_notes_is_passed_over():
+    data = workbook(notes=[["Exported today"], ["By hand"]], data=[["x"], [1], [2]])
+    assert cells(table_of(data)) == {"x": [1, 2]}
+
+
 def test_stored_numbers_are_never_read_as_thousands():
     data = workbook(one=[["x"], [1.234], ["2,5"], [4.125], ["3,5"]])
     assert cells(table_of(data)) == {"x": [1.234, 2.5, 4.125, 3.5]}

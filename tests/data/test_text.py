@@ -83,6 +83,8 @@ def test_files_as_people_save_them(name):
             "c,g\nPeru,2\nMali,1\nSri Lanka,\n",
             {"c": ["Peru", "Mali", "Sri Lanka"], "g": [2, 1, None]},
         ),
+        ("h,w\ncm,kg\n1,2\n3,4\n", {"h cm": [1, 3], "w kg": [2, 4]}),
+        ("h,w\n---,-\n1,2\n3,4\n", {"h": [1, 3], "w": [2, 4]}),
         ("x\n1.5\n2\n", {"x": [1.5, 2]}),
         ("1.5\n2\n", {"column 1": [1.5, 2]}),
         ("x\n3,6\n1,8\n", {"x": [3.6, 1.8]}),

@@ -12,7 +12,7 @@ from bayesgui.data.reading.header import judge
 from bayesgui.data.reading.pattern import Pattern, Row
 
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|average|mean):?")
-_UNIT = re.compile(r"[(\[].*[)\]]")
+_UNIT = re.compile(r"[(\[].*[)\]]|-+")
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,10 @@ def find_layout(
     start = top + header
     if header:
         names = _with_row_names(rows[top], below, pattern)
-        if (
-            below
-            and pattern.numeric
-            and all(_UNIT.fullmatch(c) for c in below[0] if c)
-            and not pattern.is_data(below[0])
-        ):
-            names = [" ".join(pair).strip() for pair in zip_longest(names, below[0], fillvalue="")]
+        if below and _is_units(below[0], pattern):
+            units = [cell if cell.strip("-") else "" for cell in below[0]]
+            names = [" ".join(pair).strip() for pair in zip_longest(names, units, fillvalue="")]
+            notes.append(f"The line {words.quoted(', '.join(below[0]))} is read as units.")
             start = filled[filled.index(top) + 1] + 1
     headings = [orange.prefixed(name) for name in names]
     headings += [Heading()] * (pattern.width - len(headings))
@@ -115,6 +112,16 @@ def _top_row(rows: Sequence[Row], filled: list[int], pattern: Pattern) -> int:
                 continue  # data only if names turn up above it
         top = index
     return top
+
+
+def _is_units(row: Row, pattern: Pattern) -> bool:
+    """Under the names: brackets or dashes, or short words over several columns of numbers."""
+    numbers, others = pattern.numbers_in(row)
+    cells = [cell for cell in row if cell]
+    if numbers or not pattern.numeric:
+        return False
+    only_numeric = len(cells) == others == len(pattern.numeric) > 1
+    return all(map(_UNIT.fullmatch, cells)) or (only_numeric and max(map(len, cells)) <= 8)
 
 
 def _is_prose(row: Row) -> bool:

@@ -13,7 +13,7 @@ _ID_NAME = re.compile(r"(?i:.*[\W_]id|id([\W_].*)?|uuid|names?|row[\W_]?names?)|
 # These also name measurements, so they identify rows only where the values rise.
 _COUNTER_NAME = re.compile(
     r"X|(?i:idx|index|row[\W_]?(no|number)?|obs|no\.?|nr\.?|number|#|key|case|sample|subject"
-    r"|participant|record)"
+    r"|participant|record|.{4,}id)"
 )
 _LABEL_NAME = re.compile(
     r"(?i)class|label|target|outcome|response|species|survived|diagnosis|variety|quality|play"

@@ -76,8 +76,10 @@ def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, li
                 rows, columns = sheet.end or (0, 0)
                 limits.check_shape(rows + 1, columns + 1)
                 source.sheets[name] = sheet.to_python(skip_empty_area=False)
-            if len(source.sheets[name]) > 1 or wanted is not None:
+            if wanted is not None or _is_table(source.sheets[name]):
                 return names, name, source.sheets[name]
+        if prose := [name for name in candidates if len(source.sheets[name]) > 1]:
+            return names, prose[0], source.sheets[prose[0]]
     except (progress.Cancelled, InputError, MemoryError, KeyboardInterrupt):
         raise
     except (
@@ -95,6 +97,12 @@ def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, li
             raise
         raise _unreadable(source) from error
     raise InputError(f"No sheet of {source.name} has a table.")
+
+
+def _is_table(rows: list[list[Any]]) -> bool:
+    """Unlike a sheet of notes, it has rows of several cells, or of numbers."""
+    filled = ([cell for cell in row if cell != ""] for row in rows[:200])
+    return sum(len(row) > 1 or any(isinstance(c, float) for c in row) for row in filled) > 1
 
 
 def _unreadable(source: Source) -> InputError:
