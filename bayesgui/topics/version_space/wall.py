@@ -11,7 +11,7 @@ from bayesgui.maths.version_space.spaces import Conjunctions
 from bayesgui.topics import palette
 
 MOST_TILES = 12_000
-ALIVE, JUST_OUT = palette.colour(0), palette.colour(1)
+ALIVE = palette.colour(0)
 
 _ASPECT = 5.5
 _OUT = 0.16  # the opacity of a tile that has gone out
