@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bayesgui.topics import catalogue
+from bayesgui import catalogue
 from tests.benchmarks.harness import window
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"

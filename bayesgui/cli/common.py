@@ -14,10 +14,10 @@ import msgspec
 from bayesgui import progress, words
 from bayesgui.data import options
 from bayesgui.data.table import Kind, Role, Table
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
-from bayesgui.topics import storage
-from bayesgui.topics.document import Document
-from bayesgui.topics.topic import Result, checked
+from bayesgui.protocol.topic import Result, checked
 
 
 def add_table_arguments(parser: ArgumentParser, topic: bool = True) -> None:

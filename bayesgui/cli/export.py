@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
-from bayesgui import words
+from bayesgui import catalogue, words
 from bayesgui.cli import common
 from bayesgui.data.writing import write_csv
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.shell.platform import start_qt
-from bayesgui.topics import catalogue, storage
-from bayesgui.topics.document import Document
 
 _ENDINGS = (".png", ".pdf", ".svg", ".gif", ".md", ".tex", ".csv")
 

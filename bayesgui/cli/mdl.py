@@ -9,10 +9,10 @@ from bayesgui.cli import common
 from bayesgui.cli.least_squares import axis_keys
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl import drawing, message, polynomial, tree
 from bayesgui.topics.mdl.spec import MOST_COPIES, MdlSpec
 from bayesgui.topics.mdl.working import HANDOUT, bits
-from bayesgui.topics.topic import Result
 
 _Answer = tuple[Result[MdlSpec], dict[str, Any], str]
 

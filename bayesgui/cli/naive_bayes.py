@@ -14,11 +14,11 @@ from bayesgui.cli.queries import read_queries
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.protocol.topic import checked
 from bayesgui.topics.naive_bayes import sheets, solve
 from bayesgui.topics.naive_bayes.evaluate import Evaluated
 from bayesgui.topics.naive_bayes.spec import LEAST_M, MOST_FOLDS, MOST_M, NaiveSpec
 from bayesgui.topics.naive_bayes.training import Trained, smoothing_name, train
-from bayesgui.topics.topic import checked
 
 _MOST_TABULATED = 30  # classes in a printed confusion matrix
 

@@ -9,7 +9,7 @@ from bayesgui import words
 from bayesgui.cli import common
 from bayesgui.data.table import Column
 from bayesgui.errors import InputError
-from bayesgui.topics.topic import END
+from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import conjunctions, edits
 from bayesgui.topics.version_space.conjunctions import MOST_GENERAL, ConjunctionResult
 from bayesgui.topics.version_space.learned import count

@@ -8,7 +8,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from bayesgui.arrays import Ints
 from bayesgui.data import samples
-from bayesgui.topics.document import Document
+from bayesgui.documents.document import Document
 
 _NO_ROWS: Ints = np.empty(0, np.intp)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from bayesgui.models.document import DocumentModel
-from bayesgui.topics.lesson import Scene
+from bayesgui.protocol.scene import Scene
 
 
 class LessonModel(QObject):

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics.topic import Timeline
+from bayesgui.protocol.topic import Timeline
 
 _STEP_MS = 500  # at normal speed
 

@@ -7,13 +7,13 @@ from typing import Any, Generic
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from bayesgui import catalogue
 from bayesgui.arrays import Ints
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import STOPPED, Runner
-from bayesgui.topics import catalogue
-from bayesgui.topics.topic import NO_TABLE, R, S, Spec, Topic, checked
+from bayesgui.protocol.topic import NO_TABLE, R, S, Spec, Topic, checked
 
 
 class TopicModel(QObject, Generic[S, R]):

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from bayesgui.data.table import Table
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
 from bayesgui.shell.services import Services
-from bayesgui.topics import storage
-from bayesgui.topics.document import Document
 from bayesgui.views.text import literal, tooltip
 
 if TYPE_CHECKING:

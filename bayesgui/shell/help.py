@@ -6,10 +6,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QWidget
 
-from bayesgui import __version__
+from bayesgui import __version__, catalogue
 from bayesgui.data.samples import samples
 from bayesgui.resources import resource
-from bayesgui.topics import catalogue
 from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.prose import Prose

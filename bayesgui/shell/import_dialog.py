@@ -13,7 +13,7 @@ from bayesgui.data.reading import Reading, Source, read
 from bayesgui.data.table import Kind, Role
 from bayesgui.errors import InputError
 from bayesgui.models.runner import Runner
-from bayesgui.topics.topic import NO_TABLE
+from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import Choice, Entry, Options, button

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
 from bayesgui.shell.files import Files
 from bayesgui.shell.services import Services
-from bayesgui.topics import storage
-from bayesgui.topics.document import Document
 
 _DELAY_MS = 3000
 _CELLS_PER_MS = 500  # a large document waits longer, so that the disk is mostly idle

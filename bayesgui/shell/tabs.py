@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
 
+from bayesgui import catalogue
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import catalogue
 from bayesgui.views.frame import GAP, AnyTab
 from bayesgui.views.widgets.card import Stack
 

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
+from bayesgui import catalogue
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.lesson import LessonModel
 from bayesgui.models.runner import Runner
@@ -33,7 +34,6 @@ from bayesgui.shell.services import Services
 from bayesgui.shell.status import Status
 from bayesgui.shell.tables import Tables
 from bayesgui.shell.tabs import Tabs
-from bayesgui.topics import catalogue
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.text import literal
 from bayesgui.views.widgets.inputs import button, row

@@ -8,7 +8,7 @@ from bayesgui import words
 from bayesgui.arrays import Bools, Ints
 from bayesgui.data.table import Column, Kind, Table
 from bayesgui.errors import InputError
-from bayesgui.topics.topic import Notice
+from bayesgui.protocol.topic import Notice
 
 _LARGEST, _SMALLEST = 1e100, 1e-100
 _NOUNS = {"number": "numbers", "category": "categories", "text": "text"}

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 from bayesgui.data.samples import samples
 from bayesgui.models.playback import Playback
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics.topic import R, S, Working
+from bayesgui.protocol.topic import R, S, Working
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Layer
 from bayesgui.views.plots.plot import Plot

@@ -16,9 +16,9 @@ from scipy import stats
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.screening import Screening
+from bayesgui.protocol.topic import END, NO_TABLE, checked
 from bayesgui.topics.bayes import TOPIC, edits, figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
-from bayesgui.topics.topic import END, NO_TABLE, checked
 
 CANCER, HEALTHY = (0,), (1,)
 

@@ -14,9 +14,9 @@ from bayesgui.maths.bayes_optimal.concepts import compare, learning_curves
 from bayesgui.maths.bayes_optimal.rules import BAYES, GIBBS, MAP, Contest, tight_bound
 from bayesgui.maths.version_space.belief import Belief
 from bayesgui.maths.version_space.spaces import Conjunctions
+from bayesgui.protocol.topic import END, NO_TABLE
 from bayesgui.topics.bayes_optimal import TOPIC, presets
 from bayesgui.topics.bayes_optimal.spec import NO, YES, voter
-from bayesgui.topics.topic import END, NO_TABLE
 from tests.version_space import oracle
 
 SPECS = {preset.title: preset.spec for preset in TOPIC.presets}

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bayesgui.topics import catalogue
+from bayesgui import catalogue
 from tests.benchmarks.harness import Row, once
 
 # Both leave as soon as the event loop is free after a plot's first paint.

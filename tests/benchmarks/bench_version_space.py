@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QSlider
 
 from bayesgui.data.reading import read_table
-from bayesgui.topics.topic import END
+from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import TOPIC
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 from tests.benchmarks.harness import Row, matplotlib_redraw, once, timed, window

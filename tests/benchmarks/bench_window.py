@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 
+from bayesgui import catalogue
 from bayesgui.data import edits
 from bayesgui.data.table import Table, coded, numbers
 from bayesgui.data.writing import write_csv
-from bayesgui.topics import catalogue
 from tests.benchmarks.harness import Row, peak_megabytes, window
 
 SIZES = {

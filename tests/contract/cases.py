@@ -2,7 +2,7 @@
 
 import pytest
 
-from bayesgui.topics import catalogue
+from bayesgui import catalogue
 
 TOPICS = list(catalogue.TITLES)
 EXAMPLES = [

@@ -9,10 +9,11 @@ import pytest
 from PIL import Image
 from scipy.ndimage import minimum_filter
 
-from bayesgui.topics import catalogue, solution
-from bayesgui.topics.document import Document
-from bayesgui.topics.stepping import Steps
-from bayesgui.topics.topic import Working
+from bayesgui import catalogue
+from bayesgui.documents.document import Document
+from bayesgui.protocol.steps import Steps
+from bayesgui.protocol.topic import Working
+from bayesgui.writers import solution
 from tests.contract.cases import each_example, each_topic
 from tests.contract.tables import AWKWARD, HOSTILE
 

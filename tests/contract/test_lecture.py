@@ -4,10 +4,10 @@ import re
 
 from PySide6.QtWidgets import QLabel
 
+from bayesgui import catalogue
+from bayesgui.documents.document import Document
+from bayesgui.protocol.topic import checked
 from bayesgui.resources import resource
-from bayesgui.topics import catalogue
-from bayesgui.topics.document import Document
-from bayesgui.topics.topic import checked
 from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.prose import Prose
 from tests.contract.cases import each_topic

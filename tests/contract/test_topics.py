@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
+from bayesgui import catalogue
 from bayesgui.data import edits
-from bayesgui.topics import catalogue
-from bayesgui.topics.document import Document
-from bayesgui.topics.topic import checked
+from bayesgui.documents.document import Document
+from bayesgui.protocol.topic import checked
 from bayesgui.views import typesetting
 from bayesgui.views.widgets.card import Card
 from tests.contract.cases import TOPICS, each_example, each_topic

@@ -6,11 +6,11 @@ from scipy.stats import multivariate_normal
 
 from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, numbers
+from bayesgui.documents.document import Document
 from bayesgui.maths.em.rows import responsibilities
-from bayesgui.topics.document import Document
+from bayesgui.protocol.topic import END
 from bayesgui.topics.em import TOPIC, fit
 from bayesgui.topics.em.spec import EmSpec
-from bayesgui.topics.topic import END
 
 FAITHFUL, IRIS = sample_table("sample:faithful"), sample_table("sample:iris")
 

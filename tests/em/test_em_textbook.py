@@ -13,8 +13,8 @@ from bayesgui.maths.em.mixture import FAMILIES, Mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.shapes import Upright
 from bayesgui.maths.em.steps import expect
+from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.topics.em.spec import CoinsSpec, EmSpec, Placement, as_means
-from bayesgui.topics.topic import NO_TABLE
 from tests.em.answers import CASES
 from tests.em.cases import as_table, at, groups, log_joints, preset, shares
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from bayesgui.data import edits
 from bayesgui.data.writing import write_csv
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em import sweep
 from tests.contract.tables import AWKWARD
 from tests.driver import pixels

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from bayesgui.data.options import Options
 from bayesgui.data.reading import read_table
 from bayesgui.data.samples import sample_table
+from bayesgui.protocol.topic import END
 from bayesgui.topics.naive_bayes import presets, solve
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import parameters, train
-from bayesgui.topics.topic import END
 
 TENNIS = sample_table("sample:tennis")
 KEYS = "Outlook", "Temperature", "Humidity", "Wind"

@@ -4,7 +4,7 @@ import pytest
 
 from bayesgui.data.samples import sample_table
 from bayesgui.data.writing import write_csv
-from bayesgui.topics import storage
+from bayesgui.documents import storage
 
 
 @pytest.fixture

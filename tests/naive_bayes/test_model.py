@@ -15,10 +15,10 @@ from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, categories, coded, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths import blocks
+from bayesgui.protocol.topic import END
 from bayesgui.topics.naive_bayes import TOPIC, presets, solve
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import train
-from bayesgui.topics.topic import END
 from tests.naive_bayes.tables import labelled, mixed, obvious
 
 USUAL = NaiveSpec()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.naive_bayes import solve
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from tests.contract.tables import AWKWARD

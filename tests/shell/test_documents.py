@@ -13,9 +13,9 @@ import pytest
 
 from bayesgui.data import edits
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
-from bayesgui.topics import storage
-from bayesgui.topics.document import Document
 from tests.data.cells import cells
 from tests.driver import Driver
 
@@ -112,7 +112,7 @@ def test_a_kill_in_mid_save_keeps_the_old_file(saved):
     script = """
 import os, sys, pathlib
 from bayesgui import progress
-from bayesgui.topics import storage
+from bayesgui.documents import storage
 progress.report = lambda text, fraction: fraction >= 0.5 and os._exit(9)
 path = pathlib.Path(sys.argv[1])
 storage.save(storage.Document(), "em", path)

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtGui import QImage, QTextFormat
 
+from bayesgui import catalogue
 from bayesgui.data import edits
 from bayesgui.shell.veil import Veil
-from bayesgui.topics import catalogue
 from bayesgui.views.widgets.prose import Prose
 from tests.data.cells import cells
 from tests.shell.test_data_panel import TABLE

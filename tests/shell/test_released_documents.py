@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from bayesgui.topics import storage
+from bayesgui.documents import storage
 
 FOLDER = Path(__file__).parent.parent / "documents"
 

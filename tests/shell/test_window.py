@@ -12,9 +12,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bayesgui.models.runner import STOPPED
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Notice
 from bayesgui.shell import actions
-from bayesgui.topics import palette
-from bayesgui.topics.topic import Notice
 from bayesgui.views import theme
 from bayesgui.views.widgets.prose import Prose
 from tests.data.cells import cells

@@ -18,12 +18,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bayesgui import progress
+from bayesgui import catalogue, progress
 from bayesgui.data.options import Options
 from bayesgui.data.reading import Source, read
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
-from bayesgui.topics import catalogue, storage
-from bayesgui.topics.document import Document
 from tests.data.test_formats import ARFF, npy, workbook
 from tests.data.test_text import SAME_AS_CLEAN
 

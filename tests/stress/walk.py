@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
     QScrollBar,
 )
 
+from bayesgui import catalogue
 from bayesgui.data import edits
 from bayesgui.data.samples import samples
-from bayesgui.topics import catalogue
 from bayesgui.views.widgets.grid import Grid
 from tests.contract.tables import AWKWARD
 

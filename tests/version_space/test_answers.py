@@ -14,7 +14,7 @@ from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, categories
 from bayesgui.maths.version_space import number_game
 from bayesgui.maths.version_space.belief import observed
-from bayesgui.topics.topic import END, NO_TABLE
+from bayesgui.protocol.topic import END, NO_TABLE
 from bayesgui.topics.version_space import TOPIC, edits, presets
 from bayesgui.topics.version_space.conjunctions import whole_general
 from tests.version_space import oracle

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from bayesgui.topics import storage
+from bayesgui.documents import storage
 
 SPORT = """Sky,AirTemp,Humidity,Wind,Water,Forecast,Enjoy
 Sunny,Warm,Normal,Strong,Warm,Same,Yes

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space import boundaries, history, subsets
 from bayesgui.maths.version_space.belief import count_mistakes
-from bayesgui.topics.topic import END, NO_TABLE
+from bayesgui.protocol.topic import END, NO_TABLE
 from bayesgui.topics.version_space import TOPIC, edits
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 from tests.version_space import oracle

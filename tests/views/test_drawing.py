@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QPointF, QRectF
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.views import typesetting
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.field import crossings

@@ -12,8 +12,8 @@ from bayesgui.arrays import Ints
 from bayesgui.data import edits
 from bayesgui.data.summary import Summary, summarise
 from bayesgui.data.table import Column, Kind, Role, Table
+from bayesgui.protocol import palette
 from bayesgui.shell.services import Services
-from bayesgui.topics import palette
 from bayesgui.views import theme
 from bayesgui.views.text import Line
 from bayesgui.views.widgets.inputs import Choice, Entry, row

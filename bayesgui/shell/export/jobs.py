@@ -11,17 +11,17 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from bayesgui import words
+from bayesgui import catalogue, words
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.files import replacing
 from bayesgui.models.runner import Runner
+from bayesgui.protocol.steps import Steps
+from bayesgui.protocol.topic import Result
 from bayesgui.shell.export import figures
 from bayesgui.shell.export.reading_off import grids, settings
 from bayesgui.shell.export.stage import Stage
-from bayesgui.topics import catalogue, solution
-from bayesgui.topics.document import Document
-from bayesgui.topics.stepping import Steps
-from bayesgui.topics.topic import Result
+from bayesgui.writers import solution
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -9,14 +9,14 @@ from typing import Any
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from bayesgui import catalogue
 from bayesgui.data.table import Table
 from bayesgui.data.writing import write_csv
+from bayesgui.protocol.topic import Sheet
 from bayesgui.shell.export import figures, jobs
 from bayesgui.shell.export.size_dialog import SizeDialog
 from bayesgui.shell.files import Files
 from bayesgui.shell.services import Services
-from bayesgui.topics import catalogue
-from bayesgui.topics.topic import Sheet
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Grid
 

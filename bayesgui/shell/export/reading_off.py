@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
 
-from bayesgui.topics.solution import Listing
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.widgets.grid import Grid
+from bayesgui.writers.solution import Listing
 
 _MOST_ROWS = 60
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 
+from bayesgui.documents.document import Document
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
+from bayesgui.protocol.topic import Result
 from bayesgui.shell.tabs import build_tab
-from bayesgui.topics.document import Document
-from bayesgui.topics.topic import Result
 from bayesgui.views import theme
 from bayesgui.views.frame import GAP, AnyTab
 from bayesgui.views.widgets.canvas import Canvas

@@ -1,10 +1,11 @@
 """Making and opening lessons."""
 
+from bayesgui.catalogue import lecture
+from bayesgui.documents.document import Document
 from bayesgui.models.lesson import LessonModel
+from bayesgui.protocol.scene import Scene
 from bayesgui.shell.files import Files
 from bayesgui.shell.services import Services
-from bayesgui.topics.document import Document
-from bayesgui.topics.lesson import Scene, lecture
 
 
 class Lessons:

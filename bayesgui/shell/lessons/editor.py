@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayesgui.topics import catalogue
-from bayesgui.topics.lesson import Asking, Scene
+from bayesgui import catalogue
+from bayesgui.protocol.scene import Asking, Scene
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice, button, row, typed_field

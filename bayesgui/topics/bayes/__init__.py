@@ -1,9 +1,9 @@
 """Bayes' rule: the cancer test, any table of hypotheses, and a coin."""
 
 from bayesgui.data.table import Table
+from bayesgui.protocol.topic import Result, Sheet, Topic
 from bayesgui.topics.bayes import coin, edits, hypotheses, presets, screening, sheets
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Result, Sheet, Topic
 
 
 def solve(spec: BayesSpec, table: Table) -> Result[BayesSpec]:

@@ -12,10 +12,10 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.data.table import Table
 from bayesgui.maths.bayes.coin import Beta, Peakless, intervals, log_orders
 from bayesgui.maths.bayes.exact import rational
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Working
 from bayesgui.topics.bayes import figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Notice, Result, Working
 
 _FLAT = Beta(Fraction(1), Fraction(1))
 _SAMPLES = 80  # for each of the three curves

@@ -9,10 +9,10 @@ from bayesgui import words
 from bayesgui.data.table import Table, distinct_names
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import exact
+from bayesgui.protocol.topic import END
 from bayesgui.topics import levels
 from bayesgui.topics.bayes import sequence
 from bayesgui.topics.bayes.spec import MOST_HYPOTHESES, MOST_OUTCOMES, BayesSpec, Hypothesis, Mode
-from bayesgui.topics.topic import END
 
 
 def adopt(spec: BayesSpec, table: Table) -> BayesSpec:

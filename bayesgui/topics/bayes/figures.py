@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from bayesgui import words
 from bayesgui.maths.bayes import exact
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
 
 _LONGEST = 99_999  # the largest numerator or denominator worth reading
 

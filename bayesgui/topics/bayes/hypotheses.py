@@ -13,10 +13,10 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import discrete, exact
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Working
 from bayesgui.topics.bayes import edits, figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
-from bayesgui.topics.topic import Notice, Result, Working
 
 _MOST_EXACT = 12  # observations whose posterior is worked out as a fraction too
 

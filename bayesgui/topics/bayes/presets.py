@@ -1,7 +1,7 @@
 """The Bayes' rule tab's opening example, and things to try."""
 
+from bayesgui.protocol.topic import Preset
 from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
-from bayesgui.topics.topic import Preset
 
 OPENING = BayesSpec(step=1)
 SECOND_TEST = BayesSpec(results=(0, 0), step=2)

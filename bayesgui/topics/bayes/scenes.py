@@ -1,7 +1,7 @@
 """The built-in lesson on Bayes' rule."""
 
+from bayesgui.protocol.scene import Scene
 from bayesgui.topics.bayes import presets
-from bayesgui.topics.lesson import Scene
 
 SCENES = (
     Scene(

@@ -10,10 +10,10 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.bayes import exact
 from bayesgui.maths.bayes.screening import Screening, bits
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Working
 from bayesgui.topics.bayes import figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Notice, Result, Working
 
 PEOPLE = 100_000
 NAMES = ("cancer", "healthy")

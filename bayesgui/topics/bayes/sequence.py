@@ -14,6 +14,7 @@ from bayesgui.arrays import Ints
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.discrete import tallies
+from bayesgui.protocol.topic import Notice, Timeline
 from bayesgui.topics import inputs, levels
 from bayesgui.topics.bayes.spec import (
     MOST_OUTCOMES,
@@ -23,7 +24,6 @@ from bayesgui.topics.bayes.spec import (
     SIDES,
     BayesSpec,
 )
-from bayesgui.topics.topic import Notice, Timeline
 
 _FIELDS = {"test": "results", "table": "observations", "coin": "tosses"}
 _REPEATED = re.compile(r"(.+?)\s*[*×]\s*(\d{1,9})")

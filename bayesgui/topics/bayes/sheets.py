@@ -3,11 +3,11 @@
 import numpy as np
 
 from bayesgui.data.table import Table, categories, distinct_names, numbers
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes.coin import CoinResult
 from bayesgui.topics.bayes.hypotheses import HypothesesResult
 from bayesgui.topics.bayes.screening import NAMES, ScreeningResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Result
 
 _FACTORS = ("prior", "likelihood", "joint", "posterior")
 

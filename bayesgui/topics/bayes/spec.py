@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from bayesgui.topics.topic import Spec
+from bayesgui.protocol.topic import Spec
 
 MOST_RESULTS = 30
 MOST_TYPED = 5_000

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
+from bayesgui.protocol.topic import END, Topic
 from bayesgui.topics import version_space
 from bayesgui.topics.bayes_optimal import presets, sheets, space, vote
 from bayesgui.topics.bayes_optimal.sheets import Solved
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
-from bayesgui.topics.topic import END, Topic
 
 
 def _solve(spec: BayesOptimalSpec, table: Table) -> Solved:

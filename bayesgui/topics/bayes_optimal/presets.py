@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from bayesgui.protocol.topic import END, Preset
 from bayesgui.topics.bayes_optimal.space import taken
 from bayesgui.topics.bayes_optimal.spec import NO, YES, BayesOptimalSpec, Voter, voter
-from bayesgui.topics.topic import END, Preset
 from bayesgui.topics.version_space import presets as version_space
 
 OPENING = BayesOptimalSpec()

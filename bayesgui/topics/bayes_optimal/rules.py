@@ -3,7 +3,7 @@
 import math
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 
 NAMES = ("MAP", "Bayes optimal", "Gibbs")
 CLASSES = (4, 2, 6)  # for colours and shapes, clear of the first labels'

@@ -1,7 +1,7 @@
 """The Bayes optimal scenes of the built-in lesson."""
 
+from bayesgui.protocol.scene import Scene
 from bayesgui.topics.bayes_optimal import presets
-from bayesgui.topics.lesson import Scene
 
 SCENES: tuple[Scene, ...] = (
     Scene(

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.protocol.topic import Sheet
 from bayesgui.topics.bayes_optimal.rules import NAMES
 from bayesgui.topics.bayes_optimal.space import SpaceResult
 from bayesgui.topics.bayes_optimal.vote import VoteResult
-from bayesgui.topics.topic import Sheet
 
 Solved = VoteResult | SpaceResult
 

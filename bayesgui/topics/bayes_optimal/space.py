@@ -15,10 +15,11 @@ from bayesgui.maths.bayes_optimal.concepts import Comparison, Curves, Ties, comp
 from bayesgui.maths.bayes_optimal.rules import BAYES, GIBBS, ratios
 from bayesgui.maths.version_space.history import MOST_LISTED
 from bayesgui.maths.version_space.spaces import Space
-from bayesgui.topics import latex, version_space
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Spec, Working
+from bayesgui.topics import version_space
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
-from bayesgui.topics.topic import Notice, Result, Spec, Working
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult
 from bayesgui.topics.version_space.learned import Learned
 from bayesgui.topics.version_space.rectangles import RectangleResult

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from bayesgui import words
 from bayesgui.maths.bayes_optimal.concepts import Ties
-from bayesgui.topics.topic import Seed, Spec
+from bayesgui.protocol.topic import Seed, Spec
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 MOST_HYPOTHESES = 200

@@ -17,10 +17,10 @@ from bayesgui.maths.bayes_optimal.rules import (
     ratios,
     tight_bound,
 )
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Timeline, Working
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.spec import MOST_LABELS, BayesOptimalSpec
-from bayesgui.topics.topic import Notice, Result, Timeline, Working
 
 TRIALS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)  # at each step
 

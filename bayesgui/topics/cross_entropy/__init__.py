@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
+from bayesgui.protocol.topic import Result, Sheet, Topic
 from bayesgui.topics.cross_entropy import constant, curve, descent, fit, plane, presets, sheets
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec, Mode
-from bayesgui.topics.topic import Result, Sheet, Topic
 
 _SOLVERS = {
     "curve": curve.solve,

@@ -8,10 +8,10 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy.costs import cross_entropy
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Working
 from bayesgui.topics.cross_entropy import fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Notice, Result, Working
 
 GUESSES: Floats = 1 / (1 + np.exp(np.linspace(-9, 9, 181)))[::-1]
 

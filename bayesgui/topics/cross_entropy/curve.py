@@ -11,10 +11,10 @@ from bayesgui import words
 from bayesgui.arrays import Floats, Ints
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, squared
+from bayesgui.protocol.topic import Notice
 from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Notice
 
 GRIP = 0.85  # the height at which a curve's slope is held, if it gets there in view
 _GRIP_ODDS = math.log(GRIP / (1 - GRIP))

@@ -12,10 +12,10 @@ from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, descent
 from bayesgui.maths.cross_entropy.descent import Method, Place, Surface, Walk
 from bayesgui.maths.cross_entropy.design import Design
-from bayesgui.topics import latex, palette
+from bayesgui.protocol import latex, palette
+from bayesgui.protocol.topic import Notice, Timeline, Working
 from bayesgui.topics.cross_entropy import curve, fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Notice, Timeline, Working
 
 NAMES: dict[Method, str] = {"gradient": "Gradient", "newton": "Newton", "squared": "Squared"}
 

@@ -11,10 +11,11 @@ from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.cross_entropy import newton
 from bayesgui.maths.cross_entropy.design import Design, design, independent
-from bayesgui.topics import inputs, palette
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Notice, Result
+from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import labels
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Notice, Result
 
 MOST_INPUTS = 500
 _MOST_ENTRIES = 200_000_000

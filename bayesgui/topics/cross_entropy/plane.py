@@ -9,7 +9,8 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs
-from bayesgui.topics import inputs, palette
+from bayesgui.protocol import palette
+from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import curve, fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 

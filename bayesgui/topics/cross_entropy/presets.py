@@ -1,7 +1,7 @@
 """The Cross entropy tab's opening example, and things to try."""
 
+from bayesgui.protocol.topic import Preset
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Preset
 
 OPENING = CrossEntropySpec(table="sample:hours", guess=(3.9, 1.2))
 CONSTANT = CrossEntropySpec(table="sample:four-labels", mode="constant")

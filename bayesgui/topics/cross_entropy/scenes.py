@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from bayesgui.protocol.scene import Scene
 from bayesgui.topics.cross_entropy import presets
-from bayesgui.topics.lesson import Scene
 
 SCENES = (
     Scene(

@@ -10,11 +10,11 @@ from bayesgui.data import edits
 from bayesgui.data.table import MISSING, Column, Table, categories, coded, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths.cross_entropy import costs
+from bayesgui.protocol.topic import Result
 from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import fit
 from bayesgui.topics.cross_entropy.descent import NAMES, DescentResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Result
 
 AnyResult = Result[CrossEntropySpec]
 

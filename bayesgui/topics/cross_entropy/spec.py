@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bayesgui.topics.topic import Index, Spec
+from bayesgui.protocol.topic import Index, Spec
 
 MOST_STEPS = 1000
 SIGMAS = (1e-6, 1e6)

@@ -3,10 +3,10 @@
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.cross_entropy import costs
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Working
 from bayesgui.topics.cross_entropy.fit import Model
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.topics.topic import Notice, Working
 
 SIGN = Notice("The handout minimises this sum without its minus sign; that has no minimum.")
 

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.protocol.topic import Sheet, Topic
 from bayesgui.topics.em import coins, fit, presets, result, sheets
 from bayesgui.topics.em.result import EmResult
 from bayesgui.topics.em.spec import EmSpec, Mode, go_to, restarted, rewound, unlocked
 from bayesgui.topics.em.stepping import Stepped
-from bayesgui.topics.topic import Sheet, Topic
 
 
 def with_mode(spec: EmSpec, mode: Mode) -> EmSpec:

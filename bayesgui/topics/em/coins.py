@@ -12,11 +12,11 @@ from bayesgui.errors import InputError
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.coins import Coins, Tosses
 from bayesgui.maths.em.run import Run, Trace
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Working
 from bayesgui.topics.em import diagnoses, stepping
 from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import MOST_SETS, CoinsSpec, EmSpec, rewound
-from bayesgui.topics.topic import Notice, Working
 
 NAMES = "AB"
 _JOINT = r"\pi_{0}\,\theta_{0}^{{h}}(1-\theta_{0})^{{t}}"

@@ -13,9 +13,9 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.restarts import climb
 from bayesgui.maths.em.run import Stopping, Trace
 from bayesgui.maths.em.steps import expect
+from bayesgui.protocol.topic import Notice
 from bayesgui.topics.em import fit, stepping
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
-from bayesgui.topics.topic import Notice
 
 _CRAWL = 1e-3  # per row; scikit-learn stops at this gain
 # Rivals to a finished fit are sought briefly, on a sample, but judged on every row.

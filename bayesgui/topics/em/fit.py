@@ -18,10 +18,10 @@ from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.shapes import Ellipsoids
 from bayesgui.maths.em.starts import Method, draw_start
 from bayesgui.maths.em.steps import Gaussians
+from bayesgui.protocol.topic import END, Notice
 from bayesgui.topics import inputs
 from bayesgui.topics.em import stepping
 from bayesgui.topics.em.spec import EmSpec, Means, Placement, as_means, go_to, restarted
-from bayesgui.topics.topic import END, Notice
 
 RESTARTS = 10
 _MOST_COVARIANCE_ENTRIES = 10_000_000

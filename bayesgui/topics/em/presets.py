@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bayesgui.protocol.topic import Preset
 from bayesgui.topics.em.spec import EmSpec, Placement
-from bayesgui.topics.topic import Preset
 
 _GEYSER = ("eruptions (min)", "waiting (min)")
 

@@ -9,7 +9,7 @@ import numpy as np
 from bayesgui.arrays import Colours, Floats
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.mixture import Mixture
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 
 Span = tuple[float, float]
 

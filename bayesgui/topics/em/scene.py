@@ -14,7 +14,8 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import Rows, expected, visit_rows
 from bayesgui.maths.em.surface import tallied
 from bayesgui.maths.projection import Projection, onto_columns, principal
-from bayesgui.topics import inputs, palette
+from bayesgui.protocol import palette
+from bayesgui.topics import inputs
 from bayesgui.topics.em.fit import Fitted
 from bayesgui.topics.em.spec import Show
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from bayesgui.protocol.scene import Scene
 from bayesgui.topics.em import presets
 from bayesgui.topics.em.spec import go_to
-from bayesgui.topics.lesson import Scene
 
 SCENES: tuple[Scene, ...] = (
     Scene(

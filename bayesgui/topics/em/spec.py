@@ -13,7 +13,7 @@ from bayesgui.arrays import Floats
 from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Locks
 from bayesgui.maths.em.run import Stopping
 from bayesgui.maths.em.starts import Method
-from bayesgui.topics.topic import END, Index, Seed, Spec
+from bayesgui.protocol.topic import END, Index, Seed, Spec
 
 MOST_COMPONENTS = 64
 MOST_ITERATIONS = 100_000

@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from bayesgui import progress, words
 from bayesgui.arrays import Floats
 from bayesgui.maths.em.run import M, Run, Trace
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import END, Notice, Result, Timeline, Working
 from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means
-from bayesgui.topics.topic import END, Notice, Result, Timeline, Working
 
 _FIRST_REACH = 61  # steps that the timeline offers before the run's length is known
 

@@ -7,9 +7,9 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
 from bayesgui.maths.em.steps import expect
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Working
 from bayesgui.topics.em.fit import Fitted
-from bayesgui.topics.topic import Working
 
 _JOINT = r"\pi_{0}\,\mathcal{{N}}(x_i \mid \mu_{0}, \Sigma_{0})"
 _EVIDENCE = r"\textstyle\sum_j " + _JOINT.format("j")

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.protocol.topic import END, Sheet, Topic
 from bayesgui.topics.least_squares import curve, line, points, presets, prior, sheets
 from bayesgui.topics.least_squares.result import FitResult
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.topics.topic import END, Sheet, Topic
 
 
 def solve(spec: LeastSquaresSpec, table: Table) -> FitResult:

@@ -10,11 +10,11 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.least_squares.absolute import AbsoluteFit, least_absolute
 from bayesgui.maths.least_squares.noise import GAUSSIAN, NOISES
+from bayesgui.protocol.topic import Notice, Working
 from bayesgui.topics.least_squares import result, working
 from bayesgui.topics.least_squares.points import Points, fits_of, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Residuals
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.topics.topic import Notice, Working
 
 _TIE = Notice("It is a tie: other curves have the same absolute error, and are just as likely.")
 

@@ -10,12 +10,12 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats
 from bayesgui.maths.least_squares.lines import Bowl, bowl
 from bayesgui.maths.least_squares.noise import GAUSSIAN
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Notice, Working
 from bayesgui.topics.least_squares import result, working
 from bayesgui.topics.least_squares.points import Points, Range, fits_of, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Residuals
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.topics.topic import Notice, Working
 
 _GRIP = 0.7  # of the way from the middle of x to each end, where the handles are
 _HANDOUT = Notice(

@@ -11,8 +11,9 @@ from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.least_squares.polynomials import Fits, fit_degrees
-from bayesgui.topics import inputs, palette
-from bayesgui.topics.topic import Notice
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Notice
+from bayesgui.topics import inputs
 
 MOST_BASIS_VALUES = 100_000_000
 _SAMPLES = 360  # along a curve

@@ -1,7 +1,7 @@
 """The Least squares tab's opening example, and things to try."""
 
+from bayesgui.protocol.topic import Preset
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec as Spec
-from bayesgui.topics.topic import Preset
 
 OPENING = Spec(table="sample:five-points", line=(3.0, 0.2), sigma=1.0)
 OUTLIER = Spec(table="sample:outlier", mode="curve", noise="laplace")

@@ -11,12 +11,12 @@ from bayesgui.arrays import Colours, Floats
 from bayesgui.maths.least_squares.noise import GAUSSIAN
 from bayesgui.maths.least_squares.polynomials import Fits
 from bayesgui.maths.least_squares.posterior import Evidence, Posterior, posterior, weigh
-from bayesgui.topics import latex, palette
+from bayesgui.protocol import latex, palette
+from bayesgui.protocol.topic import Notice, Timeline, Working
 from bayesgui.topics.least_squares import result
 from bayesgui.topics.least_squares.points import Points, fits_of, fitted, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Path
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.topics.topic import Notice, Timeline, Working
 
 _SINGLY = 40  # points that arrive one at a time; then each step brings a quarter more
 _Z95 = 1.959963984540054

@@ -10,9 +10,9 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.least_squares.noise import Noise
 from bayesgui.maths.least_squares.polynomials import Fits
+from bayesgui.protocol.topic import Notice, Result
 from bayesgui.topics.least_squares.points import Points, round_centre
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.topics.topic import Notice, Result
 
 _MOST_BELLS = 24
 _MOST_STEMS = 200

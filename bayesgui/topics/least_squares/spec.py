@@ -6,7 +6,7 @@ from msgspec import Meta
 
 from bayesgui.maths.least_squares.noise import NoiseName
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
-from bayesgui.topics.topic import END, Index, Seed, Spec
+from bayesgui.protocol.topic import END, Index, Seed, Spec
 
 MOST_SAMPLES = 50
 

@@ -1,7 +1,7 @@
 """The log-likelihood as a formula with its numbers."""
 
 from bayesgui.maths.least_squares.noise import GAUSSIAN, Noise
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
 
 _GAUSSIAN = r"\ln L = {-}n \ln(\sqrt{2\pi}\,\sigma) - \frac{\sum (y_i - h(x_i))^2}{2\sigma^2}"
 _LAPLACE = r"\ln L = {-}n \ln(\sqrt{2}\,\sigma) - \frac{\sum |y_i - h(x_i)|}{\sigma / \sqrt{2}}"

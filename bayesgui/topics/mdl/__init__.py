@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
+from bayesgui.protocol.topic import Result, Topic
 from bayesgui.topics.least_squares import points
 from bayesgui.topics.mdl import examples, message, polynomial, presets, sheets, tree
 from bayesgui.topics.mdl.spec import MdlSpec, Mode
-from bayesgui.topics.topic import Result, Topic
 
 
 def solve(spec: MdlSpec, table: Table) -> Result[MdlSpec]:

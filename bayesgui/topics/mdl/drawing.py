@@ -7,7 +7,7 @@ from typing import Any
 from bayesgui import words
 from bayesgui.data.table import distinct_names
 from bayesgui.maths.mdl.trees import Node, Path
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.mdl.examples import MISSING, Examples
 
 

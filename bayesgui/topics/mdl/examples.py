@@ -10,8 +10,8 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.mdl.cases import Attribute, Cases, Reach, Split
+from bayesgui.protocol.topic import Notice
 from bayesgui.topics import inputs
-from bayesgui.topics.topic import Notice
 
 MOST_CLASSES = 100
 MOST_VALUES = 100  # of a category that is split on

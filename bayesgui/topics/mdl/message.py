@@ -10,12 +10,12 @@ from bayesgui.errors import InputError
 from bayesgui.maths.mdl import trees
 from bayesgui.maths.mdl.message import Decoded, Field, decode, encode
 from bayesgui.maths.mdl.trees import Node, Path
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Result, Timeline, Working
 from bayesgui.topics.mdl import drawing, working
 from bayesgui.topics.mdl.examples import Examples, prepare
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import asked, chosen_tree, questions_of
-from bayesgui.topics.topic import Notice, Result, Timeline, Working
 
 MOST_ROWS = 200
 _MOST_NODES = 40

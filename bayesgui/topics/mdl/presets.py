@@ -1,7 +1,7 @@
 """The MDL tab's opening example, and things to try."""
 
+from bayesgui.protocol.topic import Preset
 from bayesgui.topics.mdl.spec import MdlSpec, Question
-from bayesgui.topics.topic import Preset
 
 _FULL_TREE = (Question((), "Outlook"), Question((0,), "Humidity"), Question((2,), "Wind"))
 

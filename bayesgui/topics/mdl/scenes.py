@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from bayesgui.topics.lesson import Scene
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import END
 from bayesgui.topics.mdl import presets
-from bayesgui.topics.topic import END
 
 SCENES: tuple[Scene, ...] = (
     Scene(

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.protocol.topic import Result, Sheet
 from bayesgui.topics.mdl.polynomial import PolynomialResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import ITEMS, TreeResult
-from bayesgui.topics.topic import Result, Sheet
 
 
 def _degrees(result: Result[MdlSpec], _: Table) -> Table:

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from bayesgui.protocol.topic import Index, Seed, Spec
 from bayesgui.topics.least_squares.spec import Degree, Positive
-from bayesgui.topics.topic import Index, Seed, Spec
 
 MOST_SIZE = 1_000_000
 MOST_NOISE = 100

@@ -12,10 +12,10 @@ from bayesgui.errors import InputError
 from bayesgui.maths.mdl import search, trees
 from bayesgui.maths.mdl.cases import Reach, Split
 from bayesgui.maths.mdl.trees import Bill, Node, Path
+from bayesgui.protocol.topic import Notice, Result, Working
 from bayesgui.topics.mdl import drawing, working
 from bayesgui.topics.mdl.examples import Examples, prepare
 from bayesgui.topics.mdl.spec import DEEPEST, MdlSpec, Question
-from bayesgui.topics.topic import Notice, Result, Working
 
 MODEL_ITEMS = ("Leaf or split", "Attributes", "Thresholds", "Leaves’ classes")
 ITEMS = (*MODEL_ITEMS, "How many are wrong", "Which rows", "Their right classes")

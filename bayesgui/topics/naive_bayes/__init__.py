@@ -1,6 +1,7 @@
 """The naive Bayes classifier."""
 
 from bayesgui.data.table import Table
+from bayesgui.protocol.topic import Sheet, Topic
 from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes import data, presets, sheets
 from bayesgui.topics.naive_bayes.evaluate import Evaluated, evaluate
@@ -8,7 +9,6 @@ from bayesgui.topics.naive_bayes.explain import explain
 from bayesgui.topics.naive_bayes.regions import map_regions, plottable
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, train
-from bayesgui.topics.topic import Sheet, Topic
 
 
 def solve(spec: NaiveSpec, table: Table) -> NaiveResult:

@@ -11,8 +11,8 @@ from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes.bags import Bags, bag
 from bayesgui.maths.naive_bayes.features import Feature, Split
+from bayesgui.protocol.topic import Notice
 from bayesgui.topics import inputs
-from bayesgui.topics.topic import Notice
 
 MOST_CLASSES = 1000
 _MOST_VALUES = 50_000_000  # in the table of probabilities, and in that of counts

@@ -11,10 +11,10 @@ from bayesgui.arrays import Ints
 from bayesgui.maths.naive_bayes import validation
 from bayesgui.maths.naive_bayes.model import fit, likeliest
 from bayesgui.maths.naive_bayes.validation import Calibration, HeldOut, Roc
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
+from bayesgui.protocol.topic import Notice, Working
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, Trained
-from bayesgui.topics.topic import Notice, Working
 
 
 @dataclass(frozen=True)

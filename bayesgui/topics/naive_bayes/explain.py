@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.naive_bayes.bags import WORD
+from bayesgui.protocol.topic import Notice, Timeline
 from bayesgui.topics.naive_bayes import counts, working
 from bayesgui.topics.naive_bayes.case import case_of
 from bayesgui.topics.naive_bayes.product import Product, Term, product
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, Trained, parameters
-from bayesgui.topics.topic import Notice, Timeline
 
 _MOST_BARS = 9
 _LONGEST_LABEL = 19

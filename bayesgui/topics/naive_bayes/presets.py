@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from bayesgui.protocol.topic import END, Preset
 from bayesgui.topics.naive_bayes.spec import NaiveSpec, Query
-from bayesgui.topics.topic import END, Preset
 
 
 def _day(outlook: str, temperature: str) -> Query:

@@ -16,7 +16,7 @@ from bayesgui.maths.naive_bayes.categorical import Frequencies
 from bayesgui.maths.naive_bayes.features import Smoothing
 from bayesgui.maths.naive_bayes.model import TIE, likeliest, normalised
 from bayesgui.maths.naive_bayes.text import Wording
-from bayesgui.topics import latex
+from bayesgui.protocol import latex
 from bayesgui.topics.naive_bayes.case import Case
 from bayesgui.topics.naive_bayes.training import Trained
 

@@ -13,14 +13,15 @@ from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.maths.naive_bayes.model import Model, likeliest, normalised, probabilities
 from bayesgui.maths.naive_bayes.text import Wording
-from bayesgui.topics import inputs, palette
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Notice
+from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes import case, working
 from bayesgui.topics.naive_bayes.data import Data
 from bayesgui.topics.naive_bayes.product import Product, product
 from bayesgui.topics.naive_bayes.sides import Regions, Side
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, Trained
-from bayesgui.topics.topic import Notice
 
 _STRIDES = 0.7548776662, 0.5698402910  # multiples of these fill a square evenly
 _MOST_LEVELS = 100

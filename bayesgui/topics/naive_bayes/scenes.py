@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from bayesgui.topics.lesson import Scene
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import END
 from bayesgui.topics.naive_bayes import presets
-from bayesgui.topics.topic import END
 
 _TOPIC = "naive-bayes"
 

@@ -14,7 +14,7 @@ from bayesgui.maths.naive_bayes.categorical import Frequencies
 from bayesgui.maths.naive_bayes.features import Feature
 from bayesgui.maths.naive_bayes.gaussian import Normal
 from bayesgui.maths.naive_bayes.model import normalised
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 
 _DEEPEST = 0.27  # the opacity of certainty
 _SHADES = 64

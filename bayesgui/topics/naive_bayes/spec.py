@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bayesgui.topics.topic import Index, Seed, Spec
+from bayesgui.protocol.topic import Index, Seed, Spec
 
 MOST_FOLDS = 100
 LEAST_M, MOST_M = 1e-9, 1e9

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
-from bayesgui.topics.topic import Topic
+from bayesgui.protocol.topic import Topic
 from bayesgui.topics.version_space import conjunctions, numbers, presets, rectangles, sheets
 from bayesgui.topics.version_space.learned import Learned
 from bayesgui.topics.version_space.problem import label_of, positive_of

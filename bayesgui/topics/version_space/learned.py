@@ -8,8 +8,8 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.maths.version_space.belief import Belief, Mistakes
-from bayesgui.topics import latex, palette
-from bayesgui.topics.topic import Notice, Result, Timeline, Working
+from bayesgui.protocol import latex, palette
+from bayesgui.protocol.topic import Notice, Result, Timeline, Working
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 HANDOUT = Notice(

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from bayesgui.topics.topic import END, Preset
+from bayesgui.protocol.topic import END, Preset
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 OPENING = VersionSpaceSpec(

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from bayesgui.topics.lesson import Scene
-from bayesgui.topics.topic import END
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import presets
 
 SCENES: tuple[Scene, ...] = (

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui.data.table import Table, categories, distinct_names, numbers
 from bayesgui.maths.version_space import number_game as game
-from bayesgui.topics.topic import Sheet
+from bayesgui.protocol.topic import Sheet
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult, whole_general
 from bayesgui.topics.version_space.learned import Learned
 from bayesgui.topics.version_space.numbers import NumberResult

@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from bayesgui.maths.version_space.number_game import LARGEST
-from bayesgui.topics.topic import END, Spec
+from bayesgui.protocol.topic import END, Spec
 
 MOST_NOISE = 0.5
 WIDEST_GRID = 20

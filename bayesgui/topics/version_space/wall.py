@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.maths.version_space.spaces import Conjunctions
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 
 MOST_TILES = 12_000
 ALIVE = palette.colour(0)

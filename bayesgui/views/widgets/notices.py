@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from bayesgui.models.runner import STOPPED
-from bayesgui.topics.topic import Notice
+from bayesgui.protocol.topic import Notice
 from bayesgui.views import theme
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller

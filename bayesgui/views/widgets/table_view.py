@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from bayesgui import words
 from bayesgui.arrays import Bools, Ints
 from bayesgui.data.table import Table
-from bayesgui.topics.topic import NO_TABLE
+from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.views import theme
 from bayesgui.views.text import tooltip
 from bayesgui.views.widgets.grid import ROW_HEIGHT, AnyIndex, Role

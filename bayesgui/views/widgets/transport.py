@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from bayesgui.models.playback import Playback
-from bayesgui.topics.topic import Timeline
+from bayesgui.protocol.topic import Timeline
 from bayesgui.views import theme
 from bayesgui.views.text import Line
 from bayesgui.views.widgets.inputs import Choice, button

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from bayesgui.topics.topic import Working
+from bayesgui.protocol.topic import Working
 from bayesgui.views import theme
 from bayesgui.views.text import Label, Line
 from bayesgui.views.widgets.card import Scroller

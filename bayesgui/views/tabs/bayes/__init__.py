@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from bayesgui.models.topic import AnyModel, TopicModel
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import edits, sequence
 from bayesgui.topics.bayes.screening import ScreeningResult
 from bayesgui.topics.bayes.spec import PSEUDO_COUNTS, BayesSpec
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page, TopicTab
 from bayesgui.views.tabs.bayes.coin import CoinPage
 from bayesgui.views.tabs.bayes.hypotheses import HypothesesPage

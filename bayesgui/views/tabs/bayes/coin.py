@@ -6,11 +6,11 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import figures
 from bayesgui.topics.bayes.coin import CoinResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.bayes import figures
 from bayesgui.topics.bayes.screening import PEOPLE, Crowd
 from bayesgui.views import theme

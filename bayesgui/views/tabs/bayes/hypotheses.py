@@ -2,11 +2,11 @@
 
 from bayesgui import words
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import edits, figures, sequence
 from bayesgui.topics.bayes.hypotheses import HypothesesResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.plot import Plot

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bayesgui.arrays import Floats
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.bayes.hypotheses import Panel
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Hover, Layer, View

@@ -7,10 +7,10 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.bayes import exact
 from bayesgui.models.topic import AnyModel
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import figures, sequence
 from bayesgui.topics.bayes.screening import NAMES, ScreeningResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves

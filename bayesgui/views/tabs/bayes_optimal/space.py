@@ -7,7 +7,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.bayes_optimal.rules import BAYES
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.sheets import Solved
 from bayesgui.topics.bayes_optimal.space import WIDEST_MAP, SpaceResult

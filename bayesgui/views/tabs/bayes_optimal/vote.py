@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy
 from bayesgui import words
 from bayesgui.maths.bayes_optimal.rules import BAYES, GIBBS, MAP
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.bayes_optimal import edits, rules
 from bayesgui.topics.bayes_optimal.edits import Whose
 from bayesgui.topics.bayes_optimal.sheets import Solved

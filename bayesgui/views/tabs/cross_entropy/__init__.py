@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from bayesgui.models.topic import AnyModel, TopicModel
+from bayesgui.protocol.topic import Result
 from bayesgui.topics import inputs, levels
 from bayesgui.topics.cross_entropy import fit, labels
 from bayesgui.topics.cross_entropy.constant import ConstantResult
@@ -20,7 +21,6 @@ from bayesgui.topics.cross_entropy.spec import (
     SIGMAS,
     CrossEntropySpec,
 )
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page, TopicTab
 from bayesgui.views.tabs.cross_entropy.constant import ConstantPage
 from bayesgui.views.tabs.cross_entropy.curve import CurvePage

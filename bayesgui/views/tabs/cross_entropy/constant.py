@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.constant import GUESSES, ConstantResult
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.curves import Curve, Curves

@@ -7,7 +7,7 @@ from bayesgui import words
 from bayesgui.data import edits
 from bayesgui.data.table import Table
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy import curve, labels, working
 from bayesgui.topics.cross_entropy.curve import CurveResult, Sigmoid
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec

@@ -5,7 +5,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.descent import NAMES, DescentResult
 from bayesgui.topics.cross_entropy.spec import FURTHEST_START
 from bayesgui.views.frame import Page

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em import sweep
 from bayesgui.topics.em.result import EmResult
 from bayesgui.topics.em.spec import COVARIANCES, MOST_COMPONENTS, Candidate

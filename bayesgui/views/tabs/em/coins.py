@@ -1,7 +1,7 @@
 """Two coins: the likelihood surface, and the table of responsibilities."""
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em.coins import NAMES, CoinsResult, started_at, with_bias
 from bayesgui.topics.em.result import with_row
 from bayesgui.views.frame import Page

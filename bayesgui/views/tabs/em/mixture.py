@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em.result import EmResult, shares_of, with_centre, with_row
 from bayesgui.topics.em.working import guesses
 from bayesgui.views.plots.axes import Axis, padded

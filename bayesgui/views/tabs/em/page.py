@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em.result import EmResult, with_centre
 from bayesgui.topics.em.spec import Side
 from bayesgui.views.frame import Page

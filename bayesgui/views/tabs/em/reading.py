@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em import reading
 from bayesgui.topics.em.result import EmResult, with_row
 from bayesgui.views.tabs.em.cards import Model, SideCard, shown_fit

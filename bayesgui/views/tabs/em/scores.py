@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.em.stepping import Stepped
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
+from bayesgui.protocol.topic import END
 from bayesgui.topics.least_squares import unscaled
 from bayesgui.topics.least_squares.line import LineResult, with_line
 from bayesgui.topics.least_squares.result import FitResult
 from bayesgui.topics.least_squares.spec import MOST_SAMPLES, LeastSquaresSpec
-from bayesgui.topics.topic import END
 from bayesgui.views.frame import Page, TopicTab
 from bayesgui.views.tabs.least_squares.curve import CurvePage
 from bayesgui.views.tabs.least_squares.line import LinePage

@@ -3,7 +3,7 @@
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.least_squares.result import FitResult, Residuals, term
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 from bayesgui.views.plots.curves import Curve

@@ -1,7 +1,7 @@
 """The MAP curve with posterior samples and the predictive band, and belief about the slope."""
 
 from bayesgui import words
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.least_squares.prior import PriorResult
 from bayesgui.topics.least_squares.result import FitResult
 from bayesgui.views.frame import Page

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.models.topic import TopicModel
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl import examples, in_mode
 from bayesgui.topics.mdl.polynomial import PolynomialResult
 from bayesgui.topics.mdl.spec import MOST_COPIES, MOST_NOISE, MOST_SIZE, MdlSpec
 from bayesgui.topics.mdl.tree import TreeResult, with_threshold
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page, TopicTab
 from bayesgui.views.tabs.mdl.message import MessagePage
 from bayesgui.views.tabs.mdl.polynomial import ExperimentPage, TablePage

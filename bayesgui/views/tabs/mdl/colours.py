@@ -1,5 +1,5 @@
 """Model bits and data bits look the same for polynomials and for trees."""
 
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 
 MODEL, DATA = palette.colour(4), palette.colour(6)

@@ -8,9 +8,9 @@ from PySide6.QtGui import QPainter
 from bayesgui import words
 from bayesgui.maths.mdl.message import Field
 from bayesgui.models.topic import AnyModel
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl.message import MessageResult
 from bayesgui.topics.mdl.spec import MdlSpec
-from bayesgui.topics.topic import Result
 from bayesgui.views import theme
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis

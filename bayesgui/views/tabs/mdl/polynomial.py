@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl.polynomial import Contest, PolynomialResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.working import bits
-from bayesgui.topics.topic import Result
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves

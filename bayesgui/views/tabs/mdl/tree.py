@@ -5,10 +5,10 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.mdl.trees import Path
 from bayesgui.models.topic import AnyModel
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import ITEMS, MODEL_ITEMS, Offer, TreeResult, toggled, with_node
 from bayesgui.topics.mdl.working import bits
-from bayesgui.topics.topic import Result
 from bayesgui.views import theme
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis

@@ -5,7 +5,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.naive_bayes.evaluate import Evaluated, Score, rows_in
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult

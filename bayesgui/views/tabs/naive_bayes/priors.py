@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.naive_bayes.data import Data
 from bayesgui.topics.naive_bayes.training import Trained, with_prior
 from bayesgui.views.plots.axes import Axis

@@ -9,7 +9,7 @@ from bayesgui import words
 from bayesgui.maths.version_space.belief import Mistakes
 from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult, conflict_lines, fate
 from bayesgui.topics.version_space.learned import Learned, count, hypotheses

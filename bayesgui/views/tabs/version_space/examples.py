@@ -8,7 +8,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.data import edits as table_edits
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult
 from bayesgui.topics.version_space.problem import MOST_SPELLED

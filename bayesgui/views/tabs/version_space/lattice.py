@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bayesgui.maths.version_space.spaces import Conjunction
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Hover, Layer, View
 

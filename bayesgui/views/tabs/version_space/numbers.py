@@ -7,7 +7,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.version_space import number_game as game
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.version_space import numbers
 from bayesgui.topics.version_space.learned import Learned, shaded
 from bayesgui.topics.version_space.numbers import NumberResult, Reading

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from bayesgui import words
 from bayesgui.maths.version_space.spaces import Rectangle
 from bayesgui.models.topic import TopicModel
-from bayesgui.topics import palette
+from bayesgui.protocol import palette
 from bayesgui.topics.version_space import rectangles
 from bayesgui.topics.version_space.learned import Learned, shaded
 from bayesgui.topics.version_space.rectangles import RectangleResult

@@ -5,7 +5,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.version_space.history import Sizes
 from bayesgui.models.topic import AnyModel
-from bayesgui.topics.topic import Timeline
+from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.version_space.learned import count
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves

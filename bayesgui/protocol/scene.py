@@ -1,12 +1,11 @@
-"""A lesson: scenes to go through in order, each a tab in an exact state with a note."""
+"""A scene of a lesson: a tab in an exact state, with a note."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from bayesgui.data.table import Table
-from bayesgui.topics import catalogue
-from bayesgui.topics.topic import Index, Spec
+from bayesgui.protocol.topic import Index, Spec
 
 # What keeps the main plot from giving a hidden answer away: an earlier step, a cover, or nothing.
 Asking = Index | Literal["covered"] | None
@@ -31,9 +30,3 @@ class Scene:
     @property
     def answer(self) -> str:
         return "".join(_RULE.split(self.note, 1)[1:]).strip()
-
-
-def lecture() -> tuple[Scene, ...]:
-    """The built-in lesson: every topic's scenes, in the lecture's order."""
-    modules = (catalogue.module("topics", f"{name}.scenes") for name in catalogue.TITLES)
-    return tuple(scene for module in modules for scene in module.SCENES)

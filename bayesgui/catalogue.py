@@ -3,7 +3,8 @@
 from importlib import import_module
 from types import ModuleType
 
-from bayesgui.topics.topic import AnyTopic
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import AnyTopic
 
 TITLES = {
     "bayes": "Bayes' rule",
@@ -25,3 +26,9 @@ def module(package: str, name: str) -> ModuleType:
 def topic(name: str) -> AnyTopic:
     found: AnyTopic = module("topics", name).TOPIC
     return found
+
+
+def lecture() -> tuple[Scene, ...]:
+    """The built-in lesson: every topic's scenes, in the lecture's order."""
+    modules = (module("topics", f"{name}.scenes") for name in TITLES)
+    return tuple(scene for each in modules for scene in each.SCENES)

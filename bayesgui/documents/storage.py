@@ -8,15 +8,14 @@ from typing import Annotated
 import msgspec
 import numpy as np
 
-from bayesgui import progress
+from bayesgui import catalogue, progress
 from bayesgui.data import limits
 from bayesgui.data.table import MISSING, Column, Kind, Role, Table
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.files import reason, replacing
-from bayesgui.topics import catalogue
-from bayesgui.topics.document import Document
-from bayesgui.topics.lesson import Asking, Scene
-from bayesgui.topics.topic import Spec
+from bayesgui.protocol.scene import Asking, Scene
+from bayesgui.protocol.topic import Spec
 
 SUFFIX = ".bayes"
 VERSION = 1

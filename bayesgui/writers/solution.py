@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from bayesgui import words
 from bayesgui.data.table import Table
-from bayesgui.topics.latex_text import escaped
-from bayesgui.topics.topic import Working
+from bayesgui.protocol.topic import Working
+from bayesgui.writers.latex_text import escaped
 
 _MOST_ROWS, _MOST_COLUMNS = 30, 8
 

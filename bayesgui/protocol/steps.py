@@ -5,7 +5,7 @@ from typing import Any
 
 from bayesgui import progress
 from bayesgui.data.table import Table
-from bayesgui.topics.topic import AnyTopic, Result, Spec
+from bayesgui.protocol.topic import AnyTopic, Result, Spec
 
 
 class Steps:

@@ -6,11 +6,11 @@ from itertools import count
 
 from msgspec import structs
 
+from bayesgui import catalogue
 from bayesgui.data import samples
 from bayesgui.data.table import Table, distinct_names
-from bayesgui.topics import catalogue
-from bayesgui.topics.lesson import Scene
-from bayesgui.topics.topic import NO_TABLE, Spec
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import NO_TABLE, Spec
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Reports written out as text, Markdown and LaTeX."""
