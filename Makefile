@@ -3,13 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench pictures setup
+.PHONY: run test oldest lint bench pictures setup
 
 run: setup
 	$(BIN)/python main.py $(FILE)
 
 test: setup $(VENV)/.dev
 	$(BIN)/python -m pytest -q -n 2
+
+oldest: setup
+	bash .ci/oldest
 
 lint: setup $(VENV)/.dev
 	$(BIN)/ruff check .

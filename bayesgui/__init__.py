@@ -1,3 +1,3 @@
 """See Bayesian learning happen."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -3,35 +3,95 @@
 import os
 import secrets
 import shutil
+import stat
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from bayesgui.errors import InputError
 
+# What tells one state of a file from another: its inode, size and time of writing.
+Stamp = tuple[int, int, int]
+
+_DRAFTS = ".bayesgui-*.part"
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose bytes take the place of `path` only once all of them are on disk."""
-    target = path.resolve()
-    draft = target.with_name(f".bayesgui-{secrets.token_hex(6)}.part")
+    """Give a stream whose bytes take the place of `path` only once all of them are on disk."""
     try:
-        stream = draft.open("xb")
-        try:
-            with stream:
+        target = Path(os.path.realpath(path))
+        if target.exists() and not target.is_file():
+            raise InputError(f"{path.name} could not be written: it is not an ordinary file.")
+        remove_drafts(target.parent)
+        draft = target.with_name(_DRAFTS.replace("*", secrets.token_hex(6)))
+        with ExitStack() as tidying:
+            with suppress(OSError):  # some file systems have no locks
+                tidying.enter_context(_locked(target.parent, alone=False))
+            with draft.open("xb") as stream:
+                tidying.callback(draft.unlink, missing_ok=True)
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
+                if sys.platform == "win32":  # which replaces no read-only file
+                    target.chmod(stat.S_IWRITE)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path.name} could not be written: {reason(error)}.") from error
 
 
+def remove_drafts(folder: Path) -> None:
+    """Remove what writers that were killed have left, unless another is at work in the folder."""
+    with suppress(OSError), _locked(folder, alone=True):
+        for draft in folder.glob(_DRAFTS):
+            with suppress(OSError):
+                draft.unlink()
+
+
+def is_read_only(path: Path) -> bool:
+    """Say whether the file is marked so, even to a user who may write anywhere."""
+    try:
+        return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+    except OSError:
+        return False
+
+
+def stamp(path: Path) -> Stamp | None:
+    """Return the file's stamp, or None if there is no such file."""
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_size, found.st_mtime_ns
+
+
+def same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
 def reason(error: OSError) -> str:
-    """The system's explanation, fit for the end of a sentence."""
+    """Return the system's explanation, fit for the end of a sentence."""
     return (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def _locked(folder: Path, alone: bool) -> Iterator[None]:
+    """Hold the folder's lock, which writers share. A process that dies lets go of it."""
+    if sys.platform == "win32":  # where a draft that is open cannot be removed anyway
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)

@@ -1,6 +1,8 @@
 """Works the real window as a user would, for tests and benchmarks."""
 
+import threading
 import time
+from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt
@@ -8,6 +10,7 @@ from PySide6.QtGui import QImage, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QWidget
 
+from bayesgui import progress
 from bayesgui.shell.window import Window
 from bayesgui.views import theme
 
@@ -22,6 +25,7 @@ class ScriptedDialogs:
         self.path = None
         self.unsaved = "discard"
         self.recovery = "recover"
+        self.changed_file = "cancel"
         self.confirmed = True
         self.operate = lambda dialog: True  # works a dialog, and says whether to accept it
         self.told, self.asked = [], []
@@ -40,8 +44,12 @@ class ScriptedDialogs:
         self.asked.append(question)
         return self.confirmed
 
-    def about_recovery(self, when):
-        self.asked.append("recovery")
+    def about_changed_file(self, name):
+        self.asked.append(f"changed {name}")
+        return self.changed_file
+
+    def about_recovery(self, name, when):
+        self.asked.append(f"recovery {name}".strip())
         return self.recovery
 
     def tell(self, sentence, details=""):
@@ -59,6 +67,7 @@ class ScriptedDialogs:
 class Driver:
     def __init__(self, size=(1280, 720), synchronous=True):
         self.errors = []
+        self.hasty = False  # acts again without waiting for background work
         self.dialogs = ScriptedDialogs()
         self.window = Window(self.dialogs)
         self.window.runner.synchronous = synchronous
@@ -69,7 +78,8 @@ class Driver:
         self.settle()
 
     def close(self):
-        self.window.document.mark_saved(self.window.document.state, None)
+        self.settle()
+        self.window.document.mark_saved(self.window.document.state, None, None)
         self.window.close()
         self.window.deleteLater()
 
@@ -93,11 +103,49 @@ class Driver:
         """Let background work finish and the window paint."""
         deadline = time.monotonic() + timeout
         QApplication.processEvents()
-        while self.window.runner.busy():
+        while self.window.runner.busy() and not self.hasty:
             assert time.monotonic() < deadline, "the work never finished"
             time.sleep(0.0005)
             QApplication.processEvents()
         QApplication.processEvents()
+
+    def flush(self):
+        """Settle, and delete what the event loop would."""
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.settle()
+
+    @contextmanager
+    def lagging(self, *kinds):
+        """Within the block, work runs on real workers, and solves (or `kinds`) do not finish."""
+        runner, gate = self.window.runner, threading.Event()
+        synchronous = runner.synchronous
+
+        def wait():
+            while not gate.wait(0.002):
+                progress.check()
+
+        runner.synchronous, self.hasty = False, True
+        self.delay(wait, kinds or ("solve",))
+        try:
+            yield
+        finally:
+            gate.set()
+            self.hasty = False
+            self.settle()
+            del runner.submit
+            runner.synchronous = synchronous
+
+    def delay(self, wait, kinds):
+        """Have work of these kinds call `wait` before it starts."""
+        submit = self.window.runner.submit
+
+        def delayed(lane, title, work, done, failed, patient=True, kind="view"):
+            if kind in kinds:
+                submit(lane, title, lambda: wait() or work(), done, failed, False, kind)
+            else:
+                submit(lane, title, work, done, failed, patient, kind)
+
+        self.window.runner.submit = delayed
 
     def go(self, topic, preset=None):
         self.window.tabs.turn_to(topic)
@@ -107,7 +155,7 @@ class Driver:
         return self
 
     def use(self, table):
-        self.window.files.add_table(table)
+        self.window.importing.add_table(table)
         self.settle()
 
     def open(self, path):

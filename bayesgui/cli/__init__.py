@@ -1,14 +1,15 @@
 """The command line. Only the command that was asked for is imported."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from bayesgui import __version__
+from bayesgui.cli import outputs
 from bayesgui.errors import InputError
+from bayesgui.progress import Cancelled
 
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
@@ -27,11 +28,13 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]} (see {self.prog} --help).")
 
+    def _print_message(self, message: str, file: object = None) -> None:
+        outputs.write_text(message)  # the help or the version
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
     except InputError as error:
         return _refuse(str(error))
     except MemoryError:
@@ -40,10 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse(
             f"The Python package {error.name} is missing; install with pip, or use make run."
         )
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, Cancelled):
         return 130
-    except BrokenPipeError:  # as when piped into head
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 
@@ -68,5 +69,5 @@ def _run(argv: list[str]) -> None:
 
 
 def _refuse(sentence: str) -> int:
-    print(sentence, file=sys.stderr)
+    outputs.tell([sentence])
     return 2

@@ -1,9 +1,8 @@
 """What the commands share: reading a table, reporting, and saving a document."""
 
-import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any, get_args
 import msgspec
 
 from bayesgui import progress, words
+from bayesgui.cli import outputs
 from bayesgui.data import options
 from bayesgui.data.table import Kind, Role, Table
 from bayesgui.documents import storage
@@ -31,6 +31,7 @@ def add_table_arguments(parser: ArgumentParser, topic: bool = True) -> None:
             metavar="DOC.bayes",
             help="keep the result for the window",
         )
+        add_force(parser)
     add = parser.add_argument_group(
         "reading the table (by default, worked out from the file)"
     ).add_argument
@@ -63,6 +64,14 @@ def add_table_arguments(parser: ArgumentParser, topic: bool = True) -> None:
         )
 
 
+def add_force(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="replace an input, a read-only file or a document saved from the window",
+    )
+
+
 def shared_options(arguments: Namespace) -> options.Options:
     """The flags that suit a second table too."""
     names = ("encoding", "separator", "decimal", "quote", "header", "missing")
@@ -72,6 +81,11 @@ def shared_options(arguments: Namespace) -> options.Options:
 def read(arguments: Namespace) -> Table:
     from bayesgui.data.reading import read_table
 
+    for name in ("save", "output"):
+        inputs = arguments.table, getattr(arguments, "predict", None)
+        outputs.check_replaceable(
+            getattr(arguments, name, None), inputs, "force" in arguments and arguments.force
+        )
     chosen = replace(
         shared_options(arguments),
         rows=arguments.rows,
@@ -81,7 +95,7 @@ def read(arguments: Namespace) -> Table:
     )
     with showing_progress():
         table = read_table(arguments.table, chosen)
-    tell(table.notes)
+    outputs.tell(table.notes)
     return table
 
 
@@ -107,25 +121,17 @@ def finish(
     if arguments.save:
         document, key = Document().with_table(table)
         spec = checked(msgspec.structs.replace(result.spec, table=key))
-        storage.save(document.with_spec(topic, spec), topic, arguments.save)
-    tell(notice.text for notice in result.notices)
+        storage.save(document.with_spec(topic, spec), topic, arguments.save, "command")
+    outputs.tell(notice.text for notice in result.notices)
     answer(arguments, data, report)
 
 
 def answer(arguments: Namespace, data: dict[str, Any], report: str) -> None:
     """Print one or the other. In JSON, what is not finite becomes null."""
     if arguments.json:
-        sys.stdout.buffer.write(
-            msgspec.json.encode(data, enc_hook=lambda array: array.tolist()) + b"\n"
-        )
+        outputs.write(msgspec.json.encode(data, enc_hook=lambda array: array.tolist()) + b"\n")
     else:
-        encoding = sys.stdout.encoding or "utf-8"
-        print(report.replace(words.MINUS, "-").encode(encoding, "replace").decode(encoding))
-
-
-def tell(sentences: Iterable[str]) -> None:
-    for sentence in sentences:
-        print(sentence, file=sys.stderr)
+        outputs.write_text(report.replace(words.MINUS, "-") + "\n")
 
 
 def aligned(rows: Sequence[Sequence[str]], left: int = 1) -> str:
@@ -162,13 +168,13 @@ class _Reporter(progress.Watch):
     def update(self, text: str, fraction: float | None) -> None:
         if time.monotonic() > self._last + 2:
             self._last = time.monotonic()
-            tell([f"{text}…" if fraction is None else f"{text}… {fraction:.0%}"])
+            outputs.tell([f"{text}…" if fraction is None else f"{text}… {fraction:.0%}"])
 
 
 @contextmanager
-def showing_progress() -> Iterator[None]:
-    with progress.watched(_Reporter()):
-        yield
+def showing_progress() -> Iterator[progress.Watch]:
+    with progress.watched(watch := _Reporter()):
+        yield watch
 
 
 def _document_path(text: str) -> Path:

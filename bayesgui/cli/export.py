@@ -1,14 +1,19 @@
 """bayesgui export [DOCUMENT] --topic TOPIC -o FILE"""
 
+import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bayesgui import catalogue, words
-from bayesgui.cli import common
+from bayesgui.cli import common, outputs
 from bayesgui.data.writing import write_csv
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
+from bayesgui.progress import Watch
+from bayesgui.protocol.sheets import marked
 from bayesgui.shell.platform import start_qt
 
 _ENDINGS = (".png", ".pdf", ".svg", ".gif", ".md", ".tex", ".csv")
@@ -38,6 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--steps", action="store_true", help="for .pdf: a page per step")
     add("--dark", action="store_true", help="use the dark theme")
     add("--results", metavar="NAME", help="for .csv: which of the tab's tables")
+    add("--at-step", action="store_true", help="for .csv: the saved step, not the finished run")
+    common.add_force(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -46,12 +53,24 @@ def run(arguments: Namespace) -> None:
         raise InputError(f"The output's name must end in one of {words.listed(_ENDINGS, 9)}.")
     if arguments.steps and ending in (".png", ".svg", ".csv"):
         raise InputError("A page per step needs an output that ends in .pdf.")
-    with common.showing_progress():
-        document, tab = storage.load(arguments.document) if arguments.document else (Document(), "")
+    outputs.check_replaceable(arguments.output, [arguments.document], arguments.force)
+    with common.showing_progress() as watch, _cancelling(watch):
+        saved = storage.load(arguments.document) if arguments.document else None
+        document, tab = (saved.document, saved.tab) if saved else (Document(), "")
         untouched = document.spec(arguments.topic) == catalogue.topic(arguments.topic).opening
         if tab not in ("", arguments.topic) and untouched:
-            common.tell([f"That tab is at its opening example; the document was saved on {tab}."])
+            outputs.tell([f"That tab is at its opening example; the document was saved on {tab}."])
         (_write_results if ending == ".csv" else _draw)(document, arguments)
+
+
+@contextmanager
+def _cancelling(watch: Watch) -> Iterator[None]:
+    """Have Ctrl-C stop the work at its next check. An exception in mid-paint would crash Qt."""
+    usual = signal.signal(signal.SIGINT, lambda *_: watch.cancel())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _draw(document: Document, arguments: Namespace) -> None:
@@ -80,13 +99,13 @@ def _draw(document: Document, arguments: Namespace) -> None:
 def _write_results(document: Document, arguments: Namespace) -> None:
     topic, spec = catalogue.topic(arguments.topic), document.spec(arguments.topic)
     table = document.table(spec.table)
-    result = topic.solve(spec, table)
+    result = (topic.solve if arguments.at_step else topic.finished)(spec, table)
     sheets = {sheet.name: sheet for sheet in topic.sheets if sheet.when(result)}
     name = arguments.results or next(iter(sheets), "")
     if name not in sheets:
         offered = words.listed(map(words.quoted, sheets))
         raise InputError(f"The results that this view can export are {offered or 'none'}.")
-    write_csv(sheets[name].make(result, table), arguments.output)
+    write_csv(marked(sheets[name].make(result, table), result), arguments.output)
 
 
 def _size(text: str) -> tuple[int, int]:

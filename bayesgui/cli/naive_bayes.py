@@ -9,7 +9,7 @@ import msgspec
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.cli import common
+from bayesgui.cli import common, outputs
 from bayesgui.cli.queries import read_queries
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.data.table import Table
@@ -81,7 +81,7 @@ def run(arguments: Namespace) -> None:
         with common.showing_progress():
             other = read_queries(arguments.predict, common.shared_options(arguments), trained.data)
             shares, chosen, notes = sheets.predict(trained, other)
-        common.tell([*other.notes, *notes])
+        outputs.tell([*other.notes, *notes])
         labels = [classes[index] if index >= 0 else None for index in chosen.tolist()]
         data |= {"probabilities": shares.T, "labels": labels}
         report += [] if arguments.json else [_predictions(trained, shares, labels)]

@@ -1,6 +1,6 @@
 """Changes to a table. Each returns a new table and leaves the old one as it was."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from bayesgui import words
 from bayesgui.arrays import Ints
 from bayesgui.data import limits
+from bayesgui.data.cells import Cells
 from bayesgui.data.table import MISSING, Column, Role, Table
 from bayesgui.errors import InputError
 
@@ -22,9 +23,7 @@ def with_values(table: Table, rows: Ints | int, values: Mapping[str, ArrayLike])
     """Set `rows` of the columns with these keys: numbers, or codes for categories."""
     for key, new in values.items():
         column = table.column(key)
-        cells = column.values.copy()
-        cells[rows] = new
-        table = with_column(table, replace(column, values=cells))
+        table = with_column(table, replace(column, cells=column.cells.with_values(rows, new)))
     return table
 
 
@@ -46,30 +45,38 @@ def with_rows(table: Table, count: int, values: Mapping[str, ArrayLike]) -> Tabl
     limits.check_shape(table.rows + count, len(table.columns))
 
     def longer(column: Column) -> Column:
-        new = np.full(count, values.get(column.key, _blank(column)), column.values.dtype)
-        return replace(column, values=np.concatenate([column.values, new]))
+        new = values.get(column.key, _blank(column))
+        return replace(column, cells=column.cells.appended(count, new))
 
-    disabled = None if table.disabled is None else np.pad(table.disabled, (0, count))
-    return replace(table, columns=tuple(map(longer, table.columns)), disabled=disabled)
+    switches = None if table.switches is None else table.switches.appended(count, False)
+    return replace(table, columns=tuple(map(longer, table.columns)), switches=switches)
 
 
 def taken(table: Table, rows: Ints) -> Table:
-    """Only these rows, in this order."""
-    columns = tuple(replace(column, values=column.values[rows]) for column in table.columns)
-    disabled = None if table.disabled is None else table.disabled[rows]
-    return replace(table, columns=columns, disabled=disabled)
+    """Keep only these rows, in this order."""
+    return _each(table, lambda cells: Cells(cells.array[rows]))
 
 
 def without_rows(table: Table, rows: Ints) -> Table:
-    return taken(table, np.delete(np.arange(table.rows), rows)) if len(rows) else table
+    rows = np.unique(rows)
+    return _each(table, lambda cells: cells.without(rows)) if len(rows) else table
+
+
+def moved(table: Table, row: int, to: int) -> Table:
+    """Put a row in another place, and shift those in between."""
+    if not 0 <= to < table.rows or to == row:
+        return table
+    span = np.arange(min(row, to), max(row, to) + 1)
+    sources = np.roll(span, 1 if to < row else -1)
+    return _each(table, lambda cells: cells.with_values(span, cells.array[sources]))
 
 
 def with_enabled(table: Table, rows: Ints, enabled: bool) -> Table:
     if np.all(table.enabled[rows] == enabled):
         return table
-    disabled = ~table.enabled
-    disabled[rows] = not enabled
-    return replace(table, disabled=disabled if disabled.any() else None)
+    switches = Cells(np.zeros(table.rows, bool)) if table.switches is None else table.switches
+    switches = switches.with_values(rows, not enabled)
+    return replace(table, switches=switches if switches.array.any() else None)
 
 
 def renamed(table: Table, key: str, name: str) -> Table:
@@ -95,8 +102,13 @@ def with_role(table: Table, key: str, role: Role) -> Table:
 def with_levels(table: Table, key: str, levels: Iterable[str]) -> Table:
     """Declare values that a category may take, whether or not a row has them."""
     column = table.column(key)
-    merged = tuple(dict.fromkeys([*column.levels, *filter(None, map(str.strip, levels))]))
-    return table if merged == column.levels else with_column(table, replace(column, levels=merged))
+    typed = dict.fromkeys(filter(None, map(str.strip, levels)))
+    new = np.array([level for level in typed if level not in column.levels], object)
+    if not len(new):
+        return table
+    known = column.spellings
+    known = known if isinstance(known, Cells) else Cells(np.array(known, object))
+    return with_column(table, replace(column, spellings=known.appended(len(new), new)))
 
 
 def beside(table: Table, name: str, columns: Sequence[Column]) -> Table:
@@ -109,7 +121,13 @@ def beside(table: Table, name: str, columns: Sequence[Column]) -> Table:
             title += "′"
         taken_names.add(title)
         added.append(replace(column, key=title, name=title))
-    return Table(name, (*table.columns, *added), table.disabled, credit=table.credit)
+    return Table(name, (*table.columns, *added), table.switches, credit=table.credit)
+
+
+def _each(table: Table, edit: Callable[[Cells], Cells]) -> Table:
+    columns = tuple(replace(column, cells=edit(column.cells)) for column in table.columns)
+    switches = None if table.switches is None else edit(table.switches)
+    return replace(table, columns=columns, switches=switches)
 
 
 def _blank(column: Column) -> float:

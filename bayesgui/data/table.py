@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bayesgui import words
 from bayesgui.arrays import Bools
+from bayesgui.data.cells import Cells
 from bayesgui.errors import InputError
 
 Kind = Literal["number", "category", "text"]
@@ -25,17 +26,27 @@ class Column:
     name: str
     kind: Kind
     # Numbers are float64 with NaN for missing; categories and texts are int32 codes into `levels`.
-    values: NDArray[Any]
-    levels: tuple[str, ...] = ()  # may include values that no row has
+    cells: Cells
+    spellings: tuple[str, ...] | Cells = ()  # the levels; cells once an edit has added to them
     role: Role = "input"
 
-    def __post_init__(self) -> None:
-        self.values.setflags(write=False)
+    @property
+    def values(self) -> NDArray[Any]:
+        return self.cells.array
 
-    @cached_property
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """What the codes stand for. There may be some that no row has."""
+        spellings = self.spellings
+        return spellings.derived("levels", tuple) if isinstance(spellings, Cells) else spellings
+
+    @property
     def missing(self) -> Bools:
-        gaps: Bools = np.isnan(self.values) if self.kind == "number" else self.values == MISSING
-        return gaps
+        return self.cells.derived("missing", np.isnan if self.kind == "number" else _is_missing)
+
+    def holding(self, kind: Kind, values: NDArray[Any], levels: tuple[str, ...] = ()) -> "Column":
+        """Return the column of the same name and role with other cells."""
+        return replace(self, kind=kind, cells=Cells(values), spellings=levels)
 
     def cell(self, row: int) -> str:
         """The cell as text, exactly; empty if missing."""
@@ -44,23 +55,36 @@ class Column:
             return "" if math.isnan(value) else words.exact(value)
         return "" if value == MISSING else self.levels[int(value)]
 
-    @cached_property
+    @property
     def as_category(self) -> "Column":
         """The same cells as categories, as a label coded 0/1 or 1/2/3 is meant."""
         if self.kind != "number":
-            return replace(self, kind="category")
-        distinct = np.unique(self.values[~self.missing])
-        codes = np.where(self.missing, MISSING, np.searchsorted(distinct, self.values))
+            return self if self.kind == "category" else self._text_as_category
+        return self.cells.derived((self.key, self.name, self.role), self._numbers_as_category)
+
+    @cached_property
+    def _text_as_category(self) -> "Column":
+        return replace(self, kind="category")
+
+    def _numbers_as_category(self, values: NDArray[Any]) -> "Column":
+        distinct = np.unique(values[~self.missing])
+        codes = np.where(self.missing, MISSING, np.searchsorted(distinct, values))
         levels = tuple(map(words.exact, distinct.tolist()))
-        return replace(self, kind="category", values=codes.astype(np.int32), levels=levels)
+        return self.holding("category", codes.astype(np.int32), levels)
+
+
+def _is_missing(codes: NDArray[Any]) -> Bools:
+    gaps: Bools = codes == MISSING
+    return gaps
 
 
 def numbers(name: str, values: ArrayLike, role: Role = "input") -> Column:
-    return Column(name, name, "number", np.array(values, dtype=np.float64), role=role)
+    return Column(name, name, "number", Cells(np.array(values, dtype=np.float64)), role=role)
 
 
 def coded(name: str, codes: ArrayLike, levels: Iterable[str], role: Role = "input") -> Column:
-    return Column(name, name, "category", np.array(codes, dtype=np.int32), tuple(levels), role)
+    cells = Cells(np.array(codes, dtype=np.int32))
+    return Column(name, name, "category", cells, tuple(levels), role)
 
 
 def categories(
@@ -80,17 +104,25 @@ def categories(
 class Table:
     name: str
     columns: tuple[Column, ...]
-    disabled: Bools | None = None  # rows that the user has switched off
+    switches: Cells | None = None  # true for the rows that the user has disabled
     notes: tuple[str, ...] = ()  # what the reader wants the user to know
     credit: str = ""
 
     @property
     def rows(self) -> int:
-        return len(self.columns[0].values) if self.columns else 0
+        return len(self.columns[0].cells) if self.columns else 0
 
-    @cached_property
+    @property
+    def disabled(self) -> Bools | None:
+        return None if self.switches is None else self.switches.array
+
+    @property
     def enabled(self) -> Bools:
-        return np.ones(self.rows, bool) if self.disabled is None else ~self.disabled
+        if self.switches is not None:
+            return self.switches.derived("enabled", np.logical_not)
+        if not self.columns:
+            return np.ones(0, bool)
+        return self.columns[0].cells.derived("every row", lambda cells: np.ones(len(cells), bool))
 
     @cached_property
     def by_key(self) -> dict[str, Column]:

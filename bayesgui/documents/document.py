@@ -4,13 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
+import numpy as np
 from msgspec import structs
 
 from bayesgui import catalogue
 from bayesgui.data import samples
-from bayesgui.data.table import Table, distinct_names
+from bayesgui.data.table import Column, Table, distinct_names
 from bayesgui.protocol.scene import Scene
-from bayesgui.protocol.topic import NO_TABLE, Spec
+from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
+
+EDITED = " (edited)"
 
 
 @dataclass(frozen=True)
@@ -38,31 +41,33 @@ class Document:
     def with_table(self, table: Table) -> tuple["Document", str]:
         """With one more table, under a name of its own; and that table's key."""
         key = next(key for n in count(1) if (key := f"table:{n}") not in self.tables)
-        name = distinct_names([*(own.name for own in self.own_tables().values()), table.name])[-1]
-        return replace(self, tables={**self.tables, key: replace(table, name=name)}), key
+        table = replace(table, name=self._free_name(table.name))
+        return replace(self, tables={**self.tables, key: table}), key
 
     def showing(self, topic: str, key: str) -> "Document":
         """With the topic's tab turned to this table."""
         spec = catalogue.topic(topic).pointed_at(self.spec(topic), key, self.table(key))
         return self.with_spec(topic, spec)
 
-    def with_edit(self, topic: str, table: Table) -> "Document":
-        """With `table` in place of the one that the topic uses.
+    def with_edit(self, topic: str, table: Table, seen: Mapping[str, AnyResult]) -> "Document":
+        """Put `table` in place of the one that the topic uses, under a name that says so.
 
-        A sample never changes: the topic moves to an edited copy.
+        A sample never changes: the topic moves to an edited copy. `seen` is each tab's last
+        result, from which it keeps what must not be worked out afresh.
         """
         key = self.spec(topic).table
         old = self.table(key)
-        if _is_sample(key):
-            document, key = self.with_table(replace(table, name=f"{table.name} (edited)"))
-            document = document.with_spec(topic, structs.replace(self.spec(topic), table=key))
-        else:
-            document = replace(self, tables={**self.tables, key: table})
-        specs = {
-            name: catalogue.topic(name).pin(spec, old) if spec.table == key else spec
-            for name, spec in document.specs.items()
-        }
-        return replace(document, specs=specs)
+        if EDITED not in table.name and (_is_sample(key) or not _same_cells(old, table)):
+            table = replace(table, name=self._free_name(table.name + EDITED))
+        specs = dict(self.specs)
+        for name, spec in ({topic: self.spec(topic)} if _is_sample(key) else self.specs).items():
+            if spec.table == key:
+                shown = seen[name] if name in seen and seen[name].spec == spec else None
+                specs[name] = catalogue.topic(name).before_table_edit(spec, shown)
+        if not _is_sample(key):
+            return replace(self, tables={**self.tables, key: table}, specs=specs)
+        document, key = self.with_table(table)
+        return document.with_spec(topic, structs.replace(specs[topic], table=key))
 
     def without_table(self, key: str) -> "Document":
         """Tabs that used it return to their opening examples."""
@@ -80,23 +85,44 @@ class Document:
         """With the scene's tab as it was. A table edited since is kept, beside the old one."""
         document, key = self, scene.spec.table
         if scene.table is not None:
-            same = (k for k, table in self.own_tables().items() if _same_cells(table, scene.table))
+            same = (k for k, table in self.own_tables().items() if _alike(table, scene.table))
             key = next(same, "")
             if not key:
                 document, key = self.with_table(scene.table)
         step = scene.asking if asking and isinstance(scene.asking, int) else scene.spec.step
         return document.with_spec(scene.topic, structs.replace(scene.spec, table=key, step=step))
 
-    def self_contained(self) -> "Document":
-        """With every tab's spec and the samples they use, so that no later release changes it."""
-        specs = {name: self.spec(name) for name in catalogue.TITLES}
+    def self_contained(self, tab: str) -> "Document":
+        """Spell out the tab on show, and the samples in use, so that no release changes them."""
+        specs = {**self.specs, tab: self.spec(tab)}
         wanted = [*specs.values(), *(scene.spec for scene in self.scenes if scene.table is None)]
         used = {spec.table: self.table(spec.table) for spec in wanted if spec.table}
         return replace(self, tables={**self.own_tables(), **used}, specs=specs)
 
+    def _free_name(self, name: str) -> str:
+        return distinct_names([*(own.name for own in self.own_tables().values()), name])[-1]
+
 
 def _same_cells(one: Table, other: Table) -> bool:
-    return one.columns == other.columns and one.disabled is other.disabled
+    """Say whether the two share their cells, whatever their columns are called or used for."""
+    ours, theirs = ([*(c.cells for c in t.columns), t.switches] for t in (one, other))
+    return ours == theirs
+
+
+def _alike(one: Table, other: Table) -> bool:
+    """Say whether the two differ in name alone, as a scene's table and its copy do."""
+
+    def same(a: Column, b: Column) -> bool:
+        return a is b or (
+            (a.key, a.name, a.kind, a.role, a.levels) == (b.key, b.name, b.kind, b.role, b.levels)
+            and (a.cells is b.cells or np.array_equal(a.values, b.values, equal_nan=True))
+        )
+
+    return (
+        (one.rows, len(one.columns)) == (other.rows, len(other.columns))
+        and all(map(same, one.columns, other.columns))
+        and np.array_equal(one.enabled, other.enabled)
+    )
 
 
 def _is_sample(key: str) -> bool:

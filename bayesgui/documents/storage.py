@@ -2,42 +2,51 @@
 
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesgui import catalogue, progress
 from bayesgui.data import limits
+from bayesgui.data.cells import Cells
 from bayesgui.data.table import MISSING, Column, Kind, Role, Table
 from bayesgui.documents.document import Document
+from bayesgui.documents.migrations import VERSION, Plain, migrate
 from bayesgui.errors import InputError
 from bayesgui.files import reason, replacing
 from bayesgui.protocol.scene import Asking, Scene
-from bayesgui.protocol.topic import Spec
+from bayesgui.protocol.topic import Index, Spec
 
 SUFFIX = ".bayes"
-VERSION = 1
+MANIFEST = "document.json"
 
-_MANIFEST = "document.json"
+Author = Literal["window", "command"]
+
 _SNAPSHOT = "scene:"  # begins the key of a table that only scenes still use
 _DTYPES = {"number": "<f8", "category": "<i4", "text": "<i4"}
 
 
-class _Column(msgspec.Struct, forbid_unknown_fields=True):
+class _Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     key: str
     name: str
     kind: Kind
     role: Role
     levels: tuple[str, ...]
+    values: str  # the member that holds them
 
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     rows: Annotated[int, msgspec.Meta(ge=0)]
-    columns: Annotated[list[_Column], msgspec.Meta(min_length=1)]
-    has_disabled: bool
+    columns: Annotated[list[Index], msgspec.Meta(min_length=1)]  # into the manifest's
+    disabled: str | None  # the member that marks them
     notes: tuple[str, ...]
     credit: str
 
@@ -45,87 +54,158 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
 class _Scene(msgspec.Struct, forbid_unknown_fields=True):
     title: str
     topic: str
-    spec: msgspec.Raw
+    spec: Any
     note: str
     table: str  # the key of the table as the scene saw it; empty for a sample or none
     asking: Asking
+
+
+class Manifest(msgspec.Struct, forbid_unknown_fields=True):
+    version: int
+    author: Author
+    tab: str
+    columns: list[_Column]
+    tables: dict[str, _Table]
+    specs: dict[str, Any]
+    scenes: list[_Scene]
 
 
 class _Header(msgspec.Struct):
     version: Annotated[int, msgspec.Meta(ge=1)]
 
 
-class _Manifest(_Header, forbid_unknown_fields=True):
-    tab: str
-    tables: dict[str, _Table]
-    specs: dict[str, msgspec.Raw]
-    scenes: list[_Scene]
+@dataclass(frozen=True)
+class Saved:
+    document: Document
+    tab: str  # the topic that it opens on
+    author: Author
 
 
-def save(document: Document, tab: str, path: Path) -> None:
+def save(document: Document, tab: str, path: Path, author: Author = "window") -> None:
     """Write the document, which will open on the topic `tab`."""
-    document = document.self_contained()
+    document = document.self_contained(tab)
     keys = {table: key for key, table in document.own_tables().items()}
     earlier = dict.fromkeys(s.table for s in document.scenes if s.table and s.table not in keys)
     snapshots = {f"{_SNAPSHOT}{number}": table for number, table in enumerate(earlier, 1)}
     keys |= {table: key for key, table in snapshots.items()}
     scenes = [
-        _Scene(s.title, s.topic, _raw(s.spec), s.note, keys[s.table] if s.table else "", s.asking)
+        _Scene(s.title, s.topic, s.spec, s.note, keys[s.table] if s.table else "", s.asking)
         for s in document.scenes
     ]
-    tables, members = {}, {}
-    for index, (key, table) in enumerate({**document.tables, **snapshots}.items()):
-        columns = [_Column(c.key, c.name, c.kind, c.role, c.levels) for c in table.columns]
-        disabled = table.disabled is not None
-        tables[key] = _Table(table.name, table.rows, columns, disabled, table.notes, table.credit)
-        for place, column in enumerate(table.columns):
-            members[f"{index}/{place}"] = np.ascontiguousarray(column.values, _DTYPES[column.kind])
-        if table.disabled is not None:
-            members[f"{index}/disabled"] = table.disabled.astype(np.uint8)
-    specs = {name: _raw(spec) for name, spec in document.specs.items()}
-    manifest = msgspec.json.format(
-        msgspec.json.encode(_Manifest(VERSION, tab, tables, specs, scenes))
-    )
-    size = len(manifest) + sum(values.nbytes for values in members.values())
-    limits.check_bytes(size, "The document, with all its tables,")
+    every = {**document.tables, **snapshots}
     with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(_MANIFEST, manifest, zipfile.ZIP_DEFLATED, 1)
-        for done, (name, values) in enumerate(members.items()):
-            progress.report(f"Saving {path.name}", done / len(members))
-            archive.writestr(name, values.view(np.uint8).data)
+        total = len({column.cells for table in every.values() for column in table.columns})
+        members, columns = _Members(archive, f"Saving {path.name}", total), dict[_Column, int]()
+        tables = {key: _stored(table, members, columns) for key, table in every.items()}
+        manifest = Manifest(VERSION, author, tab, [*columns], tables, dict(document.specs), scenes)
+        text = msgspec.json.format(msgspec.json.encode(manifest))
+        members.make_room(len(text))
+        archive.writestr(MANIFEST, text, zipfile.ZIP_DEFLATED, 1)
 
 
-def load(path: Path) -> tuple[Document, str]:
-    """The document, and the topic that it opens on."""
+def load(path: Path) -> Saved:
+    """Read a document of this or any earlier version: decode, migrate, and then validate."""
+    with _explaining(path.name), zipfile.ZipFile(path) as archive:
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()), "The document")
+        plain: Plain = msgspec.json.decode(archive.read(MANIFEST))
+        if msgspec.convert(plain, _Header).version > VERSION:
+            raise InputError(
+                f"{path.name} was saved by a newer bayesgui; update this one to open it."
+            )
+
+        @cache
+        def cells(member: str, dtype: str) -> Cells:
+            progress.report(f"Opening {path.name}")
+            return Cells(np.frombuffer(archive.read(member), dtype))
+
+        def column(stored: Plain) -> Column:
+            found = msgspec.convert(stored, _Column)
+            return _column(found, cells(found.values, _DTYPES[found.kind]))
+
+        manifest = msgspec.convert(migrate(plain, column), Manifest)
+        columns = [_column(c, cells(c.values, _DTYPES[c.kind])) for c in manifest.columns]
+        tables = {
+            key: _table(stored, columns, cells(stored.disabled, "u1") if stored.disabled else None)
+            for key, stored in manifest.tables.items()
+        }
+        return Saved(_document(manifest, tables), _topic(manifest.tab), manifest.author)
+
+
+def is_document(path: Path) -> bool:
+    """Say whether the file is one of ours, whatever its name."""
     try:
         with zipfile.ZipFile(path) as archive:
-            limits.check_bytes(sum(m.file_size for m in archive.infolist()), "The document")
-            return _read(archive, path.name)
-    except OSError as error:
-        raise InputError(f"{path.name} could not be read: {reason(error)}.") from error
-    except msgspec.ValidationError as error:
-        newer = "unknown field" in str(error)
-        raise _newer(path.name) if newer else _damaged(path.name, error) from error
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError) as error:
-        raise _damaged(path.name, error) from error
+            return MANIFEST in archive.namelist()
+    except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
 
 
-def _read(archive: zipfile.ZipFile, name: str) -> tuple[Document, str]:
-    text = archive.read(_MANIFEST)
-    if msgspec.json.decode(text, type=_Header).version > VERSION:
-        raise _newer(name)
-    manifest = msgspec.json.decode(text, type=_Manifest)
-    if not {*manifest.specs, manifest.tab, *(s.topic for s in manifest.scenes)} <= set(
-        catalogue.TITLES
-    ):
-        raise _newer(name)
-    specs = {topic: _spec(topic, raw) for topic, raw in manifest.specs.items()}
-    for stored in manifest.tables.values():
-        limits.check_shape(stored.rows, len(stored.columns))
-    tables = {
-        key: _table(archive, index, stored)
-        for index, (key, stored) in enumerate(manifest.tables.items())
-    }
+class _Members:
+    """Writes each distinct array into the archive once."""
+
+    def __init__(self, archive: zipfile.ZipFile, doing: str, total: int) -> None:
+        self._archive, self._doing, self._total = archive, doing, total
+        self._names: dict[Cells, str] = {}
+        self._alike: dict[tuple[str, int, bytes], list[Cells]] = {}  # by type, length and a glimpse
+        self._size = 0
+
+    def name(self, cells: Cells, dtype: str) -> str:
+        if cells not in self._names:
+            progress.report(self._doing, min(len(self._names) / self._total, 1))
+            data = _bytes(cells, dtype)
+            alike = self._alike.setdefault((dtype, len(data), data[::997].tobytes()), [])
+            twin = next((one for one in alike if np.array_equal(_bytes(one, dtype), data)), None)
+            self._names[cells] = f"values/{len(self._names)}" if twin is None else self._names[twin]
+            if twin is None:
+                alike.append(cells)
+                self.make_room(len(data))
+                self._archive.writestr(self._names[cells], data.data)
+        return self._names[cells]
+
+    def make_room(self, size: int) -> None:
+        self._size += size
+        limits.check_bytes(self._size, "The document, with all its tables,")
+
+
+def _bytes(cells: Cells, dtype: str) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(cells.array, dtype).view(np.uint8)
+
+
+def _stored(table: Table, members: _Members, columns: dict[_Column, int]) -> _Table:
+    places = []
+    for c in table.columns:
+        values = members.name(c.cells, _DTYPES[c.kind])
+        stored = _Column(c.key, c.name, c.kind, c.role, c.levels, values)
+        places.append(columns.setdefault(stored, len(columns)))
+    disabled = None if table.switches is None else members.name(table.switches, "u1")
+    return _Table(table.name, table.rows, places, disabled, table.notes, table.credit)
+
+
+def _column(stored: _Column, cells: Cells) -> Column:
+    values = cells.array
+    if stored.kind == "number":
+        invalid = np.isinf(values)
+    else:
+        invalid = (values < MISSING) | (values >= len(stored.levels))
+    if invalid.any():
+        raise ValueError("a column holds an impossible value")
+    return Column(stored.key, stored.name, stored.kind, cells, stored.levels, stored.role)
+
+
+def _table(stored: _Table, every: list[Column], disabled: Cells | None) -> Table:
+    limits.check_shape(stored.rows, len(stored.columns))
+    columns = tuple(every[place] for place in stored.columns)
+    parts = [column.cells for column in columns] + ([] if disabled is None else [disabled])
+    if any(len(cells) != stored.rows for cells in parts):
+        raise ValueError("a column has the wrong length")
+    if len({column.key for column in columns}) < len(columns):
+        raise ValueError("two columns share a key")
+    switches = None if disabled is None else disabled.derived("marks", lambda a: Cells(a != 0))
+    return Table(stored.name, columns, switches, stored.notes, stored.credit)
+
+
+def _document(manifest: Manifest, tables: dict[str, Table]) -> Document:
+    specs = {topic: _spec(topic, fields) for topic, fields in manifest.specs.items()}
     scenes = tuple(
         Scene(
             s.title,
@@ -141,48 +221,38 @@ def _read(archive: zipfile.ZipFile, name: str) -> tuple[Document, str]:
     wanted = [*specs.values(), *(scene.spec for scene in scenes if scene.table is None)]
     if any(spec.table and spec.table not in tables for spec in wanted):
         raise ValueError("a tab uses a table that is not there")
-    return Document(tables, specs, scenes), manifest.tab
+    return Document(tables, specs, scenes)
 
 
-def _raw(spec: Spec) -> msgspec.Raw:
-    return msgspec.Raw(msgspec.json.encode(spec))
-
-
-def _spec(topic: str, raw: msgspec.Raw) -> Spec:
-    spec: Spec = msgspec.json.decode(raw, type=type(catalogue.topic(topic).opening))
+def _spec(topic: str, fields: Any) -> Spec:
+    spec: Spec = msgspec.convert(fields, type(catalogue.topic(_topic(topic)).opening))
     return spec
 
 
-def _table(archive: zipfile.ZipFile, index: int, stored: _Table) -> Table:
-    def member(name: object, dtype: str) -> np.ndarray:
-        values = np.frombuffer(archive.read(f"{index}/{name}"), dtype)
-        if len(values) != stored.rows:
-            raise ValueError("a column has the wrong length")
-        return values
-
-    columns = []
-    for place, column in enumerate(stored.columns):
-        progress.report("Opening the document", place / len(stored.columns))
-        values = member(place, _DTYPES[column.kind])
-        if column.kind == "number":
-            invalid = np.isinf(values)
-        else:
-            invalid = (values < MISSING) | (values >= len(column.levels))
-        if invalid.any():
-            raise ValueError("a column holds an impossible value")
-        columns.append(
-            Column(column.key, column.name, column.kind, values, column.levels, column.role)
-        )
-    if len({column.key for column in columns}) < len(columns):
-        raise ValueError("two columns share a key")
-    disabled = member("disabled", "u1") != 0 if stored.has_disabled else None
-    return Table(stored.name, tuple(columns), disabled, stored.notes, stored.credit)
+def _topic(name: str) -> str:
+    if name not in catalogue.TITLES:
+        raise ValueError(f"there is no topic {name}")
+    return name
 
 
-def _newer(name: str) -> InputError:
-    return InputError(f"{name} was saved by a newer bayesgui; update this one to open it.")
-
-
-def _damaged(name: str, error: Exception) -> InputError:
-    detail = " ".join(str(error).strip("\"'").split())[:200]
-    return InputError(f"{name} is damaged or is not a bayesgui document ({detail}).")
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    """A migration meets data that is not yet validated, so a wrong type is damage too."""
+    try:
+        yield
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"{name} could not be read: {reason(error)}.") from error
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        LookupError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+    ) as error:
+        detail = " ".join(str(error).strip("\"'").split())[:200]
+        raise InputError(f"{name} is damaged or is not a bayesgui document ({detail}).") from error

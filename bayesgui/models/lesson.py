@@ -71,9 +71,10 @@ class LessonModel(QObject):
         self.changed.emit()
 
     def set_scenes(self, text: str, scenes: tuple[Scene, ...], place: int | None) -> None:
+        """Changes of the same `text` are one undo step, until the gesture is ended."""
         if scenes != self.scenes:
             self.place = place
-            self._document.commit(text, replace(self._document.state, scenes=scenes))
+            self._document.commit(text, replace(self._document.state, scenes=scenes), True)
 
     def _begin(self) -> None:
         self.place, self.hidden = None, False

@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -23,10 +23,14 @@ _PATIENCE = 0.03  # seconds to wait for an answer rather than paint without it
 
 STOPPED = "Stopped before it finished."
 
+# What a job is for, so that whatever depends on its outcome can wait for it.
+Kind = Literal["view", "solve", "edit", "import", "save", "export"]
+
 
 @dataclass(eq=False)
 class _Job:
     lane: Hashable
+    kind: Kind
     work: Callable[[], Any]
     done: Callable[[Any], None]
     failed: Callable[[str], None]
@@ -48,6 +52,8 @@ class Runner(QObject):
         self._executor = ThreadPoolExecutor(4, "bayesgui-runner")
         self._running: dict[Hashable, _Job] = {}
         self._waiting: dict[Hashable, _Job] = {}
+        self._landing: list[_Job] = []  # whose callback has not returned; it may hold a dialog open
+        self._waiters: list[tuple[tuple[Kind, ...], Callable[[], object]]] = []
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._wanted.connect(self._serve, Qt.ConnectionType.QueuedConnection)
 
@@ -59,18 +65,31 @@ class Runner(QObject):
         done: Callable[[T], None],
         failed: Callable[[str], None],
         patient: bool = True,
+        kind: Kind = "view",
     ) -> None:
         """Run `work`, then call `done`, or `failed` with a sentence, on the GUI thread.
 
         If `patient`, for quick work that happens before this returns.
         """
-        job = _Job(lane, work, done, failed)
+        job = _Job(lane, kind, work, done, failed)
         job.watch.text = title
         if running := self._running.get(lane):
             running.watch.deadline = min(running.watch.deadline, running.started + _GRACE)
             self._waiting[lane] = job
         else:
             self._start(job, patient)
+
+    def pending(self, kinds: tuple[Kind, ...]) -> bool:
+        """Say whether work of these kinds has yet to land."""
+        jobs = (*self._running.values(), *self._waiting.values(), *self._landing)
+        return any(job.kind in kinds for job in jobs)
+
+    def after(self, kinds: tuple[Kind, ...], call: Callable[[], object]) -> None:
+        """Make the call as soon as no work of these kinds is pending, which may be now."""
+        if self.pending(kinds):
+            self._waiters.append((kinds, call))
+        else:
+            call()
 
     def on_gui(self, call: Callable[[], T]) -> T:
         """For running work that needs to paint: has the GUI thread make the call, and waits."""
@@ -113,6 +132,7 @@ class Runner(QObject):
             job.watch.cancel()
 
     def close(self) -> None:
+        self._waiters.clear()
         for lane in list(self._running):
             self.drop(lane)
         self._executor.shutdown()
@@ -123,9 +143,10 @@ class Runner(QObject):
         work = partial(_watched, job)
         job.future = _settle(Future(), work) if self.synchronous else self._executor.submit(work)
         if self.synchronous or (patient and wait([job.future], _PATIENCE).done):
-            self._deliver(job)
+            self._deliver(job.lane)
         else:
-            job.future.add_done_callback(lambda _: self._finished.emit(job))
+            lane = job.lane  # not the job, which holds the future that holds this callback
+            job.future.add_done_callback(lambda _: self._finished.emit(lane))
             self.busy_changed.emit()
 
     def _serve(self, request: tuple[Callable[[], Any], Future[Any]]) -> None:
@@ -136,21 +157,28 @@ class Runner(QObject):
         # Through a timer, or one request upon another would keep input and painting waiting.
         QTimer.singleShot(2, self, answer)
 
-    def _deliver(self, job: _Job) -> None:
-        assert job.future is not None
-        del self._running[job.lane]
-        successor = self._waiting.pop(job.lane, None)
-        if successor:
-            self._start(successor, patient=False)
-        error = job.future.exception()
-        if not job.unwanted:
-            if error is None:
-                job.done(job.future.result())
-            elif not successor:
+    def _deliver(self, lane: Hashable) -> None:
+        job = self._running.pop(lane)
+        # A failed future holds a traceback, which holds the job: a cycle, unless they are parted.
+        future, job.future = job.future, None
+        assert future is not None
+        error, successor = future.exception(), self._waiting.pop(lane, None)
+        self._landing.append(job)
+        try:
+            if successor:
+                self._start(successor, patient=False)
+            if error is None and not job.unwanted:
+                job.done(future.result())
+            elif error and not job.unwanted and not successor:
                 job.failed(_sentence(error))
+        finally:
+            self._landing.remove(job)
         if error and not isinstance(error, InputError | MemoryError | progress.Cancelled):
             self.crashed.emit(error)
         self.busy_changed.emit()
+        while ready := next((w for w in self._waiters if not self.pending(w[0])), None):
+            self._waiters.remove(ready)
+            ready[1]()
 
 
 def _watched(job: _Job) -> Any:

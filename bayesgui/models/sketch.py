@@ -8,7 +8,7 @@ import numpy as np
 from bayesgui.arrays import Floats
 from bayesgui.data import edits
 from bayesgui.data.table import Table
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 
 Point = tuple[float, float]
 
@@ -19,7 +19,7 @@ _SPRAYED = 3  # points per puff
 class Sketch:
     """Each method takes `pixel`, the size of a pixel along both axes, to round and to reach by."""
 
-    model: AnyModel
+    model: AnyPageModel
     across: str
     up: str
     label: str = ""  # the key of the column that new points get `level` in
@@ -29,12 +29,12 @@ class Sketch:
         self._append("Add point", np.array([at]), pixel)
 
     def spray(self, at: Point, pixel: Point, radius: float) -> None:
-        rng = np.random.default_rng(self.model.table.rows)
+        rng = np.random.default_rng(self.model.live.table.rows)
         self._append("Spray", at + rng.normal(0, radius / 2, (_SPRAYED, 2)) * pixel, pixel)
 
     def move(self, row: int, to: Point, pixel: Point, text: str = "Move point") -> None:
         values, rows = self._rounded(np.array([to]), pixel), np.array([row])
-        if row < self.model.table.rows:
+        if row < self.model.live.table.rows:
             self.model.edit_table(text, lambda t: edits.with_values(t, rows, values), merge=True)
 
     def erase(self, at: Point, pixel: Point, radius: float) -> None:
@@ -43,7 +43,7 @@ class Sketch:
             near = ((x - at[0]) / pixel[0]) ** 2 + ((y - at[1]) / pixel[1]) ** 2 <= radius**2
             return edits.without_rows(table, np.flatnonzero(near & table.enabled))
 
-        self.model.edit_table("Erase", erased, merge=True)
+        self.model.draw_on_table("Erase", erased)
 
     def _append(self, text: str, points: Floats, pixel: Point) -> None:
         def appended(table: Table) -> Table:
@@ -54,7 +54,7 @@ class Sketch:
                     table = edits.with_cell(table, row, self.label, self.level)
             return table
 
-        self.model.edit_table(text, appended, merge=True)
+        self.model.draw_on_table(text, appended)
 
     def _rounded(self, points: Floats, pixel: Point) -> dict[str, Floats]:
         return {

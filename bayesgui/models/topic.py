@@ -15,6 +15,8 @@ from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import STOPPED, Runner
 from bayesgui.protocol.topic import NO_TABLE, R, S, Spec, Topic, checked
 
+BEHIND = "The plots have not caught up with your last change, so that was not done."
+
 
 class TopicModel(QObject, Generic[S, R]):
     spec_changed = Signal()  # at once: for controls
@@ -32,6 +34,7 @@ class TopicModel(QObject, Generic[S, R]):
         self._document, self._runner = document, runner
         self._active = False
         self._asked: tuple[S, Table] | None = None
+        self._answered: tuple[S, Table] | None = None
         self._task_lane = (self, "task")
         document.changed.connect(self._refresh)
         document.selection_changed.connect(self.selection_changed)
@@ -54,8 +57,24 @@ class TopicModel(QObject, Generic[S, R]):
         return self._runner.busy(self) or self._runner.busy(self._task_lane)
 
     @property
+    def up_to_date(self) -> bool:
+        """Whether `result`, or `problem`, is that of the present spec and table."""
+        return self._answered == (self.spec, self.table)
+
+    @property
+    def gesture(self) -> str:
+        """The text of the drag that is going on, if any."""
+        return self._document.history.gesture
+
+    @property
     def selection(self) -> Ints:
         return self._document.selection(self.spec.table)
+
+    def current(self) -> R:
+        """Return the result for an edit to build on. One that lags would undo newer edits."""
+        if self.result is None or not self.up_to_date:
+            raise InputError(self.problem or BEHIND)
+        return self.result
 
     def own_tables(self) -> dict[str, Table]:
         return self._document.state.own_tables()
@@ -89,20 +108,20 @@ class TopicModel(QObject, Generic[S, R]):
             self.refused.emit(str(error))
             return
         if table is not self.table:
-            self._document.commit(text, self._document.state.with_edit(self.name, table), merge)
+            document = self._document
+            document.commit(text, document.state.with_edit(self.name, table, document.seen), merge)
 
     def end_gesture(self) -> None:
         self._document.end_gesture()
 
     def undo(self) -> None:
-        self._document.history.undo()
+        self._document.undo()
 
     def choose_table(self, key: str) -> None:
         if key != self.spec.table:
             self._document.commit("Choose table", self._document.state.showing(self.name, key))
 
     def select(self, rows: Ints) -> None:
-        """Rows of a result that lags behind an edit may no longer exist."""
         self._document.select(self.spec.table, rows[rows < self.table.rows])
 
     def run(self, text: str, task: Callable[[S, Table], S], repeat: bool = False) -> None:
@@ -114,7 +133,7 @@ class TopicModel(QObject, Generic[S, R]):
 
         def start(patient: bool) -> None:
             work = partial(task, self.spec, self.table)
-            self._runner.submit(self._task_lane, text, work, landed, failed, patient)
+            self._runner.submit(self._task_lane, text, work, landed, failed, patient, "solve")
 
         def landed(found: S) -> None:
             before = self.spec
@@ -133,18 +152,21 @@ class TopicModel(QObject, Generic[S, R]):
         self, text: str, edit: Callable[[Table], Table], refused: Callable[[str], None]
     ) -> None:
         """`edit_table` in the background. It is refused if the table changes in the meantime."""
-        table = self.table
+        table, document, name = self.table, self._document, self.name
 
-        def done(edited: Table) -> None:
-            if self.table is table:
-                self.edit_table(text, lambda _: edited)
+        def done(edited: Table) -> None:  # by when this model may have been closed
+            if edited is table:
+                return
+            if document.state.table(document.state.spec(name).table) is table:
+                document.commit(text, document.state.with_edit(name, edited, document.seen))
             else:
                 refused(f"“{text}” was not done, because the table changed meanwhile.")
 
-        self._runner.submit(object(), text, lambda: edit(table), done, refused)
+        self._runner.submit(object(), text, lambda: edit(table), done, refused, kind="edit")
 
     def close(self) -> None:
-        self._active = False
+        self._active, self._asked, self._answered = False, None, None
+        self.result, self.solved_table = None, NO_TABLE
         for lane in (self, self._task_lane):
             self._runner.drop(lane)
 
@@ -165,16 +187,17 @@ class TopicModel(QObject, Generic[S, R]):
         if before != self._asked:
             if before and before[0].table != spec.table:
                 self._runner.drop(self)
-            solve = self.topic.solve
-            show = partial(self._show, table)
-            self._runner.submit(self, "Working", lambda: solve(spec, table), show, self._fail)
+            work = partial(self.topic.solve, spec, table)
+            show, fail = partial(self._show, spec, table), partial(self._fail, spec, table)
+            self._runner.submit(self, "Working", work, show, fail, kind="solve")
 
-    def _show(self, table: Table, result: R) -> None:
+    def _show(self, spec: S, table: Table, result: R) -> None:
+        self._answered, self._document.seen[self.name] = (spec, table), result
         self.result, self.solved_table, self.problem = result, table, ""
         self.solved.emit()
 
-    def _fail(self, sentence: str) -> None:
-        self.result, self.problem = None, sentence
+    def _fail(self, spec: S, table: Table, sentence: str) -> None:
+        self._answered, self.result, self.problem = (spec, table), None, sentence
         self.solved.emit()
 
 

@@ -61,7 +61,8 @@ class Result(Generic[S]):
     timeline: Timeline | None = None
 
 
-R = TypeVar("R", bound=Result[Any])
+AnyResult = Result[Any]
+R = TypeVar("R", bound=AnyResult)
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,12 @@ class Topic(Generic[S, R]):
     # Pure. Raises `InputError` with a sentence where there is no answer.
     solve: Callable[[S, Table], R]
     # The spec made to fit a table that it has just been pointed at. Quick, and never raises.
-    adopt: Callable[[S, Table], S]
+    on_table_chosen: Callable[[S, Table], S]
     presets: Sequence[Preset[S]]
     go_to: Callable[[S, int], S] = lambda spec, step: replace(spec, step=step)
-    # Called before the table is edited, to fix what must not be drawn afresh from the new one.
-    pin: Callable[[S, Table], S] = lambda spec, _: spec
+    # The spec with what must not be drawn afresh from an edited table, which it takes from the
+    # result if that is on show. It runs on the GUI thread, and so is given no table to fit.
+    before_table_edit: Callable[[S, R | None], S] = lambda spec, _: spec
     # False in a mode that keeps its table only for the user's return.
     uses_table: Callable[[S], bool] = lambda _: True
     sheets: Sequence[Sheet[R]] = ()
@@ -101,11 +103,15 @@ class Topic(Generic[S, R]):
     apply: Callable[[R, Table], Table] | None = None
 
     def pointed_at(self, spec: S, key: str, table: Table) -> S:
-        return self.adopt(replace(spec, table=key, step=0, preset=""), table)
+        return self.on_table_chosen(replace(spec, table=key, step=0, preset=""), table)
 
     def at_end(self, spec: S, table: Table) -> S:
         timeline = self.solve(self.go_to(spec, END), table).timeline
         return self.go_to(spec, timeline.step) if timeline else spec
+
+    def finished(self, spec: S, table: Table) -> R:
+        """Solve at the end of the spec's run: the fit that leaves the app."""
+        return self.solve(self.go_to(spec, END), table)
 
 
 AnyTopic = Topic[Any, Any]

@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from bayesgui.shell import help
+from bayesgui.views.widgets.focus import commit_typing
 
 if TYPE_CHECKING:
     from bayesgui.shell.window import Window
@@ -57,8 +58,8 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         Action("quit", "&Quit", lambda w: w.close(), "Ctrl+Q"),
     ],
     "&Edit": [
-        Action("undo", "&Undo", lambda w: w.document.history.undo(), _Key.Undo),
-        Action("redo", "&Redo", lambda w: w.document.history.redo(), _Key.Redo),
+        Action("undo", "&Undo", lambda w: w.document.undo(), _Key.Undo),
+        Action("redo", "&Redo", lambda w: w.document.redo(), _Key.Redo),
         None,
         Action("copy", "&Copy the main plot", lambda w: w.exports.copy_plot(), "Ctrl+C", True),
         Action("latex", "Copy the &LaTeX", lambda w: w.tab.working.copy_latex(), "Ctrl+L"),
@@ -156,7 +157,9 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
                 inner.setToolTipsVisible(True)
                 inner.aboutToShow.connect(partial(_refill, window, inner, entry))
             else:
-                named[entry.name] = action = menu.addAction(entry.text, partial(entry.run, window))
+                named[entry.name] = action = menu.addAction(
+                    entry.text, partial(_run, window, entry)
+                )
                 window.addAction(action)  # so that its shortcut works while the menu bar is hidden
                 keys = entry.sequences()
                 if entry.yields:
@@ -167,7 +170,14 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
     return named, yielding
 
 
+def _run(window: "Window", entry: Action) -> None:
+    commit_typing(window)
+    entry.run(window)
+
+
 def _refill(window: "Window", menu: QMenu, entry: Submenu) -> None:
+    for inner in menu.findChildren(QMenu):
+        inner.deleteLater()
     menu.clear()
     entry.fill(window, menu)
     if menu.isEmpty():

@@ -2,10 +2,12 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+T = TypeVar("T", bound=str)
 
 _OPENABLE = (
     "All files (*);;bayesgui documents (*.bayes);;"
@@ -27,49 +29,46 @@ class Dialogs:
         filters = {f"{name} (*{ending})": ending for ending, name in formats.items()}
         dialog = QFileDialog(self._parent, title, str(suggestion), ";;".join(filters))
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(formats)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+        # No default suffix: GNOME's dialog would ask about replacing before Qt added it.
         if not self.run(dialog):
             return None
         path = Path(dialog.selectedFiles()[0])
         if path.suffix.lower() in formats:
             return path
-        path = path.with_name(path.name + filters[dialog.selectedNameFilter()])
+        path = path.with_name(
+            path.name + filters.get(dialog.selectedNameFilter(), next(iter(formats)))
+        )
         replace = not path.exists() or self.confirm(f"{path.name} already exists. Replace it?")
         return path if replace else None
 
     def about_unsaved(self, name: str) -> Literal["save", "discard", "cancel"]:
-        box = self._box(
-            f"Save the changes to {name}?", _Button.Save | _Button.Discard | _Button.Cancel
+        return self._ask(
+            f"Save the changes to {name}?",
+            ("save", "Save"),
+            ("discard", "Discard"),
+            ("cancel", "Cancel"),
         )
-        box.setDefaultButton(_Button.Save)
-        answer = self.run(box)
-        return (
-            "save"
-            if answer == _Button.Save
-            else "discard"
-            if answer == _Button.Discard
-            else "cancel"
+
+    def about_changed_file(self, name: str) -> Literal["save as", "replace", "cancel"]:
+        return self._ask(
+            f"{name} has been changed by another window or program since this one read it. "
+            "Replacing it loses those changes.",
+            ("save as", "Save as…"),
+            ("replace", "Replace"),
+            ("cancel", "Cancel"),
+        )
+
+    def about_recovery(self, name: str, when: datetime) -> Literal["recover", "discard", "later"]:
+        work = f"unsaved work on {name}" if name else "unsaved work"
+        return self._ask(
+            f"bayesgui stopped with {work} from {when:%d %B at %H:%M}. Recover it?",
+            ("recover", "Recover"),
+            ("discard", "Discard"),
+            ("later", "Later"),
         )
 
     def confirm(self, question: str) -> bool:
         return self.run(self._box(question, _Button.Yes | _Button.No)) == _Button.Yes
-
-    def about_recovery(self, when: datetime) -> Literal["recover", "discard", "later"]:
-        text = f"bayesgui stopped with unsaved work from {when:%d %B at %H:%M}. Recover it?"
-        box = self._box(text, _Button.Open | _Button.Discard | _Button.Cancel)
-        box.button(_Button.Open).setText("Recover")
-        box.button(_Button.Discard).setText("Discard")
-        box.button(_Button.Cancel).setText("Later")
-        box.setDefaultButton(_Button.Open)
-        answer = self.run(box)
-        return (
-            "recover"
-            if answer == _Button.Open
-            else "discard"
-            if answer == _Button.Discard
-            else "later"
-        )
 
     def tell(self, sentence: str, details: str = "") -> None:
         box = self._box(sentence, _Button.Ok)
@@ -81,6 +80,15 @@ class Dialogs:
             return dialog.exec()
         finally:
             dialog.deleteLater()
+
+    def _ask(self, text: str, safe: tuple[T, str], losing: tuple[T, str], out: tuple[T, str]) -> T:
+        """Each answer comes with its button's label. Enter gives `safe`, and Esc `out`."""
+        answers = {_Button.Save: safe, _Button.Discard: losing, _Button.Cancel: out}
+        box = self._box(text, _Button.Save | _Button.Discard | _Button.Cancel)
+        for button, (_, label) in answers.items():
+            box.button(button).setText(label)
+        box.setDefaultButton(_Button.Save)
+        return answers.get(_Button(self.run(box)), out)[0]
 
     def _box(self, text: str, buttons: _Button) -> QMessageBox:
         box = QMessageBox(QMessageBox.Icon.NoIcon, "bayesgui", text, buttons, self._parent)

@@ -1,26 +1,24 @@
-"""Opening and saving: documents, and the tables that go into them."""
+"""New, Open and Save, none of which loses work."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from bayesgui.data.table import Table
+from bayesgui import files
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
+from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
 from bayesgui.views.text import literal, tooltip
 
-if TYPE_CHECKING:
-    from bayesgui.data.reading import Source
+Then = Callable[[], object]
 
 
 class Files:
-    def __init__(self, services: Services) -> None:
-        self._services, self._document = services, services.document
-        self._era = 0  # counts the documents opened, so that a slow save marks only its own
+    def __init__(self, services: Services, importing: Importing) -> None:
+        self._services, self._document, self._importing = services, services.document, importing
 
     @property
     def name(self) -> str:
@@ -34,102 +32,63 @@ class Files:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if path.suffix.lower() != storage.SUFFIX:
-            self.import_file(path, self.add_table)
+        if path.suffix.lower() != storage.SUFFIX and not storage.is_document(path):
+            self._importing.read_file(path, self._importing.add_table)
             return
 
-        def loaded(found: tuple[Document, str]) -> None:
-            self.when_safe(lambda: self.begin(found[0], path, found[1]))
+        def load() -> tuple[files.Stamp | None, storage.Saved]:
+            found = files.stamp(path), storage.load(path)
+            files.remove_drafts(path.parent)
+            return found
+
+        def begin(stamp: files.Stamp | None, saved: storage.Saved) -> None:
+            if files.stamp(path) == stamp:
+                self.begin(saved.document, saved.tab, path, stamp)
+            else:  # as when the unsaved work has just been saved into it
+                self.open(path)
 
         self._services.background(
-            f"Opening {path.name}", lambda: storage.load(path), loaded, "open"
+            f"Opening {path.name}",
+            load,
+            lambda found: self.when_safe(partial(begin, *found)),
+            lane="open",
         )
 
-    def import_file(self, path: Path, use: Callable[[Table], None]) -> None:
-        def fetch() -> "Source":
-            from bayesgui.data.reading import Source
+    def save(self, then: Then = lambda: None) -> None:
+        def settled() -> None:
+            if self._document.path:
+                self._write(self._document.path, then)
+            else:
+                self._ask_where(then)
 
-            return Source.from_path(path)
+        self._services.settled(("edit", "save"), settled)
 
-        def imported(table: Table) -> None:
-            self._services.preferences.remember(path)
-            use(table)
+    def save_as(self) -> None:
+        self._services.settled(("edit", "save"), lambda: self._ask_where(lambda: None))
 
-        self._import(path.name, fetch, imported)
-
-    def import_text(self, text: str) -> None:
-        def fetch() -> "Source":
-            from bayesgui.data.reading import Source
-
-            return Source("Pasted cells", text.encode(errors="replace"), "utf-8")
-
-        self._import("the pasted cells", fetch, self.add_table)
-
-    def add_table(self, table: Table) -> None:
-        state, key = self._document.state.with_table(table)
-        self._document.commit("Add table", state.showing(self._services.tabs.name, key))
-
-    def save(self, then: Callable[[], object] = lambda: None) -> None:
-        if self._document.path:
-            self._write(self._document.path, then)
-        else:
-            self.save_as(then)
-
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
-        suggestion = self._document.path or self._services.preferences.folder() / "Untitled.bayes"
-        formats = {storage.SUFFIX: "bayesgui document"}
-        if path := self._services.dialogs.path_to_save("Save as", suggestion, formats):
-            self._write(path, then)
-
-    def when_safe(self, proceed: Callable[[], object]) -> None:
+    def when_safe(self, proceed: Then) -> None:
         """Call `proceed` once unsaved work has been saved or given up; never if it is kept."""
-        answer = (
-            self._services.dialogs.about_unsaved(self.name)
-            if self._document.modified
-            else "discard"
-        )
-        if answer == "save":
-            self.save(lambda: self.when_safe(proceed))  # there may have been edits meanwhile
-        elif answer == "discard":
-            proceed()
 
-    def _import(
-        self, name: str, fetch: Callable[[], "Source"], use: Callable[[Table], None]
+        def ask() -> None:
+            modified = self._document.modified
+            answer = self._services.dialogs.about_unsaved(self.name) if modified else "discard"
+            if answer == "save":
+                self.save(lambda: self.when_safe(proceed))  # there may be edits meanwhile
+            elif answer == "discard":
+                proceed()
+
+        self._services.settled(("edit", "import", "save"), ask)
+
+    def begin(
+        self,
+        state: Document,
+        tab: str = "",
+        path: Path | None = None,
+        stamp: files.Stamp | None = None,
     ) -> None:
-        services = self._services
-
-        def fetched(source: "Source") -> None:
-            from bayesgui.data.reading import read
-            from bayesgui.shell.import_dialog import ImportDialog
-
-            dialog = ImportDialog(source, services.runner, services.window)
-            if services.dialogs.run(dialog):
-                options = dialog.options
-                services.background(
-                    f"Reading {name}", lambda: read(source, options).table, use, "open"
-                )
-
-        services.background(f"Reading {name}", fetch, fetched, "open")
-
-    def _write(self, path: Path, then: Callable[[], object]) -> None:
-        state, tab, era = self._document.state, self._services.tabs.name, self._era
-
-        def saved(_: None) -> None:
-            self._services.preferences.remember(path)
-            self._services.announce(f"Saved {path.name}")
-            if era == self._era:
-                self._document.mark_saved(state, path)
-                then()
-
-        self._services.background(
-            f"Saving {path.name}", lambda: storage.save(state, tab, path), saved, f"save {path}"
-        )
-
-    def begin(self, state: Document, path: Path | None = None, tab: str = "") -> None:
         """Put another document in this one's place, without asking."""
-        self._era += 1
-        self._document.reset(state, path)
-        self._services.tabs.turn_to(tab or self._services.tabs.name)
+        with self._services.tabs.rebuilding(tab):
+            self._document.reset(state, path, stamp)
         if path:
             self._services.preferences.remember(path)
 
@@ -137,3 +96,37 @@ class Files:
         for path in self._services.preferences.recent():
             action = menu.addAction(literal(path.name), partial(self.open, path))
             action.setToolTip(tooltip(str(path)))
+
+    def _ask_where(self, then: Then) -> None:
+        suggestion = self._document.path or self._services.preferences.folder() / "Untitled.bayes"
+        formats = {storage.SUFFIX: "bayesgui document"}
+        if path := self._services.path_to_save("Save as", suggestion, formats):
+            self._write(path, then)
+
+    def _write(self, path: Path, then: Then) -> None:
+        services, document = self._services, self._document
+        if files.is_read_only(path):
+            services.dialogs.tell(f"{path.name} is read-only, so it needs another name.")
+            self._ask_where(then)
+            return
+        ours = document.path is not None and files.same_file(path, document.path)
+        if ours and files.stamp(path) != document.stamp:
+            answer = services.dialogs.about_changed_file(path.name)
+            if answer == "save as":
+                self._ask_where(then)
+            if answer != "replace":
+                return
+        state, tab, history = document.state, services.tabs.name, document.history
+
+        def write() -> files.Stamp | None:
+            storage.save(state, tab, path)
+            return files.stamp(path)
+
+        def saved(stamp: files.Stamp | None) -> None:
+            services.preferences.remember(path)
+            services.announce(f"Saved {path.name}")
+            if document.history is history:
+                document.mark_saved(state, path, stamp)
+                then()
+
+        services.background(f"Saving {path.name}", write, saved, "save")

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtWidgets import QWidget
 
+from bayesgui.files import is_read_only
 from bayesgui.models.document import DocumentModel
-from bayesgui.models.runner import STOPPED, Runner
+from bayesgui.models.runner import STOPPED, Kind, Runner
 from bayesgui.shell.dialogs import Dialogs
 from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.tabs import Tabs
+from bayesgui.views.widgets.focus import commit_typing
 
 T = TypeVar("T")
 
@@ -26,7 +29,12 @@ class Services:
     announce: Callable[[str], None]  # a passing word in the status bar
 
     def background(
-        self, title: str, work: Callable[[], T], done: Callable[[T], None], lane: str = ""
+        self,
+        title: str,
+        work: Callable[[], T],
+        done: Callable[[T], None],
+        kind: Kind = "view",
+        lane: str = "",
     ) -> None:
         """Run `work` off the GUI thread and tell the user if it fails.
 
@@ -36,4 +44,20 @@ class Services:
         def failed(sentence: str) -> None:
             (self.announce if sentence == STOPPED else self.dialogs.tell)(sentence)
 
-        self.runner.submit(lane or object(), title, work, done, failed)
+        self.runner.submit(lane or object(), title, work, done, failed, kind=kind)
+
+    def settled(self, kinds: tuple[Kind, ...], then: Callable[[], object]) -> None:
+        """Call `then` once what is being typed is taken, and work of these kinds has landed."""
+        commit_typing(self.window)
+        if self.runner.pending(kinds):
+            self.runner.after(kinds, lambda: self.settled(kinds, then))  # typing may have gone on
+        else:
+            then()
+
+    def path_to_save(self, title: str, suggestion: Path, formats: dict[str, str]) -> Path | None:
+        """Ask for a file that may be replaced."""
+        path = self.dialogs.path_to_save(title, suggestion, formats)
+        if path and is_read_only(path):
+            self.dialogs.tell(f"{path.name} is read-only, so it was left as it is.")
+            return None
+        return path

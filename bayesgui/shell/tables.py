@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QMenu
 
 from bayesgui.data.samples import samples
-from bayesgui.shell.files import Files
+from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
 from bayesgui.views.text import literal, tooltip
 
 
 class Tables:
-    def __init__(self, services: Services, files: Files) -> None:
-        self._services, self._files = services, files
+    def __init__(self, services: Services, importing: Importing) -> None:
+        self._services, self._importing = services, importing
 
     def fill_samples(self, menu: QMenu) -> None:
         for key, sample in samples().items():
@@ -27,7 +27,7 @@ class Tables:
 
     def paste(self) -> None:
         if text := QApplication.clipboard().text():
-            self._files.import_text(text)
+            self._importing.read_text(text)
         else:
             self._services.announce("The clipboard holds no cells.")
 
@@ -36,7 +36,9 @@ class Tables:
 
         dialog = GenerateDialog(self._services.window)
         if self._services.dialogs.run(dialog):
-            self._services.background("Generating", dialog.value(), self._files.add_table, "open")
+            self._services.background(
+                "Generating", dialog.value(), self._importing.add_table, "import"
+            )
 
     def remove(self, key: str) -> None:
         document = self._services.document

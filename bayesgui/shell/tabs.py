@@ -12,6 +12,7 @@ from bayesgui.models.runner import Runner
 from bayesgui.models.topic import TopicModel
 from bayesgui.views.frame import GAP, AnyTab
 from bayesgui.views.widgets.card import Stack
+from bayesgui.views.widgets.focus import commit_typing
 
 
 def build_tab(name: str, document: DocumentModel, runner: Runner) -> AnyTab:
@@ -77,15 +78,19 @@ class Tabs(QWidget):
         self._column.insertWidget(1, strip)
 
     @contextmanager
-    def rebuilding(self) -> Iterator[None]:
-        """Tabs hold no state, so after a change of size they are simply made again."""
+    def rebuilding(self, name: str = "") -> Iterator[None]:
+        """Make the tabs again after the block, and turn to `name` if it is given.
+
+        They hold no state, so this is how they take a new size or let go of an old document.
+        """
+        commit_typing(self)
         for tab in self._tabs.values():
             tab.model.close()
             tab.setParent(None)
             tab.deleteLater()
         yield
         self._tabs.clear()
-        self.turn_to(self.name)
+        self.turn_to(name or self.name)
 
     def cycle(self, by: int) -> None:
         self.turn_to(self._names[(self.bar.currentIndex() + by) % len(self._names)])

@@ -1,6 +1,7 @@
 """The main window: it joins the tabs, the menus and the document, and does little itself."""
 
 import traceback
+from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,17 +17,20 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QMenu, QWidget
 
 from bayesgui import catalogue
+from bayesgui.documents.document import Document
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.lesson import LessonModel
-from bayesgui.models.runner import Runner
+from bayesgui.models.runner import Kind, Runner
 from bayesgui.resources import resource
 from bayesgui.shell import actions
 from bayesgui.shell.dialogs import Dialogs
 from bayesgui.shell.files import Files
+from bayesgui.shell.importing import Importing
 from bayesgui.shell.lessons import Lessons
+from bayesgui.shell.memory import release_memory
 from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.presenting import Presenting, apply_theme
 from bayesgui.shell.recovery import Recovery
@@ -36,12 +40,15 @@ from bayesgui.shell.tables import Tables
 from bayesgui.shell.tabs import Tabs
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.text import literal
+from bayesgui.views.widgets.focus import commit_typing
 from bayesgui.views.widgets.inputs import button, row
 
 if TYPE_CHECKING:
     from bayesgui.shell.data_panel import DataPanel
     from bayesgui.shell.export.menu import Exports
     from bayesgui.shell.lessons.strip import LessonStrip
+
+_OWED: tuple[Kind, ...] = ("edit", "import", "save", "export")  # work that closing waits for
 
 
 class Window(QMainWindow):
@@ -66,13 +73,15 @@ class Window(QMainWindow):
             self.preferences,
             self.status.announce,
         )
-        self.files: Files = Files(self._services)
-        self.tables: Tables = Tables(self._services, self.files)
+        self.importing = Importing(self._services)
+        self.files: Files = Files(self._services, self.importing)
+        self.tables: Tables = Tables(self._services, self.importing)
         self.lessons: Lessons = Lessons(self._services, self.files, self.lesson)
         self.presenting: Presenting = Presenting(self, self.tabs, self.preferences, self.lesson)
         self.recovery = Recovery(self._services, self.files)
         self.commands, self._yielding = actions.install(self)
-        self._may_close = self._reporting = self._data_wanted = False
+        self._closing = self._reporting = self._data_wanted = False
+        self._given_up: Document | None = None  # the state that may be closed unsaved
 
         self.setWindowIcon(QIcon(str(resource("icons/bayesgui.svg"))))
         self.setAcceptDrops(True)
@@ -84,11 +93,10 @@ class Window(QMainWindow):
         self.tabs.built.connect(self._adopt)
         self.lesson.turned.connect(self.tabs.turn_to)
         self.lesson.changed.connect(self._show_lesson)
-        for signal in (
-            self.tabs.switched,
-            self.document.changed,
-            self.document.history.indexChanged,
-        ):
+        self._releasing = QTimer(self, singleShot=True, interval=0)
+        self._releasing.timeout.connect(lambda: self.runner.after(("solve",), release_memory))
+        self.document.replaced.connect(self._release_memory)
+        for signal in (self.tabs.switched, self.document.changed):
             signal.connect(self._show_state)
         last = self.preferences.text("tab")
         self.invitation = self._invite(first_launch=not last)
@@ -102,7 +110,7 @@ class Window(QMainWindow):
     def exports(self) -> "Exports":
         from bayesgui.shell.export.menu import Exports
 
-        return Exports(self._services, self.files)
+        return Exports(self._services, self.importing)
 
     @cached_property
     def data_panel(self) -> "DataPanel":
@@ -134,6 +142,16 @@ class Window(QMainWindow):
             self.runner.cancel()
         elif self.presenting.active:
             self.presenting.switch()
+
+    def keep_for_recovery(self, then: Callable[[], object] = lambda: None) -> None:
+        """Keep all that is typed or edited, for a process that the system is about to end."""
+
+        def keep() -> None:
+            self.runner.drop(self.recovery)
+            self.recovery.keep_now()
+            then()
+
+        self._services.settled(("edit",), keep)
 
     def report_crash(self, error: BaseException) -> None:
         """Show an error that is our fault. Documents are immutable, so the work is still whole."""
@@ -175,10 +193,16 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, partial(self.files.open, path))  # lets the other program go on
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.document.modified and not self._may_close:
+        commit_typing(self)
+        unsaved = self.document.modified and self.document.state is not self._given_up
+        if unsaved or self.runner.pending(_OWED):
             event.ignore()
-            self.files.when_safe(self._close_now)
+            if self.runner.pending(_OWED):
+                self.status.announce("bayesgui will close once this is finished or cancelled.")
+            self._close_when_safe()
             return
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()  # which ends its event loop, or the process would outlive the window
         self.preferences.set("geometry", self.presenting.geometry())
         self.preferences.set("tab", self.tabs.name)
         self.runner.close()
@@ -194,9 +218,22 @@ class Window(QMainWindow):
             self.data_panel.setVisible(showing)
             self.presenting.arrange()
 
-    def _close_now(self) -> None:
-        self._may_close = True
-        QTimer.singleShot(0, self, self.close)
+    def _close_when_safe(self) -> None:
+        def close() -> None:
+            self._given_up = self.document.state
+            QTimer.singleShot(0, self, self.close)
+
+        def ask() -> None:
+            self._closing = False
+            self.files.when_safe(close)
+
+        if not self._closing:
+            self._closing = True
+            self._services.settled(_OWED, ask)
+
+    def _release_memory(self) -> None:
+        """Let go of what the last document held, once its tabs are gone and its solves stopped."""
+        self.tab.destroyed.connect(lambda: self._releasing.start())
 
     def _invite(self, first_launch: bool) -> QWidget:
         dismiss = button("×", lambda: invitation.hide(), "segment")
@@ -228,11 +265,8 @@ class Window(QMainWindow):
         self._place_data()
         self.status.show_table(self.tab.model.table_in_use)
         history = self.document.history
-        for name, possible, text in (
-            ("undo", history.canUndo(), history.undoText()),
-            ("redo", history.canRedo(), history.redoText()),
-        ):
-            self.commands[name].setEnabled(possible)
+        for name, text in (("undo", history.undo_text), ("redo", history.redo_text)):
+            self.commands[name].setEnabled(bool(text))
             self.commands[name].setText(
                 f"&{name.capitalize()} {literal(text[:1].lower() + text[1:])}".strip()
             )

@@ -8,6 +8,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bayesgui.data.samples import samples
+from bayesgui.models.page import PageModel
 from bayesgui.models.playback import Playback
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import R, S, Working
@@ -88,7 +89,7 @@ class TopicTab(QWidget, Generic[S, R]):
         self.transport.setParent(self)
         self.notices.setParent(self)
         self.page: Page[R] | None = None
-        self._pages: dict[Hashable, Page[R]] = {}
+        self._pages: dict[Hashable, tuple[Page[R], PageModel[S, R]]] = {}
         self._shown: R | None = None
         self.problem = Problem(model.undo, model.retry)
         # The problem shares a cell with the pages, since hiding one would end a drag on it.
@@ -120,7 +121,7 @@ class TopicTab(QWidget, Generic[S, R]):
         model.solved.connect(self._show_result)
         model.refused.connect(self._show_refusal)
 
-    def page_for(self, result: R) -> Callable[[TopicModel[S, R]], Page[R]]:
+    def page_for(self, result: R) -> Callable[[PageModel[S, Any]], Page[Any]]:
         """The class of the page that draws `result`. Each is built once, when first needed."""
         raise NotImplementedError
 
@@ -160,7 +161,7 @@ class TopicTab(QWidget, Generic[S, R]):
         """Cover the working and the supporting cards, and leave the main one to reason from."""
         if hidden != self._hidden:
             self._hidden = hidden
-            for page in self._pages.values():
+            for page, _ in self._pages.values():
                 page.hide_answers(hidden)
             self._show_working()
 
@@ -228,11 +229,13 @@ class TopicTab(QWidget, Generic[S, R]):
         before, result = self._shown, self.model.result
         self._shown = result
         self.problem.show_sentence(self.model.problem)
+        self._guard_pages()
         self.controls.refresh(self.model.spec)  # some list what the result found
         self._show_working()
         if result is None:
             return
-        page = self._turn_to(self.page_for(result))
+        page, shown = self._turn_to(self.page_for(result))
+        shown.result, shown.table = result, self.model.solved_table
         stepped = (
             before is not None
             and before.spec.table == result.spec.table
@@ -242,21 +245,34 @@ class TopicTab(QWidget, Generic[S, R]):
         self.transport.show_timeline(result.timeline)
         self.notices.show_notices(result.notices)
 
-    def _turn_to(self, make: Callable[[TopicModel[S, R]], Page[R]]) -> Page[R]:
+    def _guard_pages(self) -> None:
+        """A covered page takes no keys. A drag on it goes on, and may lead back to a result."""
+        plots = self.page.findChildren(Plot) if self.page and self.model.problem else []
+        covered = bool(self.model.problem) and not any(plot.mouse.dragging for plot in plots)
+        if covered and self._stack.isAncestorOf(self.focusWidget()):
+            self.setFocus()
+        self._stack.setEnabled(not covered)
+
+    def _turn_to(
+        self, make: Callable[[PageModel[S, Any]], Page[Any]]
+    ) -> tuple[Page[R], PageModel[S, R]]:
         if make not in self._pages:
-            self._pages[make] = made = make(self.model)
+            shown: PageModel[S, R] = PageModel(self.model)
+            made = make(shown)
+            self._pages[make] = made, shown
             if self._hidden:
                 made.hide_answers(True)
             for plot in made.findChildren(Plot):
                 plot.released.connect(self.model.end_gesture)
-        page = self._pages[make]
+                plot.released.connect(self._guard_pages)
+        page, shown = self._pages[make]
         if page is not self.page:
             self.page = page
             page.main.column.addWidget(self.transport)
             page.side.addWidget(self.notices)
             self.notices.setVisible(bool(self.notices.notices))
             self._stack.show_only(page)
-        return page
+        return page, shown
 
 
 AnyTab = TopicTab[Any, Any]

@@ -76,10 +76,12 @@ def peak_megabytes(reset=False):
 def application():
     from PySide6.QtWidgets import QApplication
 
+    from bayesgui.shell.memory import share_one_heap
     from bayesgui.shell.platform import start_qt
 
     os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = tempfile.mkdtemp()
     start_qt(offscreen=True)
+    share_one_heap()
     return QApplication.instance()
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesgui.data.cells import Cells
 from bayesgui.data.table import Table, categories, numbers
 
 _RNG = np.random.default_rng(0)
@@ -38,7 +39,7 @@ AWKWARD = {
         [*_COLOURS[:5], None, *_COLOURS[6:]],
         [*_LABELS[:3], None, *_LABELS[4:]],
     ),
-    "all disabled": _mixed(_X, _Y, _COLOURS, _LABELS, disabled=np.ones(12, bool)),
+    "all disabled": _mixed(_X, _Y, _COLOURS, _LABELS, switches=Cells(np.ones(12, bool))),
     "huge": _mixed(_X * 1e300, _Y, _COLOURS, _LABELS),
     "tiny": _mixed(_X * 1e-300, _Y * 1e-30, _COLOURS, _LABELS),
     "far from zero": _mixed(_X + 1e12, _Y * 1e-6, _COLOURS, _LABELS),

@@ -1,5 +1,6 @@
 """What every topic owes the user. A topic joins this suite by being in the catalogue."""
 
+import dataclasses
 import warnings
 
 import numpy as np
@@ -16,7 +17,7 @@ from PySide6.QtWidgets import (
     QSlider,
 )
 
-from bayesgui import catalogue
+from bayesgui import caches, catalogue
 from bayesgui.data import edits
 from bayesgui.documents.document import Document
 from bayesgui.protocol.topic import checked
@@ -46,6 +47,19 @@ def assert_fits(app):
             assert title.fontMetrics().horizontalAdvance(title.text()) <= title.width() + 1, (
                 title.text()
             )
+
+
+def fingerprint(value, seen=None):
+    """Every number and text that a result holds, however deep."""
+    seen = set() if seen is None else seen
+    if isinstance(value, np.ndarray):
+        return value.tobytes() if value.dtype != object else repr(value)
+    if isinstance(value, list | tuple):
+        return [fingerprint(each, seen) for each in value]
+    if dataclasses.is_dataclass(value) and not isinstance(value, type) and id(value) not in seen:
+        seen.add(id(value))
+        return [fingerprint(getattr(value, f.name), seen) for f in dataclasses.fields(value)]
+    return repr(value) if isinstance(value, str | int | float) else None
 
 
 def view_of(app):
@@ -83,15 +97,12 @@ def test_solving_is_pure_and_specs_are_storable(topic, preset):
     spec = next((p.applied() for p in found.presets if p.title == preset), found.opening)
     assert checked(spec) == spec
     table = Document().table(spec.table)
-    first = found.solve(spec, table)
-    found.solve(found.at_end(spec, table), table)
-    again = found.solve(spec, table)
-    assert first.spec == spec
-    assert (first.working, first.notices, first.timeline) == (
-        again.working,
-        again.notices,
-        again.timeline,
-    )
+    runs = []
+    for _ in range(2):
+        caches.clear()
+        runs.append([found.solve(spec, table), found.finished(spec, table)])
+    assert runs[0][0].spec == spec
+    assert fingerprint(runs[0]) == fingerprint(runs[1])
 
 
 @each_example
@@ -113,7 +124,7 @@ def test_awkward_tables_get_an_answer_or_a_sentence(app, topic, preset):
                 )
                 assert (app.window.width(), app.window.height()) == (1280, 720), name
         while app.window.document.state.own_tables():
-            app.window.document.history.undo()
+            app.window.document.undo()
 
 
 @each_example
@@ -135,7 +146,7 @@ def test_renaming_columns_or_editing_rows_keeps_the_result(app, topic, preset):
 def test_every_control_can_be_used_and_undone_exactly(app, topic, preset):
     app.go(topic, preset)
     history, state, seen = app.window.document.history, app.window.document.state, view_of(app)
-    start, used = history.index(), set()
+    start, used = history.place, set()
 
     def unused():
         kinds = (QAbstractButton, QComboBox, QLineEdit, QAbstractSlider)
@@ -153,22 +164,22 @@ def test_every_control_can_be_used_and_undone_exactly(app, topic, preset):
             for index in range(min(widget.count(), 5)):
                 widget.activated.emit(index)
                 app.settle()
-                history.setIndex(start)
+                app.window.document.go_to(start)
         elif isinstance(widget, QLineEdit):
             for text in ("nonsense", "0", "1", "-1e400"):
                 widget.setText(text)
                 widget.editingFinished.emit()
                 app.settle()
-                history.setIndex(start)
+                app.window.document.go_to(start)
         else:
             for value in (widget.minimum(), widget.maximum()):
                 widget.setValue(value)
                 app.settle()
         app.settle()
         assert not app.errors, widget.accessibleName() or widget.text()
-        history.setIndex(start)
+        app.window.document.go_to(start)
     app.do("forward")
-    history.setIndex(start)
+    app.window.document.go_to(start)
     assert app.window.document.state is state
     assert view_of(app) == seen
 

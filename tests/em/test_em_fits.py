@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+from bayesgui.data.cells import Cells
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths.em.mixture import FAMILIES
@@ -154,7 +155,7 @@ def test_what_is_left_out_is_named():
     x = groups(9, 20, 1)[:, 0]
     x[4] = np.nan
     columns = [numbers(*pair) for pair in (("x", x), ("flat", [1] * 20), ("none", [np.nan] * 20))]
-    table = Table("t", (*columns, categories("kind", "ab" * 10)), np.arange(20) == 7)
+    table = Table("t", (*columns, categories("kind", "ab" * 10)), Cells(np.arange(20) == 7))
     result = best(table, k=1)
     assert len(result.fitted.rows) == 18
     for part in ("“flat” (constant)", "“none” (empty)", "“kind” (categories)", "row 5", "row 8"):

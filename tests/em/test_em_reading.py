@@ -66,7 +66,7 @@ def test_a_sweep_in_batches_gives_the_fits_of_find_best_fit():
         assert loaded.bic == found.bic == best(table, k=found.k, covariance=found.covariance).bic
     for stale in (replace(spec, columns=("x0",)), replace(spec, tolerance=0.1)):
         assert not TOPIC.solve(stale, table).comparison.scored
-    assert TOPIC.pin(spec, table).sweep is None
+    assert TOPIC.before_table_edit(spec, None).sweep is None
 
 
 def test_a_sweep_skips_impossible_models_and_never_picks_a_collapsed_one():

@@ -78,9 +78,9 @@ def test_the_sweep_fills_in_is_one_undo_step_and_loads_a_fit(app, monkeypatch):
     app.type("Up to k", "3")
     card, sizes, history = app.page.side_card, [], app.window.document.history
     app.model.solved.connect(lambda: sizes.append(len(card.points.x)))
-    index = history.index()
+    index = history.place
     app.push("Compare")
-    assert (sizes, history.index()) == (list(range(1, 13)), index + 1)
+    assert (sizes, history.place) == (list(range(1, 13)), index + 1)
     assert card.figure.text() == "best: k = 3, tied"
     assert "2,314.30" in app.hover(card.plot, (3, 2314.3))
     app.click(card.plot, (3, 2314.3))

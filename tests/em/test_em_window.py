@@ -65,18 +65,18 @@ def test_a_drag_is_one_undo_step_and_em_goes_on_from_it(em, preset, target, step
     em.go("em", preset)
     em.press("Right", steps)
     before, history = em.result, em.window.document.history
-    index, axes = history.index(), before.means.shape[1]
+    index, axes = history.place, before.means.shape[1]
     start = np.pad(before.means[0], (0, 2 - axes))
     em.drag(em.page.canvas.plot, start, (start + target) / 2, target)
     moved = em.result
     assert_allclose(moved.means[0], target[:axes], atol=1e-6)
     assert_array_equal(moved.run.mixture.means[1:], before.run.mixture.means[1:])
-    assert history.index() == index + 1
+    assert history.place == index + 1
     em.press("Right", 2 - moved.step % 2)
     points = np.array([column.values for column in moved.fitted.columns]).T
     wanted = shares(moved) @ points / shares(moved).sum(axis=1)[:, None]
     assert_allclose(em.result.run.mixture.means, wanted)
-    history.setIndex(index)
+    em.window.document.go_to(index)
     assert_array_equal(em.result.means, before.means)
 
 
@@ -105,7 +105,7 @@ def test_a_clicked_point_has_the_same_numbers_everywhere(em, tmp_path):
     sheets = {}
     for sheet in em.model.topic.sheets[:2]:
         em.dialogs.path = tmp_path / "sheet.csv"
-        em.window.exports.save_sheet(sheet)
+        em.window.exports.save_sheet(sheet, at_step=True)
         text = em.dialogs.path.read_text("utf-8-sig")
         sheets[sheet.name] = list(csv.DictReader(text.splitlines()))
     row = sheets["memberships"][148]

@@ -1,7 +1,5 @@
 """The classifier against scikit-learn and against the obvious way, and its invariants."""
 
-from dataclasses import replace as altered
-
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -127,7 +125,7 @@ def test_units_and_offsets_change_nothing(scale, offset):
     table = moved = mixed(5, 90)
     for key in "ab":
         column = table.column(key)
-        moved = edits.with_column(moved, altered(column, values=column.values * scale + offset))
+        moved = edits.with_column(moved, column.holding("number", column.values * scale + offset))
     for leave_one_out in (False, True):
         spec = NaiveSpec(mode="evaluate", leave_one_out=leave_one_out)
         one, other = solve(spec, table), solve(spec, moved)

@@ -67,7 +67,7 @@ def test_edits_reach_the_right_row_when_sorted_and_all_undo(em):
     }
     assert em.model.table.label.levels == ("a", "b", "z", "w")
     assert em.model.table.enabled.tolist() == [True, True, False, True]
-    em.press("Ctrl+Z", em.window.document.history.count() - 1)
+    em.press("Ctrl+Z", len(em.window.document.history) - 1)
     assert em.window.document.state is opening
 
 
@@ -110,7 +110,7 @@ def test_each_drawing_gesture_is_one_undoable_edit_that_the_model_follows(app):
     app.push("Spray")
     app.drag(plot, (5, 45), (5.2, 45), (5.4, 45))
     assert len(app.result.fitted.rows) == app.model.table.rows == 281
-    assert history.count() == 4
+    assert len(history) == 4
     assert sample_table("sample:faithful").rows == 272
 
 

@@ -12,9 +12,11 @@ import numpy as np
 import pytest
 
 from bayesgui.data import edits
+from bayesgui.data.cells import Cells
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
+from bayesgui.documents.migrations import VERSION
 from bayesgui.errors import InputError
 from tests.data.cells import cells
 from tests.driver import Driver
@@ -26,7 +28,7 @@ TABLE = Table(
         numbers("y", [1, 2, 3, 5, 8]),
         categories("c", ["a", None, "é\n", "a", "a"], "label", levels=["unused"]),
     ),
-    disabled=np.array([False, False, False, True, False]),
+    switches=Cells(np.array([False, False, False, True, False])),
 )
 
 
@@ -49,7 +51,7 @@ def rewrite(path, change):
 
 
 def test_tables_come_back_exactly(saved):
-    table = storage.load(saved)[0].table("table:1")
+    table = storage.load(saved).document.table("table:1")
     assert list(cells(table).values()) == list(cells(TABLE).values())
     assert (table.column("x").name, table.label.levels) == ("size", ("unused", "a", "é\n"))
     assert table.disabled.tolist() == TABLE.disabled.tolist()
@@ -58,15 +60,15 @@ def test_tables_come_back_exactly(saved):
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda m, _: m.update(version=2), "newer"),
-        (lambda m, _: m["specs"]["em"].update(novelty=1), "newer"),
-        (lambda m, _: m["specs"].update(astrology={}), "newer"),
+        (lambda m, _: m.update(version=VERSION + 1), "newer"),
+        (lambda m, _: m["specs"]["em"].update(novelty=1), "damaged.*novelty"),
+        (lambda m, _: m["specs"].update(astrology={}), "damaged.*astrology"),
         (lambda m, _: m["specs"]["em"].update(k=0), r"damaged.*\$.k"),
         (lambda m, _: m["specs"]["em"].update(table="table:9"), "not there"),
         (lambda m, _: m["tables"]["table:1"].update(rows=4), "wrong length"),
         (lambda m, _: m["tables"]["table:1"].update(rows=10**8), "limit"),
-        (lambda m, _: m["tables"]["table:1"]["columns"][2].update(levels=[]), "impossible"),
-        (lambda _, members: members.pop("0/1"), "damaged"),
+        (lambda m, _: m["columns"][2].update(levels=[]), "impossible"),
+        (lambda _, members: members.pop("values/1"), "damaged"),
     ],
 )
 def test_an_edited_document_is_refused_in_a_sentence(saved, change, words):
@@ -148,7 +150,7 @@ def test_an_edit_during_a_save_is_still_unsaved(app, tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "save", lambda *given: gate.wait(10) and save(*given))
     app.window.runner.synchronous, app.dialogs.path = False, tmp_path / "b.bayes"
     app.window.commands["save"].trigger()
-    app.window.files.add_table(TABLE)
+    app.window.importing.add_table(TABLE)
     gate.set()
     app.settle()
     assert app.window.document.modified and app.window.document.path == app.dialogs.path

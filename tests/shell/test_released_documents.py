@@ -1,34 +1,27 @@
 """A document of each released format version must always open, whole."""
 
 import json
-import zipfile
-from pathlib import Path
 
-import msgspec
 import pytest
 
 from bayesgui.documents import storage
+from tests.documents.make import FOLDER, schema
 
-FOLDER = Path(__file__).parent.parent / "documents"
 
-
-def test_the_current_version_has_its_document():
+def test_the_format_has_not_changed_without_a_new_version():
+    """If this fails, raise VERSION, add a migration, and run python -m tests.documents.make."""
     assert (FOLDER / f"version-{storage.VERSION}.bayes").exists()
+    assert schema() == json.loads((FOLDER / "schema.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize("path", sorted(FOLDER.glob("*.bayes")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(FOLDER.glob("version-*.bayes")), ids=lambda path: path.stem)
 def test_it_opens_with_every_tab_and_scene_as_saved(app, path):
-    """The JSON beside it holds the formula that each tab, then each scene, showed."""
-    expected = json.loads(path.with_suffix(".json").read_text("utf-8"))
+    """shown.json holds the formula, with its numbers, that each tab and each scene showed."""
+    expected = json.loads((FOLDER / "shown.json").read_text("utf-8"))
     app.open(path)
-    document = app.window.document.state
-    with zipfile.ZipFile(path) as archive:
-        stored = json.loads(archive.read("document.json"))
-    assert len(stored["specs"]) == 8 and len(document.scenes) == len(stored["scenes"]) > 0
-    for topic, fields in stored["specs"].items():
-        opened = json.loads(msgspec.json.encode(document.spec(topic)))
-        assert {name: opened[name] for name in fields} == fields
-        assert list(app.go(topic).result.working.formula) == expected["tabs"][topic]
+    assert len(app.window.lesson.scenes) == len(expected["scenes"]) == 27
+    for topic, formula in expected["tabs"].items():
+        assert list(app.go(topic).result.working.formula) == formula
     for place, formula in enumerate(expected["scenes"]):
         app.window.lesson.go_to(place, ask=False)
         assert list(app.result.working.formula) == formula

@@ -110,7 +110,11 @@ def a_document(rng, folder):
         if member != "document.json":
             return part
         manifest = json.loads(part)
-        owner, key = (manifest["specs"], name) if rng.random() < 0.85 else (manifest, "tables")
+        owner, key = (
+            (manifest["specs"], name)
+            if rng.random() < 0.85
+            else (manifest, rng.choice(("tables", "columns")))
+        )
         owner[key] = edited(owner[key], rng)
         changed.append(manifest["specs"][name])
         return json.dumps(manifest)
@@ -119,7 +123,7 @@ def a_document(rng, folder):
     path.write_bytes(repacked(data, change) if rng.random() < 0.8 else damaged(data, rng))
 
     def attempt():
-        document = storage.load(path)[0]
+        document = storage.load(path).document
         topic.solve(document.spec(name), document.table(document.spec(name).table))
 
     return (name, changed), attempt

@@ -11,7 +11,7 @@ def test_a_random_walk_breaks_nothing_and_undoes_to_the_start(app, tmp_path, see
     walk = Walk(app, tmp_path, seed)
     for _ in range(200):
         walk.step()
-    assert app.window.document.history.count() or walk.path.exists()
+    assert len(app.window.document.history) or walk.path.exists()
     walk.undo_everything()
 
 

@@ -1,4 +1,7 @@
-"""A seeded random walk over the real window: python -m tests.stress.walk ACTIONS [SEED]"""
+"""A seeded random walk over the real window: python -m tests.stress.walk ACTIONS [SEED]
+
+Work runs on real workers, slowed a little, and most actions come while some is still pending.
+"""
 
 import gc
 import random
@@ -27,23 +30,30 @@ from tests.contract.tables import AWKWARD
 
 TYPED = ("0", "1", "2", "3", "7", "0.5", "1/3", "5%", "-4", "1e-9", "40", "", "x", "a, b", "<b>&")
 KEYS = ("Right", "Right", "Left", "Home", "End", "H", "PgDown", "PgUp", "Ctrl+T", "Ctrl+L")
+KEYS += ("Tab", "Tab", "Return")
 
 
 class Walk:
     def __init__(self, app, folder, seed):
         self.app, self.rng, self.path = app, random.Random(seed), Path(folder) / "walk.bayes"
         self.opening = app.window.document.state
+        delays = random.Random(seed)
+        app.window.runner.synchronous = False
+        app.delay(
+            lambda: time.sleep(delays.choice((0, 0, 0.01, 0.03))), ("solve", "edit", "export")
+        )
         self.moves = {
             self.use_control: 30, self.press_key: 14, self.work_plot: 20, self.work_grid: 8,
             self.undo_or_redo: 6, self.switch_tab: 3, self.try_preset: 5, self.switch_table: 3,
             self.edit_table: 5, self.select_rows: 2, self.add_scene: 0.3, self.restyle: 0.2,
-            self.save_and_reopen: 0.4,
+            self.save_and_reopen: 0.4, self.export: 0.6, self.cancel: 0.5,
         }  # fmt: skip
 
     def step(self):
         app = self.app
         move = self.rng.choices(list(self.moves), list(self.moves.values()))[0]
         app.dialogs.path, app.dialogs.operate = None, lambda dialog: False
+        app.hasty = self.rng.random() < 0.7
         move()
         app.settle()
         app.tab.playback.pause()
@@ -53,7 +63,8 @@ class Walk:
                 f"after {move.__name__} on {app.model.table.name}: {app.model.spec}"
             )
             raise app.errors[0]
-        assert app.result is not None or app.model.problem
+        if not app.window.runner.busy():
+            assert app.model.up_to_date and (app.result is not None or app.model.problem)
 
     def pick(self, items):
         return self.rng.choice(list(items))
@@ -78,11 +89,12 @@ class Walk:
             widget.setValue(self.rng.randint(widget.minimum(), widget.maximum()))
 
     def press_key(self):
-        self.app.tab.setFocus()
+        if self.rng.random() < 0.7:
+            self.app.tab.setFocus()
         self.app.press(self.pick(KEYS))
 
     def work_plot(self):
-        if plots := self.app.tab.plots():
+        if plots := [plot for plot in self.app.tab.plots() if plot.isEnabled()]:
             plot = self.pick(plots)
             view = plot.view()
             path = [
@@ -105,7 +117,18 @@ class Walk:
             )
             self.app.click_cell(grid, *cell)
             if editor := grid.indexWidget(grid.model().index(*cell)):
-                self.app.enter(editor, self.pick(TYPED))
+                editor.setText(self.pick(TYPED))
+                if self.rng.random() < 0.8:  # or it is left open for what comes next
+                    self.app.press(self.pick(("Return", "Tab")))
+
+    def export(self):
+        self.app.dialogs.path = self.path.with_suffix(".csv")
+        if self.app.model.topic.sheets:
+            self.app.window.exports.save_sheet(self.pick(self.app.model.topic.sheets))
+        self.app.hasty = False  # the path is asked for once the fit is in
+
+    def cancel(self):
+        self.app.window.runner.cancel()
 
     def undo_or_redo(self):
         self.app.do(self.pick(("undo", "undo", "redo")))
@@ -147,7 +170,7 @@ class Walk:
                     partial(with_kind, key=key, kind=self.pick(("number", "category", "text"))),
                 )
             )
-            self.app.model.edit_table("Edit", edit)
+            self.app.model.run_on_table("Edit", edit, lambda sentence: None)
 
     def select_rows(self):
         self.app.model.select(self.some_rows())
@@ -161,9 +184,10 @@ class Walk:
 
     def save_and_reopen(self):
         app, document = self.app, self.app.window.document
-        before = document.state.self_contained()
-        app.dialogs.path = self.path
+        app.dialogs.path, app.hasty = self.path, False
         app.do("save_as")
+        app.do("save")  # a search may have landed meanwhile
+        before = document.state.self_contained(app.window.tabs.name)
         self.undo_everything()
         if self.rng.random() < 0.7:
             app.open(self.path)
@@ -174,8 +198,10 @@ class Walk:
         self.opening = document.state
 
     def undo_everything(self):
+        self.app.hasty = False
+        self.app.settle()
         self.app.model.set_active(False)  # nothing needs solving on the way
-        self.app.window.document.history.setIndex(0)
+        self.app.window.document.go_to(0)
         self.app.model.set_active(True)
         self.app.settle()
         assert self.app.window.document.state is self.opening

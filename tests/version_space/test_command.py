@@ -39,7 +39,8 @@ def test_declared_values_noise_and_a_query(sport):
 def test_the_report_and_the_document(sport, tmp_path):
     status, report, notices = sport("Yes", "--save", tmp_path / "a.bayes")
     assert status == 0 and "leaves 3 of 244" in report and "“Wind”" in notices
-    document, tab = storage.load(tmp_path / "a.bayes")
+    saved = storage.load(tmp_path / "a.bayes")
+    document, tab = saved.document, saved.tab
     assert document.spec(tab).positive == "Yes"
 
 

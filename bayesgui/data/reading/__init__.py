@@ -1,6 +1,6 @@
 """From a file or pasted text to a typed table.
 
-A reader per format turns bytes into `Cells`; `meaning.interpret` alone decides what they mean.
+A reader per format turns bytes into `RawCells`; `meaning.interpret` alone decides what they mean.
 Importing this package loads pandas, so it is imported on first use.
 """
 

@@ -8,7 +8,7 @@ import numpy as np
 from bayesgui import progress, words
 from bayesgui.data.options import Options
 from bayesgui.data.reading import lines
-from bayesgui.data.reading.cells import Cells, Heading
+from bayesgui.data.reading.cells import Heading, RawCells
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
@@ -24,7 +24,7 @@ def is_arff(head: bytes) -> bool:
     return _START.match(head) is not None
 
 
-def read(source: Source, options: Options, most: int | None) -> Cells:
+def read(source: Source, options: Options, most: int | None) -> RawCells:
     text = source.text(options.encoding)
     marker = _DATA.search(text)
     if marker is None:
@@ -52,7 +52,7 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
     # Only a bare ? is missing here, and it has become empty; NA may be a declared value.
     used = Options(options.encoding or source.encoding, decimal=".", missing=())
     columns = list(np.array(rows, object).reshape(len(rows), len(headings)).T)
-    return Cells(source.title, headings, columns, used, notes, partial=len(head) < len(body))
+    return RawCells(source.title, headings, columns, used, notes, partial=len(head) < len(body))
 
 
 def _tokens(line: str) -> list[str]:

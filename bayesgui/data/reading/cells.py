@@ -25,7 +25,7 @@ class Heading:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class RawCells:
     title: str
     headings: list[Heading]
     columns: Sequence[Values]

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from bayesgui import progress, words
 from bayesgui.arrays import Floats, Ints
 from bayesgui.data import edits, limits
+from bayesgui.data.cells import Cells
 from bayesgui.data.options import Options
 from bayesgui.data.reading import numerals, roles
-from bayesgui.data.reading.cells import Cells, Heading, Values
+from bayesgui.data.reading.cells import Heading, RawCells, Values
 from bayesgui.data.table import MISSING, Column, Kind, Table, distinct_names, find_column
 from bayesgui.data.writing import FORMULA
 from bayesgui.errors import InputError
@@ -33,7 +34,7 @@ class _Conventions:
     missing: Collection[str] | None
 
 
-def interpret(cells: Cells, options: Options) -> tuple[Table, Options]:
+def interpret(cells: RawCells, options: Options) -> tuple[Table, Options]:
     """The table, and the options that reading it came to use."""
     limits.check_shape(cells.rows, len(cells.columns))
     kept = [
@@ -132,7 +133,7 @@ def _column(heading: Heading, cells: Values, conventions: _Conventions, notes: l
     if heading.kind in (None, "number"):
         values = _numbers(heading, codes, texts, conventions, notes)
         if values is not None:
-            return Column(name, name, "number", values)
+            return Column(name, name, "number", Cells(values))
     blanks = numerals.missing_words(conventions.missing, among_numbers=False) - set(heading.levels)
     index = {level: code for code, level in enumerate(heading.levels)}
     recoded = [MISSING if text in blanks else index.setdefault(text, len(index)) for text in texts]
@@ -145,11 +146,11 @@ def _column(heading: Heading, cells: Values, conventions: _Conventions, notes: l
         )
         notes.append(f"{words.quoted(name)} has values that the file does not declare: {extra}.")
     if not levels and heading.kind is None:
-        return Column(name, name, "number", np.full(len(codes), np.nan))
+        return Column(name, name, "number", Cells(np.full(len(codes), np.nan)))
     kind = heading.kind or _category_or_text(coded, levels)
     if kind == "category" and not heading.levels:
         notes += _lookalikes(name, levels)
-    return Column(name, name, kind, coded, levels)
+    return Column(name, name, kind, Cells(coded), levels)
 
 
 def _from_floats(name: str, values: Floats, conventions: _Conventions, notes: list[str]) -> Column:
@@ -157,7 +158,7 @@ def _from_floats(name: str, values: Floats, conventions: _Conventions, notes: li
     if infinite.any():
         notes.append(_not_numbers(name, values, np.flatnonzero(infinite)))
         values = np.where(infinite, np.nan, values)
-    return Column(name, name, "number", _without_stand_ins(values, conventions))
+    return Column(name, name, "number", Cells(_without_stand_ins(values, conventions)))
 
 
 def _without_stand_ins(values: Floats, conventions: _Conventions) -> Floats:

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from bayesgui.data import limits
 from bayesgui.data.options import Options
-from bayesgui.data.reading.cells import Cells, Heading
+from bayesgui.data.reading.cells import Heading, RawCells
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
 MAGIC = b"\x93NUMPY"
 
 
-def read(source: Source, options: Options, most: int | None) -> Cells:
+def read(source: Source, options: Options, most: int | None) -> RawCells:
     array = _array(source)
     first, last = options.rows or (1, None)
     array = array[first - 1 : last]
@@ -31,7 +31,7 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
             f"{source.name} holds {array.dtype} values, which are not numbers or text."
         )
     headings = [Heading(name) for name in names or [""] * len(columns)]
-    return Cells(source.title, headings, list(map(_cells, columns)), Options(), partial=partial)
+    return RawCells(source.title, headings, list(map(_cells, columns)), Options(), partial=partial)
 
 
 def _array(source: Source) -> NDArray[Any]:

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from bayesgui import words
 from bayesgui.data.options import WHITESPACE, Options
 from bayesgui.data.reading import dialect, layout, lines, meaning, numerals, quotes
-from bayesgui.data.reading.cells import Cells
+from bayesgui.data.reading.cells import RawCells
 from bayesgui.data.reading.layout import Layout
 from bayesgui.data.reading.parser import Body, Parser, Storage
 from bayesgui.data.reading.pattern import Pattern, Row
@@ -19,7 +19,7 @@ _MARK_CELLS = 2000  # cells that are searched for a decimal mark
 _SEP_LINE = re.compile(rb'"?sep=(.)"?[ ,;\t]*\r?\n', re.IGNORECASE)
 
 
-def read(source: Source, options: Options, most: int | None) -> Cells:
+def read(source: Source, options: Options, most: int | None) -> RawCells:
     cut = most is not None and options.rows is None and len(source.data) > HEAD_BYTES
     whole = source.text(options.encoding, head=cut)
     if cut:
@@ -60,7 +60,7 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
         options.encoding or source.encoding, separator, decimal, quote, header=found.header
     )
     notes = [*found.notes, *notes, *parser.notes, *_doubts(rows, found, separator, options)]
-    return Cells(source.title, found.headings, columns, used, notes, partial=partial)
+    return RawCells(source.title, found.headings, columns, used, notes, partial=partial)
 
 
 def _checked(separator: str) -> str:

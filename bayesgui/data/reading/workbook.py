@@ -16,7 +16,7 @@ from bayesgui import progress, words
 from bayesgui.data import limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading import layout, numerals
-from bayesgui.data.reading.cells import Cells
+from bayesgui.data.reading.cells import RawCells
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
@@ -29,7 +29,7 @@ _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
 _ROW = re.compile(rb' r="[A-Z]+([0-9]{1,12})"[^>]*(?<!/)>')
 
 
-def read(source: Source, options: Options, most: int | None) -> Cells:
+def read(source: Source, options: Options, most: int | None) -> RawCells:
     sheets, name, rows = _sheet(source, options.sheet)
     first, last = options.rows or (1, None)
     above = list(map(_texts, rows[:2])) if first > 1 else []
@@ -55,7 +55,7 @@ def read(source: Source, options: Options, most: int | None) -> Cells:
     title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
     used = Options(header=found.header, sheet=name)
     partial = most is not None and len(rows) > most
-    return Cells(title, found.headings, columns, used, found.notes + below, sheets, partial)
+    return RawCells(title, found.headings, columns, used, found.notes + below, sheets, partial)
 
 
 def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, list[list[Any]]]:

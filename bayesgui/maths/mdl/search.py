@@ -8,9 +8,9 @@ import heapq
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from bayesgui import progress
+from bayesgui.caches import remembered
 from bayesgui.maths.mdl.cases import Reach, Split
 from bayesgui.maths.mdl.trees import Node, Path, build, error_bits, node_bits
 
@@ -57,7 +57,7 @@ def best_tree(root: Reach, copies: int = 1) -> Found:
     return Found(build(root, choose), exact is not None)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def all_forms(root: Reach) -> Forms | None:
     """Over every tree; None if there are too many to go through."""
     sizes = (each.size - 1 if each.numeric else 1 for each in root.cases.attributes)

@@ -15,6 +15,7 @@ from bayesgui.data.ordering import ordering
 from bayesgui.data.table import Table
 from bayesgui.data.writing import delimited
 from bayesgui.models.topic import AnyModel
+from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.shell.data_panel.column import ColumnEditor
 from bayesgui.shell.services import Services
 from bayesgui.views.text import Label
@@ -84,6 +85,7 @@ class DataPanel(Card):
 
     def _refresh(self) -> None:
         if not self.isVisible():
+            self._let_go()
             return
         table, key, cells = self._model.table, self._model.spec.table, self.view.cells
         if key != self._key or (self._sort and self._sort[0] not in table.by_key):
@@ -98,6 +100,12 @@ class DataPanel(Card):
         self.title.setText(words.clipped(table.name))
         self._show_column()
         self._show_selection(scroll=False)
+
+    def _let_go(self) -> None:
+        """A hidden panel keeps no table alive."""
+        if self.view.cells.table is not NO_TABLE:
+            self.view.show_table(NO_TABLE)
+            self._show_column()
 
     def _show_column(self) -> None:
         columns = self.view.cells.table.columns
@@ -144,7 +152,7 @@ class DataPanel(Card):
             ordered(None)
         else:
             self._services.background(
-                "Sorting", partial(ordering, table.column(sort[0]), sort[1]), ordered, "sort"
+                "Sorting", partial(ordering, table.column(sort[0]), sort[1]), ordered, lane="sort"
             )
 
     def _edit(self, text: str, edit: Callable[[Table], Table]) -> None:

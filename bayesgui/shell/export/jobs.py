@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from bayesgui import catalogue, words
+from bayesgui import catalogue, progress, words
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.files import replacing
@@ -165,6 +165,7 @@ def render(figure: figures.Figure, size: QSize, path: Path) -> bytes | QImage:
 
 
 def write(drawn: bytes | QImage, path: Path) -> None:
+    progress.check()
     with replacing(path) as stream:
         stream.write(figures.png(drawn) if isinstance(drawn, QImage) else drawn)
 

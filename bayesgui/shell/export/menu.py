@@ -12,26 +12,40 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from bayesgui import catalogue
 from bayesgui.data.table import Table
 from bayesgui.data.writing import write_csv
-from bayesgui.protocol.topic import Sheet
+from bayesgui.models.runner import Kind
+from bayesgui.protocol.sheets import marked
+from bayesgui.protocol.topic import AnyResult, Sheet
 from bayesgui.shell.export import figures, jobs
 from bayesgui.shell.export.size_dialog import SizeDialog
-from bayesgui.shell.files import Files
+from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
+from bayesgui.views.frame import AnyTab
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Grid
 
 _PLOT_SIZE, _SLIDE_SIZE = QSize(1800, 1200), QSize(1280, 720)
+_FITTING: tuple[Kind, ...] = ("edit", "import", "solve")
 
 
 class Exports:
-    def __init__(self, services: Services, files: Files) -> None:
-        self._services, self._files = services, files
+    def __init__(self, services: Services, importing: Importing) -> None:
+        self._services, self._importing = services, importing
 
     def fill_results(self, menu: QMenu) -> None:
         model = self._services.tabs.current.model
-        for sheet in model.topic.sheets:
-            if model.result and sheet.when(model.result):
-                menu.addAction(f"{sheet.name.capitalize()}…", partial(self.save_sheet, sheet))
+        result = model.result
+        sheets = [sheet for sheet in model.topic.sheets if result and sheet.when(result)]
+        for sheet in sheets:
+            menu.addAction(f"{sheet.name.capitalize()}…", partial(self.save_sheet, sheet))
+        if sheets and result and result.timeline and not result.timeline.finished:
+            menu.addSeparator()
+            inner = menu.addMenu("At the step on show")
+            for sheet in sheets:
+                inner.addAction(
+                    f"{sheet.name.capitalize()}…", partial(self.save_sheet, sheet, True)
+                )
+            if model.topic.apply:
+                inner.addAction("Apply to another file…", partial(self.apply_model, True))
 
     def fill_context(self, menu: QMenu, widget: QWidget) -> None:
         if isinstance(widget, Plot):
@@ -42,71 +56,121 @@ class Exports:
             menu.addAction("Copy table", widget.copy)
 
     def copy_plot(self, plot: Plot | None = None) -> None:
-        if plot := plot or next(iter(self._services.tabs.current.plots()), None):
-            QApplication.clipboard().setImage(
-                figures.image(figures.of_plot(plot, _PLOT_SIZE), _PLOT_SIZE)
-            )
-            self._services.announce("Copied the plot")
+        def copy(tab: AnyTab) -> None:
+            if found := _on_show(tab, plot):
+                QApplication.clipboard().setImage(
+                    figures.image(figures.of_plot(found, _PLOT_SIZE), _PLOT_SIZE)
+                )
+                self._services.announce("Copied the plot")
+
+        self._when_fitted(copy)
 
     def save_figure(self, plot: Plot | None = None) -> None:
-        plots = self._services.tabs.current.plots()
-        chosen = plots.index(plot) if plot else 0 if plots else None
-        job = self._ask_job("Export a figure", chosen, _PLOT_SIZE, jobs.FIGURES)
-        if job and job.plot is None:
-            self._write(job.path, job.figure)
-        elif job and job.plot is not None:  # from the plot itself, so that a zoom is kept
-            drawn = jobs.render(figures.of_plot(plots[job.plot], job.size), job.size, job.path)
-            self._write(job.path, partial(jobs.write, drawn, job.path))
+        def save(tab: AnyTab) -> None:
+            plots, found = tab.plots(), _on_show(tab, plot)
+            chosen = plots.index(found) if found else None
+            job = self._ask_job("Export a figure", chosen, _PLOT_SIZE, jobs.FIGURES)
+            if job and job.plot is None:
+                self._write(job.path, job.figure)
+            elif job and job.plot is not None:  # from the plot itself, so that a zoom is kept
+                drawn = jobs.render(figures.of_plot(plots[job.plot], job.size), job.size, job.path)
+                self._write(job.path, partial(jobs.write, drawn, job.path))
+
+        self._when_fitted(save)
 
     def save_animation(self) -> None:
-        if self._services.tabs.current.playback.timeline is None:
-            self._services.dialogs.tell("This view has no steps to animate.")
-        elif job := self._ask_job("Export an animation", None, _SLIDE_SIZE, jobs.ANIMATIONS):
-            self._write(job.path, job.animation)
+        def save(tab: AnyTab) -> None:
+            if tab.playback.timeline is None:
+                self._services.dialogs.tell("This view has no steps to animate.")
+            elif job := self._ask_job("Export an animation", None, _SLIDE_SIZE, jobs.ANIMATIONS):
+                self._write(job.path, job.animation)
+
+        self._when_fitted(save)
 
     def save_solution(self) -> None:
-        name = f"{catalogue.TITLES[self._services.tabs.name]} worked solution"
-        if path := self._ask("Export a worked solution", name, jobs.SOLUTIONS):
-            self._write(path, self._job(path, _SLIDE_SIZE, None).solution)
+        def save(tab: AnyTab) -> None:
+            name = f"{catalogue.TITLES[tab.model.name]} worked solution"
+            if path := self._ask("Export a worked solution", name, jobs.SOLUTIONS):
+                self._write(path, self._job(path, _SLIDE_SIZE, None).solution)
 
-    def save_sheet(self, sheet: Sheet[Any]) -> None:
-        model = self._services.tabs.current.model
-        result, table = model.result, model.solved_table
-        if result:
-            self._save_csv(f"{table.name} {sheet.name}", lambda: sheet.make(result, table))
+        self._when_fitted(save)
+
+    def save_sheet(self, sheet: Sheet[Any], at_step: bool = False) -> None:
+        def save(tab: AnyTab) -> None:
+            table, fit = tab.model.table, _fit_of(tab, at_step)
+
+            def make() -> Table:
+                result = fit()
+                return marked(sheet.make(result, table), result)
+
+            if sheet.when(tab.model.result):
+                self._save_csv(f"{table.name} {sheet.name}", make)
+            else:
+                self._services.dialogs.tell(f"This view has no {sheet.name} to export.")
+
+        self._when_fitted(save)
 
     def save_table(self) -> None:
-        table = self._services.tabs.current.model.table
-        if table.columns:
-            self._save_csv(f"{table.name} (copy)", lambda: table)
+        def save() -> None:
+            table = self._services.tabs.current.model.table
+            if table.columns:
+                self._save_csv(f"{table.name} (copy)", lambda: table)
 
-    def apply_model(self) -> None:
+        self._services.settled(("edit",), save)
+
+    def apply_model(self, at_step: bool = False) -> None:
         """Read a second file, and write it out again with the model's predictions beside it."""
-        services, model = self._services, self._services.tabs.current.model
-        apply, result = model.topic.apply, model.result
-        if apply is None or result is None:
-            services.dialogs.tell("This tab has no fitted model to apply to another file.")
-            return
+        services = self._services
 
         def predicted(table: Table) -> None:
             if table.notes:
                 services.dialogs.tell("\n\n".join(table.notes))
             self._save_csv(table.name, lambda: table)
 
-        def imported(other: Table) -> None:
-            services.background("Applying the model", lambda: apply(result, other), predicted)
+        def choose(tab: AnyTab) -> None:
+            apply, fit = tab.model.topic.apply, _fit_of(tab, at_step)
+            if apply is None:
+                services.dialogs.tell("This tab has no fitted model to apply to another file.")
+                return
 
-        if path := services.dialogs.path_to_open(services.preferences.folder()):
-            self._files.import_file(path, imported)
+            def imported(other: Table) -> None:
+                def work() -> Table:
+                    result = fit()
+                    return marked(apply(result, other), result)
+
+                services.background("Applying the model", work, predicted, "export")
+
+            if path := services.dialogs.path_to_open(services.preferences.folder()):
+                self._importing.read_file(path, imported)
+
+        self._when_fitted(choose)
+
+    def _when_fitted(self, export: Callable[[AnyTab], None]) -> None:
+        """Call `export` with the tab on show, once its result is that of all the user has done."""
+        services = self._services
+        name, history = services.tabs.name, services.document.history
+        services.tabs.current.playback.pause()
+
+        def settled() -> None:
+            if services.document.history is not history:
+                return  # another document has been opened
+            if services.tabs.name != name:
+                services.tabs.turn_to(name)
+                services.settled(_FITTING, settled)
+            elif problem := services.tabs.current.model.problem:
+                services.dialogs.tell(f"There is nothing to export yet. {problem}")
+            else:
+                services.tabs.current.playback.pause()
+                export(services.tabs.current)
+
+        if services.runner.pending(_FITTING):
+            services.announce("Waiting for the fit to finish…")
+        services.settled(_FITTING, settled)
 
     def _ask_job(
         self, title: str, plot: int | None, size: QSize, formats: dict[str, str]
     ) -> jobs.Job | None:
         services = self._services
-        services.tabs.current.playback.pause()
-        if problem := services.tabs.current.model.problem:
-            services.dialogs.tell(f"There is nothing to export yet. {problem}")
-            return None
         names = [each.accessibleName() for each in services.tabs.current.plots()]
         dialog = SizeDialog(services.window, title, names, plot, size)
         if not services.dialogs.run(dialog):
@@ -130,11 +194,29 @@ class Exports:
     def _write(self, path: Path, work: Callable[[], None]) -> None:
         services = self._services
         services.background(
-            f"Writing {path.name}", work, lambda _: services.announce(f"Wrote {path.name}")
+            f"Writing {path.name}",
+            work,
+            lambda _: services.announce(f"Wrote {path.name}"),
+            "export",
         )
 
     def _ask(self, title: str, name: str, formats: dict[str, str]) -> Path | None:
         stem = re.sub(r'[\\/:*?"<>|.\s]+', " ", name).strip()[:80]
-        return self._services.dialogs.path_to_save(
+        return self._services.path_to_save(
             title, self._services.preferences.folder() / stem, formats
         )
+
+
+def _on_show(tab: AnyTab, plot: Plot | None) -> Plot | None:
+    """Return that plot or, if a newer result has put it away, the main one."""
+    plots = tab.plots()
+    return plot if plot in plots else next(iter(plots), None)
+
+
+def _fit_of(tab: AnyTab, at_step: bool) -> Callable[[], AnyResult]:
+    """Return work, for any thread, that gives the tab's finished run or its step on show."""
+    model = tab.model
+    shown: AnyResult = model.current()
+    if at_step or shown.timeline is None or shown.timeline.finished:
+        return lambda: shown
+    return partial(model.topic.finished, model.spec, model.table)

@@ -22,7 +22,7 @@ class Stage:
     def __init__(self, document: Document, topic: str, shape: QSize, controls: bool) -> None:
         self._document, self._topic = document, topic
         self._model, self._runner = DocumentModel(), Runner(synchronous=True)
-        self._model.reset(document, None)
+        self._model.reset(document)
         self.tab: AnyTab = build_tab(topic, self._model, self._runner)
         self.tab.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.tab.setAutoFillBackground(True)
@@ -36,7 +36,7 @@ class Stage:
     def show(self, result: Result[Any]) -> None:
         model = self.tab.model
         model.topic = replace(model.topic, solve=lambda *_: result)
-        self._model.reset(self._document.with_spec(self._topic, result.spec), None)
+        self._model.reset(self._document.with_spec(self._topic, result.spec))
         self.tab.show()
         for canvas in self.tab.findChildren(Canvas):
             canvas.tools.hide()

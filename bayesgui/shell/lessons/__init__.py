@@ -35,25 +35,21 @@ class Lessons:
     def _edit(self, text: str, scenes: tuple[Scene, ...], place: int) -> None:
         from bayesgui.shell.lessons.editor import LessonEditor
 
-        services, showing = (
-            self._services,
-            scenes[place] if text == "Add scene" else self._model.scene,
-        )
-        editor = LessonEditor(
-            services.window,
-            scenes,
-            place,
-            services.document.state.scene_of(services.tabs.name),
-            services.dialogs.confirm,
-        )
-        if services.dialogs.run(editor):
-            kept = [
-                index
-                for index, scene in enumerate(editor.scenes)
-                if showing and scene.spec is showing.spec
-            ]
-            self._model.set_scenes(
-                text,
-                tuple(editor.scenes),
-                editor.place if editor.place in kept else next(iter(kept), None),
-            )
+        services, model = self._services, self._model
+        before = model.scenes, model.place
+        showing = scenes[place] if text == "Add scene" else model.scene
+        current = services.document.state.scene_of(services.tabs.name)
+        editor = LessonEditor(services.window, scenes, place, current, services.dialogs.confirm)
+
+        def follow() -> None:
+            """What is typed is in the document at once, so that it is saved and recovered."""
+            kept = [i for i, s in enumerate(editor.scenes) if showing and s.spec is showing.spec]
+            place = editor.place if editor.place in kept else next(iter(kept), None)
+            model.set_scenes(text, tuple(editor.scenes), place)
+
+        services.document.end_gesture()
+        editor.changed.connect(follow)
+        editor.rejected.connect(lambda: model.set_scenes(text, *before))
+        follow()
+        services.dialogs.run(editor)
+        services.document.end_gesture()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QDialog,
     QHBoxLayout,
@@ -30,6 +30,8 @@ _ASKING: dict[Asking, str] = {
 
 class LessonEditor(QDialog):
     """`current` is the view behind the dialog, which a scene can be set to."""
+
+    changed = Signal()
 
     def __init__(
         self,
@@ -107,17 +109,20 @@ class LessonEditor(QDialog):
     def _change(self, **fields: Any) -> None:
         self.scenes[self.place] = replace(self.scenes[self.place], **fields)
         self._show_list(self.place)
+        self.changed.emit()
 
     def _move(self, by: int) -> None:
         if 0 <= self.place + by < len(self.scenes) and self.scenes:
             self.scenes.insert(self.place + by, self.scenes.pop(self.place))
             self._show_list(self.place + by)
+            self.changed.emit()
 
     def _delete(self) -> None:
         if self.scenes:
             del self.scenes[self.place]
             self._show_list(min(self.place, len(self.scenes) - 1))
             self._show_scene()
+            self.changed.emit()
 
     def _show_list(self, place: int) -> None:
         with QSignalBlocker(self.list):

@@ -15,7 +15,7 @@ def solve(spec: BayesSpec, table: Table) -> Result[BayesSpec]:
 TOPIC = Topic(
     opening=presets.OPENING,
     solve=solve,
-    adopt=edits.adopt,
+    on_table_chosen=edits.on_table_chosen,
     presets=presets.PRESETS,
     uses_table=lambda spec: spec.mode != "test",
     sheets=(Sheet("posterior", sheets.posterior), Sheet("history", sheets.history)),

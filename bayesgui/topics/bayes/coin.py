@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.maths.bayes.coin import Beta, Peakless, intervals, log_orders
 from bayesgui.maths.bayes.exact import rational
@@ -84,7 +84,7 @@ def solve(spec: BayesSpec, table: Table) -> CoinResult:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _history(seen: sequence.Observed, alpha: float, beta: float, mass: float) -> Floats:
     a, b = (seen.history[1] + np.array([alpha, beta])).T
     return np.vstack([a / (a + b), intervals(a, b, mass)])

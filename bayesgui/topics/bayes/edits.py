@@ -15,7 +15,7 @@ from bayesgui.topics.bayes import sequence
 from bayesgui.topics.bayes.spec import MOST_HYPOTHESES, MOST_OUTCOMES, BayesSpec, Hypothesis, Mode
 
 
-def adopt(spec: BayesSpec, table: Table) -> BayesSpec:
+def on_table_chosen(spec: BayesSpec, table: Table) -> BayesSpec:
     """Observe the column that suits best: as tosses if it has two values, else as outcomes."""
     if not table.columns:
         return replace(spec, step=END, column="", heads="")

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import discrete, exact
@@ -90,7 +90,7 @@ def solve(spec: BayesSpec, table: Table) -> HypothesesResult:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _problem(hypotheses: tuple[Hypothesis, ...], outcomes: int) -> Problem:
     for each in hypotheses:
         if len(each.chances) != outcomes or not math.isclose(sum(each.chances), 1):

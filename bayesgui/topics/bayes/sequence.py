@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.discrete import tallies
@@ -162,12 +163,12 @@ def observed(spec: BayesSpec, table: Table) -> Observed:
     return _from_column(table, column, codes, len(spec.outcomes))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _from_typed(codes: tuple[int, ...], outcomes: int) -> Observed:
     return Observed(np.array(codes, np.intp), outcomes)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _from_column(table: Table, column: Column, codes: tuple[int, ...], outcomes: int) -> Observed:
     rows, notices = inputs.complete_rows(table, [column])
     found = np.array(codes, np.intp)[column.values[rows]]

@@ -14,20 +14,21 @@ def _solve(spec: BayesOptimalSpec, table: Table) -> Solved:
     return vote.solve(spec) if spec.mode == "vote" else space.solve(spec, table)
 
 
-def _adopt(spec: BayesOptimalSpec, table: Table) -> BayesOptimalSpec:
-    source = version_space.TOPIC.adopt(spec.source, table)
+def _on_table_chosen(spec: BayesOptimalSpec, table: Table) -> BayesOptimalSpec:
+    source = version_space.TOPIC.on_table_chosen(spec.source, table)
     return replace(spec, mode="space", source=source, step=END)
 
 
-def _pin(spec: BayesOptimalSpec, table: Table) -> BayesOptimalSpec:
-    return replace(spec, source=version_space.TOPIC.pin(spec.source, table))
+def _before_table_edit(spec: BayesOptimalSpec, shown: Solved | None) -> BayesOptimalSpec:
+    source = shown.source if isinstance(shown, space.SpaceResult) else None
+    return replace(spec, source=version_space.TOPIC.before_table_edit(spec.source, source))
 
 
 TOPIC: Topic[BayesOptimalSpec, Solved] = Topic(
     opening=presets.OPENING,
     solve=_solve,
-    adopt=_adopt,
+    on_table_chosen=_on_table_chosen,
     presets=presets.PRESETS,
-    pin=_pin,
+    before_table_edit=_before_table_edit,
     sheets=sheets.SHEETS,
 )

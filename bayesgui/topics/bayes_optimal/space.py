@@ -2,13 +2,13 @@
 
 import dataclasses
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes_optimal.concepts import Comparison, Curves, Ties, compare, learning_curves
@@ -85,7 +85,7 @@ def _at_last_posterior(spec: BayesOptimalSpec, table: Table, source: Learned) ->
     )
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def _curves(
     space: Space,
     prior: tuple[float, ...] | None,

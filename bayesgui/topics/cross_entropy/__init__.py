@@ -20,7 +20,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> Result[CrossEntropySpec]:
     return result
 
 
-def _adopt(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
+def _on_table_chosen(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
     """Start afresh, in the mode that uses all of the table's inputs."""
     fresh = CrossEntropySpec(table=spec.table, unit=spec.unit, squared=spec.squared)
     columns = fit.usable(fresh, table)
@@ -36,7 +36,7 @@ def _adopt(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
 TOPIC = Topic(
     opening=presets.OPENING,
     solve=solve,
-    adopt=_adopt,
+    on_table_chosen=_on_table_chosen,
     presets=presets.PRESETS,
     sheets=(
         Sheet("predictions", sheets.predictions, sheets.has_fit),

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, squared
 from bayesgui.protocol.topic import Notice
@@ -132,7 +132,7 @@ def with_grip(result: CurveResult, x: float, y: float, pixel: float) -> CrossEnt
     return with_guess(result, None, float(f"{math.log(y / (1 - y)) / run:.3g}"))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def heights(model: fit.Model) -> Floats:
     """Labels as 0 and 1; many points are scattered a little outwards, to show their density."""
     signs = model.data.signs
@@ -147,20 +147,20 @@ def _sigmoid(model: fit.Model, weights: Floats) -> Sigmoid:
     return Sigmoid(weights, float(model.data.centre[0]), float(loss), float(error))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _best(model: fit.Model) -> Sigmoid | None:
     weights = model.fit.weights
     level = abs(weights[1]) * model.data.reach[1] < 1e-12  # a slope that is only rounding
     return None if model.fit.separation else _sigmoid(model, weights * [1, not level])
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _least_squares(model: fit.Model) -> Sigmoid | None:
     weights = squared.fit(model.data, model.fit.weights)
     return None if weights is None else _sigmoid(model, weights)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _slots(model: fit.Model) -> tuple[Floats, Ints, float]:
     """Where the bars stand, each row's bar and label as one code, and the bars' width."""
     values, (low, high) = model.inputs[0].values, model.inputs[0].extent

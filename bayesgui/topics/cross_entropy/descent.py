@@ -1,13 +1,13 @@
 """Gradient descent and Newton's method, side by side on the loss surface of one input."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, descent
 from bayesgui.maths.cross_entropy.descent import Method, Place, Surface, Walk
@@ -97,13 +97,13 @@ def solve(spec: CrossEntropySpec, table: Table) -> DescentResult:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _standardised(model: fit.Model) -> tuple[Design, Surface]:
     data = descent.standardised(model.data)
     return data, descent.surface(data)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _walks(data: Design, start: tuple[float, float], rate: float) -> dict[Method, Walk]:
     return {method: Walk(data, np.array(start), method, rate) for method in NAMES}
 

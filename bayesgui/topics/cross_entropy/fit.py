@@ -1,12 +1,13 @@
 """From a spec and a table to a fit. Each stage remembers its last answer."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.cross_entropy import newton
@@ -147,7 +148,7 @@ def model(spec: CrossEntropySpec, table: Table) -> Model:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _labelled(table: Table, label: Column, positive: str, needed: tuple[Column, ...]) -> Labelled:
     rows, notices = inputs.complete_rows(table, [label, *needed])
     if not len(rows):
@@ -156,7 +157,7 @@ def _labelled(table: Table, label: Column, positive: str, needed: tuple[Column, 
     return Labelled(label, positive, rows, ones, tuple(notices))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _model(
     table: Table,
     label: Column,

@@ -1,12 +1,12 @@
 """Several inputs: the fit, and its probabilities over two of them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs
 from bayesgui.protocol import palette
@@ -94,7 +94,7 @@ def describe(result: PlaneResult, point: int) -> str:
     return f"P({name}) = {words.number(float(costs.sigmoid(margin)[0]))}, costing {cost}"
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _scores(model: fit.Model) -> tuple[Floats, int, Ints]:
     margins = model.fit.weights @ model.data.matrix
     bins = (costs.sigmoid(margins * model.data.signs) * BINS).astype(np.intp).clip(max=BINS - 1)
@@ -102,7 +102,7 @@ def _scores(model: fit.Model) -> tuple[Floats, int, Ints]:
     return margins, int(np.count_nonzero(margins > 1e-9)), counts.reshape(2, BINS)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _shades(hues: tuple[str, str]) -> Colours:
     depth = np.linspace(0, _DEEPEST, _SHADES // 2)
     return np.append(palette.washed(hues[0], depth[::-1]), palette.washed(hues[1], depth))

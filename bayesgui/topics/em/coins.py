@@ -1,13 +1,13 @@
 """The two-coin example."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
 from bayesgui.errors import InputError
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.coins import Coins, Tosses
@@ -33,7 +33,7 @@ class CoinsResult(stepping.Stepped[Coins]):
     marked: int  # the set whose working is shown
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _run(given: CoinsSpec) -> tuple[Tosses, Run[Coins]]:
     _check(given)
     heads = np.array(given.heads, float)
@@ -49,7 +49,7 @@ def _check(given: CoinsSpec) -> None:
         )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _relief(tosses: Tosses, weights: tuple[float, ...]) -> Relief:
     return Relief(surface.of_coins(tosses, weights).heights, ((0, 1), (0, 1)))
 

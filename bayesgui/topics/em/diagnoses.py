@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Floats
+from bayesgui.caches import remembered
 from bayesgui.maths.em.mixture import FAMILIES, FamilyName, Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.restarts import climb
@@ -80,7 +80,7 @@ def _plateau(scores: Floats, origin: int, rows: int) -> Iterator[Notice]:
         yield Notice("This is a plateau, not a peak: the gains are small but growing. Keep going.")
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _rivals(spec: EmSpec, fitted: fit.Fitted, mixture: Mixture, score: float) -> list[Notice]:
     if spec.lock_means or spec.k * fitted.data.columns**2 > _MOST_PROBED_ENTRIES:
         return []

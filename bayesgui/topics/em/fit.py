@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
-from msgspec.structs import replace
 
 from bayesgui import progress, words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.em.mixture import Family, Mixture, even_mixture
@@ -63,7 +63,7 @@ def prepare(spec: EmSpec, table: Table) -> Fitted:
     return _prepared(table, spec.columns, spec.incomplete)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _prepared(table: Table, chosen: tuple[str, ...] | None, incomplete: bool) -> Fitted:
     columns, unused = inputs.input_columns(table, chosen, ["number"])
     if not columns:
@@ -135,7 +135,7 @@ def _drawn(
     return Placement(keys, as_means(means), tuple(sigmas.tolist()))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _check_components(data: Observations, k: int) -> None:
     distinct = len(data.distinct(k))
     if distinct < k:
@@ -175,7 +175,7 @@ def starting(fitted: Fitted, start: Placement, family: Family, sigma: float | No
     return even_mixture(family, within_reach(start.means, data), sigmas)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _run(fitted: Fitted, start: Placement, family: Family, sigma: float | None) -> Run[Mixture]:
     return Run(Gaussians(fitted.data), starting(fitted, start, family, sigma))
 
@@ -240,22 +240,6 @@ def search(
         if not end.mixture.collapsed(len(fitted.rows)).any():
             return finished[-1]
     return finished[0]
-
-
-def pin(spec: EmSpec, table: Table) -> EmSpec:
-    """Keep the start, so that the fit follows an edit of the table rather than beginning anew.
-
-    Scores that were stored belong to the rows as they were, and go.
-    """
-    if spec.mode == "coins":
-        return replace(spec, sweep=None)
-    spec = replace(spec, sweep=None, earlier=None)
-    if spec.placement:
-        return spec
-    try:
-        return replace(spec, placement=placement(spec, prepare(spec, table)))
-    except InputError:
-        return spec
 
 
 def _fits(means: Means, k: int, columns: int) -> bool:

@@ -1,12 +1,12 @@
 """A grid of pairs of columns, laid out in one plane where each cell is a unit square."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
 from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected
@@ -34,7 +34,7 @@ class Pairs:
     outlines: Floats  # (k, 2, vertices) contours at 2σ, with NaN where they leave a cell
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _sample(fitted: Fitted) -> Observations:
     return fitted.data.sample(_MOST_ROWS, np.random.default_rng(0))
 

@@ -1,11 +1,11 @@
 """Reading a fit: against a column of labels, and by the rows that it explains worst."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import MISSING, Column, Table
 from bayesgui.maths.em.agreement import adjusted_rand
 from bayesgui.maths.em.mixture import Mixture
@@ -41,7 +41,7 @@ def label_columns(table: Table) -> list[Column]:
     return sorted(found, key=lambda column: column.role != "label")
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def cross_table(fitted: Fitted, mixture: Mixture, column: Column) -> CrossTable:
     labels, k = column.as_category, len(mixture.weights)
     codes = labels.values[fitted.rows]
@@ -63,7 +63,7 @@ def cross_table(fitted: Fitted, mixture: Mixture, column: Column) -> CrossTable:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def unlikely(fitted: Fitted, mixture: Mixture) -> Unlikely:
     logs = log_densities(fitted.data, mixture, completed=True)
     places = np.sort(np.argpartition(logs, min(_MOST_UNLIKELY, len(logs) - 1))[:_MOST_UNLIKELY])

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui.arrays import Colours, Floats
+from bayesgui.caches import remembered
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.protocol import palette
@@ -49,7 +50,7 @@ def of_means(tally: tuple[Floats, Floats], span: Span, mixture: Mixture) -> Reli
     return _of_means(values, counts, span, tuple(mixture.weights), tuple(sigmas))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _of_means(
     values: bytes, counts: bytes, span: Span, weights: tuple[float, ...], sigmas: tuple[float, ...]
 ) -> Relief:

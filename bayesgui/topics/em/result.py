@@ -13,12 +13,22 @@ from bayesgui.maths.em.rows import responsibilities
 from bayesgui.topics import inputs
 from bayesgui.topics.em import diagnoses, fit, reading, relief, scene, stepping, sweep, working
 from bayesgui.topics.em.pairs import Pairs, grid
-from bayesgui.topics.em.spec import EmSpec, Show, Side, Start, as_means, restarted, rewound
+from bayesgui.topics.em.spec import (
+    EmSpec,
+    Placement,
+    Show,
+    Side,
+    Start,
+    as_means,
+    restarted,
+    rewound,
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class EmResult(stepping.Stepped[Mixture]):
     fitted: fit.Fitted
+    start: Placement
     bic: float
     show: Show  # the spec's, if it applies
     axes: scene.Axes
@@ -88,6 +98,7 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
         sides=tuple(name for name, applies in offered.items() if applies),
         surface=surface,
         fitted=fitted,
+        start=fit.placement(spec, fitted),
         bic=mixture.bic(run.log_likelihood, len(fitted.rows)),
         show=show,
         axes=axes,
@@ -125,12 +136,11 @@ def with_centre(result: EmResult, component: int, seen_at: dict[int, float]) -> 
     fit.within_reach(as_means(means), result.fitted.data)
     if result.run.iteration == 0:
         return started_at(result, means, result.step)
-    start = fit.placement(result.spec, result.fitted)
-    return replace(stepping.moved_to(result, means), placement=start)
+    return replace(stepping.moved_to(result, means), placement=result.start)
 
 
 def started_at(result: EmResult, means: Floats, step: int = 0) -> EmSpec:
-    placed = replace(fit.placement(result.spec, result.fitted), means=as_means(means))
+    placed = replace(result.start, means=as_means(means))
     return stepping.begun_again(result, step, start="hand", placement=placed)
 
 
@@ -145,7 +155,7 @@ def with_start(spec: EmSpec, shown: EmResult | None, start: Start) -> EmSpec:
     """Starting by hand begins from the centres now shown."""
     if start != "hand" or shown is None:
         return restarted(spec, start=start)
-    placed = replace(fit.placement(spec, shown.fitted), means=as_means(shown.run.mixture.means))
+    placed = replace(shown.start, means=as_means(shown.run.mixture.means))
     return rewound(spec, start=start, placement=placed)
 
 

@@ -3,12 +3,13 @@
 import math
 import threading
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import Rows, expected, visit_rows
@@ -90,7 +91,7 @@ class Curves:
     total: Floats
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def axes_for(fitted: Fitted, across: str, up: str, use_principal: bool) -> Axes:
     data, keys = fitted.data, fitted.keys
     if use_principal and len(keys) > 2:
@@ -111,7 +112,7 @@ def _known(fitted: Fitted, column: int) -> Floats:
     return values if gaps is None else np.where(gaps[column], fitted.data.centre[column], values)
 
 
-@lru_cache(maxsize=2)
+@remembered()
 def places(fitted: Fitted, axes: Axes, mixture: Mixture | None) -> Places:
     """By `mixture`; without one, only the columns' own means and spreads are known."""
     data, projection = fitted.data, axes.projection
@@ -129,7 +130,7 @@ def places(fitted: Fitted, axes: Axes, mixture: Mixture | None) -> Places:
     return Places(points, unsure, sigmas[:, unsure])
 
 
-@lru_cache(maxsize=2)
+@remembered()
 def colouring(
     data: Observations, mixture: Mixture | None, single: Axes | None, show: Show
 ) -> Colouring:

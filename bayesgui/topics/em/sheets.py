@@ -83,7 +83,7 @@ def filled(result: EmResult, table: Table) -> Table:
             column, rows = fitted.columns[index], fitted.rows[gaps]
             values = column.values.copy()
             values[rows] = offsets[index, gaps] + fitted.data.centre[index]
-            columns[column.key] = replace(column, values=values)
+            columns[column.key] = column.holding("number", values)
             doubts.append(_padded(f"sd of {column.name}", sigmas[index, gaps], rows, table))
     whole = replace(table, columns=tuple(columns.values()))
     return edits.beside(whole, f"{table.name} filled in", doubts)

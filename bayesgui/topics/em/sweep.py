@@ -51,7 +51,10 @@ def advance(
     restarts: int = fit.RESTARTS,
     seconds: float = _BATCH_SECONDS,
 ) -> EmSpec:
-    """The spec with the next few models scored: one, and more until `seconds` have passed."""
+    """Score the next few models: one, and more until `seconds` have passed.
+
+    Once all are scored, the winner is loaded.
+    """
     fitted, deadline = fit.prepare(spec, table), time.monotonic() + seconds
     found, total = _current(spec, fitted), spec.most_k * len(families)
     pending = _pending(spec, found, families)
@@ -63,7 +66,9 @@ def advance(
         found = replace(found, candidates=(*found.candidates, scored))
         if time.monotonic() > deadline:
             break
-    return replace(spec, sweep=found)
+    spec = replace(spec, sweep=found)
+    best = comparison(spec, fitted).best
+    return loaded(spec, best) if best and not _pending(spec, found, families) else spec
 
 
 def choose(
@@ -74,9 +79,9 @@ def choose(
 ) -> EmSpec:
     """The whole sweep at once, with its winner loaded."""
     spec = advance(spec, table, families, restarts, math.inf)
-    best = comparison(spec, fit.prepare(spec, table)).best
-    # With no model to choose, solving the simplest one says why.
-    return loaded(spec, best or Candidate(1, families[0]))
+    if comparison(spec, fit.prepare(spec, table)).best:
+        return spec
+    return loaded(spec, Candidate(1, families[0]))  # solving the simplest model says why
 
 
 def loaded(spec: EmSpec, chosen: Candidate) -> EmSpec:

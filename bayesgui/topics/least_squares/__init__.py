@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
-from bayesgui.errors import InputError
 from bayesgui.protocol.topic import END, Sheet, Topic
 from bayesgui.topics.least_squares import curve, line, points, presets, prior, sheets
 from bayesgui.topics.least_squares.result import FitResult
@@ -20,23 +19,19 @@ def unscaled(spec: LeastSquaresSpec) -> LeastSquaresSpec:
     return replace(spec, line=None, sigma=None, slope_sd=None, step=END)
 
 
-def _pin(spec: LeastSquaresSpec, table: Table) -> LeastSquaresSpec:
+def _before_table_edit(spec: LeastSquaresSpec, shown: FitResult | None) -> LeastSquaresSpec:
     """The user's line stays where it is, and once all points have arrived, new ones do too."""
-    try:
-        fitted = points.prepare(table, spec.x, spec.y)
-        if spec.mode == "line" and not spec.line:
-            return line.with_line(spec, line.solve(spec, fitted).yours)
-    except InputError:
-        return spec
-    return replace(spec, step=END) if spec.step >= len(prior.arrivals(len(fitted.x))) - 1 else spec
+    if isinstance(shown, line.LineResult):
+        return line.with_line(spec, shown.yours)
+    return replace(spec, step=END) if shown and shown.timeline and shown.timeline.finished else spec
 
 
 TOPIC = Topic(
     opening=presets.OPENING,
     solve=solve,
-    adopt=lambda spec, _: replace(unscaled(spec), x="", y=""),
+    on_table_chosen=lambda spec, _: replace(unscaled(spec), x="", y=""),
     presets=presets.PRESETS,
-    pin=_pin,
+    before_table_edit=_before_table_edit,
     sheets=(Sheet("coefficients", sheets.coefficients), Sheet("residuals", sheets.residuals)),
     apply=sheets.predictions,
 )

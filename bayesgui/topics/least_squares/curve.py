@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
 from bayesgui.maths.least_squares.absolute import AbsoluteFit, least_absolute
 from bayesgui.maths.least_squares.noise import GAUSSIAN, NOISES
 from bayesgui.protocol.topic import Notice, Working
@@ -77,7 +78,7 @@ def solve(spec: LeastSquaresSpec, points: Points) -> CurveResult:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _absolute(points: Points, degree: int) -> AbsoluteFit:
     return least_absolute(fits_of(points, degree).values, points.y)
 

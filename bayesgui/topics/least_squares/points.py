@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.least_squares.polynomials import Fits, fit_degrees
@@ -107,7 +108,7 @@ def chosen_keys(table: Table, x: str, y: str) -> tuple[str, str]:
     return x, y
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def prepare(table: Table, x: str, y: str) -> Points:
     keys = chosen_keys(table, x, y)
     if not all(keys):
@@ -134,7 +135,7 @@ def fitted(x: Floats, y: Floats, degree: int) -> Fits:
     return fit_degrees(x, y, degree)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def fits_of(points: Points, degree: int) -> Fits:
     return fitted(points.x, points.y, degree)
 

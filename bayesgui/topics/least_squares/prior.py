@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats
+from bayesgui.caches import remembered
 from bayesgui.maths.least_squares.noise import GAUSSIAN
 from bayesgui.maths.least_squares.polynomials import Fits
 from bayesgui.maths.least_squares.posterior import Evidence, Posterior, posterior, weigh
@@ -99,7 +99,7 @@ def solve(spec: LeastSquaresSpec, points: Points) -> PriorResult:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _usual_sigma(points: Points, degree: int) -> float:
     """From all the points, so that it holds still as they arrive, and leaving some to judge by."""
     sse, rows = fits_of(points, degree).sse, len(points.x)
@@ -107,14 +107,14 @@ def _usual_sigma(points: Points, degree: int) -> float:
     return math.sqrt(sse[used - 1] / max(rows - used, 1))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _evidence(points: Points, seen: int, degree: int) -> tuple[Fits, Evidence]:
     x, y = points.x[:seen], points.y[:seen]
     fits = fits_of(points, degree) if seen == len(points.x) else fitted(x, y, degree)
     return fits, weigh(fits, x, degree, points.centre, points.reach)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _colours(points: Points, seen: int) -> Colours:
     return np.concatenate([points.colours[:seen], palette.neutral(len(points.x) - seen)])
 

@@ -27,7 +27,7 @@ def in_mode(spec: MdlSpec, table: Table, mode: Mode) -> MdlSpec:
     return replace(_afresh(spec), table=presets.TENNIS.table, questions=presets.TENNIS.questions)
 
 
-def _adopt(spec: MdlSpec, table: Table) -> MdlSpec:
+def _on_table_chosen(spec: MdlSpec, table: Table) -> MdlSpec:
     label = examples.label_key(table, "")
     if spec.mode == "experiment":
         curve = table.label is None or table.label.key != label
@@ -53,7 +53,7 @@ def _has_points(table: Table) -> bool:
 TOPIC = Topic(
     opening=presets.OPENING,
     solve=solve,
-    adopt=_adopt,
+    on_table_chosen=_on_table_chosen,
     presets=presets.PRESETS,
     sheets=sheets.SHEETS,
 )

@@ -1,12 +1,13 @@
 """A table as the coded examples that a decision tree is built on."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui import progress, words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.mdl.cases import Attribute, Cases, Reach, Split
@@ -67,7 +68,7 @@ def wanted(table: Table, label: str, chosen: tuple[str, ...] | None) -> list[Col
     return _inputs(table, label_key(table, label), chosen)[0]
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def prepare(table: Table, label: str, chosen: tuple[str, ...] | None) -> Examples:
     key = label_key(table, label)
     if not key:

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE, Basis, squared_errors
@@ -104,14 +104,14 @@ def _drawn(size: int, noise: float, seed: int, stream: int) -> tuple[Floats, Flo
     return x, (_cubic(x) + noise * errors.normal(size=size)).round(2)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _experiment(size: int, noise: float, seed: int) -> Contest:
     x, y = _drawn(size, noise, seed, 0)
     points = Points((numbers("x", x), numbers("y", y)), np.arange(size), x, y, ())
     return _contest(points, _RESOLUTION, _drawn(_FRESH_ROWS, noise, seed, 1))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _on_table(points: Points, resolution: float | None) -> Contest:
     if resolution:
         points.check_scale("The resolution", resolution)

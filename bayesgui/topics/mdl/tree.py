@@ -1,12 +1,12 @@
 """A decision tree and its bill, and the edits that split and prune it."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import progress, words
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.mdl import search, trees
@@ -124,7 +124,7 @@ def with_threshold(shown: TreeResult, threshold: float) -> MdlSpec:
     return replace(shown.spec, questions=tuple(questions))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _best(examples: Examples, copies: int) -> search.Found:
     return search.best_tree(examples.root, copies)
 
@@ -138,7 +138,7 @@ def _promising(reach: Reach, copies: int) -> list[Split]:
     return [reach.nearest(split.attribute, split.cut) for _, split in ranked]
 
 
-@lru_cache(maxsize=_MOST_OFFERS + 1)
+@remembered(_MOST_OFFERS + 1)
 def _stump(reach: Reach, split: Split | None) -> tuple[float, int]:
     """The model bits and errors of a node with only leaves below it."""
     progress.check()

@@ -16,7 +16,7 @@ def solve(spec: NaiveSpec, table: Table) -> NaiveResult:
     return modes[spec.mode](spec, train(spec, table))
 
 
-def _adopt(spec: NaiveSpec, table: Table) -> NaiveSpec:
+def _on_table_chosen(spec: NaiveSpec, table: Table) -> NaiveSpec:
     """Smoothing goes back to the default, so that an example's lack of it cannot carry over."""
     label = inputs.label_column(table, "")
     columns = data.wanted(table, label.key if label else "", None)[0]
@@ -28,7 +28,7 @@ def _adopt(spec: NaiveSpec, table: Table) -> NaiveSpec:
 TOPIC = Topic(
     opening=presets.OPENING,
     solve=solve,
-    adopt=_adopt,
+    on_table_chosen=_on_table_chosen,
     presets=presets.PRESETS,
     sheets=(
         Sheet("predictions", sheets.predictions),

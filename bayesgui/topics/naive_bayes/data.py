@@ -1,12 +1,13 @@
 """The label, rows and columns of a table that a classifier learns from."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes.bags import Bags, bag
@@ -66,7 +67,7 @@ def wanted(
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def prepare(table: Table, label_key: str, chosen: tuple[str, ...] | None) -> Data:
     found = inputs.label_column(table, label_key)
     if found is None:
@@ -145,6 +146,6 @@ def _feature(column: Column) -> Feature:
     return Feature(column.values, len(column.levels))
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _bags(texts: tuple[str, ...]) -> Bags:
     return bag(texts)

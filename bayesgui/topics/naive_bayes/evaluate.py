@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import progress, words
 from bayesgui.arrays import Ints
+from bayesgui.caches import remembered
 from bayesgui.maths.naive_bayes import validation
 from bayesgui.maths.naive_bayes.model import fit, likeliest
 from bayesgui.maths.naive_bayes.validation import Calibration, HeldOut, Roc
@@ -95,7 +95,7 @@ def rows_in(result: Evaluated, true: int, predicted: int) -> Ints:
     return np.flatnonzero((split.labels == true) & (result.tested.chosen == chosen))
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _tested(trained: Trained, folds: int, seed: int) -> Tested:
     progress.report("Cross-validating")
     data = trained.data
@@ -114,7 +114,7 @@ def _tested(trained: Trained, folds: int, seed: int) -> Tested:
     return Tested(held, split.folds, chosen, shown, score)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _curves(trained: Trained, tested: Tested, index: int) -> tuple[Roc | None, Calibration]:
     split = trained.data.split
     judged = (split.labels < split.classes) & (tested.chosen >= 0)

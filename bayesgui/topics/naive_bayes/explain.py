@@ -1,13 +1,13 @@
 """One prediction, a factor at a time."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
 from bayesgui.maths.naive_bayes.bags import WORD
 from bayesgui.protocol.topic import Notice, Timeline
 from bayesgui.topics.naive_bayes import counts, working
@@ -84,7 +84,7 @@ def explain(spec: NaiveSpec, trained: Trained) -> Explained:
     )
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _worked(trained: Trained, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
     found = product(trained, case_of(spec, trained.data), range(len(trained.data.columns)))
     asked: dict[int, list[int]] = {}

@@ -49,7 +49,7 @@ def matched(ours: Column, feature: Feature, theirs: Column) -> Feature:
         return replace(feature, values=codes_in(ours, theirs))
     if theirs.kind != "number":
         values = np.array([*map(_number, theirs.levels), math.nan])[theirs.values]
-        theirs = replace(theirs, kind="number", values=values, levels=())
+        theirs = theirs.holding("number", values)
     if len(theirs.values):
         inputs.varies(theirs, slice(None))  # refuses what is too large to square
     return Feature(theirs.values)

@@ -1,13 +1,13 @@
 """The decision regions over two columns, with the rows that fall in them."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Column
 from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes import plane
@@ -137,7 +137,7 @@ def _sides(trained: Trained, places: tuple[int, ...]) -> list[Side]:
     return [*sides, Side(classes)][:2]
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _regions(
     trained: Trained, places: tuple[int, ...], offsets: tuple[float, ...], full: bool
 ) -> tuple[Regions, Scatter]:
@@ -147,7 +147,7 @@ def _regions(
     return Regions(across, up, np.array(offsets), trained.data.codes, correlated), scatter
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _scatter(data: Data, across: Side, up: Side) -> Scatter:
     columns = [side.column for side in (across, up) if side.column]
     drawn = ~np.any([column.missing[data.rows] for column in columns], axis=0)
@@ -170,7 +170,7 @@ def _scatter(data: Data, across: Side, up: Side) -> Scatter:
     return Scatter(rows, x, y, labels, palette.packed(data.codes)[labels], codes, extents, notices)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _correlated(
     trained: Trained, places: tuple[int, ...], scatter: Scatter
 ) -> plane.Correlated | None:
@@ -180,14 +180,14 @@ def _correlated(
     return plane.correlated(across, up, scatter.x, scatter.y, scatter.labels)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _plotted_choices(trained: Trained, places: tuple[int, ...], scatter: Scatter) -> Ints:
     model = Model(trained.model.log_priors, tuple(trained.model.factors[i] for i in places))
     chosen: Ints = likeliest(probabilities(model, [trained.data.features[i] for i in places]))
     return chosen[scatter.rows]
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _full_correct(trained: Trained, places: tuple[int, ...], scatter: Scatter) -> int:
     full = _correlated(trained, places, scatter)
     assert full is not None

@@ -1,13 +1,14 @@
 """From a spec and a table to a classifier. Each stage remembers its last answer."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes import model as maths
@@ -100,7 +101,7 @@ def _prior(spec: NaiveSpec, data: Data) -> Prior:
     return Prior(weights=weights)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _factors(data: Data, smoothing: Smoothing, bernoulli: bool) -> tuple[Factor, ...]:
     with np.errstate(over="ignore", invalid="ignore"):
         factors = maths.fit(data.features, data.split, smoothing, bernoulli)[0]
@@ -110,7 +111,7 @@ def _factors(data: Data, smoothing: Smoothing, bernoulli: bool) -> tuple[Factor,
     return factors
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _trained(data: Data, smoothing: Smoothing, bernoulli: bool, prior: Prior) -> Trained:
     model = Model(prior.logs(data.split.sizes.T)[:, 0], _factors(data, smoothing, bernoulli))
     return Trained(

@@ -6,7 +6,6 @@ from bayesgui.data.table import Table
 from bayesgui.protocol.topic import Topic
 from bayesgui.topics.version_space import conjunctions, numbers, presets, rectangles, sheets
 from bayesgui.topics.version_space.learned import Learned
-from bayesgui.topics.version_space.problem import label_of, positive_of
 from bayesgui.topics.version_space.spec import VersionSpaceSpec, go_to
 
 
@@ -16,7 +15,7 @@ def _solve(spec: VersionSpaceSpec, table: Table) -> Learned:
     return rectangles.solve(spec) if spec.mode == "rectangles" else numbers.solve(spec)
 
 
-def _adopt(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
+def _on_table_chosen(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
     return replace(
         spec,
         mode="conjunctions",
@@ -29,21 +28,20 @@ def _adopt(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
     )
 
 
-def _pin(spec: VersionSpaceSpec, table: Table) -> VersionSpaceSpec:
+def _before_table_edit(spec: VersionSpaceSpec, shown: Learned | None) -> VersionSpaceSpec:
     """Keep the concept, so that flipping a label never changes which value counts as yes."""
-    label = label_of(spec, table)
-    if label is None or not label.as_category.levels:
+    if not isinstance(shown, conjunctions.ConjunctionResult):
         return spec
-    return replace(spec, positive=positive_of(spec, label))
+    return replace(spec, positive=shown.problem.positive)
 
 
 TOPIC = Topic(
     opening=presets.OPENING,
     solve=_solve,
-    adopt=_adopt,
+    on_table_chosen=_on_table_chosen,
     presets=presets.PRESETS,
     go_to=go_to,
-    pin=_pin,
+    before_table_edit=_before_table_edit,
     uses_table=lambda spec: spec.mode == "conjunctions",
     sheets=sheets.SHEETS,
 )

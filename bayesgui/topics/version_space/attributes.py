@@ -1,6 +1,6 @@
 """Which of a table's columns can be attributes, and the values that each takes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -42,7 +42,7 @@ def attribute_of(column: Column, holed: bool) -> Attribute:
         span = float(np.nanmin(column.values)), float(np.nanmax(column.values))
         codes = np.searchsorted([_along(span, 1 / 3), _along(span, 2 / 3)], column.values, "right")
         codes = np.where(column.missing, MISSING, codes).astype(np.int32)
-        column = replace(column, kind="category", values=codes, levels=_THIRDS)
+        column = column.holding("category", codes, _THIRDS)
     column = column.as_category
     return Attribute(column, column.levels + (NO_VALUE,) * holed, span)
 

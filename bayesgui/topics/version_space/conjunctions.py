@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space import boundaries
@@ -153,7 +153,7 @@ def whole_general(result: ConjunctionResult) -> list[Conjunction] | None:
     return found.members if found and found.count <= MOST_GENERAL else None
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _standing(problem: Problem, step: int) -> Standing:
     size, which = problem.sizes.at(step), problem.sizes.telling(step)
     telling = problem.examples.take(which)

@@ -26,12 +26,6 @@ def with_value(table: Table, row: int, attribute: Attribute, value: str) -> Tabl
     return edits.with_cell(table, row, attribute.column.key, attribute.cell(value))
 
 
-def moved(table: Table, row: int, to: int) -> Table:
-    if not 0 <= to < table.rows or to == row:
-        return table
-    return edits.taken(table, np.insert(np.delete(np.arange(table.rows), row), to, row))
-
-
 def with_answer(result: ConjunctionResult, positive: bool) -> Table:
     """The table with the new instance as its next example."""
     problem = result.problem
@@ -40,7 +34,7 @@ def with_answer(result: ConjunctionResult, positive: bool) -> Table:
     for attribute, value in zip(problem.inputs, values, strict=True):
         table = with_value(table, last, attribute, value)
     table = edits.with_cell(table, last, problem.label.key, _label_text(problem, positive))
-    return moved(table, last, int(problem.rows[result.step - 1]) + 1 if result.step else 0)
+    return edits.moved(table, last, int(problem.rows[result.step - 1]) + 1 if result.step else 0)
 
 
 def declared(table: Table, text: str) -> Table:

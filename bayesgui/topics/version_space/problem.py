@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Ints
+from bayesgui.caches import remembered
 from bayesgui.data.table import MISSING, Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space import history
@@ -114,7 +115,7 @@ def problem_of(spec: VersionSpaceSpec, table: Table) -> Problem:
     return _prepare(table, label, positive_of(spec, label), spec.columns)
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def _prepare(table: Table, label: Column, positive: str, chosen: tuple[str, ...] | None) -> Problem:
     columns, unused = usable(table, chosen, label.key)
     rows, notices = inputs.complete_rows(table, [label])

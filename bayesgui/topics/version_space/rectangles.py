@@ -2,13 +2,13 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Ints
+from bayesgui.caches import remembered
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space.belief import Belief, count_mistakes
 from bayesgui.maths.version_space.history import Sizes, listed_sizes
@@ -144,12 +144,12 @@ def _check_points(points: tuple[Point, ...], grid: int) -> None:
             raise InputError(f"The point ({x}, {y}) would be off a grid from 0 to {grid}.")
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _space(grid: int) -> Rectangles:
     return Rectangles(grid + 1)
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def _removals(space: Rectangles, points: tuple[Point, ...]) -> Ints:
     removals = np.full(space.count, len(points))
     for index, (x, y, positive) in reversed(list(enumerate(points))):

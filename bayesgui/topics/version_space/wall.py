@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.caches import remembered
 from bayesgui.maths.version_space.spaces import Conjunctions
 from bayesgui.protocol import palette
 
@@ -39,7 +39,7 @@ class Wall:
         return np.append(colours, np.uint32(0))[self.cells]
 
 
-@lru_cache(maxsize=1)
+@remembered()
 def wall(space: Conjunctions) -> Wall | None:
     if space.count > MOST_TILES:
         return None

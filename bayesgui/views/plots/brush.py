@@ -13,7 +13,7 @@ from bayesgui.views import theme
 from bayesgui.views.plots.layer import Drag, Hover, Layer, View
 from bayesgui.views.plots.points import Points
 
-Tool = Literal["select", "move", "add", "spray", "erase"]
+Tool = Literal["select", "move", "add", "spray", "erase", "edit"]
 
 _RADII = {"spray": 30.0, "erase": 16.0}
 _PUFF_PIXELS = 5  # the mouse travels this far between puffs
@@ -43,7 +43,7 @@ class Brush(Layer):
             row = self._row_of(index)
             return lambda view, to: sketch.move(row, view.data(to), view.pixel)
         if self.tool == "add":
-            row = sketch.model.table.rows
+            row = sketch.model.live.table.rows
             sketch.add(view.data(position), view.pixel)
             return lambda view, to: sketch.move(row, view.data(to), view.pixel, "Add point")
         self._at = None

@@ -12,7 +12,8 @@ from PySide6.QtGui import QPaintEngine, QPainter
 
 _SVG = "http://www.w3.org/2000/svg"
 _NOT_XML = bytes(code for code in range(32) if code not in b"\t\n\r")
-_MARK = "\ue001clip:"
+# Plain ASCII, since Qt splits a text wherever it falls back on another font.
+_MARK = "clip-6f1c0b9e4d:"
 
 
 @contextmanager

@@ -129,8 +129,14 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
-        super().closeEditor(editor, hint)
-        if not self._by_keyboard:
+        """Tab and Shift+Tab go on to the nearest cell that can be typed, or stay on this one."""
+        hints, here = QStyledItemDelegate.EndEditHint, self.currentIndex()
+        way = {hints.EditNextItem: 1, hints.EditPreviousItem: -1}.get(hint)
+        super().closeEditor(editor, hints.NoHint if way else hint)
+        if way:
+            self._by_keyboard = True
+            self._type_on(here.row(), here.column(), way)
+        elif not self._by_keyboard:
             self.clearFocus()  # back to stepping with the arrow keys
 
     def keyboardSearch(self, search: str) -> None:
@@ -142,9 +148,20 @@ class Grid(QTableView):
 
     def _click(self, index: QModelIndex) -> None:
         if index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.setCurrentIndex(index)
             self.edit(index)
         elif index.isValid():
             self.cell_clicked.emit(index.row(), index.column())
+
+    def _type_on(self, row: int, column: int, way: int) -> None:
+        cells, width = self.cells, len(self.cells.headers)
+        place = row * width + column
+        for later in range(place + way, len(cells.rows) * width if way > 0 else -1, way):
+            index = cells.index(*divmod(later, width))
+            if index.flags() & Qt.ItemFlag.ItemIsEditable:
+                self.setCurrentIndex(index)
+                self.edit(index)
+                return
 
     def _fit_columns(self) -> None:
         """Cells get the width they need, in smaller type if they must; headers share the rest."""

@@ -140,7 +140,7 @@ class Entry(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
         self._shown = ""
-        self.editingFinished.connect(self._finish)
+        self.editingFinished.connect(self.commit)
 
     def show_value(self, text: str) -> None:
         """Leaves alone what the user is in the middle of typing."""
@@ -161,7 +161,7 @@ class Entry(QLineEdit):
             self.clearFocus()
             event.accept()  # or it would also close a dialog
 
-    def _finish(self) -> None:
+    def commit(self) -> None:
         typed = self.text()
         if typed != self._shown:
             self.setText(self._shown)  # until the edit is accepted and shown

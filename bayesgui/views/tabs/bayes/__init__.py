@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from bayesgui.models.topic import AnyModel, TopicModel
+from bayesgui.models.page import AnyPageModel
+from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import edits, sequence
 from bayesgui.topics.bayes.screening import ScreeningResult
@@ -15,7 +16,7 @@ from bayesgui.views.widgets.controls import Binding, Controls, field
 from bayesgui.views.widgets.inputs import Segments
 
 _MODES = {"test": "The cancer test", "table": "Any problem", "coin": "A coin"}
-_PAGES: dict[str, Callable[[AnyModel], Page[Result[BayesSpec]]]] = {
+_PAGES: dict[str, Callable[[AnyPageModel], Page[Result[BayesSpec]]]] = {
     "test": ScreeningPage,
     "table": HypothesesPage,
     "coin": CoinPage,
@@ -37,7 +38,9 @@ class Tab(TopicTab[BayesSpec, Result[BayesSpec]]):
         _add_coin(controls.group(lambda spec: spec.mode == "coin"))
         self._add_observations(controls.group(lambda spec: spec.mode != "test"))
 
-    def page_for(self, result: Result[BayesSpec]) -> Callable[[AnyModel], Page[Result[BayesSpec]]]:
+    def page_for(
+        self, result: Result[BayesSpec]
+    ) -> Callable[[AnyPageModel], Page[Result[BayesSpec]]]:
         return _PAGES[result.spec.mode]
 
     def _add_test(self, controls: Controls) -> None:

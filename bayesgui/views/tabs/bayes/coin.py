@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from bayesgui import words
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import figures
@@ -25,7 +25,7 @@ _PRIOR, _LIKELIHOOD, _POSTERIOR = palette.NEUTRAL, palette.colour(1), palette.co
 
 
 class CoinPage(Page[Result[BayesSpec]]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.curves, self.marks, self.tags = Curves(tween=True), Curves(tween=True), Tags()
         self.legend = Legend()
         self.plot = Plot(_QUESTION, self.curves, self.marks, self.tags, self.legend, zoomable=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesgui.arrays import Floats, Ints
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Tag, Tags
@@ -19,7 +19,7 @@ _CHANCES = Axis(names={0: "0", 0.5: "0.5", 1: "1"})
 
 
 class History(Card):
-    def __init__(self, model: AnyModel, title: str, noun: str) -> None:
+    def __init__(self, model: AnyPageModel, title: str, noun: str) -> None:
         self._curves, self._tags = Curves(), Tags()
         self.plot = Plot(title, self._curves, self._tags, Pointer(self._jump))
         super().__init__(title, self.plot)

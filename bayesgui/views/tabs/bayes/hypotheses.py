@@ -1,7 +1,7 @@
 """Any problem: the bars, the table behind them, the history and the next outcome."""
 
 from bayesgui import words
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import edits, figures, sequence
@@ -20,7 +20,7 @@ _HINT = "Click a name or a number in the table to type it · the last entries ke
 
 
 class HypothesesPage(Page[Result[BayesSpec]]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.panels = PanelsLayer()
         self.plot = Plot(_QUESTION, self.panels)
         self.plot.set_axes(Axis(names={}), Axis(names={}))
@@ -79,7 +79,7 @@ class HypothesesPage(Page[Result[BayesSpec]]):
         self._model.edit("Remove hypothesis", lambda spec: edits.without_hypothesis(spec, row))
 
     def _observe(self, row: int, _: int) -> None:
-        if not self._model.spec.table:
+        if not self._model.live.spec.table:
             self._model.edit("Observe", lambda spec: sequence.appended(spec, row))
 
 

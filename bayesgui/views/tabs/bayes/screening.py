@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.bayes import exact
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import figures, sequence
 from bayesgui.topics.bayes.screening import NAMES, ScreeningResult
@@ -28,7 +28,7 @@ _REMOVE = 4  # the column of the crosses
 
 
 class ScreeningPage(Page[Result[BayesSpec]]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.crowd = CrowdLayer()
         self.plot = Plot(_QUESTION, self.crowd)
         self.plot.set_axes(Axis(names={}), Axis(names={}))

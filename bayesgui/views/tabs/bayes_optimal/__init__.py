@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bayesgui import words
+from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics.bayes_optimal import edits
 from bayesgui.topics.bayes_optimal.sheets import Solved
@@ -40,7 +41,7 @@ class Tab(TopicTab[BayesOptimalSpec, Solved]):
         controls.count("Seed", 0, 2**32 - 1, field("seed"))
         controls.count("Examples", 1, MOST_EXAMPLES, field("examples"), lambda s: s.mode == "space")
 
-    def page_for(self, result: Solved) -> Callable[[Model], Page[Solved]]:
+    def page_for(self, result: Solved) -> Callable[[AnyPageModel], Page[Solved]]:
         return VotePage if result.spec.mode == "vote" else SpacePage
 
     def _with_mode(self, spec: BayesOptimalSpec, mode: Mode) -> BayesOptimalSpec:

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.bayes_optimal.rules import BAYES
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.sheets import Solved
@@ -29,7 +29,7 @@ _LEAST_TINTED = 0.005  # or a rule that is almost never wrong would look wrong e
 
 
 class SpacePage(Page[Solved]):
-    def __init__(self, model: TopicModel[BayesOptimalSpec, Solved]) -> None:
+    def __init__(self, model: PageModel[BayesOptimalSpec, Solved]) -> None:
         self._model = model
         self.answers, self.mistakes = (
             [Tiles(partial(self._describe, rule)) for rule in range(len(rules.NAMES))]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bayesgui import words
 from bayesgui.maths.bayes_optimal.rules import BAYES, GIBBS, MAP
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.bayes_optimal import edits, rules
 from bayesgui.topics.bayes_optimal.edits import Whose
@@ -34,7 +34,7 @@ _REMOVE = Cell("×", colour="muted", tip="Remove this hypothesis")
 
 
 class VotePage(Page[Solved]):
-    def __init__(self, model: TopicModel[BayesOptimalSpec, Solved]) -> None:
+    def __init__(self, model: PageModel[BayesOptimalSpec, Solved]) -> None:
         self._model = model
         self._parts, self._names = Bars(gap=0), Tags()
         self.stacks = Plot(_TITLE, self._parts, self._names)

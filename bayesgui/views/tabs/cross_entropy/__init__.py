@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bayesgui.models.topic import AnyModel, TopicModel
+from bayesgui.models.page import AnyPageModel
+from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import Result
 from bayesgui.topics import inputs, levels
 from bayesgui.topics.cross_entropy import fit, labels
@@ -36,7 +37,7 @@ _MODES = {
     "constant": "A constant guess",
     "descent": "Descent",
 }
-_PAGES: dict[type, Callable[[AnyModel], Page[Any]]] = {
+_PAGES: dict[type, Callable[[AnyPageModel], Page[Any]]] = {
     CurveResult: CurvePage,
     PlaneResult: PlanePage,
     ConstantResult: ConstantPage,
@@ -81,7 +82,7 @@ class Tab(TopicTab[CrossEntropySpec, AnyResult]):
         self._add_constant(controls.group(lambda spec: spec.mode == "constant"))
         _add_descent(controls.group(lambda spec: spec.mode == "descent"))
 
-    def page_for(self, result: AnyResult) -> Callable[[AnyModel], Page[AnyResult]]:
+    def page_for(self, result: AnyResult) -> Callable[[AnyPageModel], Page[AnyResult]]:
         return _PAGES[type(result)]
 
     def _add_fit(self, controls: Controls) -> None:
@@ -104,10 +105,13 @@ class Tab(TopicTab[CrossEntropySpec, AnyResult]):
         )
 
     def _add_constant(self, controls: Controls) -> None:
+        def snapped(spec: CrossEntropySpec) -> CrossEntropySpec:
+            result = self.model.current()
+            assert isinstance(result, ConstantResult)
+            return replace(spec, constant=min(max(result.share, GUESSES[0]), GUESSES[1]))
+
         def snap() -> None:
-            if isinstance(result := self.model.result, ConstantResult):
-                best = min(max(result.share, GUESSES[0]), GUESSES[1])
-                self.model.change("Snap to the best guess", constant=best)
+            self.model.edit("Snap to the best guess", snapped)
 
         controls.number("Guess, h", GUESSES, field("constant"), (0.01, 0.99))
         controls.buttons(("Snap to the best guess", snap))

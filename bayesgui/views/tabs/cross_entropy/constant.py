@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.constant import GUESSES, ConstantResult
 from bayesgui.views.frame import Page
@@ -22,7 +22,7 @@ _ACROSS = (-0.02, 1.02)
 
 
 class ConstantPage(Page[ConstantResult]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.curves, self.best, self.tags = Curves(), Rings("ink", 4), Tags()
         self.handle = Handles(self._drag, 10, "Drag to change the guess")
         self.plot = Plot(_QUESTION, self.curves, self.best, self.tags, self.handle)

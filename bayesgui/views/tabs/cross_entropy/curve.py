@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF
 from bayesgui import words
 from bayesgui.data import edits
 from bayesgui.data.table import Table
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy import curve, labels, working
 from bayesgui.topics.cross_entropy.curve import CurveResult, Sigmoid
@@ -25,6 +25,7 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
 _HINT = "Drag a handle or a point · click a point to flip its label, or a line to add one"
+_SELECTING = "Drag a handle · click a point for its working · choose Edit to change the rows"
 _CHANCES = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
 _BEST, _SQUARED = palette.colour(2), palette.colour(3)
 _MOST_TAGS = 40
@@ -32,7 +33,7 @@ _NAME_PLACES = ((0.7, -1), (1.1, 1), (-0.8, -1))  # the log-odds, and below or a
 
 
 class CurvePage(Page[CurveResult]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.stems, self.curves, self.tags, self.marked = Curves(), Curves(), Tags(), Rings()
         self.handles = Handles(self._drag_handle, 10, "Drag to move or to tilt your curve")
         self.names = Tags()
@@ -44,7 +45,10 @@ class CurvePage(Page[CurveResult]):
             below=[self.rails, self.stems, self.curves, self.names, self.tags],
             above=[self.marked, self.handles],
             describe=self._describe,
+            example_tool="edit",
+            own_edits=True,
         )
+        self.canvas.tool_changed.connect(self._arm)
         self.bars = Bars()
         self.bill = Plot("What each point costs", self.bars, Pointer(self._pick))
         self.bill_card, self.table = Card("What each point costs", self.bill), Grid("Curves")
@@ -59,6 +63,7 @@ class CurvePage(Page[CurveResult]):
         x, y = source.values, result.heights
         self.rails.movable = source.level is None
         self.canvas.show_rows(seen.rows, x, y, seen.colours, seen.shapes, [source.column.key])
+        self._arm()
         marked = [] if result.marked is None else [result.marked]
         self.marked.set(x[marked], y[marked])
         title = f"P({seen.label.name} = {seen.positive})"
@@ -144,6 +149,10 @@ class CurvePage(Page[CurveResult]):
                 for index, (name, (own, *others)) in enumerate(rows.items())
             ],
         )
+
+    def _arm(self) -> None:
+        self.rails.armed = self.canvas.editing
+        self.canvas.set_hint(_HINT if self.canvas.editing else _SELECTING)
 
     def _nearest(self, view: View, position: QPointF) -> int | None:
         return self.canvas.points.nearest(view, position)

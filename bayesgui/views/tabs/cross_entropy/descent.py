@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.descent import NAMES, DescentResult
 from bayesgui.topics.cross_entropy.spec import FURTHEST_START
@@ -30,7 +30,7 @@ _KEYS = {
 
 
 class DescentPage(Page[DescentResult]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.field, self.contours = Field(12), Contours("ink", 1, 0.22, 8)
         self.paths, self.best, self.tags, self.legend = Curves(), Rings("ink", 5), Tags(), Legend()
         self.start = Handles(self._drag_start, 8, "Drag to start somewhere else")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.topics.cross_entropy import plane, working
 from bayesgui.topics.cross_entropy.plane import PlaneResult
 from bayesgui.views.frame import Page
@@ -23,7 +23,7 @@ _GRAIN = 1000  # the log-odds are linear, so one cell traces their contours exac
 
 
 class PlanePage(Page[PlaneResult]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.field, self.boundary = Field(4), Contours("ink", 2, grain=_GRAIN)
         self.margins, self.marked = Contours("ink", 1, 0.35, _GRAIN), Rings()
         self.legend = Legend(right=True)

@@ -22,12 +22,12 @@ class Rails(Layer):
         added: Callable[[float, bool], None],
     ) -> None:
         super().__init__()
-        self.movable = True
+        self.armed = self.movable = True
         self._nearest, self._flipped, self._moved, self._added = nearest, flipped, moved, added
         self._clicked: int | None = None
 
     def grab(self, view: View, position: QPointF, keys: Qt.KeyboardModifier) -> Drag | None:
-        self._clicked = index = self._nearest(view, position)
+        self._clicked = index = self._nearest(view, position) if self.armed else None
         if index is None:
             return None
 
@@ -55,7 +55,8 @@ class Rails(Layer):
         return None
 
     def _near_line(self, view: View, position: QPointF) -> bool:
-        return self.movable and any(abs(view.py(y) - position.y()) < _NEAR for y in (0.0, 1.0))
+        near = any(abs(view.py(y) - position.y()) < _NEAR for y in (0.0, 1.0))
+        return self.armed and self.movable and near
 
 
 def snapped(x: float, view: View) -> float:

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bayesgui.models.page import AnyPageModel
+from bayesgui.models.topic import TopicModel
 from bayesgui.topics import inputs
 from bayesgui.topics.em import fit, with_mode
 from bayesgui.topics.em.coins import with_coins, with_heads
@@ -23,7 +25,6 @@ from bayesgui.topics.em.spec import (
 )
 from bayesgui.topics.em.stepping import Stepped
 from bayesgui.views.frame import Page, TopicTab
-from bayesgui.views.tabs.em.cards import Model, shown_fit
 from bayesgui.views.tabs.em.coins import CoinsPage
 from bayesgui.views.tabs.em.mixture import MixturePage
 from bayesgui.views.tabs.em.pairs import PairsPage
@@ -46,14 +47,14 @@ _STARTS = {
 
 
 class Tab(TopicTab[EmSpec, Stepped[Any]]):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: TopicModel[EmSpec, Stepped[Any]]) -> None:
         super().__init__(model)
         self.add_mode_chooser(_MODES, Binding(lambda spec: spec.mode, with_mode))
         self._add_gaussians(self.controls.group(lambda spec: spec.mode == "gaussians"))
         _add_coins(self.controls.group(lambda spec: spec.mode == "coins"))
         self.controls.fold("When to stop", _add_stopping)
 
-    def page_for(self, result: Stepped[Any]) -> Callable[[Model], Page[Any]]:
+    def page_for(self, result: Stepped[Any]) -> Callable[[AnyPageModel], Page[Any]]:
         if not isinstance(result, EmResult):
             return CoinsPage
         return PairsPage if result.pairs else MixturePage
@@ -74,7 +75,8 @@ class Tab(TopicTab[EmSpec, Stepped[Any]]):
         controls.choice("Covariance", COVARIANCES, field("covariance", rewound))
 
         method = Binding(
-            lambda spec: spec.start, lambda spec, to: with_start(spec, shown_fit(model), to)
+            lambda spec: spec.start,
+            lambda spec, to: with_start(spec, self._current() if to == "hand" else None, to),
         )
         controls.choice("Start", _STARTS, method)
         controls.count(
@@ -94,7 +96,7 @@ class Tab(TopicTab[EmSpec, Stepped[Any]]):
             controls.switch(f"Lock {part}", field(f"lock_{part}", rewound), tip=tip)
         known = Binding(
             lambda spec: spec.sigma is not None,
-            lambda spec, wanted: with_one_sigma(spec, shown_fit(self.model), wanted),
+            lambda spec, wanted: with_one_sigma(spec, self._current() if wanted else None, wanted),
         )
         controls.switch("One known σ", known, lambda spec: spec.lock_covariances)
         controls.number(
@@ -127,8 +129,12 @@ class Tab(TopicTab[EmSpec, Stepped[Any]]):
         controls.switch("Keep incomplete rows", field("incomplete", rewound), tip=tip)
 
     def _fitted(self) -> dict[str, str]:
-        shown = shown_fit(self.model)
-        return {column.key: column.name for column in shown.fitted.columns} if shown else {}
+        shown = self.model.result
+        return {c.key: c.name for c in shown.fitted.columns} if isinstance(shown, EmResult) else {}
+
+    def _current(self) -> EmResult | None:
+        shown = None if self.model.problem else self.model.current()
+        return shown if isinstance(shown, EmResult) else None
 
     def _principal(self, spec: EmSpec) -> bool:
         return spec.principal and len(self._fitted()) > 2

@@ -29,10 +29,10 @@ class BicCard(SideCard):
         )
         super().__init__(model, self.plot, hint="Lower is better")
         self._drawn: list[Candidate] = []
-        self._limit = Controls(model)
+        self._limit = Controls(model.live)
         self._limit.count("Up to k", 1, MOST_COMPONENTS, field("most_k"))
         self.compare = button(
-            "Compare", lambda: model.run("Compare models", sweep.advance, repeat=True)
+            "Compare", lambda: model.live.run("Compare models", sweep.advance, repeat=True)
         )
         self.column.addWidget(row(self._limit, self.compare))
 

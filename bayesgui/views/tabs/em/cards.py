@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.topics.em.result import EmResult
 from bayesgui.topics.em.spec import EmSpec, Side
 from bayesgui.topics.em.stepping import Stepped
@@ -12,7 +12,7 @@ from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice
 
-Model = TopicModel[EmSpec, Stepped[Any]]
+Model = PageModel[EmSpec, Stepped[Any]]
 
 _TITLES: dict[Side, str] = {
     "likelihood": "Log-likelihood",
@@ -34,7 +34,7 @@ class SideCard(Card):
         self._model, self.views = model, Choice("Side view")
         self.views.setFixedWidth(theme.px(130))
         self.views.setStyleSheet("font-weight: 600")
-        self.views.chosen.connect(lambda side: model.change("Change side view", side=side))
+        self.views.chosen.connect(lambda side: model.live.change("Change side view", side=side))
         self.header.insertWidget(0, self.views)
         self.figure.show()
 

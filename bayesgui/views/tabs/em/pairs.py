@@ -52,7 +52,7 @@ class PairsPage(FitPage):
         return pairs.cells.get((math.floor(at[0]), math.floor(at[1])), ()) if pairs else ()
 
     def _describe(self, at: Point) -> str:
-        table = self._model.solved_table
+        table = self._model.table
         return "\n".join(words.clipped(table.column(key).name) for key in self._keys(at))
 
     def _open(self, at: Point) -> None:

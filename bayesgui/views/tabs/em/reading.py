@@ -16,7 +16,7 @@ class LabelsCard(SideCard):
     def __init__(self, model: Model) -> None:
         self.grid, self.labels = Grid("Cross-table"), Choice("Label column")
         super().__init__(model, self.grid, hint="Rows by their likeliest component")
-        self.labels.chosen.connect(lambda key: model.change("Change label column", label=key))
+        self.labels.chosen.connect(lambda key: model.live.change("Change label column", label=key))
         self.column.insertWidget(1, self.labels)
         self.left_out = Label(look="muted", wrap=True)
         self.column.addWidget(self.left_out)
@@ -25,7 +25,7 @@ class LabelsCard(SideCard):
         super().draw(result)
         found = result.cross_table
         assert found is not None
-        columns = reading.label_columns(self._model.solved_table)
+        columns = reading.label_columns(self._model.table)
         self.labels.show_value({column.key: column.name for column in columns}, found.column.key)
         rows = [
             [

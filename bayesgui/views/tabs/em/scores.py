@@ -60,7 +60,7 @@ class ScoreCard(SideCard):
         if result := self._model.result:
             iteration = min(max(round(at[0]), 0), len(result.run.log_likelihoods) - 1)
             self._model.edit(
-                "Step", lambda spec: self._model.topic.go_to(spec, 2 * iteration + 1), True
+                "Step", lambda spec: self._model.live.topic.go_to(spec, 2 * iteration + 1), True
             )
 
 

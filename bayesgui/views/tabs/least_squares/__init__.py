@@ -5,6 +5,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
+from bayesgui.models.page import AnyPageModel
+from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import END
 from bayesgui.topics.least_squares import unscaled
 from bayesgui.topics.least_squares.line import LineResult, with_line
@@ -13,7 +15,6 @@ from bayesgui.topics.least_squares.spec import MOST_SAMPLES, LeastSquaresSpec
 from bayesgui.views.frame import Page, TopicTab
 from bayesgui.views.tabs.least_squares.curve import CurvePage
 from bayesgui.views.tabs.least_squares.line import LinePage
-from bayesgui.views.tabs.least_squares.parts import Model
 from bayesgui.views.tabs.least_squares.prior import PriorPage
 from bayesgui.views.widgets.controls import Binding, Controls, field
 from bayesgui.views.widgets.fitting import add_axis_choices
@@ -21,7 +22,7 @@ from bayesgui.views.widgets.inputs import Slider
 
 _MODES = {"line": "Your own line", "curve": "Polynomials", "prior": "Gaussian prior"}
 _NOISES = {"gaussian": "Gaussian", "laplace": "Laplace"}
-_PAGES: dict[str, Callable[[Model], Page[FitResult]]] = {
+_PAGES: dict[str, Callable[[AnyPageModel], Page[FitResult]]] = {
     "line": LinePage,
     "curve": CurvePage,
     "prior": PriorPage,
@@ -30,7 +31,7 @@ _POSITIVE = (1e-300, 1e300)
 
 
 class Tab(TopicTab[LeastSquaresSpec, FitResult]):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: TopicModel[LeastSquaresSpec, FitResult]) -> None:
         super().__init__(model)
         controls = self.controls
         self.add_mode_chooser(_MODES, field("mode", lambda s, **to: replace(s, step=END, **to)))
@@ -52,7 +53,7 @@ class Tab(TopicTab[LeastSquaresSpec, FitResult]):
         self._add_scale(prior, "Prior slope σ", "slope_sd", (0.02, 200), lambda r: r.points.reach)
         prior.fold("Samples and defaults", self._add_samples)
 
-    def page_for(self, result: FitResult) -> Callable[[Model], Page[FitResult]]:
+    def page_for(self, result: FitResult) -> Callable[[AnyPageModel], Page[FitResult]]:
         return _PAGES[result.spec.mode]
 
     def _add_scale(
@@ -89,8 +90,11 @@ class Tab(TopicTab[LeastSquaresSpec, FitResult]):
         )
 
     def _snap(self) -> None:
-        if isinstance(result := self.model.result, LineResult):
-            self.model.edit("Snap to ML", lambda spec: with_line(spec, result.best))
+        def snapped(spec: LeastSquaresSpec) -> LeastSquaresSpec:
+            result = self.model.current()
+            return with_line(spec, result.best) if isinstance(result, LineResult) else spec
+
+        self.model.edit("Snap to ML", snapped)
 
 
 def _estimated(spec: LeastSquaresSpec) -> LeastSquaresSpec:

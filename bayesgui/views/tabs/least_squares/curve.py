@@ -28,8 +28,8 @@ class CurvePage(Page[FitResult]):
             "Choose Move to drag a point",
             below=[self.residuals],
             above=[self.curves, self.legend],
+            example_tool="move",
         )
-        self.canvas.tools.buttons["move"].click()
         self.profile, self.sigma = Curves(), Handles(self._drag_sigma, 7, "Drag to change σ")
         self.profile_plot = Plot("Log-likelihood", self.profile, self.sigma)
         self.profile_card = Card("Log-likelihood", self.profile_plot)

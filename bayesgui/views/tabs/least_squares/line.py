@@ -105,7 +105,7 @@ class LinePage(Page[FitResult]):
 
     def _jump(self, at: Point) -> None:
         self._place(at)
-        self._model.end_gesture()
+        self._model.live.end_gesture()
 
     def _type(self, row: int, _: int, text: str) -> None:
         if isinstance(result := self._model.result, LineResult):

@@ -2,14 +2,14 @@
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.least_squares.result import FitResult, Residuals, term
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 from bayesgui.views.plots.curves import Curve
 from bayesgui.views.widgets.grid import Cell, Grid
 
-Model = TopicModel[LeastSquaresSpec, FitResult]
+Model = PageModel[LeastSquaresSpec, FitResult]
 
 OTHER = palette.colour(1)  # the user's line, or the fit that is compared with
 

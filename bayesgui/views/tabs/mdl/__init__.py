@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
+from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl import examples, in_mode
@@ -25,7 +26,7 @@ _MODES = {
     "tree": "Decision trees",
     "message": "Decode a tree",
 }
-_PAGES: dict[str, Callable[[_Model], Page[Result[MdlSpec]]]] = {
+_PAGES: dict[str, Callable[[AnyPageModel], Page[Result[MdlSpec]]]] = {
     "experiment": ExperimentPage,
     "polynomial": TablePage,
     "tree": TreePage,
@@ -46,7 +47,7 @@ class Tab(TopicTab[MdlSpec, Result[MdlSpec]]):
         self._add_degree(controls.group(lambda spec: spec.mode in ("experiment", "polynomial")))
         self._add_trees(controls.group(lambda spec: spec.mode in ("tree", "message")))
 
-    def page_for(self, result: Result[MdlSpec]) -> Callable[[_Model], Page[Result[MdlSpec]]]:
+    def page_for(self, result: Result[MdlSpec]) -> Callable[[AnyPageModel], Page[Result[MdlSpec]]]:
         return _PAGES[result.spec.mode]
 
     def _add_points(self, controls: Controls) -> None:
@@ -89,7 +90,7 @@ class Tab(TopicTab[MdlSpec, Result[MdlSpec]]):
             return model.result.threshold if isinstance(model.result, TreeResult) else None
 
         def write(spec: MdlSpec, value: float) -> MdlSpec:
-            shown = model.result
+            shown = model.current()
             return with_threshold(shown, value) if isinstance(shown, TreeResult) else spec
 
         controls.number(

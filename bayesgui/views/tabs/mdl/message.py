@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from bayesgui import words
 from bayesgui.maths.mdl.message import Field
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl.message import MessageResult
 from bayesgui.topics.mdl.spec import MdlSpec
@@ -62,7 +62,7 @@ class _Tape(Layer):
 
 
 class MessagePage(Page[Result[MdlSpec]]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.tape, self.diagram = _Tape(), diagram.Diagram()
         self.tape_plot, self.plot = Plot("The message", self.tape), self.diagram.plot(_TITLE)
         self.tape_plot.set_axes(Axis(names={}), Axis(names={}))

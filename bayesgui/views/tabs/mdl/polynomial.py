@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl.polynomial import Contest, PolynomialResult
@@ -38,7 +38,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
     curves: Curves
     legend: Legend
 
-    def __init__(self, model: AnyModel, main: Card, plot: Plot) -> None:
+    def __init__(self, model: AnyPageModel, main: Card, plot: Plot) -> None:
         self._model, self.plot = model, plot
         self.bars, self.bic, self.winner = Bars(), Curves(), Tags()
         self.bits_plot = self._by_degree("Message length", self.bars, self.bic, self.winner)
@@ -208,7 +208,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
 
 
 class ExperimentPage(_PolynomialPage):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.points, self.curves, self.legend = Points(), Curves(), Legend()
         plot = Plot(_TITLE, self.points, self.curves, self.legend, zoomable=True)
         super().__init__(model, Card(_TITLE, plot, hint=_HINT), plot)
@@ -218,7 +218,7 @@ class ExperimentPage(_PolynomialPage):
 
 
 class TablePage(_PolynomialPage):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.curves, self.legend = Curves(), Legend()
         self.canvas = Canvas(model, _TITLE, _HINT, above=[self.curves, self.legend])
         super().__init__(model, self.canvas, self.canvas.plot)

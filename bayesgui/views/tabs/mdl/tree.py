@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.mdl.trees import Path
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import ITEMS, MODEL_ITEMS, Offer, TreeResult, toggled, with_node
@@ -25,7 +25,7 @@ _RIVALS = {2.0: "this tree", 1.0: "one leaf", 0.0: "raw labels"}
 
 
 class TreePage(Page[Result[MdlSpec]]):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self.diagram = diagram.Diagram(self._select, self._toggle)
         self.plot = self.diagram.plot(_TITLE)
         main = Card(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bayesgui.data.limits import MOST_ROWS
+from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes import case, data
@@ -62,7 +63,7 @@ class Tab(TopicTab[NaiveSpec, NaiveResult]):
         )
         self._add_testing(controls.group(lambda spec: spec.mode == "evaluate"))
 
-    def page_for(self, result: NaiveResult) -> Callable[[Model], Page[NaiveResult]]:
+    def page_for(self, result: NaiveResult) -> Callable[[AnyPageModel], Page[NaiveResult]]:
         if isinstance(result, Mapped):
             return RegionsPage
         return EvaluatePage if isinstance(result, Evaluated) else ExplainPage

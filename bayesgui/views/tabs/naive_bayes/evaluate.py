@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.naive_bayes.evaluate import Evaluated, Score, rows_in
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
@@ -31,7 +31,7 @@ _DIAGONAL = Curve(np.array([0.0, 1.0]), np.array([0.0, 1.0]), "faint", 1, dashed
 
 
 class EvaluatePage(Page[NaiveResult]):
-    def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
+    def __init__(self, model: PageModel[NaiveSpec, NaiveResult]) -> None:
         self.scores, self.hint = Grid("Scores"), Line(_HINT, "muted")
         self.shading, self.rules, self.tags = Field(), Curves(), Tags()
         pointer = Pointer(self._select, self._describe)
@@ -53,7 +53,7 @@ class EvaluatePage(Page[NaiveResult]):
         super().__init__(card, (self.roc_card, 1), (self.calibration_card, 1))
         self._model = model
         self._shown: Evaluated | None = None
-        model.selection_changed.connect(self._show_selection)
+        model.live.selection_changed.connect(self._show_selection)
 
     def draw(self, result: NaiveResult, stepped: bool) -> None:
         assert isinstance(result, Evaluated)
@@ -137,7 +137,7 @@ class EvaluatePage(Page[NaiveResult]):
         )
 
     def _show_selection(self) -> None:
-        self.hint.setText(selection.described(self._model.selection, _HINT))
+        self.hint.setText(selection.described(self._model.live.selection, _HINT))
 
 
 def _scored(name: str, score: Score) -> list[str]:

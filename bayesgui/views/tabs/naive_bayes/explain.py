@@ -11,7 +11,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QMenu
 
 from bayesgui import words
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.topics.naive_bayes import case, counts
 from bayesgui.topics.naive_bayes.explain import Explained
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
@@ -51,7 +51,7 @@ class _Lazy(Sequence[Row]):
 
 
 class ExplainPage(Page[NaiveResult]):
-    def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
+    def __init__(self, model: PageModel[NaiveSpec, NaiveResult]) -> None:
         self.message, self.tinted = Entry("Message", "Type a message"), QLabel()
         self.message.setMaxLength(10_000_000)
         self.tinted.setTextFormat(Qt.TextFormat.RichText)
@@ -76,7 +76,7 @@ class ExplainPage(Page[NaiveResult]):
         self.query.edited.connect(lambda place, _, text: self._change(place, text))
         self.query.cell_clicked.connect(self._offer_levels)
         self.counts.cell_clicked.connect(self._select)
-        model.selection_changed.connect(self._show_selection)
+        model.live.selection_changed.connect(self._show_selection)
 
     def draw(self, result: NaiveResult, stepped: bool) -> None:
         assert isinstance(result, Explained)
@@ -214,7 +214,7 @@ class ExplainPage(Page[NaiveResult]):
         self.counts.scrollTo(self.counts.model().index(next(current, 0), 0))
 
     def _show_selection(self) -> None:
-        self.count_card.hint.setText(selection.described(self._model.selection, _COUNTS_HINT))
+        self.count_card.hint.setText(selection.described(self._model.live.selection, _COUNTS_HINT))
 
     def _select(self, row: int, column: int) -> None:
         if shown := self._shown:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesgui import words
+from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import AnyModel
 from bayesgui.protocol import palette
 from bayesgui.topics.naive_bayes.data import Data
@@ -44,15 +45,15 @@ class PriorGrid(Grid):
         self.set(["class", "prior", "posterior"][: len(rows[0])], rows)
 
     def _type(self, index: int, _: int, text: str) -> None:
-        if result := self._model.result:
-            self._model.edit(
-                "Type prior",
-                lambda spec: with_prior(spec, result.trained, index, words.parse_number(text)),
-            )
+        model = self._model
+        model.edit(
+            "Type prior",
+            lambda spec: with_prior(spec, model.current().trained, index, words.parse_number(text)),
+        )
 
 
 class PriorPlot(Plot):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self._bars, self.handles = Bars(0), Handles(self._drag, 7, "Drag to change this prior")
         super().__init__("Priors", self._bars, self.handles)
         self._model = model

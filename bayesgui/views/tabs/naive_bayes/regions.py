@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.topics.naive_bayes import case
 from bayesgui.topics.naive_bayes.regions import Mapped, with_point
 from bayesgui.topics.naive_bayes.sides import Side
@@ -35,7 +35,7 @@ _STRIP = 0.11  # of an axis, left free for the margin's densities
 
 
 class RegionsPage(Page[NaiveResult]):
-    def __init__(self, model: TopicModel[NaiveSpec, NaiveResult]) -> None:
+    def __init__(self, model: PageModel[NaiveSpec, NaiveResult]) -> None:
         self.shading, self.borders, self.full = Field(grain=3), Borders(), Borders(full=True)
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
         self.mistakes = [
@@ -58,7 +58,7 @@ class RegionsPage(Page[NaiveResult]):
             ],
             describe=self._describe_point,
         )
-        self.prior_plot, self.priors = PriorPlot(model), PriorGrid(model)
+        self.prior_plot, self.priors = PriorPlot(model), PriorGrid(model.live)
         self.prior_card = Card("Priors", self.prior_plot)
         self.prior_card.column.addWidget(self.priors)
         self.scores = Grid("Points classified correctly")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import TopicModel
 from bayesgui.topics.version_space import edits, problem
 from bayesgui.topics.version_space.learned import Learned
@@ -20,7 +21,7 @@ from bayesgui.views.widgets.inputs import Entry
 Model = TopicModel[VersionSpaceSpec, Learned]
 
 _MODES = {"conjunctions": "Conjunctions", "rectangles": "Rectangles", "numbers": "The number game"}
-_PAGES: dict[str, Callable[[Model], Page[Learned]]] = {
+_PAGES: dict[str, Callable[[AnyPageModel], Page[Learned]]] = {
     "conjunctions": ConjunctionPage,
     "rectangles": RectanglePage,
     "numbers": NumberPage,
@@ -40,7 +41,7 @@ class Tab(TopicTab[VersionSpaceSpec, Learned]):
         noisy = controls.group(lambda spec: spec.mode != "numbers")
         noisy.number("Label noise", (0, MOST_NOISE), field("noise"), slide=(0, MOST_NOISE))
 
-    def page_for(self, result: Learned) -> Callable[[Model], Page[Learned]]:
+    def page_for(self, result: Learned) -> Callable[[AnyPageModel], Page[Learned]]:
         return _PAGES[result.spec.mode]
 
     def _add_conjunctions(self, controls: Controls) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy
 from bayesgui import words
 from bayesgui.maths.version_space.belief import Mistakes
 from bayesgui.maths.version_space.spaces import Conjunction
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult, conflict_lines, fate
@@ -38,7 +38,7 @@ _LINE = 100  # characters of G's members that fit on one
 
 
 class ConjunctionPage(Page[Learned]):
-    def __init__(self, model: TopicModel[VersionSpaceSpec, Learned]) -> None:
+    def __init__(self, model: PageModel[VersionSpaceSpec, Learned]) -> None:
         self._model = model
         self.tiles, self._ring = Tiles(self._describe_tile, self._pick_tile), Rings("ink", 7)
         self.wall = Plot(_TITLE, self.tiles, self._ring)
@@ -197,15 +197,15 @@ class ConjunctionPage(Page[Learned]):
             self._model.edit("Change instance", lambda _: edits.with_next_value(result, attribute))
 
     def _suggest(self) -> None:
-        self._model.run("Suggest a query", edits.with_best_query)
+        self._model.live.run("Suggest a query", edits.with_best_query)
 
     def _answer(self, positive: bool) -> None:
         model, result = self._model, self._result
-        if result and model.table is result.problem.table:
-            model.end_gesture()  # the new row and the step to it are undone together
+        if result:
+            model.live.end_gesture()  # the new row and the step to it are undone together
             model.edit_table("Add example", lambda _: edits.with_answer(result, positive), True)
             model.edit("Add example", lambda spec: go_to(spec, result.step + 1), True)
-            model.end_gesture()
+            model.live.end_gesture()
 
 
 def _lines(members: list[Node], total: int | None, most: int) -> list[list[Node]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.data import edits as table_edits
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult
@@ -22,7 +22,7 @@ _DOWN = Cell("↓", colour="muted", tip="Move this example later")
 
 
 class ExampleGrid(Grid):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         super().__init__("Examples", left=_LEADING + MOST_SPELLED + 3, most_rows=5)
         self._model = model
         self.cell_clicked.connect(self._act)
@@ -40,7 +40,7 @@ class ExampleGrid(Grid):
 
     def _act(self, row: int, column: int) -> None:
         model, from_right = self._model, len(self.cells.headers) - 1 - column
-        if not isinstance(model.result, ConjunctionResult) or model.table is not model.solved_table:
+        if not isinstance(model.result, ConjunctionResult):
             return
         problem = model.result.problem
         if column == 0:
@@ -53,10 +53,10 @@ class ExampleGrid(Grid):
             model.edit_table("Flip label", lambda _: edits.flipped(problem, row))
         elif from_right < 2:
             to = row - 1 if from_right else row + 1
-            model.edit_table("Move example", lambda table: edits.moved(table, row, to))
+            model.edit_table("Move example", lambda table: table_edits.moved(table, row, to))
         elif column == 1:
             step = int(np.searchsorted(problem.rows, row, "right"))
-            model.edit("Step", lambda spec: model.topic.go_to(spec, step), True)
+            model.edit("Step", lambda spec: model.live.topic.go_to(spec, step), True)
 
     def _retype(self, row: int, column: int, text: str) -> None:
         if isinstance(result := self._model.result, ConjunctionResult):

@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.version_space import number_game as game
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import numbers
 from bayesgui.topics.version_space.learned import Learned, shaded
@@ -28,7 +28,7 @@ _LABELS = {divmod(index, _SIDE): str(index + 1) for index in range(game.LARGEST)
 
 
 class NumberPage(Page[Learned]):
-    def __init__(self, model: TopicModel[VersionSpaceSpec, Learned]) -> None:
+    def __init__(self, model: PageModel[VersionSpaceSpec, Learned]) -> None:
         self._model = model
         self.maps = [Tiles(partial(self._describe, index), self._click) for index in range(2)]
         self._examples, self._titles = Rings("ink", 12), Tags()

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 
 from bayesgui import words
 from bayesgui.maths.version_space.spaces import Rectangle
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import rectangles
 from bayesgui.topics.version_space.learned import Learned, shaded
@@ -34,7 +34,7 @@ _MOST_LABELLED = 13  # squares along a side
 
 
 class RectanglePage(Page[Learned]):
-    def __init__(self, model: TopicModel[VersionSpaceSpec, Learned]) -> None:
+    def __init__(self, model: PageModel[VersionSpaceSpec, Learned]) -> None:
         self._model = model
         self.tiles, self._outlines = Tiles(self._describe, self._click_tile), Curves()
         self._best, self._conflict = Rings("ink", 13), Rings("warning", 15)
@@ -107,7 +107,7 @@ class RectanglePage(Page[Learned]):
         self._model.edit("Remove point", lambda s: rectangles.with_click(s, *s.points[index]))
 
     def _drag(self, index: int, to: Point) -> None:
-        x, y = (min(max(round(value), 0), self._model.spec.grid) for value in to)
+        x, y = (min(max(round(value), 0), self._model.live.spec.grid) for value in to)
         self._model.edit("Move point", lambda s: rectangles.with_point_at(s, index, x, y), True)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.version_space.history import Sizes
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.page import AnyPageModel
 from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.version_space.learned import count
 from bayesgui.views.plots.axes import Axis
@@ -22,7 +22,7 @@ _EMPTY = -0.6  # where zero is drawn on the logarithmic axis
 
 
 class SizeCard(Card):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: AnyPageModel) -> None:
         self._line, self._tags, self._now = Curves(), Tags(), Rings("accent", 5.5)
         self.plot = Plot("Version space size", self._line, self._now, self._tags, Pointer(self._go))
         self.plot.set_axes(
@@ -55,7 +55,7 @@ class SizeCard(Card):
 
     def _go(self, at: Point) -> None:
         step, model = min(max(round(at[0]), 0), self._last), self._model
-        model.edit("Step", lambda spec: model.topic.go_to(spec, step), True)
+        model.edit("Step", lambda spec: model.live.topic.go_to(spec, step), True)
 
 
 def _power(exponent: float) -> str:

@@ -1,0 +1,180 @@
+"""What every topic owes the user while its work is still running on real workers."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from bayesgui import catalogue
+from bayesgui.data import edits
+from bayesgui.data.reading import read_table
+from bayesgui.data.table import Table, categories, numbers
+from bayesgui.documents import storage
+from bayesgui.models.topic import BEHIND
+from bayesgui.views.plots.handles import Handles
+from bayesgui.views.widgets.grid import Grid
+from tests.contract.cases import each_example, each_topic
+from tests.driver import NONE
+
+_RNG = np.random.default_rng(0)
+_HIGH = _RNG.random(40) < 0.5
+OTHER = Table(
+    "other",
+    (
+        numbers("u", _RNG.normal(3 * _HIGH).round(2)),
+        numbers("v", _RNG.normal(_HIGH).round(2)),
+        categories("c", _RNG.choice(["r", "g"], 40).tolist()),
+        categories("y", np.where(_HIGH ^ (_RNG.random(40) < 0.2), "yes", "no").tolist(), "label"),
+    ),
+)
+
+
+def gesture_everywhere(app):
+    for plot in app.tab.plots():
+        view = plot.view()
+        middle = sum(view.x) / 2, sum(view.y) / 2
+        for at in [*(at for layer in plot.layers for at in getattr(layer, "places", ())), middle]:
+            app.drag(plot, at, middle)
+            app.click(plot, at)
+    for grid in app.page.findChildren(Grid):
+        for column in range(len(grid.cells.headers) if grid.isVisible() and grid.cells.rows else 0):
+            app.click_cell(grid, 0, column)
+            if editor := grid.indexWidget(grid.model().index(0, column)):
+                app.enter(editor, "0.25")
+
+
+@each_example
+@pytest.mark.parametrize("newer", ["edit", "table"])
+def test_a_gesture_on_an_old_result_changes_nothing(app, topic, preset, newer):
+    app.go(topic, preset)
+    with app.lagging():
+        if newer == "edit":
+            app.model.change("A newer edit", preset="newer")
+        else:
+            app.use(OTHER)
+        state = app.window.document.state
+        gesture_everywhere(app)
+        assert app.window.document.state is state
+    assert app.model.up_to_date
+
+
+@each_example
+def test_a_drag_goes_on_while_its_own_solves_lag(app, topic, preset):
+    app.go(topic, preset)
+    document = app.window.document
+    start = document.history.place
+    for plot in app.tab.plots():
+        handles = [h for h in plot.layers if isinstance(h, Handles) and h.visible and len(h.places)]
+        for at in [layer.places[-1] for layer in handles]:
+            view = plot.view()
+            path = [
+                (np.interp(t, (0, 1), view.x), np.interp(t, (0, 1), view.y)) for t in (0.3, 0.6)
+            ]
+            app.drag(plot, at, *path)
+            settled = app.model.spec
+            document.go_to(start)
+            with app.lagging():
+                app.drag(plot, at, *path)
+            assert _close(app.model.spec, settled)
+            assert document.history.place <= start + 1
+            document.go_to(start)
+            app.settle()
+
+
+def _close(one, other):
+    """Equal but for rounding, which may differ with the result that a drag builds on."""
+    if hasattr(one, "__struct_fields__"):
+        return all(_close(getattr(one, f), getattr(other, f)) for f in one.__struct_fields__)
+    if isinstance(one, tuple):
+        return len(one) == len(other) and all(map(_close, one, other))
+    return one == (pytest.approx(other) if isinstance(one, float) else other)
+
+
+@each_topic
+def test_exports_wait_for_the_current_fit(app, topic, tmp_path):
+    app.go(topic).use(OTHER)
+    sheets = [sheet for sheet in app.model.topic.sheets if sheet.when(app.result)]
+    for name, sheet in ((f"{n}.csv", sheet) for n, sheet in enumerate(sheets)):
+        paths = tmp_path / f"settled {name}", tmp_path / name
+        app.dialogs.path = paths[0]
+        app.window.exports.save_sheet(sheet)
+        app.window.document.undo()
+        app.dialogs.path = paths[1]
+        with app.lagging():
+            app.window.document.redo()
+            app.window.exports.save_sheet(sheet)
+            assert not paths[1].exists()
+        assert paths[1].read_bytes() == paths[0].read_bytes()
+    assert sheets and not app.dialogs.told
+
+
+@pytest.mark.parametrize("topic", [t for t in catalogue.TITLES if catalogue.topic(t).apply])
+def test_apply_waits_for_the_current_fit(app, topic, tmp_path):
+    (tmp_path / "new.csv").write_text("u,v,c\n0.5,1,r\n2.5,0,g\n")
+    app.dialogs.path, app.dialogs.path_to_open = (
+        tmp_path / "out.csv",
+        lambda _: tmp_path / "new.csv",
+    )
+    app.go(topic)
+    with app.lagging():
+        app.use(OTHER)
+        app.do("apply")
+    assert not read_table(tmp_path / "out.csv").columns[-1].missing.any()
+
+
+@each_topic
+def test_saving_waits_for_an_edit(app, topic, tmp_path):
+    app.go(topic).use(OTHER)
+    app.dialogs.path = tmp_path / "a.bayes"
+    with app.lagging("solve", "edit"):
+        app.model.run_on_table("Edit", lambda t: edits.with_cell(t, 0, "u", "77"), pytest.fail)
+        app.do("save")
+    assert storage.load(app.dialogs.path).document.table("table:1").column("u").cell(0) == "77"
+    assert not app.window.document.modified
+
+
+def test_the_refusal_is_said_and_the_next_gesture_works(app):
+    plot = app.go("em").page.canvas.plot
+    with app.lagging():
+        app.type("Components", "5")
+        app.drag(plot, app.page.centres.places[0], (3, 70))
+        assert app.tab.refusal.text() == BEHIND
+    app.drag(plot, app.page.centres.places[0], (3, 70))
+    assert app.model.spec.k == 5
+    assert app.result.means[0] == pytest.approx((3, 70), abs=0.2)
+
+
+def test_a_second_stroke_need_not_wait_for_the_first(app):
+    app.go("em").use(OTHER)
+    app.push("Add")
+    with app.lagging():
+        for at in ((0, 0), (1, 1)):
+            app.click(app.page.canvas.plot, at)
+    assert app.model.table.rows == OTHER.rows + 2
+
+
+@each_topic
+def test_a_covered_page_takes_no_keys(app, topic):
+    app.go(topic)
+    page = app.page
+    for grid in page.findChildren(Grid):
+        grid.setFocus()
+    app.use(Table("nothing", (categories("t", [None], kind="text"),)))
+    assert app.tab.problem.isVisible()
+    for _ in range(40):
+        assert not page.isAncestorOf(QApplication.focusWidget())
+        app.press("Tab")
+    app.do("undo")
+    assert app.page.isEnabled()
+
+
+def test_a_drag_into_a_refusal_can_come_back(app):
+    plot = app.go("least-squares").page.canvas.plot
+    at = app.result.handles[0]
+    app.mouse(plot, QEvent.Type.MouseButtonPress, at)
+    app.mouse(plot, QEvent.Type.MouseMove, np.add(at, (0, 0.1)))
+    app.model.change("Move line", True, line=(1e200, 0.0))
+    assert app.tab.problem.isVisible()
+    app.mouse(plot, QEvent.Type.MouseMove, np.add(at, (0, 0.2)))
+    app.mouse(plot, QEvent.Type.MouseButtonRelease, np.add(at, (0, 0.2)), NONE)
+    assert app.result.handles[0] == pytest.approx(np.add(at, (0, 0.2)))
