@@ -1,10 +1,11 @@
-"""Writing files so that a failure never damages what was there."""
+"""Telling files apart, and writing them so that a failure never damages what was there."""
 
 import os
 import secrets
 import shutil
 import stat
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from bayesgui.errors import InputError
 # What tells one state of a file from another: its inode, size and time of writing.
 Stamp = tuple[int, int, int]
 
+MANIFEST = "document.json"  # the member that makes a zip archive one of our documents
 _DRAFTS = ".bayesgui-*.part"
 
 
@@ -57,6 +59,17 @@ def is_read_only(path: Path) -> bool:
     try:
         return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
     except OSError:
+        return False
+
+
+def is_document(file: Path | BinaryIO) -> bool:
+    """Say whether the file is a bayesgui document, whatever its name."""
+    if isinstance(file, Path) and not file.is_file():
+        return False
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return MANIFEST in archive.namelist()
+    except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError, OverflowError):
         return False
 
 

@@ -60,6 +60,16 @@ def exact(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
+def fraction(value: Fraction) -> str:
+    """Write an exact value as a fraction and its digits, or as digits alone if it is unwieldy."""
+    if value.denominator == 1 and abs(value) < 10**12:
+        return f"{value.numerator:,}".replace("-", MINUS)
+    digits = number(float(value))
+    if value.denominator > 10**6 or Fraction(f"{float(value):.4g}") == value:
+        return digits
+    return f"{value} = {digits}".replace("-", MINUS)
+
+
 def plain(text: str) -> str:
     """A number written by `number` or `fixed`, as programs read it; other text as it is."""
     if re.fullmatch(rf"{MINUS}?\d{{1,3}}(,\d{{3}})*(\.\d+)?(e{MINUS}?\d+)?%?", text):
@@ -107,5 +117,7 @@ def parse_within(name: str, text: str, limits: tuple[float, float], whole: bool 
     value = parse_number(text)
     if not limits[0] <= value <= limits[1] or (whole and value != int(value)):
         low, high = (f"{limit:,.10g}" for limit in limits)
-        raise InputError(f"{name} must be a {'whole ' * whole}number from {low} to {high}.")
+        raise InputError(
+            f"{name} must be a {'whole ' if whole else ''}number from {low} to {high}."
+        )
     return int(value) if whole else value

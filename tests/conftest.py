@@ -12,7 +12,9 @@ from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.cli import main
+from bayesgui.shell.preferences import Preferences
 from bayesgui.views.plots.plot import Plot
+from tests.contract.cases import TOPICS
 from tests.driver import Driver
 
 settings.register_profile(
@@ -42,6 +44,7 @@ def app(qtbot, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "state"))
     monkeypatch.setattr(Plot, "animated", False)
+    Preferences().set("tab", TOPICS[0])
     driver = Driver()
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: driver.errors.append(error))
     yield driver

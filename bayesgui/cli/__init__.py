@@ -20,6 +20,7 @@ COMMANDS = {
     "least-squares": "fit a polynomial",
     "cross-entropy": "fit a logistic model",
     "mdl": "find the tree or polynomial with the shortest description",
+    "predict": "apply a document's fitted model to a table",
     "export": "write a tab's figure or results to a file, without a display",
 }
 
@@ -65,7 +66,11 @@ def _run(argv: list[str]) -> None:
         parser.add_argument("--version", action="version", version=f"bayesgui {__version__}")
     command = import_module(f"bayesgui.cli.{name.replace('-', '_')}")
     command.add_arguments(parser)
-    command.run(parser.parse_args(argv))
+    arguments = parser.parse_args(argv)
+    from bayesgui.maths.blocks import ONE_BLAS_THREAD
+
+    with ONE_BLAS_THREAD:
+        command.run(arguments)
 
 
 def _refuse(sentence: str) -> int:

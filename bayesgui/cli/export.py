@@ -13,8 +13,9 @@ from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.progress import Watch
-from bayesgui.protocol.sheets import marked
 from bayesgui.shell.platform import start_qt
+from bayesgui.writers.files import FORMATS, write_blocks
+from bayesgui.writers.solution import worked_solution
 
 _ENDINGS = (".png", ".pdf", ".svg", ".gif", ".md", ".tex", ".csv")
 
@@ -57,10 +58,10 @@ def run(arguments: Namespace) -> None:
     with common.showing_progress() as watch, _cancelling(watch):
         saved = storage.load(arguments.document) if arguments.document else None
         document, tab = (saved.document, saved.tab) if saved else (Document(), "")
-        untouched = document.spec(arguments.topic) == catalogue.topic(arguments.topic).opening
+        untouched = arguments.topic not in document.specs
         if tab not in ("", arguments.topic) and untouched:
             outputs.tell([f"That tab is at its opening example; the document was saved on {tab}."])
-        (_write_results if ending == ".csv" else _draw)(document, arguments)
+        (_write_text if ending in (".csv", *FORMATS) else _draw)(document, arguments)
 
 
 @contextmanager
@@ -88,24 +89,21 @@ def _draw(document: Document, arguments: Namespace) -> None:
     job = jobs.Job(
         document, arguments.topic, arguments.output, Runner(synchronous=True), size, plot
     )
-    if ending in jobs.SOLUTIONS:
-        job.solution()
-    elif ending == ".gif" or arguments.steps:
+    if ending == ".gif" or arguments.steps:
         job.animation()
     else:
         job.figure()
 
 
-def _write_results(document: Document, arguments: Namespace) -> None:
+def _write_text(document: Document, arguments: Namespace) -> None:
+    """Results and worked solutions come from the report, and need no Qt."""
     topic, spec = catalogue.topic(arguments.topic), document.spec(arguments.topic)
-    table = document.table(spec.table)
-    result = (topic.solve if arguments.at_step else topic.finished)(spec, table)
-    sheets = {sheet.name: sheet for sheet in topic.sheets if sheet.when(result)}
-    name = arguments.results or next(iter(sheets), "")
-    if name not in sheets:
-        offered = words.listed(map(words.quoted, sheets))
-        raise InputError(f"The results that this view can export are {offered or 'none'}.")
-    write_csv(marked(sheets[name].make(result, table), result), arguments.output)
+    table, path = document.table(spec.table), arguments.output
+    if path.suffix.lower() in FORMATS:
+        write_blocks(worked_solution(catalogue.TITLES[arguments.topic], topic, spec, table), path)
+    else:
+        result = (topic.solve if arguments.at_step else topic.finished)(spec, table)
+        write_csv(result.exported(arguments.results), path)
 
 
 def _size(text: str) -> tuple[int, int]:

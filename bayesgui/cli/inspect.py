@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from bayesgui import words
 from bayesgui.cli import common
 from bayesgui.data.summary import summarise
+from bayesgui.writers.text import aligned
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_table_arguments(parser, topic=False)
+    common.add_table_arguments(parser)
 
 
 def run(arguments: Namespace) -> None:
@@ -41,5 +42,5 @@ def run(arguments: Namespace) -> None:
     common.answer(
         arguments,
         {"rows": table.rows, "columns": columns, "notes": table.notes},
-        f"{shape}\n\n{common.aligned(lines, left=5)}",
+        f"{shape}\n\n{aligned(lines, [False] * 5)}",
     )

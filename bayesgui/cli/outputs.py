@@ -53,7 +53,7 @@ def _holding(path: Path) -> str:
     from bayesgui.documents import storage
 
     if not path.stat().st_size or not (
-        path.suffix.lower() == storage.SUFFIX or storage.is_document(path)
+        path.suffix.lower() == storage.SUFFIX or files.is_document(path)
     ):
         return ""
     try:
@@ -62,4 +62,4 @@ def _holding(path: Path) -> str:
         return "is not an earlier output that this bayesgui can read"
     if saved.document.scenes:
         return "holds a lesson"
-    return "" if saved.author == "command" else "holds work saved from the window"
+    return "" if saved.author == "command" else "may hold work saved from the window"

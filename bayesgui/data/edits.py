@@ -10,7 +10,8 @@ from bayesgui import words
 from bayesgui.arrays import Ints
 from bayesgui.data import limits
 from bayesgui.data.cells import Cells
-from bayesgui.data.table import MISSING, Column, Role, Table
+from bayesgui.data.levels import are_counts
+from bayesgui.data.table import MISSING, Column, Role, Table, numbers
 from bayesgui.errors import InputError
 
 
@@ -41,11 +42,11 @@ def with_cell(table: Table, row: int, key: str, text: str) -> Table:
 
 
 def with_rows(table: Table, count: int, values: Mapping[str, ArrayLike]) -> Table:
-    """Append `count` rows. Columns without `values` are missing there."""
+    """Append `count` rows. Columns without `values` are missing there; a weight is 1."""
     limits.check_shape(table.rows + count, len(table.columns))
 
     def longer(column: Column) -> Column:
-        new = values.get(column.key, _blank(column))
+        new = values.get(column.key, 1 if column.role == "weight" else _blank(column))
         return replace(column, cells=column.cells.appended(count, new))
 
     switches = None if table.switches is None else table.switches.appended(count, False)
@@ -91,12 +92,17 @@ def renamed(table: Table, key: str, name: str) -> Table:
 
 
 def with_role(table: Table, key: str, role: Role) -> Table:
-    """There is at most one label, so a new one makes the old one an input."""
-    if table.column(key).role == role:
+    """There is at most one label and one weight, so a new one makes the old one an input."""
+    column = table.column(key)
+    if column.role == role:
         return table
-    if role == "label" and table.label:
-        table = with_column(table, replace(table.label, role="input"))
-    return with_column(table, replace(table.column(key), role=role))
+    if role == "weight" and not are_counts(column):
+        raise InputError(
+            f"{words.quoted(column.name)} cannot count rows: counts are whole numbers from 0 up."
+        )
+    if old := {"label": table.label, "weight": table.weight}.get(role):
+        table = with_column(table, replace(old, role="input"))
+    return with_column(table, replace(column, role=role))
 
 
 def with_levels(table: Table, key: str, levels: Iterable[str]) -> Table:
@@ -122,6 +128,12 @@ def beside(table: Table, name: str, columns: Sequence[Column]) -> Table:
         taken_names.add(title)
         added.append(replace(column, key=title, name=title))
     return Table(name, (*table.columns, *added), table.switches, credit=table.credit)
+
+
+def numbered(table: Table, rows: Ints) -> Table:
+    """Put first a column of the rows' numbers, counted from 1."""
+    *columns, number = beside(table, table.name, [numbers("row", rows + 1)]).columns
+    return Table(table.name, (number, *columns))
 
 
 def _each(table: Table, edit: Callable[[Cells], Cells]) -> Table:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import get_args
 
 from bayesgui import words
 from bayesgui.data.table import Kind, Role
@@ -34,6 +35,20 @@ class Options:
     # By the column's name, or its number from 1.
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)
+
+    def checked(self) -> "Options":
+        """Return these options if they make sense, for callers that are not held to a menu."""
+        for name, given, allowed in (
+            ("kind", self.kinds.values(), get_args(Kind)),
+            ("role", self.roles.values(), get_args(Role)),
+            ("decimal mark", [self.decimal or "."], DECIMALS.values()),
+            ("quote", [self.quote or ""], QUOTES.values()),
+        ):
+            for value in set(given) - set(allowed):
+                raise InputError(f"A {name} is one of {tuple(allowed)}, not {value!r}.")
+        if self.rows:
+            parse_rows(":".join(str(line or "") for line in self.rows))
+        return self
 
 
 def parse_rows(text: str) -> tuple[int, int | None]:

@@ -1,6 +1,7 @@
 """The immutable typed table. Edits make a new one that shares every untouched column."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from bayesgui.data.cells import Cells
 from bayesgui.errors import InputError
 
 Kind = Literal["number", "category", "text"]
-Role = Literal["input", "label", "ignored"]
+Role = Literal["input", "label", "weight", "ignored"]  # a weight counts its row
 
 MISSING = -1  # the code of a missing category or text
 
@@ -131,6 +132,16 @@ class Table:
     @property
     def label(self) -> Column | None:
         return next((column for column in self.columns if column.role == "label"), None)
+
+    @property
+    def weight(self) -> Column | None:
+        return next((column for column in self.columns if column.role == "weight"), None)
+
+    @property
+    def unnamed(self) -> bool:
+        """Whether it was read without a header. A column of weights may have been given a name."""
+        named = (column for column in self.columns if column.role != "weight")
+        return all(re.fullmatch(r"column \d+", column.key) for column in named)
 
     def column(self, key: str) -> Column:
         if key not in self.by_key:

@@ -46,7 +46,7 @@ class Document:
 
     def showing(self, topic: str, key: str) -> "Document":
         """With the topic's tab turned to this table."""
-        spec = catalogue.topic(topic).pointed_at(self.spec(topic), key, self.table(key))
+        spec = catalogue.topic(topic).with_table(self.spec(topic), key, self.table(key))
         return self.with_spec(topic, spec)
 
     def with_edit(self, topic: str, table: Table, seen: Mapping[str, AnyResult]) -> "Document":

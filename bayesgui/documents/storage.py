@@ -13,19 +13,18 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui import catalogue, progress
+from bayesgui import catalogue, progress, words
 from bayesgui.data import limits
 from bayesgui.data.cells import Cells
 from bayesgui.data.table import MISSING, Column, Kind, Role, Table
 from bayesgui.documents.document import Document
 from bayesgui.documents.migrations import VERSION, Plain, migrate
 from bayesgui.errors import InputError
-from bayesgui.files import reason, replacing
+from bayesgui.files import MANIFEST, reason, replacing
 from bayesgui.protocol.scene import Asking, Scene
-from bayesgui.protocol.topic import Index, Spec
+from bayesgui.protocol.topic import AnyResult, Index, Spec
 
 SUFFIX = ".bayes"
-MANIFEST = "document.json"
 
 Author = Literal["window", "command"]
 
@@ -80,6 +79,15 @@ class Saved:
     tab: str  # the topic that it opens on
     author: Author
 
+    def finished(self, topic: str | None = None) -> AnyResult:
+        """Solve a tab to the end of its run; by default, the one that the document opens on."""
+        name = topic or self.tab
+        if name not in self.document.specs:
+            used = words.listed(self.document.specs, 8)
+            raise InputError(f"The document has no work on {name}; it uses {used}.")
+        spec = self.document.spec(name)
+        return catalogue.topic(name).finished(spec, self.document.table(spec.table))
+
 
 def save(document: Document, tab: str, path: Path, author: Author = "window") -> None:
     """Write the document, which will open on the topic `tab`."""
@@ -118,26 +126,14 @@ def load(path: Path) -> Saved:
             progress.report(f"Opening {path.name}")
             return Cells(np.frombuffer(archive.read(member), dtype))
 
-        def column(stored: Plain) -> Column:
-            found = msgspec.convert(stored, _Column)
-            return _column(found, cells(found.values, _DTYPES[found.kind]))
-
-        manifest = msgspec.convert(migrate(plain, column), Manifest)
+        plain = migrate(plain, lambda member, dtype: cells(member, dtype).array)
+        manifest = msgspec.convert(plain, Manifest)
         columns = [_column(c, cells(c.values, _DTYPES[c.kind])) for c in manifest.columns]
         tables = {
             key: _table(stored, columns, cells(stored.disabled, "u1") if stored.disabled else None)
             for key, stored in manifest.tables.items()
         }
         return Saved(_document(manifest, tables), _topic(manifest.tab), manifest.author)
-
-
-def is_document(path: Path) -> bool:
-    """Say whether the file is one of ours, whatever its name."""
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return MANIFEST in archive.namelist()
-    except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError):
-        return False
 
 
 class _Members:

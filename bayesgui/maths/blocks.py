@@ -12,12 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache
 from itertools import pairwise
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
+from bayesgui.settings import Borrowed
 
 T = TypeVar("T")
 
@@ -31,18 +32,19 @@ _local = threading.local()
 
 def map_shares(work: Callable[[Iterable[slice]], T], rows: int, width: int) -> list[T]:
     """Call `work` on each share's blocks. `width` is the number of values it makes per row."""
-    if rows * width > _TINY_VALUES:
-        _hold_blas_to_one_thread()
-    size = max(BLOCK_VALUES // width, _FEWEST_ROWS)
-    blocks = math.ceil(rows / size)
-    if blocks <= 1:
-        return [work([slice(0, rows)])]
-    shares = min(1 << (blocks.bit_length() - 1), _MOST_SHARES)
-    futures = [
-        _pool().submit(copy_context().run, work, _blocks(start, stop, size))
-        for start, stop in _parts(0, rows, shares)
-    ]
-    return [future.result() for future in futures]
+    with ONE_BLAS_THREAD:
+        if rows * width > _TINY_VALUES:
+            ONE_BLAS_THREAD.need()
+        size = max(BLOCK_VALUES // width, _FEWEST_ROWS)
+        blocks = math.ceil(rows / size)
+        if blocks <= 1:
+            return [work([slice(0, rows)])]
+        shares = min(1 << (blocks.bit_length() - 1), _MOST_SHARES)
+        futures = [
+            _pool(os.getpid()).submit(copy_context().run, work, _blocks(start, stop, size))
+            for start, stop in _parts(0, rows, shares)
+        ]
+        return [future.result() for future in futures]
 
 
 def scratch(name: str, *shape: int) -> Floats:
@@ -67,12 +69,18 @@ def _blocks(start: int, stop: int, size: int) -> Iterator[slice]:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Return this process's pool. A forked child has none of its parent's threads."""
     return ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_SHARES), "bayesgui-blocks")
 
 
 @cache
-def _hold_blas_to_one_thread() -> None:
-    from threadpoolctl import threadpool_limits
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
 
-    threadpool_limits(1, "blas")
+    return ThreadpoolController().select(user_api="blas")
+
+
+# Around a whole piece of work, this spares each pass the change and makes all its sums the same
+# on any number of cores.
+ONE_BLAS_THREAD = Borrowed(lambda: _blas().limit(limits=1).restore_original_limits, lazy=True)

@@ -21,7 +21,7 @@ class PageModel(Generic[S, R]):
     result: R  # both are set before the page first draws
     table: Table
 
-    def __init__(self, live: TopicModel[S, Any]) -> None:
+    def __init__(self, live: TopicModel[S]) -> None:
         self.live = live
 
     def edit(self, text: str, edit: Callable[[S], S], merge: bool = False) -> None:

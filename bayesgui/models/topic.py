@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
@@ -13,12 +13,12 @@ from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import STOPPED, Runner
-from bayesgui.protocol.topic import NO_TABLE, R, S, Spec, Topic, checked
+from bayesgui.protocol.topic import NO_TABLE, Mode, R, Result, S, Spec, Topic, checked
 
 BEHIND = "The plots have not caught up with your last change, so that was not done."
 
 
-class TopicModel(QObject, Generic[S, R]):
+class TopicModel(QObject, Generic[S]):
     spec_changed = Signal()  # at once: for controls
     solved = Signal()  # `result` or `problem` is new: for plots
     refused = Signal(str)  # an edit was not made, and why
@@ -27,8 +27,8 @@ class TopicModel(QObject, Generic[S, R]):
     def __init__(self, name: str, document: DocumentModel, runner: Runner) -> None:
         super().__init__()
         self.name = name
-        self.topic: Topic[S, R] = catalogue.topic(name)
-        self.result: R | None = None
+        self.topic: Topic[S] = catalogue.topic(name)
+        self.result: Result[S] | None = None
         self.solved_table = NO_TABLE  # the one behind `result`, which lags while work runs
         self.problem = ""  # why there is no result
         self._document, self._runner = document, runner
@@ -50,7 +50,7 @@ class TopicModel(QObject, Generic[S, R]):
 
     @property
     def table_in_use(self) -> Table:
-        return self.table if self.topic.uses_table(self.spec) else NO_TABLE
+        return self.table if self.topic.needs(self.spec) else NO_TABLE
 
     @property
     def busy(self) -> bool:
@@ -70,11 +70,17 @@ class TopicModel(QObject, Generic[S, R]):
     def selection(self) -> Ints:
         return self._document.selection(self.spec.table)
 
-    def current(self) -> R:
-        """Return the result for an edit to build on. One that lags would undo newer edits."""
-        if self.result is None or not self.up_to_date:
+    def shown(self, *modes: Mode[S, R]) -> R | None:
+        """Return the result on show if it is of one of these modes, for a control to read."""
+        result = self.result
+        return cast(R, result) if result and any(m.active(result.spec) for m in modes) else None
+
+    def current(self, *modes: Mode[S, R]) -> R:
+        """Return it for an edit to build on. One that lags would undo newer edits."""
+        result = self.shown(*modes)
+        if result is None or not self.up_to_date:
             raise InputError(self.problem or BEHIND)
-        return self.result
+        return result
 
     def own_tables(self) -> dict[str, Table]:
         return self._document.state.own_tables()
@@ -191,7 +197,7 @@ class TopicModel(QObject, Generic[S, R]):
             show, fail = partial(self._show, spec, table), partial(self._fail, spec, table)
             self._runner.submit(self, "Working", work, show, fail, kind="solve")
 
-    def _show(self, spec: S, table: Table, result: R) -> None:
+    def _show(self, spec: S, table: Table, result: Result[S]) -> None:
         self._answered, self._document.seen[self.name] = (spec, table), result
         self.result, self.solved_table, self.problem = result, table, ""
         self.solved.emit()
@@ -201,4 +207,4 @@ class TopicModel(QObject, Generic[S, R]):
         self.solved.emit()
 
 
-AnyModel = TopicModel[Any, Any]
+AnyModel = TopicModel[Any]

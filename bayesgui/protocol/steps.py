@@ -16,7 +16,7 @@ class Steps:
         self._end: Spec = topic.at_end(spec, table)
         last = self._end.step if topic.solve(self._end, table).timeline else 0
         self._steps = sorted({last * i // (most - 1) for i in range(most)})
-        self.notes = [f"{most:,} of the {last + 1:,} steps are shown."] * (last >= most)
+        self.notes = [f"{most:,} of the {last + 1:,} steps are shown."] if last >= most else []
 
     def __len__(self) -> int:
         return len(self._steps)

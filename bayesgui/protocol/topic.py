@@ -1,14 +1,24 @@
-"""What every topic is made of."""
+"""What every topic is made of: a spec, modes that solve it, and their results."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
-from bayesgui.data.table import Table
+from bayesgui import words
+from bayesgui.data import edits
+from bayesgui.data.table import Table, coded
+from bayesgui.datasets import defaults
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError
+from bayesgui.learners.model import FittedModel
+from bayesgui.notices import Notice
+from bayesgui.protocol.report import Report, Working
 
 END = 1_000_000_000  # a step past any run's last; solving stops at the real end
 Index = Annotated[int, msgspec.Meta(ge=0, le=END)]
@@ -18,30 +28,16 @@ NO_TABLE = Table("No table", ())
 
 
 class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Everything the user chose. Documents store it, so every field needs a lasting default."""
+    """Everything the user chose. Documents store it, so a change to it needs a migration."""
 
     table: str = ""  # the table's key in the document; empty where the topic needs none
+    data: Selection = Selection()
+    mode: str = ""  # the key of one of the topic's modes
     step: Index = 0
     preset: str = ""  # the title of the "Try this" it grew from
 
 
 S = TypeVar("S", bound=Spec)
-
-
-@dataclass(frozen=True)
-class Notice:
-    text: str
-    warning: bool = False
-
-
-@dataclass(frozen=True)
-class Working:
-    """What just happened, in words and with the current numbers."""
-
-    title: str
-    text: str
-    # LaTeX, in parts between which a line may break. Users' text never goes in.
-    formula: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,14 +51,75 @@ class Timeline:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Generic[S]):
+    """Each mode has a subclass, which adds what its page draws and defines `describe`."""
+
     spec: S
     working: Working
     notices: tuple[Notice, ...] = ()
     timeline: Timeline | None = None
+    dataset: Dataset | None = None  # where the mode reads a table
+    model: FittedModel | None = None  # where there is one to apply
+
+    def describe(self) -> Report:
+        """Make the report. It may run on the GUI thread, so long tables wait in their listings."""
+        raise NotImplementedError
+
+    @cached_property
+    def report(self) -> Report:
+        return self.describe()
+
+    @property
+    def unfinished(self) -> bool:
+        return self.timeline is not None and not self.timeline.finished
+
+    def fitted(self) -> FittedModel:
+        """Return the model, or say why there is none."""
+        if self.model is None:
+            raise InputError("This view has no fitted model to apply to another table.")
+        return self.model
+
+    def exported(self, name: str | None = None) -> Table:
+        """Make the report's exported table of that name, or its first."""
+        exports = self.report.exports
+        listing = exports.get(name or next(iter(exports), ""))
+        if listing is None:
+            offered = words.listed(map(words.quoted, exports)) or "none"
+            raise InputError(f"The results that this view can export are {offered}.")
+        return self.marked(listing.make())
+
+    def marked(self, table: Table) -> Table:
+        """Add to an exported table a column that names the step, if the run is not finished."""
+        if self.timeline is None or self.timeline.finished:
+            return table
+        step = coded("unfinished run, at", np.zeros(table.rows), [self.timeline.caption])
+        return edits.beside(table, table.name, [step])
 
 
 AnyResult = Result[Any]
 R = TypeVar("R", bound=AnyResult)
+
+
+@dataclass(frozen=True, eq=False)
+class Mode(Generic[S, R]):
+    """One of a tab's ways of working. The tab gives it a page, and its results their reports."""
+
+    key: str  # as the spec's `mode` holds it
+    title: str
+    # Pure: fit, then present. Raises `InputError` with a sentence where there is no answer.
+    solve: Callable[[S, Table], R]
+    # What it takes from a table, which may depend on the spec; None if it reads none.
+    needs: Needs | Callable[[S], Needs | None] | None = None
+    # The spec with what must not be drawn afresh from an edited table, which it takes from the
+    # result if that is on show. It runs on the GUI thread, and so is given no table to fit.
+    before_table_edit: Callable[[S, R | None], S] = lambda spec, _: spec
+
+    def active(self, spec: S) -> bool:
+        return spec.mode == self.key
+
+
+def any_of(*modes: Mode[S, Any]) -> Callable[[S], bool]:
+    """Return a test of whether a spec is in one of these modes."""
+    return lambda spec: any(mode.active(spec) for mode in modes)
 
 
 @dataclass(frozen=True)
@@ -75,50 +132,76 @@ class Preset(Generic[S]):
         return replace(self.spec, preset=self.title)
 
 
-@dataclass(frozen=True)
-class Sheet(Generic[R]):
-    """A table that a result can be exported as."""
-
-    name: str
-    make: Callable[[R, Table], Table]
-    when: Callable[[R], bool] = lambda _: True
+def _as_it_is(spec: S, _: Table) -> S:
+    return spec
 
 
 @dataclass(frozen=True)
-class Topic(Generic[S, R]):
+class Topic(Generic[S]):
+    """Each hook is quick, and makes the rest of a spec fit the part that has just changed."""
+
     opening: S
-    # Pure. Raises `InputError` with a sentence where there is no answer.
-    solve: Callable[[S, Table], R]
-    # The spec made to fit a table that it has just been pointed at. Quick, and never raises.
-    on_table_chosen: Callable[[S, Table], S]
+    modes: Sequence[Mode[S, Any]]
     presets: Sequence[Preset[S]]
+    on_table_chosen: Callable[[S, Table], S] = _as_it_is
+    on_mode_chosen: Callable[[S, Table], S] = _as_it_is
+    on_data_selected: Callable[[S, Table], S] = _as_it_is
     go_to: Callable[[S, int], S] = lambda spec, step: replace(spec, step=step)
-    # The spec with what must not be drawn afresh from an edited table, which it takes from the
-    # result if that is on show. It runs on the GUI thread, and so is given no table to fit.
-    before_table_edit: Callable[[S, R | None], S] = lambda spec, _: spec
-    # False in a mode that keeps its table only for the user's return.
-    uses_table: Callable[[S], bool] = lambda _: True
-    sheets: Sequence[Sheet[R]] = ()
-    # Another table, with the fitted model's predictions beside it; the user is told its notes.
-    apply: Callable[[R, Table], Table] | None = None
 
-    def pointed_at(self, spec: S, key: str, table: Table) -> S:
-        return self.on_table_chosen(replace(spec, table=key, step=0, preset=""), table)
+    def mode_of(self, spec: S) -> Mode[S, Any]:
+        return next(mode for mode in self.modes if mode.active(spec))
 
-    def at_end(self, spec: S, table: Table) -> S:
-        timeline = self.solve(self.go_to(spec, END), table).timeline
-        return self.go_to(spec, timeline.step) if timeline else spec
+    def needs(self, spec: S) -> Needs | None:
+        needs = self.mode_of(spec).needs
+        return needs(spec) if callable(needs) else needs
 
-    def finished(self, spec: S, table: Table) -> R:
+    def solve(self, spec: S, table: Table) -> Result[S]:
+        result: Result[S] = self.mode_of(spec).solve(spec, table)
+        return result
+
+    def finished(self, spec: S, table: Table) -> Result[S]:
         """Solve at the end of the spec's run: the fit that leaves the app."""
         return self.solve(self.go_to(spec, END), table)
 
+    def at_end(self, spec: S, table: Table) -> S:
+        timeline = self.finished(spec, table).timeline
+        return self.go_to(spec, timeline.step) if timeline else spec
 
-AnyTopic = Topic[Any, Any]
+    def with_table(self, spec: S, key: str, table: Table) -> S:
+        fresh = replace(spec, table=key, data=Selection(), step=0, preset="")
+        return self.on_table_chosen(fresh, table)
+
+    def with_selection(self, spec: S, data: Selection, table: Table) -> S:
+        return self.on_data_selected(replace(spec, data=data), table)
+
+    def with_mode(self, spec: S, key: str, table: Table) -> S:
+        """Keep as much of the selection as means the same in the other mode."""
+        turned = replace(spec, mode=key)
+        old, new, data = self.needs(spec), self.needs(turned), spec.data
+        if old and new and (old.label == "number") != (new.label == "number"):
+            data = Selection()
+        elif old and new and old.single != new.single:
+            data = replace(data, inputs=None)
+        return self.on_mode_chosen(replace(turned, data=data), table)
+
+    def before_table_edit(self, spec: S, shown: Result[S] | None) -> S:
+        """Keep the positive class too, which flipping labels could make the commoner one."""
+        spec = self.mode_of(spec).before_table_edit(spec, shown)
+        if shown and shown.dataset and shown.dataset.positive:
+            return replace(spec, data=replace(spec.data, positive=shown.dataset.positive))
+        return spec
+
+    def suits(self, spec: S, table: Table) -> bool:
+        """Say whether the spec's mode can use the table with its defaults."""
+        needs = self.needs(spec)
+        return needs is not None and defaults.suits(table, needs)
+
+
+AnyTopic = Topic[Any]
 
 
 def checked(spec: S) -> S:
-    """The spec as a document would give it back, so that what is accepted can be reopened."""
+    """Return the spec as a document would give it back, so that what is accepted can reopen."""
     try:
         stored = msgspec.json.encode(spec, enc_hook=lambda array: array.tolist())
         return msgspec.json.decode(stored, type=type(spec))

@@ -3,26 +3,56 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMainWindow, QMenu
 
+from bayesgui.models.document import DocumentModel
+from bayesgui.models.lesson import LessonModel
 from bayesgui.shell import help
+from bayesgui.shell.dialogs import Dialogs
+from bayesgui.shell.files import Files
+from bayesgui.shell.lessons import Lessons
+from bayesgui.shell.presenting import Presenting
+from bayesgui.shell.tables import Tables
+from bayesgui.shell.tabs import Tabs
+from bayesgui.views.frame import AnyTab
 from bayesgui.views.widgets.focus import commit_typing
 
 if TYPE_CHECKING:
-    from bayesgui.shell.window import Window
+    from bayesgui.shell.export.menu import Exports
 
 _Key = QKeySequence.StandardKey
 _NATIVE = QKeySequence.SequenceFormat.NativeText
+
+
+class Parts(Protocol):
+    """What the actions act on. The window has these, and the actions need not know the window."""
+
+    document: DocumentModel
+    lesson: LessonModel
+    dialogs: Dialogs
+    tabs: Tabs
+    files: Files
+    tables: Tables
+    lessons: Lessons
+    presenting: Presenting
+
+    @property
+    def tab(self) -> AnyTab: ...
+    @property
+    def exports(self) -> "Exports": ...
+    def switch_data(self) -> None: ...
+    def escape(self) -> None: ...
+    def close(self) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Action:
     name: str
     text: str
-    run: Callable[["Window"], object]
+    run: Callable[[Parts], object]
     keys: str | _Key = ""  # alternatives are parted by "; "
     # Its key acts only if the focused control has no use for it, as an arrow in a text field.
     yields: bool = False
@@ -38,7 +68,7 @@ class Submenu:
     """Filled afresh each time that it opens."""
 
     text: str
-    fill: Callable[["Window", QMenu], None]
+    fill: Callable[[Parts, QMenu], None]
 
 
 MENUS: dict[str, list[Action | Submenu | None]] = {
@@ -126,8 +156,15 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         Action("edit_lesson", "&Edit the lesson…", lambda w: w.lessons.edit()),
     ],
     "&Help": [
-        Action("help", "This &topic", lambda w: help.show_topic(w, w.tabs.name), "F1"),
-        Action("shortcuts", "&Shortcuts", lambda w: help.show_shortcuts(w, shortcuts()), "Ctrl+/"),
+        Action(
+            "help", "This &topic", lambda w: help.show_topic(w.tabs.window(), w.tabs.name), "F1"
+        ),
+        Action(
+            "shortcuts",
+            "&Shortcuts",
+            lambda w: help.show_shortcuts(w.tabs.window(), shortcuts()),
+            "Ctrl+/",
+        ),
         Action("about", "&About bayesgui", lambda w: w.dialogs.tell(*help.about())),
     ],
 }
@@ -144,7 +181,7 @@ def shortcuts() -> dict[str, dict[str, str]]:
     }
 
 
-def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
+def install(window: QMainWindow, parts: Parts) -> tuple[dict[str, QAction], dict[str, QAction]]:
     """Build the menus. Returns the actions by name, and those that yield by their key."""
     named, yielding = {}, dict[str, QAction]()
     for title, entries in MENUS.items():
@@ -155,11 +192,9 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
             elif isinstance(entry, Submenu):
                 inner = menu.addMenu(entry.text)
                 inner.setToolTipsVisible(True)
-                inner.aboutToShow.connect(partial(_refill, window, inner, entry))
+                inner.aboutToShow.connect(partial(_refill, parts, inner, entry))
             else:
-                named[entry.name] = action = menu.addAction(
-                    entry.text, partial(_run, window, entry)
-                )
+                named[entry.name] = action = menu.addAction(entry.text, partial(_run, parts, entry))
                 window.addAction(action)  # so that its shortcut works while the menu bar is hidden
                 keys = entry.sequences()
                 if entry.yields:
@@ -170,15 +205,15 @@ def install(window: "Window") -> tuple[dict[str, QAction], dict[str, QAction]]:
     return named, yielding
 
 
-def _run(window: "Window", entry: Action) -> None:
-    commit_typing(window)
-    entry.run(window)
+def _run(parts: Parts, entry: Action) -> None:
+    commit_typing(parts.tabs.window())
+    entry.run(parts)
 
 
-def _refill(window: "Window", menu: QMenu, entry: Submenu) -> None:
+def _refill(parts: Parts, menu: QMenu, entry: Submenu) -> None:
     for inner in menu.findChildren(QMenu):
         inner.deleteLater()
     menu.clear()
-    entry.fill(window, menu)
+    entry.fill(parts, menu)
     if menu.isEmpty():
         menu.addAction("None").setEnabled(False)

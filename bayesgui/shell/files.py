@@ -32,7 +32,7 @@ class Files:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        if path.suffix.lower() != storage.SUFFIX and not storage.is_document(path):
+        if path.suffix.lower() != storage.SUFFIX and not files.is_document(path):
             self._importing.read_file(path, self._importing.add_table)
             return
 

@@ -79,7 +79,7 @@ class Window(QMainWindow):
         self.lessons: Lessons = Lessons(self._services, self.files, self.lesson)
         self.presenting: Presenting = Presenting(self, self.tabs, self.preferences, self.lesson)
         self.recovery = Recovery(self._services, self.files)
-        self.commands, self._yielding = actions.install(self)
+        self.commands, self._yielding = actions.install(self, self)
         self._closing = self._reporting = self._data_wanted = False
         self._given_up: Document | None = None  # the state that may be closed unsaved
 

@@ -1,25 +1,29 @@
 """The frame that every tab shares: choices on the left, plots beside them, the working below."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, Generic
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from bayesgui.data.samples import samples
-from bayesgui.models.page import PageModel
+from bayesgui.models.page import AnyPageModel, PageModel
 from bayesgui.models.playback import Playback
 from bayesgui.models.topic import TopicModel
-from bayesgui.protocol.topic import R, S, Working
+from bayesgui.notices import Remedy
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Mode, R, Result, S
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Layer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
+from bayesgui.views.widgets.binding import Binding
 from bayesgui.views.widgets.card import Card, Scroller, Stack
-from bayesgui.views.widgets.controls import Binding, Controls, When
+from bayesgui.views.widgets.controls import Controls
+from bayesgui.views.widgets.data_controls import DataControls
 from bayesgui.views.widgets.focus import order_by_place
-from bayesgui.views.widgets.inputs import Choice, Options, button, row
+from bayesgui.views.widgets.inputs import Choice
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
 from bayesgui.views.widgets.working import WorkingStrip
@@ -62,6 +66,10 @@ class Page(QWidget, Generic[R]):
         """Show `result`. `stepped` says that it is one step from the last, and worth animating."""
         raise NotImplementedError
 
+    def ask(self, question: str) -> None:
+        """Title the main card with the report's question."""
+        self.main.title.setText(question)
+
     def hide_answers(self, hidden: bool) -> None:
         self._cover.setVisible(hidden)
         for layer in self.secrets:
@@ -72,25 +80,35 @@ class Page(QWidget, Generic[R]):
         self._side.setFixedWidth(max(theme.px(_SIDE_WIDTH), round(0.3 * self.width())))
 
 
-class TopicTab(QWidget, Generic[S, R]):
-    """A subclass declares its `controls`, and says in `page_for` which page draws a result."""
+_Maker = Callable[[AnyPageModel], Page[Any]]
+
+
+class TopicTab(QWidget, Generic[S]):
+    """A subclass adds a page for each mode, and its `controls` under the choice of mode."""
 
     requested = Signal(str)  # the name of one of the window's actions, such as "open"
     refused_unseen = Signal(str)  # a refusal, while the panel that shows them is tucked away
 
-    def __init__(self, model: TopicModel[S, R]) -> None:
+    def __init__(self, model: TopicModel[S]) -> None:
         super().__init__()
         model.setParent(self)
         self.model, self.playback = model, Playback(model)
         self._hidden = False
         self.controls = Controls(model)
-        self.transport, self.notices = Transport(self.playback), Notices()
+        self.data = DataControls(model, lambda: self.requested.emit("open"))
+        chosen = Binding[S, str](
+            lambda spec: spec.mode, lambda spec, key: model.topic.with_mode(spec, key, model.table)
+        )
+        titles = {mode.key: mode.title for mode in model.topic.modes}
+        self.controls.choice("Mode", titles, chosen, bare=True)
+        self.transport, self.notices = Transport(self.playback), Notices(self._remedy)
         self.working = WorkingStrip()
         self.transport.setParent(self)
         self.notices.setParent(self)
-        self.page: Page[R] | None = None
-        self._pages: dict[Hashable, tuple[Page[R], PageModel[S, R]]] = {}
-        self._shown: R | None = None
+        self.page: Page[Any] | None = None
+        self._makers: list[tuple[Mode[S, Any], _Maker, Callable[[Any], bool]]] = []
+        self._pages: dict[_Maker, tuple[Page[Any], AnyPageModel]] = {}
+        self._shown: Result[S] | None = None
         self.problem = Problem(model.undo, model.retry)
         # The problem shares a cell with the pages, since hiding one would end a drag on it.
         self._stage, self._stack = QGridLayout(), Stack()
@@ -121,31 +139,17 @@ class TopicTab(QWidget, Generic[S, R]):
         model.solved.connect(self._show_result)
         model.refused.connect(self._show_refusal)
 
-    def page_for(self, result: R) -> Callable[[PageModel[S, Any]], Page[Any]]:
-        """The class of the page that draws `result`. Each is built once, when first needed."""
-        raise NotImplementedError
+    def add_page(
+        self,
+        mode: Mode[S, R],
+        page: Callable[[PageModel[S, R]], Page[R]],
+        when: Callable[[R], bool] = lambda _: True,
+    ) -> None:
+        """Have a class of page draw the mode's results. The first that applies is used.
 
-    def add_mode_chooser(self, modes: Options, binding: Binding) -> None:
-        """The first control of every tab."""
-        self.controls.choice("Mode", modes, binding, bare=True)
-
-    def add_table_chooser(self, controls: Controls | None = None, when: When = None) -> None:
-        """The "Data" heading, the list of tables and samples, and the Open button."""
-        controls = controls or self.controls
-        chooser = Choice("Table")
-        chooser.chosen.connect(self.model.choose_table)
-        tips = {
-            key: f"{sample.shows}\n{sample.credit}".strip() for key, sample in samples().items()
-        }
-
-        def show(spec: S) -> None:
-            tables = self.model.own_tables() | samples()
-            chooser.show_value({key: table.name for key, table in tables.items()}, spec.table, tips)
-
-        controls.heading("Data", when)
-        controls.add(
-            row(chooser, button("Open…", lambda: self.requested.emit("open"))), show, when=when
-        )
+        Each is built once, when it is first needed.
+        """
+        self._makers.append((mode, page, when))
 
     def plots(self) -> list[Plot]:
         """The plots on show, the main one first."""
@@ -201,6 +205,18 @@ class TopicTab(QWidget, Generic[S, R]):
         preset = self.model.topic.presets[index]
         self.model.edit(f"Try “{preset.title}”", lambda _: preset.applied())
 
+    def _remedy(self, remedy: Remedy) -> None:
+        model = self.model
+
+        def remedied(spec: S) -> S:
+            model.current(*model.topic.modes)  # the notice must be about what is there now
+            changed = replace(spec, **remedy.changes)
+            if changed.data == spec.data:
+                return changed
+            return model.topic.with_selection(changed, changed.data, model.table)
+
+        model.edit(remedy.text, remedied)
+
     def _show_spec(self) -> None:
         spec, presets = self.model.spec, self.model.topic.presets
         titles = [preset.title for preset in presets]
@@ -234,13 +250,20 @@ class TopicTab(QWidget, Generic[S, R]):
         self._show_working()
         if result is None:
             return
-        page, shown = self._turn_to(self.page_for(result))
+        page, shown = self._turn_to(
+            next(
+                make
+                for mode, make, when in self._makers
+                if mode.active(result.spec) and when(result)
+            )
+        )
         shown.result, shown.table = result, self.model.solved_table
         stepped = (
             before is not None
             and before.spec.table == result.spec.table
             and abs(before.spec.step - result.spec.step) == 1
         )
+        page.ask(result.report.question)
         page.draw(result, stepped)
         self.transport.show_timeline(result.timeline)
         self.notices.show_notices(result.notices)
@@ -253,11 +276,9 @@ class TopicTab(QWidget, Generic[S, R]):
             self.setFocus()
         self._stack.setEnabled(not covered)
 
-    def _turn_to(
-        self, make: Callable[[PageModel[S, Any]], Page[Any]]
-    ) -> tuple[Page[R], PageModel[S, R]]:
+    def _turn_to(self, make: _Maker) -> tuple[Page[Any], AnyPageModel]:
         if make not in self._pages:
-            shown: PageModel[S, R] = PageModel(self.model)
+            shown: AnyPageModel = PageModel(self.model)
             made = make(shown)
             self._pages[make] = made, shown
             if self._hidden:
@@ -275,4 +296,4 @@ class TopicTab(QWidget, Generic[S, R]):
         return page, shown
 
 
-AnyTab = TopicTab[Any, Any]
+AnyTab = TopicTab[Any]

@@ -1,125 +1,85 @@
-"""A worked solution, as Markdown or as LaTeX."""
+"""A worked solution: the whole problem, every step, and the whole answer."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 
 from bayesgui import words
+from bayesgui.data import edits
 from bayesgui.data.table import Table
-from bayesgui.protocol.topic import Working
-from bayesgui.writers.latex_text import escaped
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.protocol.report import Fact, Listing, Working
+from bayesgui.protocol.steps import Steps
+from bayesgui.protocol.topic import AnyResult, AnyTopic, Spec
+from bayesgui.writers.blocks import Block, Facts, Formula, Heading, Paragraph, rows_of
 
-_MOST_ROWS, _MOST_COLUMNS = 30, 8
-
-
-@dataclass(frozen=True)
-class Listing:
-    title: str
-    rows: Sequence[Sequence[str]]  # the headings first
-    total: int  # rows, of which these may be only the first
-
-
-@dataclass(frozen=True)
-class Solution:
-    topic: str
-    question: str
-    table: Table
-    settings: Sequence[tuple[str, str]]
-    steps: Sequence[tuple[str, Working]]  # each with its caption
-    results: Sequence[Listing]
-    notes: Sequence[str]
+MOST_STEPS = 5000
+_SMALL = 60  # rows that could be worked by hand; a longer table shows only half as many
+_MOST_STEP_ROWS = 3000  # in all the steps' tables together
+_MOST_ANSWER_ROWS = 1000
 
 
-def _blocks(solution: Solution) -> Iterator[tuple[str, str | Listing | Sequence[str]]]:
-    """The content, once for both formats, as (kind, value)."""
-    table = solution.table
-    yield "title", ": ".join(filter(None, (solution.topic, solution.question)))
-    yield "section", "The problem"
-    if solution.settings:
-        yield "text", "; ".join(f"{name}: {value}" for name, value in solution.settings) + "."
-    if table.columns:
-        rows = [row for row in range(min(table.rows, 1000)) if table.enabled[row]][:_MOST_ROWS]
-        cells = [[column.name for column in table.columns]]
-        cells += [[column.cell(row) for column in table.columns] for row in rows]
-        yield from _listing(Listing(table.name, cells, int(table.enabled.sum())))
-    yield "section", "The working"
-    for caption, working in solution.steps:
-        said = working.title.casefold() in caption.casefold()
-        yield "step", caption if said else " · ".join(filter(None, (caption, working.title)))
-        yield "text", working.text
-        if working.formula:
-            yield "formula", working.formula
-    if solution.results or solution.notes:
-        yield "section", "The result"
-    for listing in solution.results:
-        yield from _listing(listing)
-    for note in solution.notes:
-        yield "text", note
+def worked_solution(title: str, topic: AnyTopic, spec: Spec, table: Table) -> list[Block]:
+    steps = Steps(topic, spec, table, MOST_STEPS)
+    last = topic.finished(spec, table)
+    report = last.report
+    blocks: list[Block] = [Heading(f"{title}: {report.question}", 1), Heading("The problem", 2)]
+    blocks += [Facts([*about(last.dataset), *report.givens]), *_data(last.dataset)]
+    blocks += listings(last, "problem", _MOST_ANSWER_ROWS)
+    blocks.append(Heading("The working", 2))
+    for working in report.derivation():
+        blocks += _worked("", working)
+    room = _MOST_STEP_ROWS if last.dataset is None or len(last.dataset.rows) <= _SMALL else 0
+    cut = False
+    for result in steps.results("Working out the steps"):
+        blocks += _worked(result.timeline.caption if result.timeline else "", result.working)
+        for listing in (each for each in result.report.tables if each.part == "step"):
+            cut |= room <= 0
+            if room > 0:
+                room -= (made := listing.make()).rows
+                blocks += rows_of(listing, made, _MOST_ANSWER_ROWS)
+    blocks += [Heading("The answer", 2), Facts(report.answers)]
+    blocks += listings(last, "answer", _MOST_ANSWER_ROWS)
+    notes = [*steps.notes, *(n.text for n in last.notices if n.kind != "teaching")]
+    notes += ["This example is too long for every step to have its table."] if cut else []
+    return [*blocks, *map(Paragraph, notes)]
 
 
-def _listing(listing: Listing) -> Iterator[tuple[str, str | Listing]]:
-    shown, width = len(listing.rows) - 1, len(listing.rows[0])
-    cuts = [f"the first {shown} of {listing.total:,} rows"] * (shown < listing.total)
-    cuts += [f"the first {_MOST_COLUMNS} of {width:,} columns"] * (width > _MOST_COLUMNS)
-    yield "text", f"{listing.title}{f' ({words.listed(cuts)})' * bool(cuts)}:"
-    rows = [[words.clipped(cell, 60) for cell in row[:_MOST_COLUMNS]] for row in listing.rows]
-    yield "table", Listing(listing.title, rows, listing.total)
+def about(dataset: Dataset | None) -> list[Fact]:
+    """Return the givens that every fit to a table has."""
+    if dataset is None:
+        return []
+    facts = [Fact("Table", dataset.table.name), Fact("Rows", len(dataset.rows))]
+    if dataset.inputs:
+        listed = words.listed((words.clipped(column.name) for column in dataset.inputs), 30)
+        facts.append(Fact("Input" if len(dataset.inputs) == 1 else "Inputs", listed))
+    if dataset.target is not None:
+        facts.append(Fact("Predicted" if dataset.inputs else "Observed", dataset.label.name))
+    if dataset.needs.label == "positive":
+        facts.append(Fact("Positive", dataset.positive))
+    return facts
 
 
-def as_markdown(solution: Solution) -> str:
-    marks, parts = {"title": "# ", "section": "## ", "step": "### ", "text": ""}, []
-    for kind, value in _blocks(solution):
-        if isinstance(value, str):
-            parts.append(marks[kind] + _markdown(value))
-        elif isinstance(value, Listing):
-            head, *body = (" | ".join(map(_markdown, row)) for row in value.rows)
-            rule = " | ".join(["---"] * len(value.rows[0]))
-            parts.append("\n".join(f"| {line} |" for line in (head, rule, *body)))
-        else:
-            parts.append(f"$$\n{' '.join(value)}\n$$")
-    return "\n\n".join(parts) + "\n"
+def listings(result: AnyResult, part: str, most: int) -> Iterator[Block]:
+    for listing in result.report.tables:
+        if listing.part == part:
+            yield from rows_of(listing, listing.make(), most)
 
 
-def _markdown(text: str) -> str:
-    plain = re.sub(r"[\\`*_\[\]<>|#$&~]", r"\\\g<0>", " ".join(text.split()))
-    return re.sub(r"^(\d*)([-+]|(?<=\d)[.)])(?= )", r"\1\\\2", plain)  # or it would start a list
+def _data(dataset: Dataset | None) -> Iterator[Block]:
+    if dataset is not None:
+        count, table = len(dataset.rows), dataset.table
+        most = count if count <= _SMALL else _SMALL // 2
+        columns = [*dataset.inputs, *([] if dataset.target is None else [dataset.label])]
+        used = edits.taken(replace(table, columns=tuple(columns)), dataset.rows[:most])
+        numbered = edits.numbered(used, dataset.rows[:most])
+        exactly = {column.name: words.exact for column in numbered.columns}
+        listing = Listing("the data", lambda: numbered, formats=exactly)
+        yield from rows_of(listing, numbered, most, count)
 
 
-_PREAMBLE = r"""\documentclass[11pt]{article}
-\usepackage{amsmath,amssymb,graphicx,iftex}
-\usepackage[margin=25mm]{geometry}
-% pdflatex has no letters beyond Latin and Greek, and shows their codes; other engines set them.
-\ifPDFTeX
-  \newcommand{\letter}[1]{{\footnotesize[U+#1]}}
-\else
-  \newcommand{\letter}[1]{\symbol{"#1}}
-\fi
-\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
-\setlength{\parindent}{0pt}
-\setlength{\parskip}{6pt}
-\sloppy
-\begin{document}
-"""
-_HEADINGS = {"title": "section*", "section": "subsection*", "step": "subsubsection*"}
-
-
-def as_latex(solution: Solution) -> str:
-    parts = [_PREAMBLE]
-    for kind, value in _blocks(solution):
-        if isinstance(value, str):
-            parts.append(
-                rf"\{_HEADINGS[kind]}{{{escaped(value)}}}" if kind in _HEADINGS else escaped(value)
-            )
-        elif isinstance(value, Listing):
-            head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in value.rows)
-            lines = [
-                rf"\fitted{{\begin{{tabular}}{{{'l' * len(value.rows[0])}}}",
-                head,
-                r"\hline",
-                *body,
-            ]
-            parts.append("\n".join([*lines, r"\end{tabular}}"]))
-        else:  # a box for each part, so that a long formula breaks between them
-            boxes = (rf"\fitted{{$\displaystyle {{}}{part}$}}" for part in value)
-            parts.append("\n".join([r"\begin{center}\lineskip=6pt", *boxes, r"\end{center}"]))
-    return "\n\n".join([*parts, "\\end{document}\n"])
+def _worked(caption: str, working: Working) -> Iterator[Block]:
+    said = working.title.casefold() in caption.casefold()
+    yield Heading(caption if said else " · ".join(filter(None, (caption, working.title))), 3)
+    yield Paragraph(working.text)
+    if working.formula:
+        yield Formula(working.formula)

@@ -1,10 +1,13 @@
 """Every topic, and every example of each."""
 
+import os
+
 import pytest
 
 from bayesgui import catalogue
 
-TOPICS = list(catalogue.TITLES)
+# BAYESGUI_TOPICS=em,mdl runs the contracts for those topics alone.
+TOPICS = os.environ.get("BAYESGUI_TOPICS", ",".join(catalogue.TITLES)).split(",")
 EXAMPLES = [
     pytest.param(name, title, id=f"{name}: {title or 'opening'}")
     for name in TOPICS

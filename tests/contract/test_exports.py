@@ -11,9 +11,11 @@ from scipy.ndimage import minimum_filter
 
 from bayesgui import catalogue
 from bayesgui.documents.document import Document
+from bayesgui.protocol.report import Fact
 from bayesgui.protocol.steps import Steps
-from bayesgui.protocol.topic import Working
-from bayesgui.writers import solution
+from bayesgui.writers import blocks
+from bayesgui.writers.latex import as_latex
+from bayesgui.writers.markdown import as_markdown
 from tests.contract.cases import each_example, each_topic
 from tests.contract.tables import AWKWARD, HOSTILE
 
@@ -117,7 +119,7 @@ def test_the_worked_solution_has_every_step(command, topic, tmp_path):
 
 @each_topic
 def test_the_latex_of_every_example_compiles(app, topic, tmp_path, monkeypatch):
-    monkeypatch.setattr("bayesgui.shell.export.jobs._MOST_WORKED", 6)
+    monkeypatch.setattr("bayesgui.writers.solution.MOST_STEPS", 6)
     app.dialogs.path, bodies = tmp_path / "a.tex", []
     for preset in (None, *(each.title for each in catalogue.topic(topic).presets), "hostile"):
         app.go(topic, None if preset == "hostile" else preset)
@@ -136,21 +138,25 @@ def test_the_latex_of_every_example_compiles(app, topic, tmp_path, monkeypatch):
 
 def test_any_text_stays_text_in_a_solution(tmp_path):
     said = " ".join([*HOSTILE[:3], "[x] {y} ^^5c café σ² ≥ 漢 \\input{/etc/hostname}"])
-    found = solution.Solution(
-        "T", said, AWKWARD["hostile names"], [(said, said)], [("", Working("t", said))], [], []
-    )
-    (tmp_path / "a.tex").write_text(solution.as_latex(found), "ascii")
+    rows = blocks.Rows(said, [[said, "x"], *[[said, "1"]] * 80], [False, True])
+    found = [
+        blocks.Heading(said, 1),
+        blocks.Facts([Fact(said, said)]),
+        blocks.Paragraph(said),
+        rows,
+    ]
+    (tmp_path / "a.tex").write_text(as_latex(found), "ascii")
     text = compiled(tmp_path / "a.tex")
     assert all(part in text for part in ("R&D", "100%", "[U+6F22]", "input{/etc/hostname}"))
-    assert "age\\<30 \\<b\\> R\\&D \\$" in solution.as_markdown(found)
+    assert "age\\<30 \\<b\\> R\\&D \\$" in as_markdown(found)
 
 
 @each_example
 def test_results_export_as_tables(app, topic, preset, tmp_path):
     app.go(topic, preset)
-    for sheet in app.model.topic.sheets:
-        if sheet.when(app.result):
-            app.dialogs.path = tmp_path / f"{sheet.name}.csv"
-            app.window.exports.save_sheet(sheet)
+    for name in app.result.report.exports:
+        for at_step in (False, True):
+            app.dialogs.path = tmp_path / f"{name} {at_step}.csv"
+            app.window.exports.save_results(name, at_step)
             assert len(app.dialogs.path.read_text("utf-8-sig").splitlines()) > 1
     assert not app.dialogs.told

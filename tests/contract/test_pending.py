@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from bayesgui import catalogue
 from bayesgui.data import edits
 from bayesgui.data.reading import read_table
 from bayesgui.data.table import Table, categories, numbers
@@ -13,7 +12,7 @@ from bayesgui.documents import storage
 from bayesgui.models.topic import BEHIND
 from bayesgui.views.plots.handles import Handles
 from bayesgui.views.widgets.grid import Grid
-from tests.contract.cases import each_example, each_topic
+from tests.contract.cases import TOPICS, each_example, each_topic
 from tests.driver import NONE
 
 _RNG = np.random.default_rng(0)
@@ -93,22 +92,22 @@ def _close(one, other):
 @each_topic
 def test_exports_wait_for_the_current_fit(app, topic, tmp_path):
     app.go(topic).use(OTHER)
-    sheets = [sheet for sheet in app.model.topic.sheets if sheet.when(app.result)]
+    sheets = list(app.model.topic.finished(app.model.spec, app.model.table).report.exports)
     for name, sheet in ((f"{n}.csv", sheet) for n, sheet in enumerate(sheets)):
         paths = tmp_path / f"settled {name}", tmp_path / name
         app.dialogs.path = paths[0]
-        app.window.exports.save_sheet(sheet)
+        app.window.exports.save_results(sheet)
         app.window.document.undo()
         app.dialogs.path = paths[1]
         with app.lagging():
             app.window.document.redo()
-            app.window.exports.save_sheet(sheet)
+            app.window.exports.save_results(sheet)
             assert not paths[1].exists()
         assert paths[1].read_bytes() == paths[0].read_bytes()
     assert sheets and not app.dialogs.told
 
 
-@pytest.mark.parametrize("topic", [t for t in catalogue.TITLES if catalogue.topic(t).apply])
+@pytest.mark.parametrize("topic", [t for t in TOPICS if t != "bayes"])
 def test_apply_waits_for_the_current_fit(app, topic, tmp_path):
     (tmp_path / "new.csv").write_text("u,v,c\n0.5,1,r\n2.5,0,g\n")
     app.dialogs.path, app.dialogs.path_to_open = (

@@ -329,12 +329,11 @@ def test_a_command_replaces_its_own_output_and_nothing_else(app, command, saved)
 
 
 def test_results_are_of_the_finished_run_unless_the_step_is_asked_for(app, tmp_path):
-    sheet = next(sheet for sheet in app.go("em").model.topic.sheets if sheet.name == "parameters")
-    app.dialogs.path = tmp_path / "a.csv"
-    app.window.exports.save_sheet(sheet)
+    app.go("em").dialogs.path = tmp_path / "a.csv"
+    app.window.exports.save_results("parameters")
     weights = read_table(app.dialogs.path).column("weight").values
     assert sorted(weights) == pytest.approx([0.355873, 0.644127], abs=1e-4)
-    app.window.exports.save_sheet(sheet, at_step=True)
+    app.window.exports.save_results("parameters", at_step=True)
     start = read_table(app.dialogs.path)
     assert start.column("weight").values.tolist() == [0.5, 0.5]
     assert start.column("unfinished run, at").cell(0) == "Iteration 0 · the start"

@@ -12,8 +12,8 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bayesgui.models.runner import STOPPED
+from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Notice
 from bayesgui.shell import actions
 from bayesgui.views import theme
 from bayesgui.views.widgets.prose import Prose

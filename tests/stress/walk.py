@@ -123,8 +123,8 @@ class Walk:
 
     def export(self):
         self.app.dialogs.path = self.path.with_suffix(".csv")
-        if self.app.model.topic.sheets:
-            self.app.window.exports.save_sheet(self.pick(self.app.model.topic.sheets))
+        if self.app.result and (names := self.app.result.report.exports):
+            self.app.window.exports.save_results(self.pick(names))
         self.app.hasty = False  # the path is asked for once the fit is in
 
     def cancel(self):

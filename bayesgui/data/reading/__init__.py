@@ -4,14 +4,16 @@ A reader per format turns bytes into `RawCells`; `meaning.interpret` alone decid
 Importing this package loads pandas, so it is imported on first use.
 """
 
+import io
 from dataclasses import dataclass
 from pathlib import Path
 
 from bayesgui.data.options import Options
-from bayesgui.data.reading import arff, meaning, npy, text, workbook
+from bayesgui.data.reading import arff, dialect, meaning, npy, text, workbook
 from bayesgui.data.reading.source import Source
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.files import is_document
 
 __all__ = ["PREVIEW_ROWS", "Reading", "Source", "read", "read_table"]
 
@@ -29,6 +31,11 @@ class Reading:
 def read(source: Source, options: Options | None = None, preview: bool = False) -> Reading:
     """A `preview` is the same reading of the first rows only."""
     options, most = options or Options(), PREVIEW_ROWS if preview else None
+    if is_document(io.BytesIO(source.data)):
+        raise InputError(
+            f"{source.name} is a bayesgui document, not a table. Open it in the window, or use "
+            "bayesgui predict or bayesgui export."
+        )
     if source.data.startswith(npy.MAGIC):
         cells = npy.read(source, options, most)
     elif source.data.startswith(workbook.MAGICS):
@@ -36,7 +43,8 @@ def read(source: Source, options: Options | None = None, preview: bool = False) 
     elif arff.is_arff(source.text(options.encoding, head=True)):
         cells = arff.read(source, options, most)
     else:
-        cells = text.read(source, options, most)
+        with dialect.LONG_FIELDS:
+            cells = text.read(source, options, most)
     if not cells.rows:
         raise InputError(f"{source.name} has no rows of data.")
     table, found = meaning.interpret(cells, options)

@@ -45,14 +45,16 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     )
     head = body if most is None else lines.first(body, most)
     lines.check_size(head, "", len(headings))
-    rows, weighted = _rows(lines.split(head), line, headings)
+    rows, weights = _rows(lines.split(head), line, headings)
     if headings[-1].kind == "category" and not any(h.name.lower() == "class" for h in headings):
         headings[-1] = replace(headings[-1], role="label")  # Weka's own default
-    notes = ["The rows' weights, in braces, are not used."] * weighted
     # Only a bare ? is missing here, and it has become empty; NA may be a declared value.
     used = Options(options.encoding or source.encoding, decimal=".", missing=())
     columns = list(np.array(rows, object).reshape(len(rows), len(headings)).T)
-    return RawCells(source.title, headings, columns, used, notes, partial=len(head) < len(body))
+    if weights:
+        headings.append(Heading("weight", "number", "weight"))
+        columns.append(np.array([weights.get(row, "1") for row in range(len(rows))], object))
+    return RawCells(source.title, headings, columns, used, partial=len(head) < len(body))
 
 
 def _tokens(line: str) -> list[str]:
@@ -80,9 +82,11 @@ def _attribute(tokens: list[str], line: int) -> Heading:
     )
 
 
-def _rows(body: list[str], first: int, headings: list[Heading]) -> tuple[list[list[str]], bool]:
-    """The rows, and whether any had a weight."""
-    rows, weighted, width = [], False, len(headings)
+def _rows(
+    body: list[str], first: int, headings: list[Heading]
+) -> tuple[list[list[str]], dict[int, str]]:
+    """Return the rows, and by row the weights that some give in braces."""
+    rows, weights, width = list[list[str]](), dict[int, str](), len(headings)
     # What a sparse row leaves out is zero: for a nominal attribute, its first value.
     zeros = ["0" if h.kind == "number" else next(iter(h.levels), "") for h in headings]
     for number, line in enumerate(map(str.strip, body), first):
@@ -92,7 +96,7 @@ def _rows(body: list[str], first: int, headings: list[Heading]) -> tuple[list[li
             row = line.removesuffix(",").split(",")
         elif tokens := _tokens(line):
             if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
-                tokens, weighted = tokens[:-3], True
+                tokens, weights[len(rows)] = tokens[:-3], tokens[-2]
             row = _sparse(tokens, zeros, number) if tokens[0] == "{" else list(map(_value, tokens))
         else:
             continue
@@ -102,7 +106,7 @@ def _rows(body: list[str], first: int, headings: list[Heading]) -> tuple[list[li
                 f"but {width:,} attributes are declared."
             )
         rows.append(row)
-    return rows, weighted
+    return rows, weights
 
 
 def _sparse(tokens: list[str], zeros: list[str], line: int) -> list[str]:

@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import clevercsv
 
@@ -10,6 +11,7 @@ from bayesgui.data import limits
 from bayesgui.data.options import SEPARATORS, WHITESPACE
 from bayesgui.data.reading import lines as text_lines
 from bayesgui.data.reading import numerals
+from bayesgui.settings import Borrowed
 
 HEAD_LINES = 1100
 _HEAD_CELLS = 30_000
@@ -17,7 +19,7 @@ _SAMPLE_LINES = 20
 _SAMPLE_CHARACTERS = 20_000
 _NO_SEPARATOR = "\x1f"
 
-csv.field_size_limit(1 << 30)
+LONG_FIELDS = Borrowed(lambda: partial(csv.field_size_limit, csv.field_size_limit(1 << 30)))
 
 
 def records(lines: Sequence[str], separator: str, quote: str) -> Iterator[tuple[list[str], int]]:

@@ -12,12 +12,13 @@ from numpy.typing import NDArray
 
 from bayesgui import progress, words
 from bayesgui.arrays import Floats, Ints
-from bayesgui.data import edits, limits
+from bayesgui.data import edits, limits, roles
 from bayesgui.data.cells import Cells
+from bayesgui.data.levels import are_counts
 from bayesgui.data.options import Options
-from bayesgui.data.reading import numerals, roles
+from bayesgui.data.reading import numerals
 from bayesgui.data.reading.cells import Heading, RawCells, Values
-from bayesgui.data.table import MISSING, Column, Kind, Table, distinct_names, find_column
+from bayesgui.data.table import MISSING, Column, Kind, Role, Table, distinct_names, find_column
 from bayesgui.data.writing import FORMULA
 from bayesgui.errors import InputError
 
@@ -58,11 +59,22 @@ def interpret(cells: RawCells, options: Options) -> tuple[Table, Options]:
         progress.report("Working out the columns", place / len(kept))
         declared = replace(heading, name=name, kind=kinds.get(place, heading.kind))
         columns.append(_column(declared, cells.columns[index], conventions, notes))
-    table = Table(cells.title, tuple(roles.assign(columns, headings)), notes=tuple(notes))
+    given = [_usable_role(c, h.role, notes) for c, h in zip(columns, headings, strict=True)]
+    columns = roles.assign(columns, [heading.name for heading in headings], given)
+    table = Table(cells.title, tuple(columns), notes=tuple(notes))
     for which, role in options.roles.items():
         table = edits.with_role(table, table.find(which).key, role)
     decimal = conventions.decimal or (None if cells.found.header is None else ".")
     return table, replace(cells.found, decimal=decimal)
+
+
+def _usable_role(column: Column, role: Role | None, notes: list[str]) -> Role | None:
+    if role != "weight" or are_counts(column):
+        return role
+    notes.append(
+        f"The weights in {words.quoted(column.name)} are not counts, so they are not used."
+    )
+    return "ignored"
 
 
 def with_kind(table: Table, key: str, kind: Kind) -> Table:
@@ -147,7 +159,7 @@ def _column(heading: Heading, cells: Values, conventions: _Conventions, notes: l
         notes.append(f"{words.quoted(name)} has values that the file does not declare: {extra}.")
     if not levels and heading.kind is None:
         return Column(name, name, "number", Cells(np.full(len(codes), np.nan)))
-    kind = heading.kind or _category_or_text(coded, levels)
+    kind = heading.kind or category_or_text(coded, levels)
     if kind == "category" and not heading.levels:
         notes += _lookalikes(name, levels)
     return Column(name, name, kind, Cells(coded), levels)
@@ -251,7 +263,7 @@ def _are_codes(texts: Sequence[str]) -> bool:
     )
 
 
-def _category_or_text(codes: Ints, levels: Sequence[str]) -> Kind:
+def category_or_text(codes: Ints, levels: Sequence[str]) -> Kind:
     """Text is what seldom repeats, and comes in many forms or in sentences."""
     filled, sample = np.count_nonzero(codes != MISSING), levels[:_PROBE]
     wordy = sum(len(level.split()) for level in sample) >= 2.5 * len(sample)

@@ -53,6 +53,8 @@ def _array(source: Source) -> NDArray[Any]:
         limits.check_shape(shape[0], math.prod(shape[1:]) * len(dtype.names or [""]))
         flat = np.frombuffer(source.data, dtype, math.prod(shape), stream.tell())
         return flat.reshape(shape, order="F" if fortran else "C")
+    except InputError:
+        raise
     except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError) as error:
         raise InputError(f"{source.name} is cut short or damaged.") from error
 

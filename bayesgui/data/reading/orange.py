@@ -15,7 +15,8 @@ _KINDS: dict[str, Kind] = {
 }
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("c", "class"), "label"),
-    **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), "ignored"),
+    **dict.fromkeys(("m", "meta", "i", "ignore"), "ignored"),
+    **dict.fromkeys(("w", "weight"), "weight"),
 }
 _SPACE = re.compile(r"(?<!\\) +")
 _PREFIX = re.compile(r"([cmi]?)([CDST]?)#(.+)")

@@ -8,15 +8,15 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
-from bayesgui.data.table import Column
+from numpy.typing import NDArray
 
 VERSION = 2
 
 Plain = dict[str, Any]
-ReadColumn = Callable[[Plain], Column]  # from its entry in `columns`, for what depends on cells
+ReadMember = Callable[[str, str], NDArray[Any]]  # by name and type, for what depends on the cells
 
 
-def migrate(manifest: Plain, read: ReadColumn) -> Plain:
+def migrate(manifest: Plain, read: ReadMember) -> Plain:
     for version in range(manifest["version"], VERSION):
         import_module(f"{__name__}.from_{version}").migrate(manifest, read)
         manifest["version"] = version + 1

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.arrays import Floats, Ints
+from bayesgui.arrays import Floats
 from bayesgui.maths.blocks import map_shares, scratch
 from bayesgui.maths.naive_bayes import categorical, gaussian, text
 from bayesgui.maths.naive_bayes.categorical import Frequencies
@@ -16,7 +16,6 @@ from bayesgui.maths.naive_bayes.text import Wording
 
 Factor = Normal | Frequencies | Wording
 
-TIE = 1e-12  # probabilities closer than this differ only by rounding
 _TAME = 50  # standard deviations; a square expanded further out than this would lose digits
 
 
@@ -135,14 +134,3 @@ def probabilities(model: Model, features: Sequence[Feature]) -> Floats:
 
     map_shares(share, found.shape[1], model.width(features))
     return found
-
-
-def likeliest(shares: Floats) -> Ints:
-    """Each row's class: the first of any that tie, or -1 where the answer is undefined."""
-    enough, chosen = shares.max(axis=0) - TIE, np.zeros(shares.shape[1], np.int16)
-    waiting = np.ones(len(chosen), bool)
-    for row in shares[:-1]:
-        waiting &= row < enough
-        chosen += waiting
-    chosen[np.isnan(enough)] = -1
-    return chosen

@@ -19,9 +19,7 @@ from bayesgui.models.runner import Runner
 from bayesgui.protocol.steps import Steps
 from bayesgui.protocol.topic import Result
 from bayesgui.shell.export import figures
-from bayesgui.shell.export.reading_off import grids, settings
 from bayesgui.shell.export.stage import Stage
-from bayesgui.writers import solution
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,10 +27,8 @@ if TYPE_CHECKING:
 
 FIGURES = {".png": "PNG image", ".pdf": "PDF figure", ".svg": "SVG drawing"}
 ANIMATIONS = {".gif": "Animated GIF", ".pdf": "PDF with a page per step"}
-SOLUTIONS = {".md": "Markdown", ".tex": "LaTeX"}
 
 _MOST_FRAMES = 300
-_MOST_WORKED = 5000
 _FRAME_MS, _LAST_FRAME_MS = 600, 2500
 
 
@@ -62,30 +58,6 @@ class Job:
         with self._stage(controls=False) as stage:
             drawn = (self._gif if self.path.suffix.lower() == ".gif" else self._pages)(stage, steps)
         write(drawn, self.path)
-
-    def solution(self) -> None:
-        steps = self._steps(_MOST_WORKED)
-        worked = []
-        for last in steps.results("Working out the steps"):
-            worked.append((last.timeline.caption if last.timeline else "", last.working))
-
-        def read_off(stage: Stage) -> solution.Solution:
-            stage.show(last)
-            question = stage.tab.page.main.title.text() if stage.tab.page else ""
-            notes = [*steps.notes, *(notice.text for notice in last.notices)]
-            title, table = catalogue.TITLES[self.topic], stage.tab.model.table_in_use
-            return solution.Solution(
-                title, question, table, settings(stage.tab), worked, grids(stage.tab), notes
-            )
-
-        with self._stage(controls=True) as stage:
-            found = self.runner.on_gui(partial(read_off, stage))
-        text = (
-            solution.as_latex(found)
-            if self.path.suffix.lower() == ".tex"
-            else solution.as_markdown(found)
-        )
-        write(text.encode(), self.path)
 
     def _solved(self) -> Result[Any]:
         spec = self.document.spec(self.topic)

@@ -1,10 +1,9 @@
 """The window's side of exporting: what is offered, and what is asked."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
@@ -12,9 +11,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from bayesgui import catalogue
 from bayesgui.data.table import Table
 from bayesgui.data.writing import write_csv
+from bayesgui.errors import InputError
 from bayesgui.models.runner import Kind
-from bayesgui.protocol.sheets import marked
-from bayesgui.protocol.topic import AnyResult, Sheet
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import AnyResult
 from bayesgui.shell.export import figures, jobs
 from bayesgui.shell.export.size_dialog import SizeDialog
 from bayesgui.shell.importing import Importing
@@ -22,6 +22,8 @@ from bayesgui.shell.services import Services
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Grid
+from bayesgui.writers.files import FORMATS, write_blocks
+from bayesgui.writers.solution import worked_solution
 
 _PLOT_SIZE, _SLIDE_SIZE = QSize(1800, 1200), QSize(1280, 720)
 _FITTING: tuple[Kind, ...] = ("edit", "import", "solve")
@@ -32,19 +34,17 @@ class Exports:
         self._services, self._importing = services, importing
 
     def fill_results(self, menu: QMenu) -> None:
-        model = self._services.tabs.current.model
-        result = model.result
-        sheets = [sheet for sheet in model.topic.sheets if result and sheet.when(result)]
-        for sheet in sheets:
-            menu.addAction(f"{sheet.name.capitalize()}…", partial(self.save_sheet, sheet))
-        if sheets and result and result.timeline and not result.timeline.finished:
+        result = self._services.tabs.current.model.result
+        if result is None:
+            return
+        for name, listing in result.report.exports.items():
+            menu.addAction(f"{listing.title}…", partial(self.save_results, name))
+        if result.unfinished and result.report.exports:
             menu.addSeparator()
             inner = menu.addMenu("At the step on show")
-            for sheet in sheets:
-                inner.addAction(
-                    f"{sheet.name.capitalize()}…", partial(self.save_sheet, sheet, True)
-                )
-            if model.topic.apply:
+            for name, listing in result.report.exports.items():
+                inner.addAction(f"{listing.title}…", partial(self.save_results, name, True))
+            if result.model:
                 inner.addAction("Apply to another file…", partial(self.apply_model, True))
 
     def fill_context(self, menu: QMenu, widget: QWidget) -> None:
@@ -89,24 +89,21 @@ class Exports:
 
     def save_solution(self) -> None:
         def save(tab: AnyTab) -> None:
-            name = f"{catalogue.TITLES[tab.model.name]} worked solution"
-            if path := self._ask("Export a worked solution", name, jobs.SOLUTIONS):
-                self._write(path, self._job(path, _SLIDE_SIZE, None).solution)
+            model = tab.model
+            title = catalogue.TITLES[model.name]
+            work = partial(worked_solution, title, model.topic, model.spec, model.table)
+            if path := self._ask("Export a worked solution", f"{title} worked solution", FORMATS):
+                self._write(path, lambda: write_blocks(work(), path))
 
         self._when_fitted(save)
 
-    def save_sheet(self, sheet: Sheet[Any], at_step: bool = False) -> None:
+    def save_results(self, name: str, at_step: bool = False) -> None:
+        """Save the report's table of that name."""
+
         def save(tab: AnyTab) -> None:
-            table, fit = tab.model.table, _fit_of(tab, at_step)
-
-            def make() -> Table:
-                result = fit()
-                return marked(sheet.make(result, table), result)
-
-            if sheet.when(tab.model.result):
-                self._save_csv(f"{table.name} {sheet.name}", make)
-            else:
-                self._services.dialogs.tell(f"This view has no {sheet.name} to export.")
+            fit = _fit_of(tab, at_step)
+            title = tab.model.table_in_use.name if tab.model.table_in_use.columns else ""
+            self._save_csv(f"{title} {name}", lambda: fit().exported(name))
 
         self._when_fitted(save)
 
@@ -122,24 +119,30 @@ class Exports:
         """Read a second file, and write it out again with the model's predictions beside it."""
         services = self._services
 
-        def predicted(table: Table) -> None:
-            if table.notes:
-                services.dialogs.tell("\n\n".join(table.notes))
+        def predicted(found: tuple[Table, Sequence[Notice]]) -> None:
+            table, notices = found
+            if notices:
+                services.dialogs.tell("\n\n".join(notice.text for notice in notices))
             self._save_csv(table.name, lambda: table)
 
         def choose(tab: AnyTab) -> None:
-            apply, fit = tab.model.topic.apply, _fit_of(tab, at_step)
-            if apply is None:
-                services.dialogs.tell("This tab has no fitted model to apply to another file.")
-                return
+            fit = _fit_of(tab, at_step)
+
+            def applied(other: Table) -> tuple[Table, Sequence[Notice]]:
+                result = fit()
+                model = result.fitted()
+                found = model.apply(other)
+                return result.marked(found.beside(other, model.schema)), found.notices
 
             def imported(other: Table) -> None:
-                def work() -> Table:
-                    result = fit()
-                    return marked(apply(result, other), result)
-
+                work = partial(applied, other)
                 services.background("Applying the model", work, predicted, "export")
 
+            try:
+                _fit_of(tab, at_step=True)().fitted()
+            except InputError as error:
+                services.dialogs.tell(str(error))
+                return
             if path := services.dialogs.path_to_open(services.preferences.folder()):
                 self._importing.read_file(path, imported)
 
@@ -216,7 +219,7 @@ def _on_show(tab: AnyTab, plot: Plot | None) -> Plot | None:
 def _fit_of(tab: AnyTab, at_step: bool) -> Callable[[], AnyResult]:
     """Return work, for any thread, that gives the tab's finished run or its step on show."""
     model = tab.model
-    shown: AnyResult = model.current()
-    if at_step or shown.timeline is None or shown.timeline.finished:
+    shown: AnyResult = model.current(*model.topic.modes)
+    if at_step or not shown.unfinished:
         return lambda: shown
     return partial(model.topic.finished, model.spec, model.table)

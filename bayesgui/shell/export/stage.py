@@ -35,7 +35,10 @@ class Stage:
 
     def show(self, result: Result[Any]) -> None:
         model = self.tab.model
-        model.topic = replace(model.topic, solve=lambda *_: result)
+        model.topic = replace(
+            model.topic,
+            modes=[replace(mode, solve=lambda *_: result) for mode in model.topic.modes],
+        )
         self._model.reset(self._document.with_spec(self._topic, result.spec))
         self.tab.show()
         for canvas in self.tab.findChildren(Canvas):

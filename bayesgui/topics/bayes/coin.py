@@ -12,8 +12,10 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.maths.bayes.coin import Beta, Peakless, intervals, log_orders
 from bayesgui.maths.bayes.exact import rational
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec
 

@@ -13,8 +13,10 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import discrete, exact
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import edits, figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
 

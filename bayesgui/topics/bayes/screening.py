@@ -10,8 +10,10 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.bayes import exact
 from bayesgui.maths.bayes.screening import Screening, bits
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.bayes import figures, sequence
 from bayesgui.topics.bayes.spec import BayesSpec
 

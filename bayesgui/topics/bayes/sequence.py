@@ -15,7 +15,8 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.discrete import tallies
-from bayesgui.protocol.topic import Notice, Timeline
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import Timeline
 from bayesgui.topics import inputs, levels
 from bayesgui.topics.bayes.spec import (
     MOST_OUTCOMES,

@@ -1,4 +1,8 @@
-"""What the user has chosen on the Bayes' rule tab. Step t has seen the first t observations."""
+"""What the user has chosen on the Bayes' rule tab. Step t has seen the first t observations.
+
+With a table, its label takes the place of `observations` and `tosses`, and its positive class is
+heads.
+"""
 
 from typing import Annotated, Literal
 
@@ -12,7 +16,7 @@ MOST_HYPOTHESES = 24
 MOST_OUTCOMES = 20
 PSEUDO_COUNTS = (0.001, 1_000_000)
 
-Mode = Literal["test", "table", "coin"]
+ModeKey = Literal["test", "table", "coin"]
 Chance = Annotated[float, Meta(ge=0, le=1)]
 PseudoCount = Annotated[float, Meta(ge=PSEUDO_COUNTS[0], le=PSEUDO_COUNTS[1])]
 _Side = Annotated[int, Meta(ge=0, le=1)]
@@ -28,7 +32,7 @@ class Hypothesis(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class BayesSpec(Spec, frozen=True):
-    mode: Mode = "test"
+    mode: ModeKey = "test"
 
     prior: Chance = 0.008
     sensitivity: Chance = 0.98
@@ -58,7 +62,3 @@ class BayesSpec(Spec, frozen=True):
         *(1, 0, 0, 1, 0),
     )  # into SIDES
     credible: Annotated[float, Meta(ge=0.01, le=0.9999)] = 0.95
-
-    # With a table, its column takes the place of `observations` and `tosses`.
-    column: str = ""
-    heads: str = ""  # the column's value that counts as heads

@@ -15,8 +15,10 @@ from bayesgui.maths.bayes_optimal.concepts import Comparison, Curves, Ties, comp
 from bayesgui.maths.bayes_optimal.rules import BAYES, GIBBS, ratios
 from bayesgui.maths.version_space.history import MOST_LISTED
 from bayesgui.maths.version_space.spaces import Space
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Spec, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result, Spec
 from bayesgui.topics import version_space
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec

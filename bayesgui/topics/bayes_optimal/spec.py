@@ -17,7 +17,7 @@ MOST_EXAMPLES = 200
 
 YES, NO = "+", words.MINUS
 
-Mode = Literal["vote", "space"]
+ModeKey = Literal["vote", "space"]
 Weight = Annotated[float, Meta(ge=0, le=MOST_WEIGHT)]
 Prediction = Annotated[tuple[tuple[str, Weight], ...], Meta(min_length=1)]  # labels, and shares
 
@@ -39,7 +39,7 @@ def voter(weight: float, *labels: str, nature: float | None = None) -> Voter:
 class BayesOptimalSpec(Spec, frozen=True):
     """In a vote, steps run ever more trials. Over a space, they are the source's examples."""
 
-    mode: Mode = "vote"
+    mode: ModeKey = "vote"
     seed: Seed = 0
 
     voters: Annotated[tuple[Voter, ...], Meta(min_length=1, max_length=MOST_HYPOTHESES)] = (
@@ -51,6 +51,6 @@ class BayesOptimalSpec(Spec, frozen=True):
     likeliest: bool = False  # Gibbs takes its hypothesis's likeliest label, and does not draw one
     costs: tuple[tuple[str, Weight], ...] = ()  # of missing a label, where that is not 1
 
-    source: VersionSpaceSpec = VersionSpaceSpec()  # its table and step are this spec's
+    source: VersionSpaceSpec = VersionSpaceSpec()  # its table, data and step are this spec's
     ties: Ties = "specific"
     examples: Annotated[int, Meta(ge=1, le=MOST_EXAMPLES)] = 30  # how far the curves reach

@@ -17,8 +17,10 @@ from bayesgui.maths.bayes_optimal.rules import (
     ratios,
     tight_bound,
 )
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Timeline, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result, Timeline
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.spec import MOST_LABELS, BayesOptimalSpec
 

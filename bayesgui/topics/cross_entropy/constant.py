@@ -8,8 +8,10 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy.costs import cross_entropy
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.cross_entropy import fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 

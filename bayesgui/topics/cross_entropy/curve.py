@@ -11,7 +11,7 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, squared
-from bayesgui.protocol.topic import Notice
+from bayesgui.notices import Notice
 from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec

@@ -12,8 +12,10 @@ from bayesgui.data.table import Table
 from bayesgui.maths.cross_entropy import costs, descent
 from bayesgui.maths.cross_entropy.descent import Method, Place, Surface, Walk
 from bayesgui.maths.cross_entropy.design import Design
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex, palette
-from bayesgui.protocol.topic import Notice, Timeline, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.cross_entropy import curve, fit, working
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 

@@ -12,8 +12,9 @@ from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.cross_entropy import newton
 from bayesgui.maths.cross_entropy.design import Design, design, independent
+from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Notice, Result
+from bayesgui.protocol.topic import Result
 from bayesgui.topics import inputs
 from bayesgui.topics.cross_entropy import labels
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec

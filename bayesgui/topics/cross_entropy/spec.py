@@ -14,18 +14,15 @@ GUESSES = (1e-9, 1 - 1e-9)
 FURTHEST_START = 100
 LARGEST = 1e120
 
-Mode = Literal["curve", "map", "constant", "descent"]
+ModeKey = Literal["curve", "map", "constant", "descent"]
 Unit = Literal["bits", "nats"]
 _Real = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 _Start = Annotated[float, Meta(ge=-FURTHEST_START, le=FURTHEST_START)]
 
 
 class CrossEntropySpec(Spec, frozen=True):
-    mode: Mode = "curve"
-    label: str = ""  # by default, the table's
-    positive: str = ""  # the label's value that counts as 1
-    columns: tuple[str, ...] | None = None  # the map's inputs; None is every usable one
-    across: str = ""  # the one input, or the map's first axis
+    mode: ModeKey = "curve"
+    across: str = ""  # the map's axes
     up: str = ""
     unit: Unit = "bits"
 

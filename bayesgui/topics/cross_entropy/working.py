@@ -3,8 +3,9 @@
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.cross_entropy import costs
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.cross_entropy.fit import Model
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 

@@ -12,8 +12,9 @@ from bayesgui.errors import InputError
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.coins import Coins, Tosses
 from bayesgui.maths.em.run import Run, Trace
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.em import diagnoses, stepping
 from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import MOST_SETS, CoinsSpec, EmSpec, rewound

@@ -13,7 +13,7 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.restarts import climb
 from bayesgui.maths.em.run import Stopping, Trace
 from bayesgui.maths.em.steps import expect
-from bayesgui.protocol.topic import Notice
+from bayesgui.notices import Notice
 from bayesgui.topics.em import fit, stepping
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
 

@@ -18,7 +18,8 @@ from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.shapes import Ellipsoids
 from bayesgui.maths.em.starts import Method, draw_start
 from bayesgui.maths.em.steps import Gaussians
-from bayesgui.protocol.topic import END, Notice
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import END
 from bayesgui.topics import inputs
 from bayesgui.topics.em import stepping
 from bayesgui.topics.em.spec import EmSpec, Means, Placement, as_means, go_to, restarted

@@ -26,9 +26,9 @@ COVARIANCES: dict[FamilyName, str] = {
     "spherical": "Spherical",
 }
 
-Mode = Literal["gaussians", "coins"]
+ModeKey = Literal["gaussians", "coins"]
 Start = Method | Literal["hand"]
-Show = Literal["shares", "hard", "uncertainty", "density", "pairs"]
+Show = Literal["responsibilities", "hard", "uncertainty", "density", "pairs"]
 Side = Literal["likelihood", "bound", "surface", "bic", "labels", "unlikely"]
 Components = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
 _Bias = Annotated[float, Meta(ge=0, le=1)]
@@ -90,7 +90,6 @@ class CoinsSpec(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class EmSpec(Spec, frozen=True):
-    columns: tuple[str, ...] | None = None  # None is every usable one
     k: Components = 2
     covariance: FamilyName = "full"
     start: Start = "k-means++"
@@ -104,7 +103,7 @@ class EmSpec(Spec, frozen=True):
     up: str = ""
     principal: bool = False
     row: Index | None = None  # the table row whose working is shown
-    mode: Mode = "gaussians"
+    mode: ModeKey = "gaussians"
     coins: CoinsSpec = CoinsSpec()
     incomplete: bool = True  # rows with missing cells stay in the fit
     lock_weights: bool = False
@@ -112,9 +111,9 @@ class EmSpec(Spec, frozen=True):
     lock_covariances: bool = False
     # What locked covariances are, in every column; by default, the start's.
     sigma: Annotated[float, Meta(ge=SIGMAS[0], le=SIGMAS[1])] | None = None
-    show: Show = "shares"
+    show: Show = "responsibilities"
     side: Side = "likelihood"
-    label: str = ""  # the cross-table's column; by default, the table's label
+    against: str = ""  # the cross-table's column; by default, the table's label
     earlier: Earlier | None = None
     most_k: Components = 9  # how far the sweep goes
     sweep: Sweep | None = None

@@ -11,8 +11,10 @@ from msgspec.structs import replace
 from bayesgui import progress, words
 from bayesgui.arrays import Floats
 from bayesgui.maths.em.run import M, Run, Trace
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import END, Notice, Result, Timeline, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import END, Result, Timeline
 from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means
 

@@ -8,7 +8,7 @@ from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
 from bayesgui.maths.em.steps import expect
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.em.fit import Fitted
 
 _JOINT = r"\pi_{0}\,\mathcal{{N}}(x_i \mid \mu_{0}, \Sigma_{0})"

@@ -11,7 +11,8 @@ from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.maths.least_squares.absolute import AbsoluteFit, least_absolute
 from bayesgui.maths.least_squares.noise import GAUSSIAN, NOISES
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.notices import Notice
+from bayesgui.protocol.report import Working
 from bayesgui.topics.least_squares import result, working
 from bayesgui.topics.least_squares.points import Points, fits_of, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Residuals

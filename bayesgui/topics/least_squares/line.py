@@ -10,8 +10,9 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats
 from bayesgui.maths.least_squares.lines import Bowl, bowl
 from bayesgui.maths.least_squares.noise import GAUSSIAN
+from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.least_squares import result, working
 from bayesgui.topics.least_squares.points import Points, Range, fits_of, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Residuals

@@ -12,8 +12,8 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.least_squares.polynomials import Fits, fit_degrees
+from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Notice
 from bayesgui.topics import inputs
 
 MOST_BASIS_VALUES = 100_000_000

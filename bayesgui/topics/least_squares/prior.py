@@ -11,8 +11,10 @@ from bayesgui.caches import remembered
 from bayesgui.maths.least_squares.noise import GAUSSIAN
 from bayesgui.maths.least_squares.polynomials import Fits
 from bayesgui.maths.least_squares.posterior import Evidence, Posterior, posterior, weigh
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex, palette
-from bayesgui.protocol.topic import Notice, Timeline, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.least_squares import result
 from bayesgui.topics.least_squares.points import Points, fits_of, fitted, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Path

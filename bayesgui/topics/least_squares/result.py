@@ -10,7 +10,8 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.maths.least_squares.noise import Noise
 from bayesgui.maths.least_squares.polynomials import Fits
-from bayesgui.protocol.topic import Notice, Result
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.least_squares.points import Points, round_centre
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 

@@ -10,7 +10,7 @@ from bayesgui.protocol.topic import END, Index, Seed, Spec
 
 MOST_SAMPLES = 50
 
-Mode = Literal["line", "curve", "prior"]
+ModeKey = Literal["line", "curve", "prior"]
 Degree = Annotated[int, Meta(ge=0, le=MOST_DEGREE)]
 Positive = Annotated[float, Meta(gt=0)]
 
@@ -19,9 +19,7 @@ class LeastSquaresSpec(Spec, frozen=True):
     """What is None, or an empty column key, follows the data."""
 
     step: Index = END  # under a prior, how far the points have arrived
-    mode: Mode = "line"
-    x: str = ""
-    y: str = ""
+    mode: ModeKey = "line"
     line: tuple[float, float] | None = None  # the user's intercept and slope
     degree: Degree = 1
     noise: NoiseName = "gaussian"

@@ -11,7 +11,7 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.mdl.cases import Attribute, Cases, Reach, Split
-from bayesgui.protocol.topic import Notice
+from bayesgui.notices import Notice
 from bayesgui.topics import inputs
 
 MOST_CLASSES = 100

@@ -10,8 +10,10 @@ from bayesgui.errors import InputError
 from bayesgui.maths.mdl import trees
 from bayesgui.maths.mdl.message import Decoded, Field, decode, encode
 from bayesgui.maths.mdl.trees import Node, Path
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Result, Timeline, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result, Timeline
 from bayesgui.topics.mdl import drawing, working
 from bayesgui.topics.mdl.examples import Examples, prepare
 from bayesgui.topics.mdl.spec import MdlSpec

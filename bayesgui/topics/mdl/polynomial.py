@@ -13,7 +13,9 @@ from bayesgui.errors import InputError
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE, Basis, squared_errors
 from bayesgui.maths.mdl import polynomials
 from bayesgui.maths.mdl.polynomials import Message
-from bayesgui.protocol.topic import Notice, Result, Working
+from bayesgui.notices import Notice
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.least_squares.points import MOST_BASIS_VALUES, Points, fitted, prepare
 from bayesgui.topics.mdl import working
 from bayesgui.topics.mdl.spec import MdlSpec

@@ -12,7 +12,7 @@ MOST_NOISE = 100
 MOST_COPIES = 1000
 DEEPEST = 60
 
-Mode = Literal["experiment", "polynomial", "tree", "message"]
+ModeKey = Literal["experiment", "polynomial", "tree", "message"]
 Path = Annotated[tuple[Index, ...], Meta(max_length=DEEPEST)]
 
 
@@ -27,18 +27,14 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True):
 class MdlSpec(Spec, frozen=True):
     """What is None, or an empty column key, follows the data."""
 
-    mode: Mode = "experiment"
+    mode: ModeKey = "experiment"
 
     size: Annotated[int, Meta(ge=2, le=MOST_SIZE)] = 30
     noise: Annotated[float, Meta(ge=0, le=MOST_NOISE)] = 0.3
     seed: Seed = 0
-    x: str = ""
-    y: str = ""
     resolution: Positive | None = None
     degree: Degree | None = None  # the one to look at; None is the winner
 
-    label: str = ""
-    columns: tuple[str, ...] | None = None
     copies: Annotated[int, Meta(ge=1, le=MOST_COPIES)] = 1
     questions: tuple[Question, ...] | None = None  # None is the best tree that can be found
     node: Path = ()  # the selected one

@@ -12,7 +12,9 @@ from bayesgui.errors import InputError
 from bayesgui.maths.mdl import search, trees
 from bayesgui.maths.mdl.cases import Reach, Split
 from bayesgui.maths.mdl.trees import Bill, Node, Path
-from bayesgui.protocol.topic import Notice, Result, Working
+from bayesgui.notices import Notice
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result
 from bayesgui.topics.mdl import drawing, working
 from bayesgui.topics.mdl.examples import Examples, prepare
 from bayesgui.topics.mdl.spec import DEEPEST, MdlSpec, Question

@@ -1,8 +1,8 @@
 """Why the shortest message is the MAP hypothesis, for polynomials and trees alike."""
 
 from bayesgui import words
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice
 
 IS_MAP = (
     "Let each bit halve a probability. Model bits are then a prior and data bits a likelihood, so "

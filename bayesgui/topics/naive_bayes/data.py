@@ -12,7 +12,7 @@ from bayesgui.data.table import Column, Table
 from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes.bags import Bags, bag
 from bayesgui.maths.naive_bayes.features import Feature, Split
-from bayesgui.protocol.topic import Notice
+from bayesgui.notices import Notice
 from bayesgui.topics import inputs
 
 MOST_CLASSES = 1000

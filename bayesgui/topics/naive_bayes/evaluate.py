@@ -11,8 +11,9 @@ from bayesgui.caches import remembered
 from bayesgui.maths.naive_bayes import validation
 from bayesgui.maths.naive_bayes.model import fit, likeliest
 from bayesgui.maths.naive_bayes.validation import Calibration, HeldOut, Roc
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import NaiveResult, Trained
 

@@ -9,7 +9,8 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.maths.naive_bayes.bags import WORD
-from bayesgui.protocol.topic import Notice, Timeline
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.naive_bayes import counts, working
 from bayesgui.topics.naive_bayes.case import case_of
 from bayesgui.topics.naive_bayes.product import Product, Term, product

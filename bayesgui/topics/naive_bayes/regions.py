@@ -13,8 +13,8 @@ from bayesgui.errors import InputError
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.maths.naive_bayes.model import Model, likeliest, normalised, probabilities
 from bayesgui.maths.naive_bayes.text import Wording
+from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Notice
 from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes import case, working
 from bayesgui.topics.naive_bayes.data import Data

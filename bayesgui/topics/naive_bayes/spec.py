@@ -9,7 +9,7 @@ from bayesgui.protocol.topic import Index, Seed, Spec
 MOST_FOLDS = 100
 LEAST_M, MOST_M = 1e-9, 1e9
 
-Mode = Literal["regions", "explain", "evaluate"]
+ModeKey = Literal["regions", "explain", "evaluate"]
 SmoothingName = Literal["none", "laplace", "weka", "m"]
 Weights = tuple[tuple[str, Annotated[float, Meta(ge=0, le=1e12)]], ...]
 Query = tuple[tuple[str, str], ...]
@@ -18,9 +18,7 @@ Query = tuple[tuple[str, str], ...]
 class NaiveSpec(Spec, frozen=True):
     """Step t of an explanation has multiplied in factor t; the step after the last normalises."""
 
-    mode: Mode = "regions"
-    label: str = ""  # by default, the table's own
-    columns: tuple[str, ...] | None = None  # None is every usable one
+    mode: ModeKey = "regions"
     smoothing: SmoothingName = "laplace"
     m: Annotated[float, Meta(ge=LEAST_M, le=MOST_M)] = 3.0
     text: Literal["multinomial", "bernoulli"] = "multinomial"
@@ -36,4 +34,3 @@ class NaiveSpec(Spec, frozen=True):
     folds: Annotated[int, Meta(ge=2, le=MOST_FOLDS)] = 10
     leave_one_out: bool = False
     seed: Seed = 0
-    positive: str = ""  # the class that the ROC and calibration are about; by default the rarest

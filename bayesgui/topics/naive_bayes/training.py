@@ -16,7 +16,8 @@ from bayesgui.maths.naive_bayes.categorical import Frequencies
 from bayesgui.maths.naive_bayes.features import Smoothing
 from bayesgui.maths.naive_bayes.gaussian import Normal
 from bayesgui.maths.naive_bayes.model import Factor, Model, Prior
-from bayesgui.protocol.topic import Notice, Result
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import Result
 from bayesgui.topics import inputs
 from bayesgui.topics.naive_bayes.data import Data, prepare
 from bayesgui.topics.naive_bayes.spec import NaiveSpec

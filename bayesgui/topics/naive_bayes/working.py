@@ -7,8 +7,9 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.naive_bayes.gaussian import Normal
 from bayesgui.maths.naive_bayes.model import likeliest, normalised
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.naive_bayes.product import Product, Term
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.training import Trained, smoothing_name

@@ -22,8 +22,9 @@ from bayesgui.maths.version_space.boundaries import General
 from bayesgui.maths.version_space.history import MOST_LISTED, Examples, Sizes
 from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.maths.version_space.subsets import MOST_GROUPS
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import Notice, Working
+from bayesgui.protocol.report import Working
 from bayesgui.topics.version_space import learned
 from bayesgui.topics.version_space.learned import Learned, count
 from bayesgui.topics.version_space.problem import Problem, problem_of

@@ -8,8 +8,10 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.maths.version_space.belief import Belief, Mistakes
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex, palette
-from bayesgui.protocol.topic import Notice, Result, Timeline, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import Result, Timeline
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 HANDOUT = Notice(

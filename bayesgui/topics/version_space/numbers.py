@@ -10,8 +10,10 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space import number_game as game
 from bayesgui.maths.version_space.belief import Belief
+from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.topic import END, Notice, Working
+from bayesgui.protocol.report import Working
+from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import learned
 from bayesgui.topics.version_space.learned import Learned
 from bayesgui.topics.version_space.spec import MOST_NUMBERS, VersionSpaceSpec

@@ -15,7 +15,7 @@ from bayesgui.maths.version_space import history
 from bayesgui.maths.version_space.history import MOST_LISTED, Examples, Sizes
 from bayesgui.maths.version_space.spaces import ANY, Conjunction, Conjunctions
 from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
-from bayesgui.protocol.topic import Notice
+from bayesgui.notices import Notice
 from bayesgui.topics import inputs, levels
 from bayesgui.topics.version_space.attributes import (
     NO_VALUE,

@@ -13,7 +13,8 @@ from bayesgui.errors import InputError
 from bayesgui.maths.version_space.belief import Belief, count_mistakes
 from bayesgui.maths.version_space.history import Sizes, listed_sizes
 from bayesgui.maths.version_space.spaces import Rectangle, Rectangles
-from bayesgui.protocol.topic import END, Notice
+from bayesgui.notices import Notice
+from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import learned
 from bayesgui.topics.version_space.learned import Learned
 from bayesgui.topics.version_space.spec import MOST_POINTS, Point, VersionSpaceSpec

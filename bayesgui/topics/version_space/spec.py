@@ -13,7 +13,7 @@ WIDEST_GRID = 20
 MOST_POINTS = 200
 MOST_NUMBERS = 100
 
-Mode = Literal["conjunctions", "rectangles", "numbers"]
+ModeKey = Literal["conjunctions", "rectangles", "numbers"]
 Coordinate = Annotated[int, Meta(ge=0, le=WIDEST_GRID)]
 Point = tuple[Coordinate, Coordinate, bool]  # x, y, and whether it is positive
 Number = Annotated[int, Meta(ge=1, le=LARGEST)]
@@ -32,12 +32,9 @@ _POINTS = (
 
 
 class VersionSpaceSpec(Spec, frozen=True):
-    mode: Mode = "conjunctions"
+    mode: ModeKey = "conjunctions"
     noise: Annotated[float, Meta(ge=0, le=MOST_NOISE)] = 0.0  # the chance that a label is wrong
 
-    label: str = ""  # by default, the table's own
-    positive: str = ""
-    columns: tuple[str, ...] | None = None  # None is every usable one
     query: tuple[str, ...] = ()  # the new instance's values
     picked: tuple[str | None, ...] | None = None  # a hypothesis's values, None standing for "?"
 
@@ -52,6 +49,6 @@ def go_to(spec: VersionSpaceSpec, step: int) -> VersionSpaceSpec:
     return replace(spec, step=step, picked=None)
 
 
-def with_mode(spec: VersionSpaceSpec, mode: Mode) -> VersionSpaceSpec:
+def with_mode(spec: VersionSpaceSpec, mode: ModeKey) -> VersionSpaceSpec:
     step = {"conjunctions": 0, "rectangles": END, "numbers": 1}[mode]
     return replace(go_to(spec, step), mode=mode, preset="")

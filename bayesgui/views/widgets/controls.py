@@ -1,52 +1,42 @@
 """The left-hand panel. Each control is declared with the part of the spec it shows and edits."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QCheckBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from bayesgui import words
-from bayesgui.models.topic import AnyModel
+from bayesgui.models.topic import TopicModel
+from bayesgui.protocol.topic import S
 from bayesgui.resources import resource
 from bayesgui.views import theme
 from bayesgui.views.text import Label, Line, literal, tooltip
+from bayesgui.views.widgets.binding import Binding
 from bayesgui.views.widgets.checklist import Checklist
 from bayesgui.views.widgets.inputs import Choice, Entry, Options, Slider, button, row
 
 _LABEL_WIDTH = 82
 
-When = Callable[[Any], bool] | None
+V = TypeVar("V")
+N = TypeVar("N", int, float)
+When = Callable[[S], bool] | None
 
 
-@dataclass(frozen=True)
-class Binding:
-    read: Callable[[Any], Any]  # from the spec
-    write: Callable[[Any, Any], Any]  # the spec with the new value; may raise InputError
-
-
-def field(name: str, edit: Callable[..., Any] = replace) -> Binding:
-    """A field of the spec, changed by `edit(spec, name=value)`."""
-    return Binding(
-        lambda spec: getattr(spec, name), lambda spec, value: edit(spec, **{name: value})
-    )
-
-
-class Controls(QWidget):
+class Controls(QWidget, Generic[S]):
     """A column of controls. `when` hides one for specs that it does not apply to."""
 
-    def __init__(self, model: AnyModel, nested: bool = False) -> None:
+    def __init__(self, model: TopicModel[S], nested: bool = False) -> None:
         super().__init__()
         self._model, self._nested = model, nested
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(6)
-        self._rows: list[tuple[QWidget, When, Callable[[Any], object] | None]] = []
+        self._rows: list[tuple[QWidget, When[S], Callable[[S], object] | None]] = []
 
-    def refresh(self, spec: Any) -> None:
+    def refresh(self, spec: S) -> None:
         for widget, when, show in self._rows:
             wanted = when is None or when(spec)
             if when and wanted == widget.isHidden():
@@ -57,9 +47,9 @@ class Controls(QWidget):
     def add(
         self,
         widget: QWidget,
-        show: Callable[[Any], object] | None = None,
+        show: Callable[[S], object] | None = None,
         label: str = "",
-        when: When = None,
+        when: When[S] = None,
     ) -> None:
         """Any widget, with what makes it `show` a spec."""
         if label:
@@ -71,22 +61,24 @@ class Controls(QWidget):
             widget.hide()
         self._rows.append((widget, when, show))
 
-    def heading(self, text: str, when: When = None) -> None:
+    def heading(self, text: str, when: When[S] = None) -> None:
         heading = Label(text, "title")
         heading.setContentsMargins(0, 8 if self._rows or self._nested else 0, 0, 0)
         self.add(heading, when=when)
 
-    def note(self, text: Callable[[Any], str], when: When = None) -> None:
+    def note(self, text: Callable[[S], str], when: When[S] = None) -> None:
         note = Label(look="muted", wrap=True)
         self.add(note, lambda spec: note.setText(text(spec)), when=when)
 
-    def group(self, when: When = None) -> "Controls":
+    def group(self, when: When[S] = None) -> "Controls[S]":
         """Controls that come and go together, such as one mode's."""
         inner = Controls(self._model, nested=True)
         self.add(inner, inner.refresh, when=when)
         return inner
 
-    def fold(self, title: str, build: Callable[["Controls"], None], when: When = None) -> None:
+    def fold(
+        self, title: str, build: Callable[["Controls[S]"], None], when: When[S] = None
+    ) -> None:
         """A closed section, whose controls `build` declares when it is first opened."""
         outer = self.group(when)
         arrows = [QIcon(str(resource(f"icons/{name}.svg"))) for name in ("right", "down")]
@@ -104,27 +96,22 @@ class Controls(QWidget):
         outer.add(opener)
         inner = outer.group(lambda _: opener.isChecked())
 
-    def unfold(self) -> None:
-        for opener in self.findChildren(QPushButton):
-            if opener.property("look") == "fold" and not opener.isChecked():
-                opener.click()
-
-    def buttons(self, *actions: tuple[str, Callable[[], object]], when: When = None) -> None:
+    def buttons(self, *actions: tuple[str, Callable[[], object]], when: When[S] = None) -> None:
         self.add(row(*(button(text, action) for text, action in actions)), when=when)
 
     def choice(
         self,
         label: str,
         options: Options | Callable[[], Options],
-        bind: Binding,
-        when: When = None,
+        bind: Binding[S, V],
+        when: When[S] = None,
         bare: bool = False,
     ) -> None:
         """`bare` leaves the label off, for choices that need the whole width."""
         box = Choice(label)
         box.chosen.connect(lambda value: self._write(label, bind, lambda: value))
 
-        def show(spec: Any) -> None:
+        def show(spec: S) -> None:
             box.show_value(options() if callable(options) else options, bind.read(spec))
 
         self.add(box, show, "" if bare else label, when)
@@ -132,14 +119,14 @@ class Controls(QWidget):
     def axes(
         self,
         options: Callable[[], Options],
-        shown: Callable[[Any], Sequence[str]],
-        write: Callable[[Any, str, str], Any] = lambda spec, x, y: replace(spec, across=x, up=y),
-        when: When = None,
+        shown: Callable[[S], Sequence[str]],
+        write: Callable[[S, str, str], S] = lambda spec, x, y: replace(spec, across=x, up=y),
+        when: When[S] = None,
     ) -> None:
         """Across and Up, for the two keys `shown`. Choosing the other axis's column swaps them."""
 
-        def bound(axis: int) -> Binding:
-            def chosen(spec: Any, key: str) -> Any:
+        def bound(axis: int) -> Binding[S, str]:
+            def chosen(spec: S, key: str) -> S:
                 keys = list(shown(spec))
                 if key in keys:
                     keys.reverse()
@@ -151,7 +138,9 @@ class Controls(QWidget):
         for axis, label in enumerate(("Across", "Up")):
             self.choice(label, options, bound(axis), when)
 
-    def switch(self, label: str, bind: Binding, when: When = None, tip: str = "") -> None:
+    def switch(
+        self, label: str, bind: Binding[S, bool], when: When[S] = None, tip: str = ""
+    ) -> None:
         box = QCheckBox(literal(label))
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         box.setToolTip(tooltip(tip))
@@ -159,7 +148,11 @@ class Controls(QWidget):
         self.add(box, lambda spec: box.setChecked(bind.read(spec)), when=when)
 
     def checklist(
-        self, label: str, options: Callable[[], Options], bind: Binding, when: When = None
+        self,
+        label: str,
+        options: Callable[[], Options],
+        bind: Binding[S, tuple[V, ...]],
+        when: When[S] = None,
     ) -> None:
         """Bound to a tuple of the values that are ticked."""
         items = Checklist(label)
@@ -169,8 +162,8 @@ class Controls(QWidget):
     def text(
         self,
         label: str,
-        bind: Binding,
-        when: When = None,
+        bind: Binding[S, str],
+        when: When[S] = None,
         placeholder: str = "",
         bare: bool = False,
     ) -> None:
@@ -178,7 +171,9 @@ class Controls(QWidget):
         entry.entered.connect(lambda typed: self._write(label, bind, lambda: typed))
         self.add(entry, lambda spec: entry.show_value(bind.read(spec)), "" if bare else label, when)
 
-    def count(self, label: str, low: int, high: int, bind: Binding, when: When = None) -> None:
+    def count(
+        self, label: str, low: int, high: int, bind: Binding[S, int], when: When[S] = None
+    ) -> None:
         """A whole number, typed or nudged."""
         entry = Entry(label)
         entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -204,11 +199,11 @@ class Controls(QWidget):
         self,
         label: str,
         limits: tuple[float, float],
-        bind: Binding,
+        bind: Binding[S, N],
         slide: tuple[float, float] | None = None,
         log: bool = False,
         whole: bool = False,
-        when: When = None,
+        when: When[S] = None,
     ) -> None:
         """A number typed as 0.008, 0.8% or 1/125, with a slider over the range `slide` if given."""
         entry = Entry(label)
@@ -229,9 +224,9 @@ class Controls(QWidget):
             self.add(slider, lambda spec: slider.show_value(bind.read(spec)), when=when)
 
     def _write(
-        self, label: str, bind: Binding, value: Callable[[], Any], merge: bool = False
+        self, label: str, bind: Binding[S, Any], value: Callable[[], Any], merge: bool = False
     ) -> None:
-        def edit(spec: Any) -> Any:
+        def edit(spec: S) -> S:
             new = value()
             return spec if new == bind.read(spec) else bind.write(spec, new)
 

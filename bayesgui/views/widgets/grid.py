@@ -1,6 +1,6 @@
 """A small table of text from a result, whose cells may be clicked or edited."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,6 +34,7 @@ from PySide6.QtWidgets import (
 
 from bayesgui import words
 from bayesgui.data.writing import spreadsheet_text
+from bayesgui.protocol.report import Listing
 from bayesgui.views import theme
 from bayesgui.views.plots import symbols
 from bayesgui.views.text import tooltip
@@ -42,6 +43,7 @@ AnyIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 23
 _MEASURED_ROWS = 40
+_MOST_LISTED = 1000
 _MOST_COPIED = 100_000
 _WIDEST = 220
 
@@ -96,6 +98,27 @@ class Grid(QTableView):
         if self.cells.set(headers, rows):
             self.updateGeometry()
         self._fit_columns()
+
+    def show_listing(
+        self,
+        listing: Listing,
+        columns: Mapping[str, str] | None = None,
+        dress: Callable[[int, str, Cell], Cell] = lambda row, column, cell: cell,
+        controls: Callable[[int], Sequence[Cell]] = lambda row: (),
+    ) -> None:
+        """Show a short table of the report.
+
+        `columns` picks some by name, each with its heading here. `dress` gives a cell its colour
+        or makes it editable, and `controls` adds cells to click at a row's end.
+        """
+        names, *rows = listing.texts(listing.make(), _MOST_LISTED)
+        headings = {name: name for name in names} if columns is None else columns
+        places = {name: names.index(name) for name in headings}
+        cells = [
+            [*(dress(i, name, Cell(row[at])) for name, at in places.items()), *controls(i)]
+            for i, row in enumerate(rows)
+        ]
+        self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells)
 
     def texts(self, most: int) -> list[list[str]]:
         """The headings, and up to `most` rows."""

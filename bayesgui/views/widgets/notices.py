@@ -7,9 +7,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
 from bayesgui.models.runner import STOPPED
-from bayesgui.protocol.topic import Notice
+from bayesgui.notices import Notice, Remedy
 from bayesgui.views import theme
-from bayesgui.views.text import Label
+from bayesgui.views.text import Label, literal
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import button
 
@@ -17,7 +17,7 @@ _TALLEST = 104
 
 
 class Notices(Card):
-    def __init__(self) -> None:
+    def __init__(self, remedy: Callable[[Remedy], None]) -> None:
         self._body = QWidget()
         scroller = Scroller(self._body)
         scroller.setWidgetResizable(False)  # `_fit` places the labels, which wrap
@@ -35,14 +35,23 @@ class Notices(Card):
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             label.setParent(self._body)
+        self._remedy: Remedy | None = None  # the first that a notice offers
+        self._button = button("", lambda: remedy(self._remedy) if self._remedy else None)
+        self.column.addWidget(self._button, 0, Qt.AlignmentFlag.AlignLeft)
+        self._button.hide()
         self.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
         if notices != self.notices:
             self.notices = notices
             for label, warning in ((self._warnings, True), (self._notes, False)):
-                label.setText("\n".join(n.text for n in notices if n.warning == warning))
+                found = [notice for notice in notices if notice.warning == warning]
+                found.sort(key=lambda notice: notice.remedy is None)
+                label.setText("\n".join(f"{n.text} {n.advice}".strip() for n in found))
                 label.setVisible(bool(label.text()))
+            self._remedy = next((notice.remedy for notice in notices if notice.remedy), None)
+            self._button.setText(literal(self._remedy.text if self._remedy else ""))
+            self._button.setVisible(self._remedy is not None)
             self.setVisible(bool(notices))
             self._fit()
 
@@ -57,7 +66,10 @@ class Notices(Card):
             top += height and height + 4
         needed = max(top - 4, 0)
         self._body.resize(width, needed)
-        self.setFixedHeight(min(needed, max(theme.px(_TALLEST), self.window().height() // 6)) + 18)
+        shown = min(needed, max(theme.px(_TALLEST), self.window().height() // 6))
+        self.setFixedHeight(
+            shown + 18 + (self._button.sizeHint().height() + 4 if self._remedy else 0)
+        )
         self.column.invalidate()  # or a card that was hidden keeps its old, empty layout
 
 

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from bayesgui.protocol.topic import Working
+from bayesgui.protocol.report import Working
 from bayesgui.views import theme
 from bayesgui.views.text import Label, Line
 from bayesgui.views.widgets.card import Scroller
@@ -39,7 +39,7 @@ class WorkingStrip(QFrame):
 
     def show_working(self, working: Working) -> None:
         self.title.setText(working.title)
-        self.text.setText(working.text)
+        self.text.setText(f"{working.text} {working.hint}".strip())
         self.formula.set(working.formula)
         self.copy.setEnabled(bool(working.formula))
 

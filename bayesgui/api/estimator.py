@@ -1,0 +1,283 @@
+"""What the estimators share. They follow scikit-learn's conventions without importing it."""
+
+import inspect
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from bayesgui import words
+from bayesgui.api import frames
+from bayesgui.arrays import Floats
+from bayesgui.data import edits
+from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import Dataset, prepare
+from bayesgui.datasets.selection import Needs, Selection
+from bayesgui.errors import InputError, NotFittedError, NoticeWarning
+from bayesgui.learners.model import FittedModel, Predictions, Probabilities, Values
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
+from bayesgui.notices import Notice
+
+M = TypeVar("M", bound=FittedModel)
+
+
+class Estimator(Generic[M]):
+    """A subclass stores its parameters in `__init__`, unchecked, and defines `_fit`.
+
+    Attributes
+    ----------
+    model_ : the fitted parameters and the columns that they belong to.
+    inputs_ : the names of the columns that were used, in the parameters' order.
+    n_features_in_, feature_names_in_ : the columns of X; the names only if X had them.
+    notices_ : what was left out or is doubtful, also issued as `NoticeWarning`s.
+    """
+
+    _estimator_type: ClassVar[str]
+    model_: M
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Fit the model to the rows of X, and return the estimator.
+
+        Parameters
+        ----------
+        X : a DataFrame or an array of (rows, columns), of any kinds that the model takes.
+            NaN and None are missing. Ids are left out, and so is the label of a frame from `read`.
+        y : (rows,) labels or values, or the name of the column of X that holds them. For a frame
+            from `read` it may be left out, and is then chosen as the window would.
+        sample_weight : (rows,) counts, or the name of their column. Weight 3 is three such rows.
+        """
+        table, needs = frames.table_of(X), self._needs()
+        names, unnamed = [column.name for column in table.columns], table.unnamed
+        table, label = _with_vector(table, y if needs.label else None, "y", "label")
+        table = _with_vector(table, sample_weight, "sample_weight", "weight")[0]
+        with ONE_BLAS_THREAD:
+            dataset = prepare(table, self._selection(table, label), needs)
+            model, notices = self._fit(dataset)
+        self._take(model, (*dataset.notices, *notices), X, y)
+        self.n_features_in_ = len(names)
+        if unnamed:
+            self.__dict__.pop("feature_names_in_", None)
+        else:
+            self.feature_names_in_ = np.array(names, object)
+        warn(self.notices_)
+        return self
+
+    @classmethod
+    def of(cls, model: M, notices: Iterable[Notice] = (), **parameters: Any) -> Self:
+        """Wrap a model that is already fitted, as `load` does."""
+        estimator = cls(**parameters)
+        estimator._take(model, notices, None, None)
+        estimator.n_features_in_ = len(model.schema.inputs)
+        return estimator
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters that the estimator was made with."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **parameters: Any) -> Self:
+        """Change parameters for the next `fit`, and return the estimator."""
+        for name, value in parameters.items():
+            if name not in self.get_params():
+                known = words.listed(self.get_params(), 20)
+                raise InputError(f"{type(self).__name__} has no parameter {name}; it has {known}.")
+            setattr(self, name, value)
+        return self
+
+    def __repr__(self) -> str:
+        usual = inspect.signature(type(self)).parameters
+        given = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(usual[name].default)
+        )
+        return f"{type(self).__name__}({', '.join(given)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return "model_" in self.__dict__
+
+    def __sklearn_tags__(self) -> Any:
+        """Only scikit-learn calls this, so it is there to import."""
+        from sklearn import utils  # type: ignore[import-untyped]
+
+        needs, kind = self._needs(), self._estimator_type
+        return utils.Tags(
+            estimator_type=kind,
+            target_tags=utils.TargetTags(required=needs.label is not None),
+            classifier_tags=utils.ClassifierTags() if kind == "classifier" else None,
+            regressor_tags=utils.RegressorTags() if kind == "regressor" else None,
+            input_tags=utils.InputTags(allow_nan=True, string="category" in needs.inputs),
+        )
+
+    def _needs(self) -> Needs:
+        raise NotImplementedError
+
+    def _fit(self, dataset: Dataset) -> tuple[M, Iterable[Notice]]:
+        """Check the parameters, and return the fitted model with its notices."""
+        raise NotImplementedError
+
+    def _selection(self, table: Table, label: str) -> Selection:
+        return Selection(label=label)
+
+    def _take(self, model: M, notices: Iterable[Notice], X: Any, y: Any) -> None:
+        self.model_ = model
+        self.notices_ = tuple(notice for notice in notices if notice.kind != "teaching")
+        self.inputs_ = [field.name for field in model.schema.inputs]
+
+    def _model(self) -> M:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
+        return self.model_
+
+    def _apply(self, X: Any) -> Predictions:
+        """An array is taken to have the columns that X had, or else just the inputs."""
+        model, table = self._model(), frames.table_of(X)
+        if table.unnamed:
+            table = self._named(table)
+        with ONE_BLAS_THREAD:
+            found = model.apply(table)
+        warn(notice for notice in found.notices if notice.kind != "score")
+        return found
+
+    def _named(self, table: Table) -> Table:
+        layouts = getattr(self, "feature_names_in_", ()), self.inputs_
+        if self._model().schema.unnamed:
+            return table
+        for names in layouts:
+            if len(names) == len(table.columns):
+                pairs = zip(table.columns, names, strict=True)
+                return replace(table, columns=tuple(replace(c, key=n, name=n) for c, n in pairs))
+        raise InputError(
+            f"X has {len(table.columns):,} columns without names, and the model was fitted on "
+            f"{self.n_features_in_:,}."
+        )
+
+
+class Classifier(Estimator[M]):
+    """Attributes
+    ----------
+    classes_ : the labels that had rows, sorted, and of the type that y held.
+    """
+
+    _estimator_type = "classifier"
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Return each row's likeliest class. A row that has no answer gets None."""
+        chosen = self._probabilities(X).chosen
+        labels: NDArray[Any] = self.classes_[np.argsort(self._order)][chosen]
+        return np.where(chosen < 0, np.array(None), labels) if (chosen < 0).any() else labels
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Return (rows, classes) probabilities, in the order of `classes_`; NaN for no answer."""
+        return np.ascontiguousarray(self._probabilities(X).probabilities[self._order].T)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of rows that are predicted right. Rows with no label are left out."""
+        found = self.predict(X)
+        truth = frames.vector(y, "y", len(found))
+        right = [frames.text_of(a) == frames.text_of(b) for a, b in zip(found, truth, strict=True)]
+        return float(np.average(right, weights=_counted(truth.notna().to_numpy(), sample_weight)))
+
+    def _classes(self, model: M) -> tuple[str, ...]:
+        """Return the classes in the order of the model's probabilities."""
+        label = model.schema.label
+        assert label is not None
+        return tuple(name for code, name in enumerate(label.levels) if code not in label.unseen)
+
+    def _take(self, model: M, notices: Iterable[Notice], X: Any, y: Any) -> None:
+        super()._take(model, notices, X, y)
+        label = model.schema.label
+        assert label is not None
+        if X is not None and (y is None or isinstance(y, str)):
+            y = pd.DataFrame(X).get(label.name)
+        given = {} if y is None else {frames.text_of(v): v for v in pd.unique(np.ravel(y))}
+        classes = [given.get(name, name) for name in self._classes(model)]
+        alike = len({isinstance(each, str) for each in classes}) == 1
+        keys = classes if alike else list(map(str, classes))
+        self._order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
+        plain = alike and not isinstance(classes[0], str)
+        self.classes_ = np.array(classes, None if plain else object)[self._order]
+
+    def _probabilities(self, X: Any) -> Probabilities:
+        found = self._apply(X)
+        assert isinstance(found, Probabilities)
+        return found
+
+
+class Regressor(Estimator[M]):
+    _estimator_type = "regressor"
+
+    def predict(self, X: Any) -> Floats:
+        """Return each row's predicted value, or NaN where an input is missing."""
+        found = self._apply(X)
+        assert isinstance(found, Values)
+        return found.values
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R², over the rows that have both a value and a prediction."""
+        found = self.predict(X)
+        truth = frames.vector(y, "y", len(found)).to_numpy(float)
+        known = ~np.isnan(truth + found)
+        weights, truth, found = _counted(known, sample_weight)[known], truth[known], found[known]
+        spread = weights @ (truth - np.average(truth, weights=weights)) ** 2
+        missed = weights @ (truth - found) ** 2
+        return float(1 - missed / spread) if spread else float(not missed)
+
+
+def warn(notices: Iterable[Notice]) -> None:
+    """Issue the notices as warnings, from the line of the caller's own code."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("bayesgui"):
+        frame, level = frame.f_back, level + 1
+    for notice in notices:
+        if notice.warning or notice.kind != "convergence":  # that a run converged is no news
+            warnings.warn(NoticeWarning(notice.text, notice.kind), stacklevel=level)
+
+
+def one_of(name: str, value: Any, allowed: Iterable[Any]) -> Any:
+    """Return the parameter if it is one of those allowed."""
+    allowed = list(allowed)
+    if not isinstance(value, str | int | None) or value not in allowed:
+        raise InputError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}.")
+    return value
+
+
+def within(name: str, value: Any, low: float, high: float, whole: bool = False) -> Any:
+    """Return the parameter as a plain number if it is within the limits."""
+    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
+        raise InputError(f"{name} must be a number, not {value!r}.")
+    return words.parse_within(name, repr(float(value)), (low, high), whole)
+
+
+def _with_vector(table: Table, values: Any, name: str, role: Any) -> tuple[Table, str]:
+    """Give the role to the column that `values` names, or to a new one that holds them."""
+    if values is None:
+        return table, ""
+    if isinstance(values, str):
+        key = table.find(values).key
+    else:
+        series = frames.vector(values, name, table.rows)
+        title = series.name if isinstance(series.name, str) and not table.unnamed else name
+        column = frames.column_of(title, series, "category")
+        same = table.by_key.get(title)  # X may still hold the column that they were taken from
+        if same is None or list(map(same.cell, range(min(table.rows, 1000)))) != list(
+            map(column.cell, range(min(table.rows, 1000)))
+        ):
+            unnamed = table.unnamed
+            table = edits.beside(table, table.name, [column])
+            same = table.columns[-1]
+            if unnamed:
+                same = replace(same, key=f"column {len(table.columns)}")
+                table = replace(table, columns=(*table.columns[:-1], same))
+        key = same.key
+    return edits.with_role(table, key, role), key
+
+
+def _counted(known: NDArray[np.bool_], sample_weight: Any) -> Floats:
+    weights: Floats = known * (1.0 if sample_weight is None else np.asarray(sample_weight, float))
+    if not weights.any():
+        raise InputError("No row can be scored: each lacks a label or a prediction.")
+    return weights

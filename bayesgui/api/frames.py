@@ -1,0 +1,109 @@
+"""Between tables and what Python users hold: DataFrames, arrays and lists."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesgui import words
+from bayesgui.data import limits, roles
+from bayesgui.data.reading.meaning import category_or_text
+from bayesgui.data.table import Column, Role, Table, coded, distinct_names, numbers
+from bayesgui.errors import InputError
+
+_ROLES, _KINDS = "bayesgui.roles", "bayesgui.kinds"  # in a frame's attrs, by column name
+
+
+def frame_of(table: Table) -> pd.DataFrame:
+    """Numbers become floats, categories categoricals and text strings. Roles go in `attrs`."""
+    frame = pd.DataFrame({column.name: _series(column) for column in table.columns})
+    frame.attrs[_ROLES] = {c.name: c.role for c in table.columns}
+    frame.attrs[_KINDS] = {c.name: c.kind for c in table.columns}
+    return frame
+
+
+def table_of(data: Any) -> Table:
+    """Columns without names are numbered, as those of a file without a header are."""
+    frame = _frame(data)
+    limits.check_shape(*frame.shape)
+    named = all(isinstance(name, str) for name in frame.columns)
+    names = distinct_names(
+        frame.columns if named else (f"column {i + 1}" for i in range(frame.shape[1]))
+    )
+    kinds = frame.attrs.get(_KINDS, {})
+    columns = [column_of(n, frame.iloc[:, i], kinds.get(n)) for i, n in enumerate(names)]
+    return Table(
+        "X", tuple(_with_roles(columns, frame.attrs.get(_ROLES, {})) if named else columns)
+    )
+
+
+def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Column:
+    """Make a column by the series' type. Levels keep a categorical's order, or that of the rows."""
+    cells = cells.infer_objects()
+    if cells.dtype.kind in "cmM":
+        raise InputError(f"{words.quoted(name)} holds {cells.dtype} values; convert it to numbers.")
+    if cells.dtype.kind in "iuf":
+        values = cells.to_numpy(float, na_value=np.nan)
+        if np.isinf(values).any():
+            raise InputError(f"{words.quoted(name)} holds infinity; use NaN for a missing value.")
+        return numbers(name, values)
+    declared = isinstance(cells.dtype, pd.CategoricalDtype)
+    try:
+        codes, found = (cells.cat.codes, cells.cat.categories) if declared else pd.factorize(cells)
+    except TypeError:
+        raise InputError(f"{words.quoted(name)} holds cells that are not single values.") from None
+    places, levels = pd.factorize(np.array([text_of(value) for value in found], object))
+    column = coded(name, np.append(places, -1)[codes], levels)
+    if kind not in ("category", "text"):
+        kind = "category" if declared else category_or_text(column.values, column.levels)
+    return replace(column, kind="text") if kind == "text" else column
+
+
+def text_of(value: object) -> str:
+    """Write a class or a category as a file would hold it."""
+    number = isinstance(value, float | np.floating)
+    return words.exact(float(value)) if number else str(value)  # type: ignore[arg-type]
+
+
+def vector(values: Any, name: str, rows: int) -> "pd.Series[Any]":
+    """Check that `values` has one for each row, and return them as a series."""
+    if np.ndim(values) == 2 and np.shape(values)[1] == 1:
+        values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else np.asarray(values)[:, 0]
+    if np.ndim(values) != 1 or len(values) != rows:
+        raise InputError(f"{name} must have one value for each of the {rows:,} rows of X.")
+    return pd.Series(values)
+
+
+def _frame(data: Any) -> pd.DataFrame:
+    if isinstance(data, pd.Series):
+        data = data.to_frame()
+    if hasattr(data, "toarray"):
+        raise InputError("X is sparse. Pass a dense array, or the texts themselves.")
+    try:
+        plain = isinstance(data, pd.DataFrame) or np.ndim(np.asarray(data, object)) in (1, 2)
+        frame = pd.DataFrame(data) if plain or isinstance(data, dict) else None
+    except (TypeError, ValueError):
+        frame = None
+    if frame is None or frame.empty:
+        raise InputError("X must be a DataFrame or an array, with at least one row and one column.")
+    if isinstance(data, pd.DataFrame):
+        frame.attrs = data.attrs
+    return frame
+
+
+def _with_roles(columns: Sequence[Column], read: dict[str, Role]) -> list[Column]:
+    """The reader's roles stand. In any other frame ids are recognised, and no label is guessed."""
+    ids = roles.ids(columns, [column.name for column in columns])
+    return [
+        replace(column, role=read.get(column.name, "ignored" if is_id else "input"))
+        for column, is_id in zip(columns, ids, strict=True)
+    ]
+
+
+def _series(column: Column) -> Any:
+    if column.kind == "number":
+        return column.values.copy()
+    cells = pd.Categorical.from_codes(column.values, pd.Index(column.levels, dtype="str"))
+    return cells if column.kind == "category" else cells.astype("str")

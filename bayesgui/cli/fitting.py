@@ -1,0 +1,156 @@
+"""What the commands that fit a model share: choosing columns, predicting, reporting and saving."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bayesgui import words
+from bayesgui.cli import common, outputs
+from bayesgui.data import edits
+from bayesgui.data.table import Table
+from bayesgui.data.writing import write_csv
+from bayesgui.datasets import defaults
+from bayesgui.datasets.schema import class_named
+from bayesgui.datasets.selection import Needs, Selection
+from bayesgui.documents import storage
+from bayesgui.documents.document import Document
+from bayesgui.errors import InputError
+from bayesgui.learners.model import FittedModel
+from bayesgui.notices import Notice
+from bayesgui.protocol.report import Listing
+from bayesgui.protocol.topic import AnyResult, checked
+from bayesgui.writers import text
+from bayesgui.writers.blocks import Block, rows_of
+
+Answer = tuple[dict[str, Any], list[Block]]  # for --json, and for reading
+
+
+def add_arguments(parser: ArgumentParser, *needs: Needs) -> None:
+    """Add TABLE, the flags that choose columns for models of these `needs`, and the outputs."""
+    common.add_table_arguments(parser)
+    add = parser.add_argument_group(
+        "the columns (by default, worked out from the table)"
+    ).add_argument
+    labels = {each.label for each in needs}
+    if labels & {"classes", "positive"}:
+        add("--label", metavar="COL", help="the column to predict")
+    if "positive" in labels:
+        add("--positive", metavar="VALUE", help="the label's value that counts as yes")
+    if "number" in labels:
+        add("--x", metavar="COL", help="the input")
+        add("--y", metavar="COL", help="the column to predict")
+    if not all(each.single for each in needs):
+        add("--columns", metavar="A,B", help="the inputs")
+    add("--weights", metavar="COL", help="counts: a row of weight 3 is three such rows")
+    parser.set_defaults(label=None, positive=None, x=None, y=None, columns=None)
+    add = parser.add_argument_group("using the fit").add_argument
+    add("--predict", type=Path, metavar="TABLE", help="apply the model to another table")
+    add_output(parser)
+    add("--save", type=_document_path, metavar="DOC.bayes", help="keep the fit for the window")
+
+
+def add_output(parser: ArgumentParser) -> None:
+    help = "write the table with its predictions beside it"
+    parser.add_argument("-o", "--output", type=Path, metavar="OUT.csv", help=help)
+    common.add_force(parser)
+
+
+def read(arguments: Namespace, needs: Needs) -> tuple[Table, Selection]:
+    """Read the table and the flags that choose from it, once the outputs are known to be safe."""
+    for output in (arguments.save, arguments.output):
+        outputs.check_replaceable(output, (arguments.table, arguments.predict), arguments.force)
+    if (
+        arguments.save
+        and arguments.output
+        and arguments.save.resolve() == arguments.output.resolve()
+    ):
+        raise InputError("--save and -o name the same file.")
+    table = common.read(arguments)
+    if arguments.weights:
+        table = edits.with_role(table, table.find(arguments.weights).key, "weight")
+    label = arguments.label or arguments.y
+    selection = Selection(
+        label=table.find(label).key if label else "",
+        inputs=(table.find(arguments.x).key,) if arguments.x else _keys(table, arguments.columns),
+        kinds=tuple(
+            (table.find(c).key, "number") for c, kind in arguments.kind if kind == "number"
+        ),
+    )
+    _check_chosen(table, selection, needs, "--x" if arguments.x else "--columns")
+    if arguments.positive is not None and (found := defaults.label_of(table, selection, needs)):
+        selection = msgspec.structs.replace(
+            selection, positive=class_named(found, arguments.positive)
+        )
+    return table, selection
+
+
+def finish(arguments: Namespace, topic: str, result: AnyResult, data: dict[str, Any]) -> None:
+    """Give the notices, the predictions and the document asked for, then `data` or the report."""
+    assert result.dataset is not None
+    table, blocks = result.dataset.table, [] if arguments.json else text.summary(result)
+    tell(result.notices)
+    if arguments.predict or arguments.output:
+        found, shown = predict(arguments, result.fitted(), arguments.predict or table)
+        data, blocks = data | (found if arguments.predict else {}), blocks + shown
+    if arguments.save:
+        document, key = Document().with_table(table)
+        spec = checked(msgspec.structs.replace(result.spec, table=key))
+        storage.save(document.with_spec(topic, spec), topic, arguments.save, "command")
+    common.answer(arguments, data, text.as_text(blocks))
+
+
+def predict(arguments: Namespace, model: FittedModel, other: Path | Table) -> Answer:
+    """Apply the model, and write `-o` if it is given; otherwise the predictions are printed."""
+    from bayesgui.datasets.queries import read_queries
+
+    with common.showing_progress():
+        if isinstance(other, Path):
+            other = read_queries(other, common.shared_options(arguments), model.schema)
+            outputs.tell(other.notes)
+        found = model.apply(other)
+        tell(found.notices)
+        if arguments.output:
+            write_csv(found.beside(other, model.schema), arguments.output)
+    if arguments.json or arguments.output:
+        return found.plain() if arguments.json else {}, []
+    answers = found.beside(Table(other.name, ()), model.schema)
+    table = edits.numbered(answers, np.arange(other.rows))
+    return {}, [*rows_of(Listing("predictions", lambda: table), table, table.rows)]
+
+
+def tell(notices: Sequence[Notice]) -> None:
+    outputs.tell(notice.text for notice in notices if notice.kind != "teaching")
+
+
+def _keys(table: Table, references: str | None) -> tuple[str, ...] | None:
+    if references is None:
+        return None
+    whole = any(column.name == references for column in table.columns)  # a name with a comma
+    parts = [references] if whole else references.split(",")
+    return tuple(dict.fromkeys(table.find(part).key for part in parts))
+
+
+def _check_chosen(table: Table, selection: Selection, needs: Needs, flag: str) -> None:
+    """Refuse flags that cannot all be meant, where the window would leave a column out."""
+    for key in (selection.label, *(selection.inputs or ())):
+        if table.weight and key == table.weight.key:
+            name = words.quoted(table.weight.name)
+            raise InputError(
+                f"{name} counts the rows; add --role {table.weight.name}=input to fit it."
+            )
+    if flag == "--x" and selection.inputs:
+        x = table.column(selection.inputs[0])
+        if x.key == selection.label:
+            raise InputError(f"--x and --y are both {words.quoted(x.name)}; choose two columns.")
+        if x.kind not in needs.inputs:
+            raise InputError(f"{words.quoted(x.name)} is not a column of numbers.")
+
+
+def _document_path(text: str) -> Path:
+    if not text.lower().endswith(storage.SUFFIX):
+        raise ArgumentTypeError(f"a document's name must end in {storage.SUFFIX}")
+    return Path(text)

@@ -1,0 +1,64 @@
+"""Telling columns of a few values from measurements, quickly enough for the GUI thread."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.arrays import Floats
+from bayesgui.data.table import Column
+
+MOST_CODES = 10  # different whole numbers that may be codes for classes
+_GLANCE = 256
+
+
+def distinct(column: Column, most: int) -> Floats | None:
+    """Return a numeric column's values in order, or None if there are more than `most`."""
+
+    def search(values: NDArray[Any]) -> Floats | None:
+        found: Floats = np.empty(0)
+        while len(values):
+            found = np.union1d(found, values[: _GLANCE + 2 * most])
+            found = found[~np.isnan(found)]
+            if len(found) > most:
+                return None
+            known = np.isnan(values)
+            for value in found if len(found) <= MOST_CODES else ():
+                known |= values == value
+            values = values[
+                ~(known if len(found) <= MOST_CODES else known | np.isin(values, found))
+            ]
+        return found
+
+    return column.cells.derived(("distinct", most), search)
+
+
+def count(column: Column, most: int) -> int | None:
+    """Return how many different values the column can take, or None if over `most`."""
+    found = distinct(column, most) if column.kind == "number" else column.levels
+    return None if found is None or len(found) > most else len(found)
+
+
+def small_whole_numbers(column: Column) -> Floats | None:
+    """Return a numeric column's values if they are a few whole numbers that recur, as codes do."""
+    found = distinct(column, MOST_CODES) if column.kind == "number" else None
+    if found is None or not 2 <= len(found) <= max(len(column.cells) / 3, 2):
+        return None
+    return found if np.all(found == np.floor(found)) else None
+
+
+def are_codes(column: Column) -> bool:
+    """Say whether a numeric column is numbered classes: any two values, or 0 or 1 and upwards."""
+    found = small_whole_numbers(column)
+    return found is not None and bool(
+        len(found) == 2 or (found[0] in (0, 1) and np.all(np.diff(found) == 1))
+    )
+
+
+def are_counts(column: Column) -> bool:
+    """Say whether every value is a whole number that is not negative."""
+
+    def check(values: NDArray[Any]) -> bool:
+        return bool(np.all(((values >= 0) & (values == np.floor(values))) | column.missing))
+
+    return column.kind == "number" and column.cells.derived("counts", check)

@@ -1,0 +1,274 @@
+"""The rows, inputs, label and positive class that a fit uses, with what was left out and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from bayesgui import progress, words
+from bayesgui.arrays import Ints
+from bayesgui.caches import remembered
+from bayesgui.data import levels, limits, roles
+from bayesgui.data.table import Column, Table
+from bayesgui.datasets import defaults
+from bayesgui.datasets.omissions import column_notices, names, row_notices
+from bayesgui.datasets.schema import Schema, field_of
+from bayesgui.datasets.selection import Needs, Selection
+from bayesgui.errors import InputError
+from bayesgui.notices import Notice, Remedy
+
+LARGEST, SMALLEST = 1e100, 1e-100  # a value and a range that can still be squared
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Columns are the table's whole ones, in the kind that the model reads; `values` takes rows.
+
+    A row that counts as three is in `rows` three times, so no model needs to know of weights.
+    """
+
+    table: Table
+    needs: Needs
+    rows: Ints  # of the table, in order
+    inputs: tuple[Column, ...]
+    target: Column | None  # the label, where the model has one
+    codes: Ints  # in the label, of the classes that have rows; also their places in the palette
+    positive: str
+    notices: tuple[Notice, ...]
+    _taken: dict[Column, NDArray[Any]] = field(default_factory=dict, repr=False)
+
+    @property
+    def label(self) -> Column:
+        assert self.target is not None
+        return self.target
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(column.key for column in self.inputs)
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.label.levels[code] for code in self.codes)
+
+    @cached_property
+    def labels(self) -> Ints:
+        """Each row's class, as its place in `classes`."""
+        places = np.zeros(len(self.label.levels), np.min_scalar_type(len(self.codes)))
+        places[self.codes] = np.arange(len(self.codes))
+        return places.take(self.values(self.label))
+
+    @cached_property
+    def group(self) -> Column | None:
+        """An id that several rows share, such as a customer's. No fold may part them."""
+        for column in self.table.columns:
+            if column.role == "ignored" and roles.is_id(column, column.name):
+                known = column.values[~column.missing]
+                if len(np.unique(known)) < len(known):
+                    return column
+        return None
+
+    @cached_property
+    def schema(self) -> Schema:
+        inputs = tuple(field_of(column, self.values(column)) for column in self.inputs)
+        label = None if self.target is None else field_of(self.target, self.values(self.target))
+        layout = tuple(column.key for column in self.table.columns)
+        return Schema(inputs, label, layout, self.table.unnamed, self.needs.holes)
+
+    def values(self, column: Column) -> NDArray[Any]:
+        """Return a column's cells in `rows`: the same array each time, and no copy if possible."""
+        if column not in self._taken:
+            whole = len(self.rows) == self.table.rows and self.table.weight is None
+            self._taken[column] = column.values if whole else column.values[self.rows]
+        return self._taken[column]
+
+    def place_of(self, row: int | None) -> int | None:
+        """Return where a row of the table is among `rows`."""
+        place = len(self.rows) if row is None else int(np.searchsorted(self.rows, row))
+        return place if place < len(self.rows) and self.rows[place] == row else None
+
+
+@remembered(2)
+def dataset_of(table: Table, selection: Selection, needs: Needs) -> Dataset:
+    """As `prepare`, but the same object while nothing changes, so that fits are remembered."""
+    return prepare(table, selection, needs)
+
+
+def prepare(table: Table, selection: Selection, needs: Needs) -> Dataset:
+    """Make the dataset, or raise `InputError` with what the table lacks."""
+    label = _label(table, selection, needs)
+    inputs, omitted = defaults.inputs_of(table, selection, needs)
+    if needs.inputs and not inputs:
+        raise InputError(_no_inputs(table, selection, needs, label))
+    rows, notices = _rows(table, label, inputs, needs)
+    if constant := _constant(table, rows, label, inputs, needs):
+        if len(constant) == len(inputs):
+            raise InputError(f"Every row has the same {names(inputs)}, so nothing can be fitted.")
+        omitted["constant"], inputs = constant, [c for c in inputs if c not in constant]
+        rows, notices = _rows(table, label, inputs, needs)
+    notices = [*column_notices(omitted), *notices, *_offer(inputs, selection, needs)]
+    inputs = [
+        column.as_category if defaults.kind_of(column, selection, needs) == "category" else column
+        for column in inputs
+    ]
+    codes: Ints = np.empty(0, np.intp)
+    positive = ""
+    if label and needs.label != "number":
+        positive = defaults.positive_of(table, selection, label)
+        codes = _classes(label, rows, needs)
+        if len(codes) < len(label.levels) and needs.label == "classes":
+            absent = np.delete(np.array(label.levels, object), codes)
+            listed = words.listed(map(words.quoted, absent), 3)
+            notices.append(
+                Notice(f"No row is labelled {listed}, so that is never predicted.", "data")
+            )
+    return Dataset(table, needs, rows, tuple(inputs), label, codes, positive, tuple(notices))
+
+
+def _label(table: Table, selection: Selection, needs: Needs) -> Column | None:
+    if needs.label is None:
+        return None
+    label, title = defaults.label_of(table, selection, needs), words.quoted(table.name)
+    if label is None and needs.label == "number":
+        raise InputError(
+            f"{needs.name} needs two columns of measurements, and {title} has fewer. Choose x and "
+            "y if its ids or class codes will do."
+        )
+    if label is None:
+        raise InputError(f"{needs.name} needs a column of classes, and {title} has none.")
+    if needs.label == "number":
+        if label.kind != "number":
+            raise InputError(f"{words.quoted(label.name)} is not a column of numbers.")
+        return label
+    if levels.count(label, needs.most_classes) is None:
+        raise InputError(
+            f"{words.quoted(label.name)} has more than {needs.most_classes:,} different values, "
+            "too many to be classes here. Choose another column."
+        )
+    return label.as_category
+
+
+def _no_inputs(table: Table, selection: Selection, needs: Needs, label: Column | None) -> str:
+    nouns = {"number": "numbers", "category": "categories", "text": "text"}
+    kinds = words.listed(nouns[kind] for kind in needs.inputs).replace(" and ", " or ")
+    besides = f" besides {words.quoted(label.name)}" if label else ""
+    lacking = (
+        f", and {words.quoted(table.name)} has none to use."
+        if selection.inputs is None
+        else "; choose at least one."
+    )
+    return f"{needs.name} needs a column of {kinds}{besides}{lacking}"
+
+
+def _rows(
+    table: Table, label: Column | None, inputs: Sequence[Column], needs: Needs
+) -> tuple[Ints, list[Notice]]:
+    """Return the rows that are enabled and have the values needed, each as often as it counts."""
+    weight = table.weight
+    needed = [c for c in (label, *(() if needs.holes else inputs), weight) if c]
+    holed = [column for column in needed if column.missing.any()]
+    lacking = np.zeros(table.rows, bool)
+    for column in holed:
+        lacking |= column.missing
+    if needs.holes and not label:  # a row with no value at all says nothing
+        blank = np.ones(table.rows, bool)
+        for column in inputs:
+            blank &= column.missing
+        holed, lacking = [*(inputs if blank.any() else ()), *holed], lacking | blank
+    lacking &= table.enabled
+    rows: Ints = np.flatnonzero(table.enabled & ~lacking)
+    notices = [
+        *row_notices(~table.enabled, "disabled"),
+        *row_notices(lacking, f"no value for {names(holed, 'or')}"),
+    ]
+    if weight:
+        rows = _repeated(rows, weight, len(inputs) + 1)
+        text = f"Each row counts {words.quoted(weight.name)} times, which makes {len(rows):,}."
+        notices.append(Notice(text, "data"))
+    if not len(rows) and not needs.empty:
+        why = f"has a value for {names(holed)}" if lacking.any() else "is in use"
+        raise InputError(f"No row {why}, so there is nothing to learn from.")
+    return rows, notices
+
+
+def _repeated(rows: Ints, weight: Column, width: int) -> Ints:
+    name = words.quoted(weight.name)
+    if not levels.are_counts(weight):
+        raise InputError(f"{name} counts the rows, so it must hold whole numbers from 0 up.")
+    counts = weight.values[rows]
+    total = int(min(counts.sum(), 1e18))
+    if total > limits.MOST_ROWS or total * width > limits.MOST_CELLS:
+        raise InputError(
+            f"The counts in {name} make {total:,} rows of {width:,} columns, and the limits are "
+            f"{limits.MOST_ROWS:,} rows and {limits.MOST_CELLS:,} cells."
+        )
+    return rows.repeat(counts.astype(np.intp))
+
+
+def _constant(
+    table: Table, rows: Ints, label: Column | None, inputs: Sequence[Column], needs: Needs
+) -> list[Column]:
+    """Return the inputs to leave out for having one value. Refuse those that cannot be squared."""
+    used = slice(None) if len(rows) == table.rows and table.weight is None else rows
+    constant = []
+    for column in (*inputs, *([label] if label and label.kind == "number" else [])):
+        progress.check()
+        if column.kind == "number":
+            low, high = extent(column, used)
+            varies = low < high
+        else:  # one value, with or without gaps, tells the classes nothing; one text has words
+            codes = column.values[used]
+            top = codes.max(initial=-1)
+            parts = codes[:100], codes
+            varies = column.kind == "text" or any(((p != top) & (p >= 0)).any() for p in parts)
+        if not varies and column is not label and not needs.constants:
+            constant.append(column)
+    return constant
+
+
+def extent(column: Column, used: Ints | slice = slice(None)) -> tuple[float, float]:
+    """Return a numeric column's least and greatest values, if they can be computed with."""
+
+    def ends(values: NDArray[Any]) -> tuple[float, float]:
+        return float(np.fmin.reduce(values, initial=np.nan)), float(
+            np.fmax.reduce(values, initial=np.nan)
+        )
+
+    whole = isinstance(used, slice)
+    low, high = column.cells.derived("extent", ends) if whole else ends(column.values[used])
+    if max(-low, high) > LARGEST or 0 < high - low < SMALLEST:
+        raise InputError(
+            f"{words.quoted(column.name)} runs from {words.number(low)} to {words.number(high)}, "
+            "which is too extreme to compute with. Rescale it or leave it out."
+        )
+    return low, high
+
+
+def _classes(label: Column, rows: Ints, needs: Needs) -> Ints:
+    codes = np.flatnonzero(np.bincount(label.values[rows], minlength=len(label.levels)))
+    if 0 < len(codes) < needs.least_classes:
+        raise InputError(
+            f"Every row's {words.quoted(label.name)} is {words.quoted(label.levels[codes[0]])}, so "
+            "that would always be the answer. Add rows of another class, or choose another label."
+        )
+    return codes
+
+
+def _offer(inputs: Sequence[Column], selection: Selection, needs: Needs) -> list[Notice]:
+    """Offer to read small whole numbers as categories, unless the user has decided."""
+    found = [
+        column
+        for column in (inputs if needs.offers_categories else ())
+        if column.key not in dict(selection.kinds)
+        and defaults.kind_of(column, selection, needs) == "number"
+        and levels.count(column, 2) is None
+        and levels.small_whole_numbers(column) is not None
+    ]
+    if not found:
+        return []
+    chosen = replace(selection, kinds=(*selection.kinds, *((c.key, "category") for c in found)))
+    text = f"Read as measurements, though they are a few whole numbers: {names(found)}."
+    return [Notice(text, "data", remedy=Remedy("Make them categories", {"data": chosen}))]

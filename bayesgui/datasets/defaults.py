@@ -1,0 +1,163 @@
+"""The label, the positive class and the inputs: those selected, or else the defaults.
+
+Nothing here raises, copies rows or depends on their order, so controls may call it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.data import levels
+from bayesgui.data.table import Column, Table
+from bayesgui.datasets.selection import MOST_CLASSES, Needs, Selection
+
+Omitted = dict[str, list[Column]]  # columns, by why they are left out
+
+_YES = ("yes", "true", "1", "+", "positive")
+_YES_OF_TWO = ("y", "h", "head", "heads", "t")  # among more values these may mean anything
+_Y_NAMES = ("y", "target", "response", "outcome")
+_NOUNS = {"number": "numbers", "category": "categories", "text": "text"}
+
+
+def label_of(table: Table, selection: Selection, needs: Needs) -> Column | None:
+    """Return the column to predict, as the table holds it."""
+    if needs.label is None:
+        return None
+    if selection.label in table.by_key:
+        return table.column(selection.label)
+    if needs.label == "number":
+        return _response(table, selection)
+    if table.label and _has_classes(table.label):
+        return table.label
+    others = [c for c in reversed(table.columns) if c.role == "input"]
+    plain = (c for c in others if c.kind == "category" or levels.count(c, 2) == 2)
+    return next(plain, None) or next(filter(levels.are_codes, others), None)
+
+
+def positive_of(table: Table, selection: Selection, label: Column) -> str:
+    """Return the class selected, or one that reads as yes, or else the rarest."""
+    if levels.count(label, MOST_CLASSES) is None:
+        return selection.positive
+    label = label.as_category
+    if selection.positive in label.levels or (selection.positive and len(label.levels) < 2):
+        return selection.positive
+    counts = None if table.weight is None else np.nan_to_num(table.weight.values) * table.enabled
+    counted = table.enabled if counts is None and table.switches is not None else counts
+    sizes = np.bincount(label.values + 1, counted, len(label.levels) + 1)[1:].tolist()
+    present = {name: size for name, size in zip(label.levels, sizes, strict=True) if size}
+    by_word = {name.casefold(): name for name in sorted(label.levels)}
+    for word in (*_YES, *(_YES_OF_TWO if len(label.levels) <= 2 else ())):
+        if word in by_word:
+            return by_word[word]
+    return min(
+        sorted(present or label.levels, reverse=True), key=lambda n: present.get(n, 0), default=""
+    )
+
+
+def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Column], Omitted]:
+    """Return the inputs as the table holds them, and the other columns by why they are out."""
+    label, chosen = label_of(table, selection, needs), selection.inputs
+    reasons: dict[Column, str] = {}
+    candidates = [c for c in table.columns if c is not label and c.role != "weight"]
+    for column in candidates:
+        if reason := _unusable(column, selection, needs) or (
+            _unwanted(column, needs) if chosen is None else _unchosen(column, chosen)
+        ):
+            reasons[column] = reason
+    found = [column for column in candidates if column not in reasons]
+    if chosen is not None:
+        found.sort(key=lambda column: chosen.index(column.key))
+    elif preferred := [c for c in found if kind_of(c, selection, needs) == needs.preferred]:
+        reasons |= {c: _NOUNS[c.kind] for c in found if c not in preferred}
+        found = preferred
+    if needs.single:
+        return (found if chosen else _x_first(found))[:1], {}
+    omitted: Omitted = {}
+    for column in candidates if needs.inputs else ():
+        if column in reasons:
+            omitted.setdefault(reasons[column], []).append(column)
+    return found, omitted
+
+
+def kind_of(column: Column, selection: Selection, needs: Needs) -> str:
+    """Return the kind that the model reads an input as."""
+    if column.kind != "number" or "category" not in needs.inputs:
+        return column.kind
+    if kind := dict(selection.kinds).get(column.key):
+        return kind if levels.count(column, MOST_CLASSES) is not None else "number"
+    few = needs.categories_up_to and levels.count(column, needs.categories_up_to) is not None
+    return "category" if few else "number"
+
+
+def possible_labels(table: Table, needs: Needs) -> list[Column]:
+    columns = [column for column in table.columns if column.role != "weight"]
+    if needs.label == "number":
+        return [column for column in columns if column.kind == "number"]
+    return [column for column in columns if levels.count(column, needs.most_classes)]
+
+
+def possible_inputs(table: Table, needs: Needs) -> list[Column]:
+    return [c for c in table.columns if c.kind in needs.inputs and c.role != "weight"]
+
+
+def suits(table: Table, needs: Needs) -> bool:
+    """Say whether the defaults find the columns that the model needs."""
+    selection = Selection()
+    labelled = needs.label is None or label_of(table, selection, needs) is not None
+    return labelled and (not needs.inputs or bool(inputs_of(table, selection, needs)[0]))
+
+
+def _has_classes(label: Column) -> bool:
+    """A label of numbers has classes if they are few and whole, and is a measurement otherwise."""
+    if label.kind != "number":
+        return True
+    found = levels.distinct(label, 3 * levels.MOST_CODES)
+    return found is not None and (len(found) <= 2 or bool(np.all(found == np.floor(found))))
+
+
+def _response(table: Table, selection: Selection) -> Column | None:
+    """Return the label unless it is class codes, or a column named like y, or the second."""
+    if table.label and table.label.kind == "number" and not levels.are_codes(table.label):
+        return table.label
+    numeric = [c for c in table.columns if c.kind == "number" and c.role == "input"]
+    taken = selection.inputs or [column.key for column in _x_first(numeric)[:1]]
+    others = [column for column in _measurements_first(numeric) if column.key not in taken]
+    return next((c for c in others if c.name.casefold() in _Y_NAMES), next(iter(others), None))
+
+
+def _x_first(columns: Sequence[Column]) -> list[Column]:
+    def rank(column: Column) -> tuple[bool, bool]:
+        return column.name.casefold() != "x", column.name.casefold() in _Y_NAMES
+
+    return sorted(_measurements_first(columns), key=rank)
+
+
+def _measurements_first(columns: Sequence[Column]) -> list[Column]:
+    return sorted(columns, key=lambda column: levels.small_whole_numbers(column) is not None)
+
+
+def _unusable(column: Column, selection: Selection, needs: Needs) -> str:
+    if column.kind not in needs.inputs:
+        return _NOUNS[column.kind]
+    most = needs.most_levels
+    if most and kind_of(column, selection, needs) == "category" and not levels.count(column, most):
+        return f"over {words.counted(most, 'value')}" if len(column.levels) else "empty"
+    return "empty" if len(column.cells) and _gaps(column) == len(column.cells) else ""
+
+
+def _unwanted(column: Column, needs: Needs) -> str:
+    if column.role == "ignored":
+        return "an id, or ignored"
+    if column.role == "label" and needs.label in (None, "number"):
+        return "the label"
+    costly = not needs.holes and not needs.single and 2 * _gaps(column) > len(column.cells)
+    return "mostly missing" if costly else ""
+
+
+def _unchosen(column: Column, chosen: Sequence[str]) -> str:
+    return "" if column.key in chosen else "not chosen"
+
+
+def _gaps(column: Column) -> int:
+    return column.cells.derived("gaps", lambda _: int(np.count_nonzero(column.missing)))

@@ -1,0 +1,53 @@
+"""Reading a table to predict. It may be a few rows, so the model's columns settle its layout."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from bayesgui import words
+from bayesgui.data.options import Options
+from bayesgui.data.reading import Source, read
+from bayesgui.data.reading.header import USUAL_NAME
+from bayesgui.data.table import Table
+from bayesgui.datasets.schema import Schema
+from bayesgui.errors import InputError
+
+
+def read_queries(path: Path, options: Options, schema: Schema) -> Table:
+    """Keep empty rows, so that the answers line up with the file."""
+    source, options = Source.from_path(path), replace(options, empty_rows=True)
+    messages = [field.kind for field in schema.inputs] == ["text"] and options.separator is None
+    guessed = None
+    with suppress(InputError):
+        guessed = read(source, options).table
+        if schema.counterparts(guessed) and not (messages and _splits_messages(schema, guessed)):
+            return guessed
+    if messages:
+        return _messages(source, options, schema)
+    if options.header is None:
+        with suppress(InputError):
+            table = read(source, replace(options, header=not schema.unnamed)).table
+            if schema.counterparts(table):
+                note = f"{words.quoted(table.name)} is read without a header, like the first table."
+                return replace(table, notes=(*table.notes, note)) if schema.unnamed else table
+    return guessed or read(source, options).table  # matching it, or reading it, says what is wrong
+
+
+def _messages(source: Source, options: Options, schema: Schema) -> Table:
+    """Read a message from each line."""
+    ours, lines = schema.inputs[0], replace(options, separator="", kinds={"1": "text"})
+    table = read(source, replace(lines, header=bool(options.header))).table
+    first = table.columns[0].cell(0)
+    if options.header is None and (first == ours.name or USUAL_NAME.fullmatch(first)):
+        table = read(source, replace(lines, header=True)).table
+    return replace(table, columns=(replace(table.columns[0], key=ours.key, name=ours.name),))
+
+
+def _splits_messages(schema: Schema, guessed: Table) -> bool:
+    """Say whether the file may be a message per line: nothing shows other columns to be real."""
+    found = [column.name for column in guessed.columns]
+    if not guessed.unnamed:
+        return len(found) == 1 or found == ["column 1", schema.inputs[0].name]
+    label = schema.counterparts(guessed).get(schema.label.key) if schema.label else None
+    known = set(schema.label.levels if schema.label else ())
+    return label is None or not set(label.as_category.levels) <= known

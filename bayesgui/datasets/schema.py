@@ -1,0 +1,193 @@
+"""What a fitted model remembers of its columns, and how a second table is matched to them."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui import words
+from bayesgui.arrays import Bools
+from bayesgui.data.table import MISSING, Column, Kind, Table, coded, numbers
+from bayesgui.datasets.omissions import names, which_rows
+from bayesgui.errors import InputError
+from bayesgui.notices import Notice
+
+_LARGEST = 1e100
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column without its cells."""
+
+    key: str
+    name: str
+    kind: Kind
+    levels: tuple[str, ...] = ()  # of a category, in the order of its codes
+    unseen: tuple[int, ...] = ()  # codes that no fitted row had
+
+    def read(self, theirs: Column) -> Column:
+        """Return their cells in our terms. What cannot be one of our values is missing.
+
+        Categories match by name; failing that, whatever their case, or as the same number.
+        """
+        if self.kind == "text":
+            return theirs.as_category
+        if self.kind == "number":
+            values = theirs.values
+            if theirs.kind != "number":
+                values = np.array([*map(_number, theirs.levels), math.nan])[values]
+            far = np.abs(values) > _LARGEST
+            return theirs.holding("number", np.where(far, np.nan, values) if far.any() else values)
+        theirs, unseen = theirs.as_category, set(self.unseen)
+        places = _counterparts(theirs.levels, self.levels)
+        codes = [MISSING if place is None or place in unseen else place for place in places]
+        recoded = np.array([*codes, MISSING], np.int32)[theirs.values]
+        return theirs.holding("category", recoded, self.levels)
+
+    def blank(self, rows: int) -> Column:
+        if self.kind == "number":
+            return numbers(self.name, np.full(rows, np.nan))
+        return coded(self.name, np.full(rows, MISSING), self.levels)
+
+
+def field_of(column: Column, fitted: NDArray[Any]) -> Field:
+    """Describe a column, given its cells in the rows that were fitted."""
+    if column.kind != "category":
+        return Field(column.key, column.name, column.kind)
+    sizes = np.bincount(fitted + 1, minlength=len(column.levels) + 1)[1:]
+    unseen = tuple(np.flatnonzero(sizes == 0).tolist())
+    return Field(column.key, column.name, "category", column.levels, unseen)
+
+
+@dataclass(frozen=True, eq=False)
+class Matched:
+    """A second table in a schema's terms."""
+
+    inputs: tuple[Column, ...]  # one for each of the schema's; an absent one is all missing
+    label: Column | None  # theirs, as they hold it
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True)
+class Schema:
+    inputs: tuple[Field, ...]
+    label: Field | None
+    layout: tuple[str, ...]  # the keys of all the first table's columns
+    unnamed: bool  # whether that table had no header
+    holes: bool  # whether the model can do without some inputs
+
+    def counterparts(self, other: Table) -> dict[str, Column]:
+        """Return their columns by our keys: by name, or by place if neither has a header."""
+        fields = (*self.inputs, *([self.label] if self.label else []))
+        if self.unnamed and other.unnamed:
+            label = self.label.key if self.label else None
+            layouts = (
+                self.layout,
+                [key for key in self.layout if key != label],
+                [key for key in self.layout if key in {field.key for field in self.inputs}],
+            )
+            keys = next((keys for keys in layouts if len(keys) == len(other.columns)), ())
+            return dict(zip(keys, other.columns, strict=False))
+        theirs = [column.name for column in other.columns]
+        found: dict[str, Column] = {}
+        for ours in ([f.name for f in fields], [f.key for f in fields]):  # a key is an old name
+            for field, place in zip(fields, _counterparts(ours, theirs, _bare), strict=True):
+                if place is not None and other.columns[place] not in found.values():
+                    found.setdefault(field.key, other.columns[place])
+        return found
+
+    def match(self, other: Table) -> Matched:
+        """Read another table's inputs, and say what the predictions will have to do without."""
+        theirs, title = self.counterparts(other), words.quoted(other.name)
+        absent = [field for field in self.inputs if field.key not in theirs]
+        if absent and (len(absent) == len(self.inputs) or not self.holes):
+            raise InputError(self._why_unmatched(other, absent))
+        notices = []
+        if absent:
+            used = f"{len(self.inputs) - len(absent):,} of the model's {len(self.inputs):,} columns"
+            text = f"{title} lacks {names(absent)}, so the predictions rest on {used}."
+            notices.append(Notice(text, "match", warning=True))
+        inputs, unknown, holed = [], [], []
+        incomplete = np.zeros(other.rows, bool)
+        for field in self.inputs:
+            given = theirs.get(field.key)
+            inputs.append(field.read(given) if given else field.blank(other.rows))
+            if given and inputs[-1].missing.any():
+                holed.append(given)
+                incomplete |= inputs[-1].missing
+                unknown += _described(given, inputs[-1].missing & ~given.missing)
+        if unknown:
+            text = f"Values that the model does not know count as missing: {words.listed(unknown)}."
+            notices.append(Notice(text, "match", warning=True))
+        if holed:
+            outcome = "Fewer columns decide" if self.holes else "There is no prediction"
+            text = f"{outcome} where {names(holed, 'or')} is missing: {which_rows(incomplete)}."
+            notices.append(Notice(text, "match"))
+        label = theirs.get(self.label.key) if self.label else None
+        return Matched(tuple(inputs), label, tuple(notices))
+
+    def _why_unmatched(self, other: Table, absent: Sequence[Field]) -> str:
+        title = words.quoted(other.name)
+        if other.unnamed and self.unnamed:
+            return (
+                f"Neither table has a header, so columns match by place; but {title} has "
+                f"{len(other.columns):,}, and the first table has {len(self.layout):,}."
+            )
+        if other.unnamed:
+            return f"{title} has no header, so {names(absent)} cannot be found. Add a row of names."
+        if self.unnamed:
+            return f"{title} has a header and the first table has none, so no columns match."
+        return f"{title} lacks {names(absent)}; its columns are {names(other.columns)}."
+
+
+def _described(column: Column, marked: Bools) -> list[str]:
+    if not marked.any():
+        return []
+    example = words.quoted(column.cell(int(marked.argmax())))
+    return [f"{np.count_nonzero(marked):,} in {words.quoted(column.name)} (such as {example})"]
+
+
+def _number(text: str) -> float:
+    try:
+        value = float(text)
+    except ValueError:
+        return math.nan
+    return value if math.isfinite(value) else math.nan
+
+
+def _plain(value: str) -> str:
+    number = _number(value)
+    return value.strip().casefold() if math.isnan(number) else words.exact(number)
+
+
+def _bare(name: str) -> str:
+    """Return a column's name without what R, pandas and people write in different ways."""
+    return re.sub(r"[\s._]+", " ", name).strip().casefold()
+
+
+def _counterparts(
+    wanted: Sequence[str], known: Sequence[str], loosely: Callable[[str], str] = _plain
+) -> list[int | None]:
+    """Return each wanted text's place among those known: exactly, or loosely if that is sure."""
+    exact = {text: place for place, text in enumerate(known)}
+    loose: dict[str, int | None] = {}
+    if not exact.keys() >= set(wanted):
+        for text, place in exact.items():
+            loose[loosely(text)] = None if loosely(text) in loose else place
+    return [exact[text] if text in exact else loose.get(loosely(text)) for text in wanted]
+
+
+def class_named(label: Column, typed: str) -> str:
+    """Return the label's value that was meant, as `--positive` names it."""
+    known = label.as_category.levels
+    (place,) = _counterparts([typed], known)
+    if place is None:
+        listed = words.listed(map(words.quoted, known[:9]), 8, len(known)) or "all missing"
+        raise InputError(
+            f"{words.quoted(label.name)} has no value {words.quoted(typed)}; they are {listed}."
+        )
+    return known[place]

@@ -1,0 +1,114 @@
+"""A result's givens, answers and tables as named values.
+
+Cards, CSV files, the commands' text and worked solutions are all drawn from it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.data.table import Column, Table, categories, distinct_names, numbers
+
+Value = str | int | float | Fraction
+Format = Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class Working:
+    """What just happened, in words and with the current numbers."""
+
+    title: str
+    text: str
+    # LaTeX, in parts between which a line may break. Users' text never goes in.
+    formula: tuple[str, ...] = ()
+    hint: str = ""  # what to click or watch for, which only the window shows
+
+
+@dataclass(frozen=True)
+class Fact:
+    name: str  # as it begins a line: "Posterior of cancer"
+    value: Value
+    shown: str = ""  # how it reads, where the usual digits will not do or it has a unit
+
+    @property
+    def text(self) -> str:
+        value = self.value
+        if self.shown or isinstance(value, str):
+            return self.shown or str(value)
+        if isinstance(value, Fraction):
+            return words.fraction(value)
+        return (
+            f"{value:,}".replace("-", words.MINUS)
+            if isinstance(value, int)
+            else words.number(value)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """A table of the report, made when it is wanted since it may be as long as the data."""
+
+    name: str  # in lower case, as `--results` takes it
+    make: Callable[[], Table]
+    # Where a worked solution has it. "step" is at every step of a small example; None is nowhere.
+    part: Literal["problem", "step", "answer"] | None = "answer"
+    exported: bool = False  # offered as CSV
+    formats: Mapping[str, Format] = field(default_factory=dict)  # by column name
+
+    @property
+    def title(self) -> str:
+        return self.name[:1].upper() + self.name[1:]
+
+    def texts(self, table: Table, most: int | None = None) -> list[list[str]]:
+        """Return the headings and up to `most` rows of what `make` gave, as they read."""
+        cells = [self._texts(column, most) for column in table.columns]
+        return [[column.name for column in table.columns], *map(list, zip(*cells, strict=True))]
+
+    def _texts(self, column: Column, most: int | None) -> list[str]:
+        values = column.values[:most]
+        if column.kind != "number":
+            return [column.cell(row) for row in range(len(values))]
+        whole = np.all((values == np.floor(values)) & (np.abs(values) < 1e15) | np.isnan(values))
+        write = self.formats.get(column.name) or (_whole if whole else words.number)
+        return ["" if value != value else write(value) for value in values.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    question: str  # as the main plot's title asks it
+    givens: Sequence[Fact]  # all that the problem states besides its rows
+    answers: Sequence[Fact]
+    tables: Sequence[Listing] = ()
+    # Working that belongs to no one step, such as a closed form. It comes before the steps.
+    derivation: Callable[[], Sequence[Working]] = tuple
+
+    def __getitem__(self, name: str) -> Fact:
+        return {fact.name: fact for fact in (*self.givens, *self.answers)}[name]
+
+    def table(self, name: str) -> Listing:
+        return {listing.name: listing for listing in self.tables}[name]
+
+    @property
+    def exports(self) -> dict[str, Listing]:
+        return {listing.name: listing for listing in self.tables if listing.exported}
+
+
+def tabulated(name: str, *columns: tuple[str, Sequence[Value | None] | np.ndarray]) -> Table:
+    """Make a table from titled columns, each of numbers or of text. None is missing."""
+    titles = distinct_names(title for title, _ in columns)
+    made = []
+    for title, (_, cells) in zip(titles, columns, strict=True):
+        numeric = isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf"
+        if not numeric and any(isinstance(cell, str) for cell in cells):
+            made.append(categories(title, [None if cell is None else str(cell) for cell in cells]))
+        else:
+            made.append(numbers(title, np.array(cells, float)))
+    return Table(name, tuple(made))
+
+
+def _whole(value: float) -> str:
+    return words.fixed(value, 0)

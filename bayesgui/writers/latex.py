@@ -1,0 +1,62 @@
+"""Blocks as a LaTeX article that pdflatex sets with its standard packages."""
+
+from collections.abc import Iterable, Iterator
+
+from bayesgui.writers.blocks import Block, Facts, Formula, Heading, Paragraph, Rows
+from bayesgui.writers.latex_text import escaped
+
+_ROOM = 88  # characters across the page, in a table's type
+_HEADINGS = {1: "section*", 2: "subsection*", 3: "subsubsection*"}
+_PREAMBLE = r"""\documentclass[11pt]{article}
+\usepackage{amsmath,amssymb,graphicx,iftex,longtable}
+\usepackage[margin=25mm]{geometry}
+% pdflatex has no letters beyond Latin and Greek, and shows their codes; other engines set them.
+\ifPDFTeX
+  \newcommand{\letter}[1]{{\footnotesize[U+#1]}}
+\else
+  \newcommand{\letter}[1]{\symbol{"#1}}
+\fi
+\newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\setlength{\LTleft}{0pt}
+\setlength{\LTpre}{2pt}
+\setlength{\LTpost}{2pt}
+\sloppy
+\begin{document}
+"""
+
+
+def as_latex(blocks: Iterable[Block]) -> str:
+    parts = filter(None, (part for block in blocks for part in _parts(block)))
+    return "\n\n".join([_PREAMBLE, *parts, "\\end{document}\n"])
+
+
+def _parts(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text, level):
+            yield rf"\{_HEADINGS[level]}{{{escaped(text)}}}"
+        case Paragraph(text):
+            yield escaped(text)
+        case Formula(parts):  # a box for each part, so that a long formula breaks between them
+            boxes = (rf"\fitted{{$\displaystyle {{}}{part}$}}" for part in parts)
+            yield "\n".join([r"\begin{center}\lineskip=6pt", *boxes, r"\end{center}"])
+        case Facts(facts):
+            yield "\\\\\n".join(rf"\textbf{{{escaped(f.name)}:}} {escaped(f.text)}" for f in facts)
+        case Rows():
+            yield from map(_table, block.pieces(_ROOM))
+
+
+def _table(rows: Rows) -> str:
+    """A table breaks across pages under its headings, and a long cell across lines."""
+    head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows.cells)
+    columns = "".join(
+        r"p{0.46\linewidth}" if width > _ROOM // 2 else "r" if right else "l"
+        for width, right in zip(rows.widths(), rows.numeric, strict=True)
+    )
+    caption = (
+        rf"\multicolumn{{{len(rows.numeric)}}}{{l}}{{\rlap{{\emph{{{escaped(rows.caption)}}}}}}}"
+    )
+    opening = [rf"{{\small\begin{{longtable}}{{{columns}}}", rf"{caption} \\*", head]
+    heads = [r"\hline\endfirsthead", head, r"\hline\endhead"]
+    return "\n".join([*opening, *heads, *body, r"\end{longtable}}"])
