@@ -21,8 +21,11 @@ _DRAFTS = ".bayesgui-*.part"
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Give a stream whose bytes take the place of `path` only once all of them are on disk."""
+def replacing(path: Path, expected: Stamp | None = None) -> Iterator[BinaryIO]:
+    """Give a stream whose bytes take the place of `path` only once all of them are on disk.
+
+    With `expected`, a file that has changed meanwhile is left as it is.
+    """
     try:
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
@@ -37,6 +40,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 yield stream
                 stream.flush()
                 os.fsync(stream.fileno())
+            if expected and stamp(target) not in (expected, None):
+                raise InputError(
+                    f"{path.name} was changed by another window or program during the save, so it "
+                    "was left as it is. Save again."
+                )
             if target.exists():
                 shutil.copymode(target, draft)
                 if sys.platform == "win32":  # which replaces no read-only file

@@ -24,6 +24,11 @@ def frame_of(table: Table) -> pd.DataFrame:
     return frame
 
 
+def was_read(data: Any) -> bool:
+    """Say whether it is a frame from `read`, whose columns have the reader's roles."""
+    return isinstance(data, pd.DataFrame) and _ROLES in data.attrs
+
+
 def table_of(data: Any) -> Table:
     """Columns without names are numbered, as those of a file without a header are."""
     frame = _frame(data)

@@ -3,6 +3,8 @@
 import weakref
 from collections import deque
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -25,6 +27,43 @@ class _Written:
         self.derived: dict[Hashable, Any] = {}
 
 
+@dataclass(frozen=True, eq=False)
+class _Differences:
+    """What turns an array of `before` cells into another: deletions, then cells set or appended."""
+
+    before: int
+    length: int
+    deleted: Ints  # rows of the first array, in order
+    rows: Ints  # of the second
+    values: NDArray[Any]
+
+    @property
+    def nbytes(self) -> int:
+        return self.deleted.nbytes + self.rows.nbytes + self.values.nbytes
+
+    def then(self, later: "_Differences") -> "_Differences":
+        deleted, rows, values, gone = self.deleted, self.rows, self.values, later.deleted
+        if len(gone):
+            old = gone[gone < self.before - len(deleted)]
+            old = old + np.searchsorted(deleted - np.arange(len(deleted)), old, "right")
+            deleted, kept = (
+                np.sort(np.concatenate([deleted, old]), kind="stable"),
+                ~np.isin(rows, gone),
+            )
+            rows, values = rows[kept] - np.searchsorted(gone, rows[kept]), values[kept]
+        kept = ~np.isin(rows, later.rows)
+        rows = np.concatenate([rows[kept], later.rows])
+        values = np.concatenate([values[kept], later.values])
+        return _Differences(self.before, later.length, deleted, rows, values)
+
+    def applied_to(self, array: NDArray[Any]) -> NDArray[Any]:
+        kept = np.delete(array, self.deleted) if len(self.deleted) else array
+        array = np.empty(self.length, kept.dtype)
+        array[: len(kept)] = kept
+        array[self.rows] = self.values
+        return array
+
+
 class Cells:
     """An array, or a revision of one that is kept as its differences from the original.
 
@@ -36,12 +75,12 @@ class Cells:
         self._original = _Written(array)
         self._recent: deque[_Written] = deque(maxlen=_IN_USE)
         self._written: Callable[[], _Written | None] = weakref.ref(self._original)
-        self._length = len(array)
-        self._deleted = _NO_ROWS  # rows of the original, in order
-        self._rows, self._values = _NO_ROWS, array[:0]  # cells set or appended, where they now are
+        # Oldest first, each under half the size of the one before. Revisions share all but the
+        # last few, so a small edit after a large one stays small.
+        self._layers: tuple[_Differences, ...] = ()
 
     def __len__(self) -> int:
-        return self._length
+        return self._layers[-1].length if self._layers else len(self._original.array)
 
     def __reduce__(self) -> tuple[type["Cells"], tuple[NDArray[Any]]]:
         return Cells, (self.array,)
@@ -60,39 +99,29 @@ class Cells:
 
     def with_values(self, rows: Ints | int, values: ArrayLike) -> "Cells":
         """Set cells. Rows that follow on from the last one are appended."""
-        rows = np.atleast_1d(rows)
-        kept = ~np.isin(self._rows, rows)
-        new = np.full(len(rows), values, self._values.dtype)
-        return self._revised(
-            max(self._length, int(rows.max(initial=-1)) + 1),
-            self._deleted,
-            np.concatenate([self._rows[kept], rows]),
-            np.concatenate([self._values[kept], new]),
-        )
+        rows = np.array(rows, np.intp, ndmin=1)
+        new = np.full(len(rows), values, self._original.array.dtype)
+        length = max(len(self), int(rows.max(initial=-1)) + 1)
+        return self._revised(_Differences(len(self), length, _NO_ROWS, rows, new))
 
     def appended(self, count: int, values: ArrayLike) -> "Cells":
-        return self.with_values(np.arange(self._length, self._length + count), values)
+        return self.with_values(np.arange(len(self), len(self) + count), values)
 
     def without(self, rows: Ints) -> "Cells":
-        """Delete `rows`, which are distinct and in order."""
-        deleted = self._deleted
-        original = rows[rows < len(self._original.array) - len(deleted)]
-        original = original + np.searchsorted(deleted - np.arange(len(deleted)), original, "right")
-        kept = ~np.isin(self._rows, rows)
+        """Delete `rows`, which are distinct and in order. Columns may share that array."""
+        nothing = self._original.array[:0]
         return self._revised(
-            self._length - len(rows),
-            np.sort(np.concatenate([deleted, original]), kind="stable"),
-            self._rows[kept] - np.searchsorted(rows, self._rows[kept]),
-            self._values[kept],
+            _Differences(len(self), len(self) - len(rows), rows, _NO_ROWS, nothing)
         )
 
-    def _revised(self, length: int, deleted: Ints, rows: Ints, values: NDArray[Any]) -> "Cells":
+    def _revised(self, top: _Differences) -> "Cells":
+        layers = list(self._layers)
+        while layers and layers[-1].nbytes <= 2 * top.nbytes:
+            top = layers.pop().then(top)
         revision = Cells.__new__(Cells)
         revision._original, revision._recent = self._original, self._recent
-        revision._written = lambda: None
-        revision._length, revision._deleted = length, deleted
-        revision._rows, revision._values = rows, values
-        if deleted.nbytes + rows.nbytes + values.nbytes > length * values.itemsize / 2:
+        revision._written, revision._layers = lambda: None, (*layers, top)
+        if 2 * sum(layer.nbytes for layer in revision._layers) > top.length * top.values.itemsize:
             return Cells(revision._write_out())  # the differences would save little
         return revision
 
@@ -106,10 +135,5 @@ class Cells:
         return written
 
     def _write_out(self) -> NDArray[Any]:
-        kept = self._original.array
-        if len(self._deleted):
-            kept = np.delete(kept, self._deleted)
-        array = np.empty(self._length, kept.dtype)
-        array[: len(kept)] = kept
-        array[self._rows] = self._values
-        return array
+        whole = reduce(lambda later, earlier: earlier.then(later), reversed(self._layers))
+        return whole.applied_to(self._original.array)

@@ -20,7 +20,7 @@ from bayesgui.data.table import MISSING, Column, Kind, Role, Table
 from bayesgui.documents.document import Document
 from bayesgui.documents.migrations import VERSION, Plain, migrate
 from bayesgui.errors import InputError
-from bayesgui.files import MANIFEST, reason, replacing
+from bayesgui.files import MANIFEST, Stamp, reason, replacing
 from bayesgui.protocol.scene import Asking, Scene
 from bayesgui.protocol.topic import AnyResult, Index, Spec
 
@@ -89,8 +89,14 @@ class Saved:
         return catalogue.topic(name).finished(spec, self.document.table(spec.table))
 
 
-def save(document: Document, tab: str, path: Path, author: Author = "window") -> None:
-    """Write the document, which will open on the topic `tab`."""
+def save(
+    document: Document,
+    tab: str,
+    path: Path,
+    author: Author = "window",
+    expected: Stamp | None = None,
+) -> None:
+    """Write the document, which will open on the topic `tab`, over the `expected` file."""
     document = document.self_contained(tab)
     keys = {table: key for key, table in document.own_tables().items()}
     earlier = dict.fromkeys(s.table for s in document.scenes if s.table and s.table not in keys)
@@ -101,7 +107,7 @@ def save(document: Document, tab: str, path: Path, author: Author = "window") ->
         for s in document.scenes
     ]
     every = {**document.tables, **snapshots}
-    with replacing(path) as stream, zipfile.ZipFile(stream, "w") as archive:
+    with replacing(path, expected) as stream, zipfile.ZipFile(stream, "w") as archive:
         total = len({column.cells for table in every.values() for column in table.columns})
         members, columns = _Members(archive, f"Saving {path.name}", total), dict[_Column, int]()
         tables = {key: _stored(table, members, columns) for key, table in every.items()}

@@ -22,8 +22,8 @@ class DocumentModel(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._saved: Document | None = Document()
-        self.history = History(self._saved)
+        self.history = History(Document())
+        self._saved = [self.state]  # the file's state, and those that it can give again
         self.path: Path | None = None
         self.stamp: Stamp | None = None  # of the file, as this window last read or wrote it
         self.seen: dict[str, AnyResult] = {}  # by topic: the result that its tab last showed
@@ -35,7 +35,7 @@ class DocumentModel(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.state is not self._saved
+        return not any(self.state is saved for saved in self._saved)
 
     def commit(self, text: str, state: Document, merge: bool = False) -> None:
         """Make `state` current, as one undoable step called `text`.
@@ -49,7 +49,7 @@ class DocumentModel(QObject):
         """Commit a state that the document can give again, so that it is no unsaved work."""
         if state != self.state:
             if not self.modified:
-                self._saved = state
+                self._saved.append(state)
             self.commit(text, state)
 
     def end_gesture(self) -> None:
@@ -68,7 +68,7 @@ class DocumentModel(QObject):
 
     def reset(self, state: Document, path: Path | None = None, stamp: Stamp | None = None) -> None:
         self._selection = ("", 0, _NO_ROWS)
-        self.history, self._saved, self.path, self.stamp = History(state), state, path, stamp
+        self.history, self._saved, self.path, self.stamp = History(state), [state], path, stamp
         self.seen.clear()
         self.replaced.emit()
         self.changed.emit()
@@ -76,7 +76,7 @@ class DocumentModel(QObject):
 
     def mark_saved(self, state: Document | None, path: Path | None, stamp: Stamp | None) -> None:
         """Record what is on disk: `state`, which may no longer be current, or None if unknown."""
-        self._saved, self.path, self.stamp = state, path, stamp
+        self._saved, self.path, self.stamp = [state] if state else [], path, stamp
         self.end_gesture()
         self.changed.emit()
 

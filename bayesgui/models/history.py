@@ -18,6 +18,7 @@ class History:
         self._steps = [_Step("", state)]
         self.place = 0  # how many steps are done
         self.gesture = ""  # the text of the last step, while more may join it
+        self._undone: list[_Step] = []  # what could be redone before that step
 
     def __len__(self) -> int:
         return len(self._steps) - 1
@@ -37,13 +38,17 @@ class History:
     def push(self, text: str, state: Document, merge: bool) -> None:
         """Add a step or, with `merge`, join the gesture of the same text if one is going on."""
         joining = merge and text == self.gesture
-        del self._steps[self.place + 1 - joining :]
-        if joining and state == self._steps[-1].state:
-            self.gesture = ""  # it has come back to where it began
+        if joining:
+            self.place -= 1
+        else:
+            self._undone = self._steps[self.place + 1 :] if merge else []
+        del self._steps[self.place + 1 :]
+        if joining and state == self.state:  # it has come back to where it began
+            self._steps += self._undone
+            self.gesture = ""
         else:
             self._steps.append(_Step(text, state))
-            self.gesture = text if merge else ""
-        self.place = len(self)
+            self.place, self.gesture = self.place + 1, text if merge else ""
 
     def go_to(self, place: int) -> None:
         self.place, self.gesture = min(max(place, 0), len(self)), ""

@@ -23,6 +23,18 @@ class PageModel(Generic[S, R]):
 
     def __init__(self, live: TopicModel[S]) -> None:
         self.live = live
+        self._dragging = self._begun = False
+        self._grabbed: tuple[S, Table] | None = None  # what the drag began on, if that was current
+
+    def grab(self) -> None:
+        """Begin a drag. It holds an index into the result, so it is judged by how it began."""
+        self.live.end_gesture()
+        self._dragging, self._begun = True, False
+        self._grabbed = (self.live.spec, self.live.table) if self._current() else None
+
+    def release(self) -> None:
+        self._dragging, self._grabbed = False, None
+        self.live.end_gesture()
 
     def edit(self, text: str, edit: Callable[[S], S], merge: bool = False) -> None:
         if self._admits(text, merge):
@@ -43,15 +55,21 @@ class PageModel(Generic[S, R]):
         ours, now = ([(c.key, c.kind) for c in t.columns] for t in (self.table, self.live.table))
         unchanged = self.result.spec.table == self.live.spec.table and ours == now
         if unchanged or self._admits(text, True):
+            self._begun = True
             self.live.edit_table(text, edit, True)
 
     def select(self, rows: Ints) -> None:
         if self.table is self.live.table:
             self.live.select(rows)
 
+    def _current(self) -> bool:
+        return self.live.up_to_date and self.live.result is self.result
+
     def _admits(self, text: str, merge: bool) -> bool:
         live = self.live
-        if (live.up_to_date and live.result is self.result) or (merge and live.gesture == text):
+        fresh = self._grabbed == (live.spec, live.table) if self._dragging else self._current()
+        if fresh or (merge and self._begun and live.gesture == text):
+            self._begun = True
             return True
         if not live.problem:
             live.refused.emit(BEHIND)

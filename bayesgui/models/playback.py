@@ -17,6 +17,7 @@ class Playback(QObject):
         self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._tick)
         self._played_to: object = None
+        self.held = False  # while the mouse has hold of something on a plot
         model.spec_changed.connect(self._pause_for_edits)
 
     @property
@@ -80,7 +81,7 @@ class Playback(QObject):
         return timeline.step if timeline and self._at_end() else int(self._model.spec.step)
 
     def _tick(self) -> None:
-        if not self._model.busy:
+        if not self._model.busy and not self.held:
             self._played_to = None
             self.forward()
             self._played_to = self._model.spec

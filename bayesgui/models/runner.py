@@ -53,6 +53,7 @@ class Runner(QObject):
         self._running: dict[Hashable, _Job] = {}
         self._waiting: dict[Hashable, _Job] = {}
         self._landing: list[_Job] = []  # whose callback has not returned; it may hold a dialog open
+        self._promised: list[Kind] = []
         self._waiters: list[tuple[tuple[Kind, ...], Callable[[], object]]] = []
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._wanted.connect(self._serve, Qt.ConnectionType.QueuedConnection)
@@ -82,7 +83,7 @@ class Runner(QObject):
     def pending(self, kinds: tuple[Kind, ...]) -> bool:
         """Say whether work of these kinds has yet to land."""
         jobs = (*self._running.values(), *self._waiting.values(), *self._landing)
-        return any(job.kind in kinds for job in jobs)
+        return any(kind in kinds for kind in (*(job.kind for job in jobs), *self._promised))
 
     def after(self, kinds: tuple[Kind, ...], call: Callable[[], object]) -> None:
         """Make the call as soon as no work of these kinds is pending, which may be now."""
@@ -90,6 +91,16 @@ class Runner(QObject):
             self._waiters.append((kinds, call))
         else:
             call()
+
+    def promise(self, kind: Kind) -> Callable[[], None]:
+        """Count work that cannot start yet as pending, until the function returned is called."""
+
+        def keep() -> None:
+            self._promised.remove(kind)
+            self._wake()
+
+        self._promised.append(kind)
+        return keep
 
     def on_gui(self, call: Callable[[], T]) -> T:
         """For running work that needs to paint: has the GUI thread make the call, and waits."""
@@ -176,6 +187,9 @@ class Runner(QObject):
         if error and not isinstance(error, InputError | MemoryError | progress.Cancelled):
             self.crashed.emit(error)
         self.busy_changed.emit()
+        self._wake()
+
+    def _wake(self) -> None:
         while ready := next((w for w in self._waiters if not self.pending(w[0])), None):
             self._waiters.remove(ready)
             ready[1]()

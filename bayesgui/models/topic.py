@@ -1,5 +1,6 @@
 """One topic's window on the document: edits go in, results come out."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Generic, cast
@@ -35,6 +36,7 @@ class TopicModel(QObject, Generic[S]):
         self._active = False
         self._asked: tuple[S, Table] | None = None
         self._answered: tuple[S, Table] | None = None
+        self._queued: deque[tuple[Callable[[], None], Callable[[], None]]] = deque()
         self._task_lane = (self, "task")
         document.changed.connect(self._refresh)
         document.selection_changed.connect(self.selection_changed)
@@ -81,6 +83,11 @@ class TopicModel(QObject, Generic[S]):
         if result is None or not self.up_to_date:
             raise InputError(self.problem or BEHIND)
         return result
+
+    def when_up_to_date(self, edit: Callable[[], None]) -> None:
+        """Make an edit that builds on the result once that has landed. Saving waits for it."""
+        self._queued.append((edit, self._runner.promise("edit")))
+        self._make_queued()
 
     def own_tables(self) -> dict[str, Table]:
         return self._document.state.own_tables()
@@ -175,6 +182,8 @@ class TopicModel(QObject, Generic[S]):
         self.result, self.solved_table = None, NO_TABLE
         for lane in (self, self._task_lane):
             self._runner.drop(lane)
+        while self._queued:
+            self._queued.popleft()[1]()
 
     def retry(self) -> None:
         self._asked = None
@@ -186,7 +195,7 @@ class TopicModel(QObject, Generic[S]):
         spec, table = self.spec, self.table
         if (spec, table) != self._asked:
             self._runner.drop(self._task_lane)
-        if not self._active:
+        if not self._active and not self._queued:
             return
         before, self._asked = self._asked, (spec, table)
         self.spec_changed.emit()
@@ -201,10 +210,20 @@ class TopicModel(QObject, Generic[S]):
         self._answered, self._document.seen[self.name] = (spec, table), result
         self.result, self.solved_table, self.problem = result, table, ""
         self.solved.emit()
+        self._make_queued()
 
     def _fail(self, spec: S, table: Table, sentence: str) -> None:
         self._answered, self.result, self.problem = (spec, table), None, sentence
         self.solved.emit()
+        self._make_queued()
+
+    def _make_queued(self) -> None:
+        while self._queued and self.up_to_date:
+            edit, made = self._queued.popleft()
+            try:
+                edit()
+            finally:
+                made()
 
 
 AnyModel = TopicModel[Any]

@@ -83,8 +83,9 @@ class Report:
     givens: Sequence[Fact]  # all that the problem states besides its rows
     answers: Sequence[Fact]
     tables: Sequence[Listing] = ()
-    # Working that belongs to no one step, such as a closed form. It comes before the steps.
-    derivation: Callable[[], Sequence[Working]] = tuple
+    # Working that belongs to no one step, such as a closed form. It comes before the steps;
+    # a table in it whose part is "step" is for small examples only.
+    derivation: Callable[[], Sequence[Working | Listing]] = tuple
 
     def __getitem__(self, name: str) -> Fact:
         return {fact.name: fact for fact in (*self.givens, *self.answers)}[name]

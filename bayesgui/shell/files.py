@@ -110,7 +110,8 @@ class Files:
             self._ask_where(then)
             return
         ours = document.path is not None and files.same_file(path, document.path)
-        if ours and files.stamp(path) != document.stamp:
+        found = files.stamp(path)
+        if ours and found != document.stamp:
             answer = services.dialogs.about_changed_file(path.name)
             if answer == "save as":
                 self._ask_where(then)
@@ -119,7 +120,7 @@ class Files:
         state, tab, history = document.state, services.tabs.name, document.history
 
         def write() -> files.Stamp | None:
-            storage.save(state, tab, path)
+            storage.save(state, tab, path, "window", found)
             return files.stamp(path)
 
         def saved(stamp: files.Stamp | None) -> None:

@@ -1,6 +1,7 @@
 """The frame that every tab shares: choices on the left, plots beside them, the working below."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Generic
 
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bayesgui.models.page import AnyPageModel, PageModel
 from bayesgui.models.playback import Playback
-from bayesgui.models.topic import TopicModel
+from bayesgui.models.topic import BEHIND, TopicModel
 from bayesgui.notices import Remedy
 from bayesgui.protocol.report import Working
 from bayesgui.protocol.topic import Mode, R, Result, S
@@ -23,6 +24,7 @@ from bayesgui.views.widgets.card import Card, Scroller, Stack
 from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.data_controls import DataControls
 from bayesgui.views.widgets.focus import order_by_place
+from bayesgui.views.widgets.grid import TypingGate
 from bayesgui.views.widgets.inputs import Choice
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
@@ -83,7 +85,7 @@ class Page(QWidget, Generic[R]):
 _Maker = Callable[[AnyPageModel], Page[Any]]
 
 
-class TopicTab(QWidget, Generic[S]):
+class TopicTab(QWidget, TypingGate, Generic[S]):
     """A subclass adds a page for each mode, and its `controls` under the choice of mode."""
 
     requested = Signal(str)  # the name of one of the window's actions, such as "open"
@@ -108,6 +110,8 @@ class TopicTab(QWidget, Generic[S]):
         self.page: Page[Any] | None = None
         self._makers: list[tuple[Mode[S, Any], _Maker, Callable[[Any], bool]]] = []
         self._pages: dict[_Maker, tuple[Page[Any], AnyPageModel]] = {}
+        self._followed: set[Plot] = set()
+        self._refused_at: object = None
         self._shown: Result[S] | None = None
         self.problem = Problem(model.undo, model.retry)
         # The problem shares a cell with the pages, since hiding one would end a drag on it.
@@ -150,6 +154,17 @@ class TopicTab(QWidget, Generic[S]):
         Each is built once, when it is first needed.
         """
         self._makers.append((mode, page, when))
+
+    def take_typed(self, take: Callable[[], bool]) -> None:
+        """A typed cell waits for a result that lags, and stands if its table keeps its shape."""
+        model = self.model
+        seen = (model.result.spec.mode, *model.solved_table.by_key) if model.result else None
+
+        def taken() -> None:
+            if model.problem or seen != (model.spec.mode, *model.table.by_key) or not take():
+                model.refused.emit(BEHIND)
+
+        model.when_up_to_date(taken)
 
     def plots(self) -> list[Plot]:
         """The plots on show, the main one first."""
@@ -224,10 +239,12 @@ class TopicTab(QWidget, Generic[S]):
         self.presets.show_value(dict(enumerate(titles)), index)
         self._preset_hint.setText("" if index is None else presets[index].hint)
         self._preset_hint.setVisible(index is not None)
-        self.refusal.hide()
+        if self._refused_at != (spec, self.model.table):
+            self.refusal.hide()
         self.controls.refresh(spec)
 
     def _show_refusal(self, sentence: str) -> None:
+        self._refused_at = self.model.spec, self.model.table
         self.refusal.setText(sentence)
         self.refusal.show()
         self._refusal_timer.start()
@@ -265,8 +282,25 @@ class TopicTab(QWidget, Generic[S]):
         )
         page.ask(result.report.question)
         page.draw(result, stepped)
+        self._follow_drags(page, shown)
         self.transport.show_timeline(result.timeline)
         self.notices.show_notices(result.notices)
+
+    def _follow_drags(self, page: Page[Any], shown: AnyPageModel) -> None:
+        """A page may build a card when it first draws it."""
+        for plot in set(page.findChildren(Plot)) - self._followed:
+            self._followed.add(plot)
+            plot.mouse.pressed.connect(partial(self._grab, shown))
+            plot.mouse.released.connect(partial(self._release, shown))
+
+    def _grab(self, shown: AnyPageModel) -> None:
+        self.playback.held = True
+        shown.grab()
+
+    def _release(self, shown: AnyPageModel) -> None:
+        self.playback.held = False
+        shown.release()
+        self._guard_pages()
 
     def _guard_pages(self) -> None:
         """A covered page takes no keys. A drag on it goes on, and may lead back to a result."""
@@ -283,9 +317,6 @@ class TopicTab(QWidget, Generic[S]):
             self._pages[make] = made, shown
             if self._hidden:
                 made.hide_answers(True)
-            for plot in made.findChildren(Plot):
-                plot.released.connect(self.model.end_gesture)
-                plot.released.connect(self._guard_pages)
         page, shown = self._pages[make]
         if page is not self.page:
             self.page = page

@@ -26,9 +26,12 @@ def worked_solution(title: str, topic: AnyTopic, spec: Spec, table: Table) -> li
     blocks += [Facts([*about(last.dataset), *report.givens]), *_data(last.dataset)]
     blocks += listings(last, "problem", _MOST_ANSWER_ROWS)
     blocks.append(Heading("The working", 2))
-    for working in report.derivation():
-        blocks += _worked("", working)
     room = _MOST_STEP_ROWS if last.dataset is None or len(last.dataset.rows) <= _SMALL else 0
+    for part in report.derivation():
+        if isinstance(part, Working):
+            blocks += _worked("", part)
+        elif room or part.part != "step":
+            blocks += rows_of(part, part.make(), _MOST_ANSWER_ROWS)
     cut = False
     for result in steps.results("Working out the steps"):
         blocks += _worked(result.timeline.caption if result.timeline else "", result.working)

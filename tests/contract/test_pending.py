@@ -177,3 +177,38 @@ def test_a_drag_into_a_refusal_can_come_back(app):
     app.mouse(plot, QEvent.Type.MouseMove, np.add(at, (0, 0.2)))
     app.mouse(plot, QEvent.Type.MouseButtonRelease, np.add(at, (0, 0.2)), NONE)
     assert app.result.handles[0] == pytest.approx(np.add(at, (0, 0.2)))
+
+
+def test_a_drag_that_began_on_an_old_result_stays_dead(app):
+    plot = app.go("em").page.canvas.plot
+    app.type("Components", "5")
+    with app.lagging():
+        app.type("Components", "4")
+        app.mouse(plot, QEvent.Type.MouseButtonPress, app.page.centres.places[4])
+    spec = app.model.spec
+    app.mouse(plot, QEvent.Type.MouseMove, (3, 70))
+    app.mouse(plot, QEvent.Type.MouseButtonRelease, (3, 70), NONE)
+    assert app.model.spec == spec
+
+
+def test_cells_typed_faster_than_they_solve_are_all_kept_and_saved(app, tmp_path):
+    app.go("em").dialogs.path = tmp_path / "a.bayes"
+    with app.lagging():
+        app.click_cell(app.page.table, 0, 2)
+        for text in ("2", "55", "4"):
+            QApplication.focusWidget().setText(text)
+            app.press("Tab")
+        QApplication.focusWidget().setText("80")
+        app.press("Ctrl+S")
+    means = storage.load(app.dialogs.path).document.spec("em").placement.means
+    assert np.ravel(means) == pytest.approx([2, 55, 4, 80])
+
+
+def test_quitting_waits_for_an_export_that_waits_for_the_fit(app, tmp_path):
+    app.go("em").dialogs.path = tmp_path / "a.md"
+    with app.lagging():
+        app.type("Components", "1")
+        app.do("solution")
+        app.do("quit")
+    app.settle()
+    assert app.dialogs.path.exists() and not app.window.isVisible()

@@ -56,3 +56,15 @@ def test_a_long_history_costs_a_few_columns():
     tracemalloc.stop()
     assert held < 16 * 8 * rows  # a copy for each edit would take over 200 columns
     assert [history[n].columns[1].cell(3) for n in (0, -1)] == ["3", "new 3"]
+
+
+def test_small_edits_after_a_large_one_stay_small():
+    rows = 200_000
+    history = [Cells(np.arange(rows, dtype=float)).without(np.arange(0, rows, 4))]
+    tracemalloc.start()
+    for row in range(100):
+        history.append(history[-1].without(np.array([row])))
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < rows  # an eighth of one copy
+    assert history[-1].array[:3].tolist() == [2, 5, 7]

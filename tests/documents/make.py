@@ -17,7 +17,12 @@ def schema():
     parts = msgspec.json.schema_components(types)[1]
     for part in parts.values():
         part.pop("description", None)
-    return json.loads(msgspec.json.encode(parts))
+    return json.loads(msgspec.json.encode(parts), object_hook=_in_order)
+
+
+def _in_order(part):
+    """Releases of msgspec list a union's members in different orders."""
+    return part | {"anyOf": sorted(part["anyOf"], key=str)} if "anyOf" in part else part
 
 
 def main():

@@ -345,3 +345,28 @@ def test_compare_loads_its_winner(app):
     app.push("Compare")
     assert (app.model.spec.k, app.model.spec.covariance) == (3, "tied")
     assert app.result.run.log_likelihood == pytest.approx(-1126.316, abs=0.01)
+
+
+def test_a_save_that_another_overtakes_replaces_nothing(app, saved):
+    other = Driver()
+    other.open(saved)
+    set_cell(app, "2")
+    with app.lagging("save"):
+        app.do("save")
+        set_cell(other, "1")
+        other.do("save")
+    other.close()
+    assert cell_in(saved) == "1" and app.window.document.modified
+    assert "during the save" in app.dialogs.told[0]
+
+
+def test_browsing_and_cancelling_leave_the_history_as_it_was(app, saved):
+    app.do("add_scene")
+    set_cell(app, "77")
+    app.do("save")
+    app.window.lesson.go_to(0)
+    app.do("undo")
+    assert not app.window.document.modified
+    app.dialogs.operate = lambda editor: False
+    app.do("add_scene")
+    assert app.window.document.history.redo_text == "Show scene"

@@ -155,19 +155,23 @@ class Exports:
         services.tabs.current.playback.pause()
 
         def settled() -> None:
-            if services.document.history is not history:
-                return  # another document has been opened
-            if services.tabs.name != name:
+            same = services.document.history is history  # or another document has been opened
+            if same and services.tabs.name != name:
                 services.tabs.turn_to(name)
                 services.settled(_FITTING, settled)
-            elif problem := services.tabs.current.model.problem:
-                services.dialogs.tell(f"There is nothing to export yet. {problem}")
-            else:
-                services.tabs.current.playback.pause()
-                export(services.tabs.current)
+                return
+            try:
+                if same and (problem := services.tabs.current.model.problem):
+                    services.dialogs.tell(f"There is nothing to export yet. {problem}")
+                elif same:
+                    services.tabs.current.playback.pause()
+                    export(services.tabs.current)
+            finally:
+                begun()
 
         if services.runner.pending(_FITTING):
             services.announce("Waiting for the fit to finish…")
+        begun = services.runner.promise("export")  # so that closing waits for it too
         services.settled(_FITTING, settled)
 
     def _ask_job(

@@ -1,5 +1,6 @@
 """Hands a plot's mouse events to its layers. What none of them wants pans and zooms the view."""
 
+import sys
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
@@ -14,6 +15,7 @@ _CLICK_PIXELS = 4
 
 
 class Mouse(QObject):
+    pressed = Signal()  # before any layer acts on it; `released` follows
     released = Signal()
     double_clicked = Signal()
 
@@ -33,6 +35,13 @@ class Mouse(QObject):
         viewport.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        try:
+            return self._handle(event)
+        except Exception as error:  # which Qt would drop, or raise from some later call
+            sys.excepthook(type(error), error, error.__traceback__)
+            return True
+
+    def _handle(self, event: QEvent) -> bool:
         kind = event.type()
         if kind in (QEvent.Type.Leave, QEvent.Type.Wheel):
             self.readout.hide()
@@ -60,11 +69,13 @@ class Mouse(QObject):
         if not view.rect.contains(position):
             return False
         self.dragging = True  # before a layer acts on the press, so that the axes hold still
+        self.pressed.emit()
         for layer in self._on_top():
             if drag := layer.grab(view, position, event.modifiers()):
                 self._held = layer, drag
                 return True
         self.dragging, self._pressed_at = False, position
+        self.released.emit()  # no layer holds it, so this is a click or a pan
         return False
 
     def _move(self, event: QMouseEvent) -> bool:

@@ -13,7 +13,6 @@ from PySide6.QtCore import (
     QSizeF,
     Qt,
     QVariantAnimation,
-    Signal,
 )
 from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
@@ -33,7 +32,6 @@ _ANIMATION_MS = 170
 class Plot(QWidget):
     """`name` is what menus and screen readers call it."""
 
-    released = Signal()  # a drag has ended
     animated: ClassVar[bool] = True
 
     def __init__(self, name: str, *layers: Layer, zoomable: bool = False) -> None:
@@ -236,7 +234,6 @@ class Plot(QWidget):
     def _on_release(self) -> None:
         if not self._zoomed:
             self.reset_zoom()
-        self.released.emit()
 
     def _repaint(self) -> None:
         self._painting.update()

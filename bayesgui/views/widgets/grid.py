@@ -59,6 +59,14 @@ class Cell:
     tip: str = ""
 
 
+class TypingGate:
+    """A widget that decides when what is typed into a grid within it takes effect."""
+
+    def take_typed(self, take: Callable[[], bool]) -> None:
+        """Call `take`, now or later. It says whether the grid still has that cell."""
+        raise NotImplementedError
+
+
 class Grid(QTableView):
     """The first `left` columns are aligned left. It asks for room for up to `most_rows` rows."""
 
@@ -119,6 +127,22 @@ class Grid(QTableView):
             for i, row in enumerate(rows)
         ]
         self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells)
+
+    def typed(self, row: int, column: int, text: str) -> None:
+        shape = list(self.cells.headers), len(self.cells.rows)
+
+        def take() -> bool:
+            if same := shape == (list(self.cells.headers), len(self.cells.rows)):
+                self.edited.emit(row, column, text)
+            return same
+
+        gate = self.parentWidget()
+        while gate is not None and not isinstance(gate, TypingGate):
+            gate = gate.parentWidget()
+        if gate is None:
+            take()
+        else:
+            gate.take_typed(take)
 
     def texts(self, most: int) -> list[list[str]]:
         """The headings, and up to `most` rows."""
@@ -292,7 +316,7 @@ class _Cells(QAbstractTableModel):
 
     def setData(self, index: AnyIndex, value: Any, role: int = Role.EditRole) -> bool:
         if value != self.at(index).typed:
-            self._grid.edited.emit(index.row(), index.column(), value)
+            self._grid.typed(index.row(), index.column(), value)
         return True
 
 
