@@ -33,10 +33,11 @@ def test_arff_dense_and_sparse():
         "note": ["it's 5%", None, "hello", None],
         "day": ["2020-01-02 03:04", None, None, None],
         "class": ["a", "b", "a", "b"],
+        "weight": [1, 1, 1, 2],
     }
     assert table.find("colour").levels == ("red", "dark, blue", "NA", "unused")
     assert table.label.name == "class"
-    assert "weights" in table.notes[0]
+    assert table.weight.name == "weight"
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bayesgui import catalogue
 from bayesgui.documents import storage
 from tests.documents.make import FOLDER, schema
 
@@ -25,3 +26,12 @@ def test_it_opens_with_every_tab_and_scene_as_saved(app, path):
     for place, formula in enumerate(expected["scenes"]):
         app.window.lesson.go_to(place, ask=False)
         assert list(app.result.working.formula) == formula
+
+
+def test_version_1_keeps_the_choices_whose_defaults_have_changed():
+    """Its scenes left every column to the defaults; the JSON holds what that release showed."""
+    scenes = storage.load(FOLDER / "defaults-1.bayes").document.scenes
+    expected = json.loads((FOLDER / "defaults-1.json").read_text("utf-8"))
+    for scene, formula in zip(scenes, expected, strict=True):
+        result = catalogue.topic(scene.topic).solve(scene.spec, scene.table)
+        assert list(result.working.formula) == formula, scene.title
