@@ -20,12 +20,12 @@ class Beta:
     a: Fraction
     b: Fraction
 
-    def after(self, heads: int, tails: int) -> "Beta":
+    def updated(self, heads: int, tails: int) -> "Beta":
         return Beta(self.a + heads, self.b + tails)
 
     @property
     def mean(self) -> Fraction:
-        """Also the chance of heads next, and the peak of the density over log-odds."""
+        """The mean is also the chance of heads next, and the density's peak over log-odds."""
         return self.a / (self.a + self.b)
 
     @property
@@ -37,16 +37,16 @@ class Beta:
         return "flat" if self.a == self.b == 1 else (self.a - 1) / (self.a + self.b - 2)
 
     @property
-    def log_norm(self) -> float:
+    def log_beta(self) -> float:
         return math.lgamma(self.a) + math.lgamma(self.b) - math.lgamma(self.a + self.b)
 
     def density(self, x: Floats) -> Floats:
         x = x.clip(_EDGE, 1 - _EDGE)
         logs = float(self.a - 1) * np.log(x) + float(self.b - 1) * np.log1p(-x)
-        return np.exp(logs - self.log_norm)
+        return np.exp(logs - self.log_beta)
 
-    def bulk(self, count: int) -> Floats:
-        """Places that cover nearly all of the mass."""
+    def grid(self, count: int) -> Floats:
+        """Return `count` evenly spaced biases that cover nearly all of the mass."""
         mean = float(self.mean)
         reach = 6 * math.sqrt(mean * (1 - mean) / float(self.a + self.b + 1))
         return np.linspace(max(mean - reach, 0), min(mean + reach, 1), count)
@@ -57,17 +57,17 @@ class Beta:
         return float(betainc(float(self.b), float(self.a), 0.5))
 
     def log_evidence(self, heads: int, tails: int) -> float:
-        """Of one particular sequence with these counts."""
-        return self.after(heads, tails).log_norm - self.log_norm
+        """Return the log-probability of one particular sequence with these counts."""
+        return self.updated(heads, tails).log_beta - self.log_beta
 
 
-def intervals(a: Floats, b: Floats, mass: float) -> Floats:
-    """The low and the high ends of equal-tailed credible intervals."""
+def credible_intervals(a: Floats, b: Floats, mass: float) -> Floats:
+    """Return the equal-tailed intervals of Beta(a, b), each (n,), as low and high ends (2, n)."""
     from scipy.special import betaincinv
 
     return np.asarray(betaincinv(a, b, np.array([[1 - mass], [1 + mass]]) / 2), float)
 
 
-def log_orders(heads: int, tails: int) -> float:
-    """The logarithm of the number of sequences with these counts."""
+def log_binomial(heads: int, tails: int) -> float:
+    """Return the logarithm of the number of sequences with these counts."""
     return math.lgamma(heads + tails + 1) - math.lgamma(heads + 1) - math.lgamma(tails + 1)

@@ -26,7 +26,10 @@ class Update:
 
 
 def update(priors: Floats, chances: Floats, counts: Ints) -> Update:
-    """`chances` is (hypotheses, outcomes); `counts` is (outcomes,) or (times, outcomes)."""
+    """Apply Bayes' rule to `priors`, of shape (hypotheses,).
+
+    `chances` is (hypotheses, outcomes), and `counts` is (outcomes,) or (times, outcomes).
+    """
     impossible = chances == 0
     logs: Floats = counts.astype(float) @ np.log(np.where(impossible, 1, chances)).T
     logs[counts @ impossible.T > 0] = -np.inf
@@ -38,16 +41,16 @@ def update(priors: Floats, chances: Floats, counts: Ints) -> Update:
         return Update(logs, joints, evidence, joints - top - total)
 
 
-def winners(logs: Floats) -> tuple[int, ...]:
-    """The places of the largest log-score; none if every score is zero."""
+def argmaxes(logs: Floats) -> tuple[int, ...]:
+    """Return the places of the largest of `logs` (hypotheses,); none if every score is zero."""
     best = logs.max()
     if best == -np.inf:
         return ()
     return tuple(np.flatnonzero(logs >= best - _TIE * (1 - best)).tolist())
 
 
-def tallies(sequence: Ints, outcomes: int) -> tuple[Ints, Ints]:
-    """Steps from 0 to the end, and the count of each outcome by then."""
+def cumulative_counts(sequence: Ints, outcomes: int) -> tuple[Ints, Ints]:
+    """Return steps from 0 to the end (steps,), and the counts by then (steps, outcomes)."""
     length = len(sequence)
     steps = np.arange(min(length, _EVERY_STEP) + 1)
     if length > _EVERY_STEP:

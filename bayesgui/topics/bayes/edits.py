@@ -6,39 +6,40 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from bayesgui import words
+from bayesgui.data import levels
 from bayesgui.data.table import Table, distinct_names
+from bayesgui.datasets import defaults
+from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import exact
 from bayesgui.protocol.topic import END
-from bayesgui.topics import levels
-from bayesgui.topics.bayes import sequence
-from bayesgui.topics.bayes.spec import MOST_HYPOTHESES, MOST_OUTCOMES, BayesSpec, Hypothesis, Mode
+from bayesgui.topics.bayes.hypotheses import HYPOTHESES, NEEDS
+from bayesgui.topics.bayes.screening import SCREENING
+from bayesgui.topics.bayes.spec import MOST_HYPOTHESES, MOST_OUTCOMES, BayesSpec, Hypothesis
 
 
 def on_table_chosen(spec: BayesSpec, table: Table) -> BayesSpec:
-    """Observe the column that suits best: as tosses if it has two values, else as outcomes."""
-    if not table.columns:
-        return replace(spec, step=END, column="", heads="")
-    column = max(
-        sequence.candidates(table),
-        key=lambda c: (
-            spec.mode == "table" and bool(c.levels) and set(c.levels) <= set(spec.outcomes),
-            c.role == "label",
-            c.role == "input",
-            -abs(levels.at_least(c) - 2),
-        ),
-        default=None,
-    )
-    two_sided = len(levels.few(column, MOST_OUTCOMES)) <= 2 and spec.mode != "table"
-    spec = replace(spec, mode="coin" if two_sided else "table")
-    return with_column(spec, table, column.key if column else "")
+    """Observe the table's label: as tosses if it has two values, else as outcomes."""
+    if not spec.table:
+        return replace(spec, step=END)
+    if len(table.columns) == 1 and levels.count(table.columns[0], MOST_OUTCOMES):
+        # A few rolls of a die do not look like classes, but there is nothing else to observe.
+        spec = replace(spec, data=Selection(label=table.columns[0].key))
+    tosses = len(_values(spec, table)) <= 2 and not HYPOTHESES.active(spec)
+    return on_data_selected(replace(spec, mode="coin" if tosses else "table"), table)
 
 
-def with_column(spec: BayesSpec, table: Table, key: str) -> BayesSpec:
-    """Hypotheses that do not cover the column's values give way to some that do."""
-    spec = replace(spec, column=key, step=END)
-    known = sequence.values(spec, table)
-    if spec.mode != "table" or set(known) <= set(spec.outcomes):
+def on_mode_chosen(spec: BayesSpec, table: Table) -> BayesSpec:
+    """Keep the table only where the mode can read its column."""
+    if SCREENING.active(spec) or not _values(spec, table):
+        return replace(spec, table="", data=Selection(), step=END, preset="")
+    return on_data_selected(replace(spec, preset=""), table)
+
+
+def on_data_selected(spec: BayesSpec, table: Table) -> BayesSpec:
+    """Replace hypotheses that do not cover the column's values with some that do."""
+    spec, known = replace(spec, step=END), _values(spec, table)
+    if not HYPOTHESES.active(spec) or set(known) <= set(spec.outcomes):
         return spec
     outcomes = tuple(distinct_names([*known, "other"])[: max(len(known), 2)])
     count = len(outcomes)
@@ -49,15 +50,14 @@ def with_column(spec: BayesSpec, table: Table, key: str) -> BayesSpec:
     return replace(spec, outcomes=outcomes, hypotheses=tuple(hypotheses), observations=())
 
 
-def with_mode(spec: BayesSpec, table: Table, mode: Mode) -> BayesSpec:
-    spec = replace(spec, mode=mode, step=END, preset="")
-    if mode != "test" and sequence.values(spec, table):
-        return with_column(spec, table, spec.column)
-    return replace(spec, table="")
+def _values(spec: BayesSpec, table: Table) -> tuple[str, ...]:
+    """Return the values of the column observed, or none if they are too many to be outcomes."""
+    label = defaults.label_of(table, spec.data, NEEDS)
+    return label.as_category.levels if label and levels.count(label, MOST_OUTCOMES) else ()
 
 
 def with_outcomes(spec: BayesSpec, text: str) -> BayesSpec:
-    """Outcomes that keep their name keep their numbers, and so does one renamed in place."""
+    """Read the outcomes. One that keeps its name, or is renamed in place, keeps its numbers."""
     new, old = [name for part in text.split(",") if (name := part.strip())], spec.outcomes
     if not 2 <= len(set(new)) == len(new) <= MOST_OUTCOMES:
         raise InputError(f"List 2 to {MOST_OUTCOMES} different outcomes, with commas between.")
@@ -69,7 +69,7 @@ def with_outcomes(spec: BayesSpec, text: str) -> BayesSpec:
     def carried(hypothesis: Hypothesis) -> Hypothesis:
         known = dict(enumerate(hypothesis.chances))
         kept = [0.0 if source is None else known.get(source, 0.0) for source in sources]
-        return replace(hypothesis, chances=_floats(shares(kept)))
+        return replace(hypothesis, chances=_floats(exact.proportions(kept)))
 
     return replace(
         spec,
@@ -80,7 +80,7 @@ def with_outcomes(spec: BayesSpec, text: str) -> BayesSpec:
 
 
 def with_hypothesis(spec: BayesSpec) -> BayesSpec:
-    """One more, with an even share of the prior and no favourite outcome."""
+    """Add a hypothesis with an even share of the prior and no favourite outcome."""
     count, outcomes = len(spec.hypotheses), len(spec.outcomes)
     if count >= MOST_HYPOTHESES:
         raise InputError(f"The limit is {MOST_HYPOTHESES} hypotheses.")
@@ -98,7 +98,7 @@ def without_hypothesis(spec: BayesSpec, place: int) -> BayesSpec:
 
 
 def with_equal_priors(spec: BayesSpec) -> BayesSpec:
-    return _with_priors(spec, shares([1.0] * len(spec.hypotheses)))
+    return _with_priors(spec, exact.proportions([1.0] * len(spec.hypotheses)))
 
 
 def with_cell(spec: BayesSpec, row: int, column: int, text: str) -> BayesSpec:
@@ -114,20 +114,16 @@ def with_cell(spec: BayesSpec, row: int, column: int, text: str) -> BayesSpec:
             raise InputError("A probability must be from 0 to 1.")
         if column == 1:
             return _with_priors(spec, exact.rebalanced(_priors(spec), row, exact.rational(value)))
-        chances = exact.rebalanced(shares(hypothesis.chances), column - 2, exact.rational(value))
+        chances = exact.rebalanced(
+            exact.proportions(hypothesis.chances), column - 2, exact.rational(value)
+        )
         hypothesis = replace(hypothesis, chances=_floats(chances))
     hypotheses = (*spec.hypotheses[:row], hypothesis, *spec.hypotheses[row + 1 :])
     return replace(spec, hypotheses=hypotheses)
 
 
-def shares(weights: Sequence[float]) -> Sequence[Fraction]:
-    """Exact shares in proportion to the weights; equal ones if all are zero."""
-    scaled = exact.normalised([exact.rational(weight) for weight in weights])
-    return scaled or [Fraction(1, len(weights))] * len(weights)
-
-
 def _priors(spec: BayesSpec) -> Sequence[Fraction]:
-    return shares([hypothesis.prior for hypothesis in spec.hypotheses])
+    return exact.proportions([hypothesis.prior for hypothesis in spec.hypotheses])
 
 
 def _with_priors(spec: BayesSpec, priors: Sequence[Fraction]) -> BayesSpec:

@@ -1,5 +1,6 @@
 """The Bayes' rule tab's opening example, and things to try."""
 
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
 from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
 
@@ -60,8 +61,7 @@ PRESETS = (
         BayesSpec(
             mode="coin",
             table="sample:tennis",
-            column="PlayTennis",
-            heads="Yes",
+            data=Selection(label="PlayTennis", positive="Yes"),
             alpha=1,
             beta=1,
             step=14,

@@ -12,37 +12,38 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.arrays import Ints
 from bayesgui.caches import remembered
-from bayesgui.data.table import Column, Table
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.omissions import row_notices
 from bayesgui.errors import InputError
-from bayesgui.maths.bayes.discrete import tallies
+from bayesgui.maths.bayes.discrete import cumulative_counts
 from bayesgui.notices import Notice
 from bayesgui.protocol.topic import Timeline
-from bayesgui.topics import inputs, levels
-from bayesgui.topics.bayes.spec import (
-    MOST_OUTCOMES,
-    MOST_RESULTS,
-    MOST_TYPED,
-    RESULTS,
-    SIDES,
-    BayesSpec,
-)
+from bayesgui.topics.bayes.spec import BayesSpec, Notation
 
-_FIELDS = {"test": "results", "table": "observations", "coin": "tosses"}
 _REPEATED = re.compile(r"(.+?)\s*[*×]\s*(\d{1,9})")
 _SHORTEST_RUN = 6  # written as H*6
+_UNLISTED = "not one of the outcomes"
 
 
 @dataclass(frozen=True, eq=False)
-class Observed:
-    codes: Ints
+class Observations:
+    codes: Ints  # (observations,), each below `outcomes`
     outcomes: int
+    text: str = ""  # as they are typed; empty for a column
     notices: tuple[Notice, ...] = ()
 
     @cached_property
     def history(self) -> tuple[Ints, Ints]:
-        return tallies(self.codes, self.outcomes)
+        return cumulative_counts(self.codes, self.outcomes)
+
+    def described(self, names: Sequence[str]) -> str:
+        """Give the observations as they were typed, or else how many there are of each."""
+        totals = zip(names, self.history[1][-1].tolist(), strict=True)
+        counted = (f"{words.clipped(name)} ({total:,})" for name, total in totals if total)
+        return self.text or words.listed(counted, self.outcomes) or "none"
 
     def counts(self, step: int) -> Ints:
+        """Count each outcome among the first `step` observations, as (outcomes,)."""
         steps, counts = self.history
         kept = np.searchsorted(steps, step, "right") - 1
         since = np.bincount(self.codes[steps[kept] : step], minlength=self.outcomes)
@@ -56,19 +57,14 @@ def timeline(spec: BayesSpec, length: int, noun: str, forward: str) -> Timeline:
     return Timeline(step, length, step == length, caption, forward)
 
 
-def names(spec: BayesSpec) -> tuple[str, ...]:
-    return {"test": RESULTS, "table": spec.outcomes, "coin": SIDES}[spec.mode]
-
-
 def typed(spec: BayesSpec) -> tuple[int, ...]:
-    codes: tuple[int, ...] = getattr(spec, _FIELDS[spec.mode])
-    return tuple(code for code in codes if code < len(names(spec)))
+    return tuple(from_typed(spec).codes.tolist())
 
 
 def with_typed(spec: BayesSpec, codes: Sequence[int]) -> BayesSpec:
-    """With these observations, all of them seen."""
+    """Return the spec with these observations, all of them seen."""
     _check_length(spec, len(codes))
-    return replace(spec, step=len(codes), **{_FIELDS[spec.mode]: tuple(codes)})
+    return replace(spec, step=len(codes), **{spec.notation.field: tuple(codes)})
 
 
 def appended(spec: BayesSpec, code: int) -> BayesSpec:
@@ -83,16 +79,12 @@ def without(spec: BayesSpec, place: int = -1) -> BayesSpec:
 
 
 def as_text(spec: BayesSpec) -> str:
-    known, parts = names(spec), []
-    for code, run in groupby(typed(spec)):
-        count = len(list(run))
-        parts += [f"{known[code]}*{count}"] if count >= _SHORTEST_RUN else [known[code]] * count
-    return (", " if spec.mode == "table" else " ").join(parts)
+    return from_typed(spec).text
 
 
 def with_text(spec: BayesSpec, text: str) -> BayesSpec:
     """Read "red, blue", "red blue", "HHT" or "H*70 T*30"."""
-    known, codes = names(spec), list[int]()
+    known, codes = spec.notation.names, list[int]()
     for part in filter(None, map(str.strip, text.split(","))):
         pieces = [part] if _run(part, known) else re.sub(r"\s*([*×])\s*", r"\1", part).split()
         for piece in pieces:
@@ -109,7 +101,7 @@ def with_text(spec: BayesSpec, text: str) -> BayesSpec:
 
 
 def _run(text: str, known: Sequence[str]) -> tuple[int, int] | None:
-    """The outcome that `text` names, and how many times."""
+    """Return the outcome that `text` names, and how many times."""
     repeated = _REPEATED.fullmatch(text)
     for name, count in [(text, 1), *([(repeated[1], int(repeated[2]))] if repeated else [])]:
         if name in known:
@@ -121,59 +113,31 @@ def _run(text: str, known: Sequence[str]) -> tuple[int, int] | None:
 
 
 def _check_length(spec: BayesSpec, length: int) -> None:
-    if spec.mode == "test" and length > MOST_RESULTS:
-        raise InputError(f"The limit is {MOST_RESULTS} test results.")
-    if length > MOST_TYPED:
-        raise InputError(f"The limit is {MOST_TYPED:,} typed observations; use a table for more.")
+    if length > spec.notation.most:
+        raise InputError(spec.notation.limit)
 
 
-def values(spec: BayesSpec, table: Table) -> tuple[str, ...]:
-    """Those of the spec's column, if it can be a sequence of outcomes."""
-    return levels.few(table.by_key.get(spec.column), MOST_OUTCOMES)
-
-
-def candidates(table: Table) -> list[Column]:
-    return [column for column in table.columns if 0 < levels.at_least(column) <= MOST_OUTCOMES]
-
-
-def source(spec: BayesSpec, table: Table) -> Column:
-    """The spec's column, as categories."""
-    if not values(spec, table):
-        raise InputError(
-            f"Observations need a column with at most {MOST_OUTCOMES} different values. Choose "
-            f"one from {words.quoted(table.name)} if it has any, or type the observations."
-        )
-    return table.column(spec.column).as_category
-
-
-def heads_value(spec: BayesSpec, known: tuple[str, ...]) -> str:
-    if spec.heads in known or not known:
-        return spec.heads
-    return levels.affirmative(known) or known[0]
-
-
-def observed(spec: BayesSpec, table: Table) -> Observed:
-    if not table.columns:
-        return _from_typed(typed(spec), len(names(spec)))
-    column = source(spec, table)
-    if spec.mode == "coin":
-        heads = heads_value(spec, column.levels)
-        return _from_column(table, column, tuple(int(v != heads) for v in column.levels), 2)
-    places = {name: place for place, name in enumerate(spec.outcomes)}
-    codes = tuple(places.get(level, -1) for level in column.levels)
-    return _from_column(table, column, codes, len(spec.outcomes))
+def from_typed(spec: BayesSpec) -> Observations:
+    return _from_typed(getattr(spec, spec.notation.field), spec.notation)
 
 
 @remembered()
-def _from_typed(codes: tuple[int, ...], outcomes: int) -> Observed:
-    return Observed(np.array(codes, np.intp), outcomes)
+def _from_typed(codes: tuple[int, ...], notation: Notation) -> Observations:
+    names = notation.names
+    known, parts = [code for code in codes if code < len(names)], []
+    for code, run in groupby(known):
+        count = len(list(run))
+        parts += [f"{names[code]}*{count}"] if count >= _SHORTEST_RUN else [names[code]] * count
+    return Observations(np.array(known, np.intp), len(names), notation.separator.join(parts))
 
 
 @remembered()
-def _from_column(table: Table, column: Column, codes: tuple[int, ...], outcomes: int) -> Observed:
-    rows, notices = inputs.complete_rows(table, [column])
-    found = np.array(codes, np.intp)[column.values[rows]]
-    unknown = np.zeros(table.rows, bool)
-    unknown[rows[found < 0]] = True
-    notices += inputs.row_notices(unknown, "not one of the outcomes")
-    return Observed(found[found >= 0], outcomes, tuple(notices))
+def from_column(dataset: Dataset, places: tuple[int, ...], outcomes: int) -> Observations:
+    """Read the label. `places` has the outcome for each of its levels, or -1 if there is none."""
+    codes = np.array(places, np.intp)[dataset.values(dataset.label)]
+    notices = dataset.notices
+    if -1 in places:
+        unknown = np.zeros(dataset.table.rows, bool)
+        unknown[dataset.rows[codes < 0]] = True
+        codes, notices = codes[codes >= 0], (*notices, *row_notices(unknown, _UNLISTED))
+    return Observations(codes, outcomes, notices=notices)

@@ -4,7 +4,7 @@ With a table, its label takes the place of `observations` and `tosses`, and its 
 heads.
 """
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -29,6 +29,16 @@ class Hypothesis(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     prior: Chance
     chances: tuple[Chance, ...]  # of each outcome
+
+
+class Notation(NamedTuple):
+    """A mode's observations are typed in this way."""
+
+    field: str  # of the spec, which holds them as places in `names`
+    names: tuple[str, ...]
+    separator: str
+    most: int
+    limit: str  # the refusal of more than `most`
 
 
 class BayesSpec(Spec, frozen=True):
@@ -62,3 +72,13 @@ class BayesSpec(Spec, frozen=True):
         *(1, 0, 0, 1, 0),
     )  # into SIDES
     credible: Annotated[float, Meta(ge=0.01, le=0.9999)] = 0.95
+
+    @property
+    def notation(self) -> Notation:
+        if self.mode == "test":
+            limit = f"The limit is {MOST_RESULTS} test results."
+            return Notation("results", RESULTS, " ", MOST_RESULTS, limit)
+        limit = f"The limit is {MOST_TYPED:,} typed observations; use a table for more."
+        if self.mode == "coin":
+            return Notation("tosses", SIDES, " ", MOST_TYPED, limit)
+        return Notation("observations", self.outcomes, ", ", MOST_TYPED, limit)

@@ -4,12 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from bayesgui import words
-from bayesgui.models.page import AnyPageModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Result
-from bayesgui.topics.bayes import figures
-from bayesgui.topics.bayes.coin import CoinResult
+from bayesgui.protocol.report import Report
+from bayesgui.topics.bayes.coin import QUESTION, CoinResult
 from bayesgui.topics.bayes.spec import BayesSpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
@@ -20,24 +18,28 @@ from bayesgui.views.tabs.bayes.history import History
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_QUESTION = "How biased is the coin?"
 _PRIOR, _LIKELIHOOD, _POSTERIOR = palette.NEUTRAL, palette.colour(1), palette.colour(0)
+_TIPS = {
+    "Mean": "Also the MAP value when the bias is measured in log-odds",
+    "P(this sequence)": "The evidence, P(D)",
+    "P(this many heads)": "In any order",
+    "Bayes factor for fair": "Above 1, a fair coin explains the tosses better than the prior does",
+}
 
 
-class CoinPage(Page[Result[BayesSpec]]):
-    def __init__(self, model: AnyPageModel) -> None:
+class CoinPage(Page[CoinResult]):
+    def __init__(self, model: PageModel[BayesSpec, CoinResult]) -> None:
         self.curves, self.marks, self.tags = Curves(tween=True), Curves(tween=True), Tags()
         self.legend = Legend()
-        self.plot = Plot(_QUESTION, self.curves, self.marks, self.tags, self.legend, zoomable=True)
+        self.plot = Plot(QUESTION, self.curves, self.marks, self.tags, self.legend, zoomable=True)
         self.plot.set_axes("θ, the chance of heads", Axis("density", least=0))
         self.history = History(model, "The mean and its interval", "tosses")
         self.estimates = Grid("Estimates", most_rows=9)
         self.estimates.horizontalHeader().hide()
-        main = Card(_QUESTION, self.plot, hint="Shaded: the credible interval · scroll to zoom")
+        main = Card(QUESTION, self.plot, hint="Shaded: the credible interval · scroll to zoom")
         super().__init__(main, (self.history, 1), Card("Estimates", self.estimates))
 
-    def draw(self, result: Result[BayesSpec], stepped: bool) -> None:
-        assert isinstance(result, CoinResult)
+    def draw(self, result: CoinResult, stepped: bool) -> None:
         shown = result.densities
         top = 1.3 * max(shown.tallest, 2.0)
         self.curves.set(
@@ -59,11 +61,10 @@ class CoinPage(Page[Result[BayesSpec]]):
         self._draw_marks(result, top)
         self.plot.frame((-0.02, 1.02), (0, top))
         self.plot.animate(stepped)
-        counts = words.counted(result.heads, "head"), words.counted(result.tails, "tail")
-        self.main.figure.setText(", ".join(counts))
+        self.main.figure.setText(result.report["Seen"].text)
         history = result.history
         self.history.draw(result.steps, result.step, history[:1], [_POSTERIOR], history[1:])
-        self._draw_estimates(result)
+        self._draw_estimates(result.report)
 
     def _draw_marks(self, result: CoinResult, top: float) -> None:
         named = (
@@ -81,30 +82,10 @@ class CoinPage(Page[Result[BayesSpec]]):
             ]
         )
 
-    def _draw_estimates(self, result: CoinResult) -> None:
-        mode, (low, high) = result.map, result.interval
-        peakless = "every value ties" if mode == "flat" else f"unbounded {mode}"
-        ends = " to ".join(words.measured(end, high - low) for end in (low, high))
-        mean = figures.both(result.posterior.mean)
-        rows = (
-            ("ML", "undefined" if result.ml is None else figures.both(result.ml), ""),
-            ("MAP", figures.both(mode) if isinstance(mode, Fraction) else peakless, ""),
-            ("Mean", mean, "Also the MAP value when the bias is measured in log-odds"),
-            (f"{100 * result.spec.credible:g}% interval", ends, "Equal tails"),
-            ("Heads next", mean, ""),
-            ("P(θ > ½)", words.number(result.above_half), ""),
-            ("P(this sequence)", words.from_log(result.log_sequence), "The evidence, P(D)"),
-            ("P(this many heads)", words.from_log(result.log_count), "In any order"),
-            (
-                "Bayes factor for fair",
-                words.from_log(result.log_bayes_factor),
-                "Above 1, a fair coin explains the tosses better than the prior does",
-            ),
-        )
-        self.estimates.set(
-            ["estimate", "value"],
-            [
-                [Cell(name, colour="muted", tip=tip), Cell(text, tip=tip)]
-                for name, text, tip in rows
-            ],
-        )
+    def _draw_estimates(self, report: Report) -> None:
+        rows = []
+        for fact in report.answers:
+            if fact.name not in ("Seen", "Posterior"):  # which the main card shows
+                tip = "Equal tails" if fact.name.endswith("interval") else _TIPS.get(fact.name, "")
+                rows.append([Cell(fact.name, colour="muted", tip=tip), Cell(fact.text, tip=tip)])
+        self.estimates.set(["estimate", "value"], rows)

@@ -33,7 +33,7 @@ class History(Card):
         colours: Sequence[str],
         band: Floats | None = None,
     ) -> None:
-        """Several `lines` are numbered; what lies beyond `now` is faint."""
+        """Draw `lines` (n, steps), faint after `now`, over a `band` (2, steps)."""
         self._last = int(steps[-1])
         x, here = self._place(steps), self._place(np.array([now, now]))
         seen = int(np.searchsorted(steps, now, "right"))
@@ -41,7 +41,7 @@ class History(Card):
         if band is not None:
             curves.append(Curve(x, band[1], colours[0], 0, fill=0.15, base=band[0]))
         for y, colour in zip(lines, colours, strict=True):
-            past = Curve(x[:seen], y[:seen], colour, dots=2.4 * (len(x) < 30))
+            past = Curve(x[:seen], y[:seen], colour, dots=2.4 if len(x) < 30 else 0)
             curves += [replace(past, x=x[seen - 1 :], y=y[seen - 1 :], opacity=0.25, dots=0), past]
         self._curves.set(curves)
         ends = enumerate(lines[:, seen - 1] if len(lines) > 1 else ())
@@ -56,7 +56,7 @@ class History(Card):
 
     def _jump(self, at: Point) -> None:
         step = round(10 ** at[0] if self._last > _LONGEST_EVEN else at[0])
-        self._model.change("Step", True, step=min(max(step, 0), self._last))
+        self._model.go_to(min(max(step, 0), self._last))
 
 
 def _as_count(power: float) -> str:

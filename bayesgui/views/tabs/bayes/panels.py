@@ -11,7 +11,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.bayes.hypotheses import Panel
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Hover, Layer, View
-from bayesgui.views.tabs.bayes.writing import write
+from bayesgui.views.tabs.bayes.painting import write
 
 _HEAD, _GAP, _TEXT = 42, 14, 18  # pixels
 _TALLEST_ROW, _WIDEST_NAME = 88, 130
@@ -65,7 +65,7 @@ class PanelsLayer(Layer):
 
 
 def _paint_cell(painter: QPainter, cell: QRectF, panel: Panel, row: int, length: float) -> QRectF:
-    """The number goes under its bar, or over a paler one where rows are tight."""
+    """Paint a bar with its number below, or on it if rows are tight, and return its track."""
     roomy = cell.height() >= 2 * _TEXT
     spare = _TEXT + cell.height() / 8 if roomy else min(cell.height() / 5, 3)
     track = cell.adjusted(0, 0, 0, -spare)
@@ -79,6 +79,6 @@ def _paint_cell(painter: QPainter, cell: QRectF, panel: Panel, row: int, length:
     marked, pixels = row in panel.marked, min(int(cell.height()), 12)
     used = write(painter, line, panel.texts[row], "ink", pixels, marked)
     if marked:
-        mark = panel.mark + " tie" * (len(panel.marked) > 1)
+        mark = f"{panel.mark} tie" if len(panel.marked) > 1 else panel.mark
         write(painter, line.adjusted(used + 3, 0, 0, 0), mark, "accent", pixels, True, right=True)
     return track

@@ -1,4 +1,4 @@
-"""The cancer test: the crowd, the posterior against the prior, and the results one by one."""
+"""The cancer test: the icon array, the posterior against the prior, and the results one by one."""
 
 import math
 
@@ -6,10 +6,9 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.bayes import exact
-from bayesgui.models.page import AnyPageModel
-from bayesgui.protocol.topic import Result
-from bayesgui.topics.bayes import figures, sequence
-from bayesgui.topics.bayes.screening import NAMES, ScreeningResult
+from bayesgui.models.page import PageModel
+from bayesgui.topics.bayes import sequence
+from bayesgui.topics.bayes.screening import QUESTION, ScreeningResult
 from bayesgui.topics.bayes.spec import BayesSpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
@@ -19,18 +18,18 @@ from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.bayes.crowd import COLOURS, CrowdLayer
+from bayesgui.views.tabs.bayes.icon_array import COLOURS, IconArray
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_QUESTION = "Given the test, how likely is cancer?"
-_REMOVE = 4  # the column of the crosses
+_HEADINGS = {"stage": "", "odds": "odds", "bits": "bits", "P(cancer)": "P(cancer)"}
+_REMOVE = len(_HEADINGS)  # the column of the crosses
 
 
-class ScreeningPage(Page[Result[BayesSpec]]):
-    def __init__(self, model: AnyPageModel) -> None:
-        self.crowd = CrowdLayer()
-        self.plot = Plot(_QUESTION, self.crowd)
+class ScreeningPage(Page[ScreeningResult]):
+    def __init__(self, model: PageModel[BayesSpec, ScreeningResult]) -> None:
+        self.people = IconArray()
+        self.plot = Plot(QUESTION, self.people)
         self.plot.set_axes(Axis(names={}), Axis(names={}))
         self.curve, self.tie, self.tags = Curves(tween=True), Rings("ink", 3.5), Tags()
         self.handle = Handles(self._drag_prior, 7, "Drag to change the prior")
@@ -43,29 +42,28 @@ class ScreeningPage(Page[Result[BayesSpec]]):
         )
         self.stages = Grid("Weight of evidence", most_rows=4)
         super().__init__(
-            Card(_QUESTION, self.plot),
+            Card(QUESTION, self.plot),
             (Card("Posterior against prior", self.prior_plot), 1),
             Card("Weight of evidence", self.stages),
         )
         self._model = model
         self.stages.cell_clicked.connect(self._click_stage)
 
-    def draw(self, result: Result[BayesSpec], stepped: bool) -> None:
-        assert isinstance(result, ScreeningResult)
-        self.crowd.set(result.crowd)
-        rules = (("MAP", result.map), ("ML", result.ml))
-        self.main.figure.setText("  ·  ".join(f"{rule}: {_named(best)}" for rule, best in rules))
+    def draw(self, result: ScreeningResult, stepped: bool) -> None:
+        self.people.set(result.frequencies)
+        verdicts = (f"{rule}: {result.report[rule].text}" for rule in ("MAP", "ML"))
+        self.main.figure.setText("  ·  ".join(verdicts))
         self._draw_curve(result)
         self.prior_plot.animate(stepped)
         self._draw_stages(result)
 
     def hide_answers(self, hidden: bool) -> None:
         super().hide_answers(hidden)
-        self.crowd.secret = hidden
-        self.crowd.changed()
+        self.people.secret = hidden
+        self.people.changed()
 
     def _draw_curve(self, result: ScreeningResult) -> None:
-        powers, test, posterior = result.powers, result.test, result.crowd.posterior
+        powers, test, posterior = result.powers, result.test, result.frequencies.posterior
         low, tie = float(powers[0]), test.tying_prior
         at = np.array([exact.log(tie) / math.log(10)] if tie else [])
         self.curve.set(
@@ -83,18 +81,17 @@ class ScreeningPage(Page[Result[BayesSpec]]):
         self.prior_plot.frame((1.03 * low, -0.04 * low), (-0.05, 1.05))
 
     def _draw_stages(self, result: ScreeningResult) -> None:
-        rows = []
-        for index, stage in enumerate(result.stages):
-            tint = ("accent", 0.1) if index == result.step else None
-            colour = "ink" if index <= result.step else "faint"
-            chance = "undefined" if stage.posterior is None else figures.decimal(stage.posterior)
-            sign = "+" * (index > 0 and stage.bits > 0)
-            texts = stage.name, "×" * (index > 0) + stage.ratio, sign + words.number(stage.bits)
-            cross = Cell("×" * (index > 0), None, "muted", tint=tint, tip="Remove" * (index > 0))
-            rows.append(
-                [*(Cell(text, None, colour, tint=tint) for text in (*texts, chance)), cross]
-            )
-        self.stages.set(["", "odds", "bits", "P(cancer)", ""], rows)
+        def tint(row: int) -> tuple[str, float] | None:
+            return ("accent", 0.1) if row == result.step else None
+
+        def dress(row: int, _: str, cell: Cell) -> Cell:
+            return Cell(cell.text, None, "ink" if row <= result.step else "faint", tint=tint(row))
+
+        def cross(row: int) -> list[Cell]:
+            text, tip = ("×", "Remove") if row else ("", "")
+            return [Cell(text, None, "muted", tint=tint(row), tip=tip)]
+
+        self.stages.show_listing(result.report.table("weight of evidence"), _HEADINGS, dress, cross)
         self.stages.scrollTo(self.stages.cells.index(result.step, 0))
 
     def _drag_prior(self, _: int, to: Point) -> None:
@@ -104,11 +101,7 @@ class ScreeningPage(Page[Result[BayesSpec]]):
         if row and column == _REMOVE:
             self._model.edit("Remove result", lambda spec: sequence.without(spec, row - 1))
         else:
-            self._model.change("Step", True, step=row)
-
-
-def _named(best: tuple[int, ...]) -> str:
-    return NAMES[best[0]] if len(best) == 1 else "tie" if best else "undefined"
+            self._model.go_to(row)
 
 
 def _as_percent(power: float) -> str:

@@ -17,7 +17,7 @@ from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.screening import Screening
 from bayesgui.protocol.topic import END, NO_TABLE, checked
-from bayesgui.topics.bayes import TOPIC, edits, figures, sequence
+from bayesgui.topics.bayes import TOPIC, edits, formatting, sequence
 from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
 
 CANCER, HEALTHY = (0,), (1,)
@@ -40,9 +40,9 @@ def solved(text=None, **fields):
 )
 def test_the_cancer_test(results, sick, healthy, evidence, posterior, best, likeliest):
     result = solved(results)
-    assert result.test.joints == (F(sick), F(healthy))
-    assert sum(result.test.joints) == F(evidence)
-    assert result.crowd.posterior == F(posterior)
+    assert result.test.update.joints == (F(sick), F(healthy))
+    assert sum(result.test.update.joints) == F(evidence)
+    assert result.frequencies.posterior == F(posterior)
     assert (result.map, result.ml) == (best, likeliest)
     assert "{{{}}}{{{}}}".format(*posterior.split("/")) in result.working.formula[-1]
 
@@ -56,22 +56,22 @@ def test_the_cancer_tests_thresholds():
     assert (test.tying_prior, test.tying_false_alarm) == (F(3, 101), F(49, 6200))
     assert test.tying_cost == F(186, 49)
     assert all(text in result.tipping_points for text in ("3/101", "49/6200", "186/49"))
-    assert (result.crowd.matching, result.crowd.others) == ((784, 2976), (16, 96224))
-    assert solved(sensitivity=1).crowd.posterior == F(25, 118)
+    assert (result.frequencies.matching, result.frequencies.others) == ((784, 2976), (16, 96224))
+    assert solved(sensitivity=1).frequencies.posterior == F(25, 118)
     assert solved(prior=3 / 101).map == solved(false_alarm=49 / 6200).map == (0, 1)
 
 
 @given(*[st.sampled_from([0, 5e-324, 1e-30, 0.008, 0.5, 1])] * 3, st.text("+-", max_size=30))
 def test_extreme_rates_give_a_posterior_or_say_undefined(prior, sensitivity, false_alarm, results):
     result = solved(results, prior=prior, sensitivity=sensitivity, false_alarm=false_alarm)
-    assert (result.crowd.posterior is None) == ("undefined" in result.working.text)
-    assert sum(result.crowd.matching) + sum(result.crowd.others) == 100_000
+    assert (result.frequencies.posterior is None) == ("undefined" in result.working.text)
+    assert sum(result.frequencies.matching) + sum(result.frequencies.others) == 100_000
 
 
 def test_the_curve_is_the_posterior_at_other_priors():
     result = solved("++-")
     others = (Screening(F(10**p), F(49, 50), F(3, 100), 2, 1) for p in result.powers.tolist())
-    assert result.curve == approx([float(test.posteriors[0]) for test in others])
+    assert result.curve == approx([float(test.posterior) for test in others])
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_long_column_keeps_its_counts_and_does_not_underflow():
     codes = np.random.default_rng(0).choice(3, 50_000, p=[0.3, 0.4, 0.3])
     cells = [*np.array(BayesSpec().outcomes)[codes], None]
     table = Table("draws", (numbers("x", np.arange(len(cells))), categories("ball", cells)))
-    spec = TOPIC.pointed_at(BayesSpec(mode="table"), "key", table)
+    spec = TOPIC.with_table(BayesSpec(mode="table"), "key", table)
     assert spec.hypotheses == BayesSpec().hypotheses
     for step in (0, 1, 777, 49_999):
         counts = TOPIC.solve(replace(spec, step=step), table).counts
@@ -152,10 +152,10 @@ def test_a_long_column_keeps_its_counts_and_does_not_underflow():
 
 def test_a_new_table_is_useful_at_once():
     flips = Table("flips", (numbers("won", [0, 1, 1, 1]),))
-    result = TOPIC.solve(TOPIC.pointed_at(TOPIC.opening, "key", flips), flips)
+    result = TOPIC.solve(TOPIC.with_table(TOPIC.opening, "key", flips), flips)
     assert (result.heads, result.tails) == (3, 1)
     rolls = Table("rolls", (numbers("die", [1, 2, 3, 3, 3, 3]),))
-    result = TOPIC.solve(TOPIC.pointed_at(TOPIC.opening, "key", rolls), rolls)
+    result = TOPIC.solve(TOPIC.with_table(TOPIC.opening, "key", rolls), rolls)
     assert [result.spec.hypotheses[i].name for i in result.map] == ["More 3"]
 
 
@@ -186,7 +186,7 @@ def test_outcomes_keep_their_numbers_when_renamed_or_removed():
 
 
 def test_tiny_numbers_keep_four_digits():
-    assert figures.decimal(F(99_999, 10**1005)) == "1.000e−1000"
+    assert formatting.decimal(F(99_999, 10**1005)) == "1.000e−1000"
     assert "10^{-9656}" in solved("+*30", sensitivity=5e-324).working.formula[-1]
 
 

@@ -15,7 +15,7 @@ def write(
     bold: bool = False,
     right: bool = False,
 ) -> float:
-    """One line, cut to fit its box. Returns its width."""
+    """Paint one line, cut to fit its box, and return its width."""
     painter.setFont(theme.font(pixels, bold))
     painter.setPen(theme.colour(colour))
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))

@@ -6,7 +6,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
-from bayesgui.views.tabs.bayes.crowd import COLOURS
+from bayesgui.views.tabs.bayes.icon_array import COLOURS
 from tests.driver import pixels
 
 
@@ -14,7 +14,7 @@ from tests.driver import pixels
 def test_the_prior_can_be_typed_three_ways(app, typed):
     app.go("bayes").type("Prior", "0.5")
     app.type("Prior", typed)
-    assert app.result.crowd.posterior == F(49, 235)
+    assert app.result.frequencies.posterior == F(49, 235)
     assert app.page.main.figure.text() == "MAP: healthy  ·  ML: cancer"
 
 
@@ -28,9 +28,9 @@ def test_results_are_added_and_removed(app):
     app.go("bayes").push("Add negative")
     app.push("Add positive")
     app.click_cell(app.page.stages, 2, 4)
-    assert app.result.crowd.posterior == F(2401, 2680)
+    assert app.result.frequencies.posterior == F(2401, 2680)
     app.push("Remove last")
-    assert app.result.crowd.posterior == F(49, 235)
+    assert app.result.frequencies.posterior == F(49, 235)
 
 
 def test_dragging_the_prior_flips_map_and_is_one_undo(app):
@@ -62,13 +62,13 @@ def test_a_problem_is_typed_in_and_stepped_through(app):
 
 
 def test_observations_come_from_a_column_and_back(app):
-    app.go("bayes", "Which urn?").push("From a column")
+    app.go("bayes", "Which urn?").choose("Table", "PlayTennis")
     app.choose("Column", "Outlook")
     assert app.result.counts.tolist() == [5, 4, 5]
     app.choose("Mode", "A coin")
-    app.choose("Heads is", "Overcast")
+    app.choose("Heads", "Overcast")
     assert (app.result.heads, app.result.tails) == (4, 10)
-    app.push("Typed")
+    app.choose("Table", "Typed below")
     assert (app.result.heads, app.result.tails) == (7, 3)
 
 

@@ -11,12 +11,12 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPixmap
 
 from bayesgui import words
 from bayesgui.protocol import palette
-from bayesgui.topics.bayes import figures
-from bayesgui.topics.bayes.screening import PEOPLE, Crowd
+from bayesgui.topics.bayes import formatting
+from bayesgui.topics.bayes.screening import PEOPLE, Frequencies
 from bayesgui.views import theme
 from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.layer import Hover, Layer, View
-from bayesgui.views.tabs.bayes.writing import write
+from bayesgui.views.tabs.bayes.painting import write
 
 COLOURS = (palette.colour(1), palette.colour(0))  # with cancer, and healthy
 
@@ -31,7 +31,7 @@ _LARGEST_PITCH = 26
 
 @dataclass(frozen=True)
 class _Block:
-    """Rows of square cells, filled in reading order."""
+    """A block is rows of square cells, filled in reading order."""
 
     left: float
     top: float
@@ -40,7 +40,7 @@ class _Block:
     round: bool
 
     def boxes(self, start: float, stop: float) -> Iterator[QRectF]:
-        """What cells `start` to `stop` cover, the first and last of them perhaps in part."""
+        """Yield what cells `start` to `stop` cover, the first and last perhaps in part."""
         while stop - start > 1e-6:
             row, column = divmod(start, self.columns)
             rows = 1 if column else max((stop - start) // self.columns, 1)
@@ -53,22 +53,22 @@ class _Block:
         return self.top + math.ceil(cells / self.columns) * self.pitch
 
 
-class CrowdLayer(Layer):
+class IconArray(Layer):
     def __init__(self) -> None:
         super().__init__()
-        self._crowd: Crowd | None = None
+        self._counts: Frequencies | None = None
         self.secret = False  # shows no close-up, which would give the answer away
         self._regions: list[tuple[QRectF, str]] = []
 
-    def set(self, crowd: Crowd) -> None:
-        self._crowd = crowd
+    def set(self, counts: Frequencies) -> None:
+        self._counts = counts
         self.changed()
 
     def hover(self, view: View, position: QPointF) -> Hover | None:
         return next((Hover(text) for box, text in self._regions if box.contains(position)), None)
 
     def paint(self, painter: QPainter, view: View) -> None:
-        if (crowd := self._crowd) is None:
+        if (counts := self._counts) is None:
             return
         self._regions, area = [], view.rect
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -77,23 +77,23 @@ class CrowdLayer(Layer):
         edge = everyone.left + _COLUMNS * everyone.pitch
         left = round(max(edge, area.left() + 200) + 0.06 * area.width())
         close = QRectF(left, everyone.top, area.right() - left, _ROWS * everyone.pitch)
-        self._paint_everyone(painter, view, crowd, everyone, left - area.left() - 8)
+        self._paint_everyone(painter, view, counts, everyone, left - area.left() - 8)
         if self.secret:
-            question = f"Of those who {crowd.who}, how many have cancer?"
+            question = f"Of those who {counts.who}, how many have cancer?"
             write(painter, _line(close, close.center().y()), question, "muted")
             return
-        if crowd.posterior is None:
+        if counts.posterior is None:
             write(painter, _line(close, area.top()), "Nobody gets these results", "ink", 17, True)
             return
-        first, count = float(crowd.others[0]), float(sum(crowd.matching))
+        first, count = float(counts.others[0]), float(sum(counts.matching))
         top = everyone.top + first // (_PER_SQUARE * _COLUMNS) * everyone.pitch
         bottom = max(everyone.bottom((first + count) / _PER_SQUARE), top + 1)
         _paint_funnel(painter, QRectF(edge, top, 0, bottom - top), close)
-        self._paint_close_up(painter, view, crowd, crowd.posterior, close)
-        _paint_answer(painter, crowd, crowd.posterior, close)
+        self._paint_close_up(painter, view, counts, counts.posterior, close)
+        _paint_answer(painter, counts, counts.posterior, close)
 
     def _paint_everyone(
-        self, painter: QPainter, view: View, crowd: Crowd, block: _Block, width: float
+        self, painter: QPainter, view: View, counts: Frequencies, block: _Block, width: float
     ) -> None:
         column = QRectF(block.left, 0, width, 0)
         _paint_heading(
@@ -101,31 +101,31 @@ class CrowdLayer(Layer):
         )
         start = 0.0
         for side, matches in ((0, False), (0, True), (1, True), (1, False)):
-            people = (crowd.matching if matches else crowd.others)[side]
+            people = (counts.matching if matches else counts.others)[side]
             colour = theme.colour(COLOURS[side], 1 if matches else _PALE)
             stop = start + float(people) / _PER_SQUARE
-            text = _described(people, side, crowd.who if matches else crowd.rest)
+            text = _described(people, side, counts.who if matches else counts.rest)
             self._fill(painter, view, block, start, stop, colour, text)
             start = stop
         for side, verb in enumerate(_VERBS):
             line = _line(column, block.top + _ROWS * block.pitch + 8 + 19 * side)
             painter.fillRect(QRectF(line.left(), line.top() + 5, 10, 10), QColor(COLOURS[side]))
-            everyone = figures.decimal(crowd.matching[side] + crowd.others[side])
+            everyone = formatting.decimal(counts.matching[side] + counts.others[side])
             write(painter, line.adjusted(16, 0, 0, 0), f"{everyone} {verb}")
-        if crowd.others[1] > PEOPLE / 3 and block.pitch >= 5:
-            _paint_others(painter, crowd, block, counted=block.pitch >= 7 and not self.secret)
+        if counts.others[1] > PEOPLE / 3 and block.pitch >= 5:
+            _paint_others(painter, counts, block, counted=block.pitch >= 7 and not self.secret)
 
     def _paint_close_up(
-        self, painter: QPainter, view: View, crowd: Crowd, posterior: Fraction, area: QRectF
+        self, painter: QPainter, view: View, counts: Frequencies, posterior: Fraction, area: QRectF
     ) -> None:
-        total = crowd.matching[0] + crowd.matching[1]
+        total = counts.matching[0] + counts.matching[1]
         if total < _FEWEST_PEOPLE:
             count, scale = 100.0, "Too few to draw, so each dot is 1% of them"
         else:
             unit = next(unit for unit in (1, 5, 25) if total / unit <= _MOST_DOTS)
             count = float(total / unit)
             scale = f"Each dot is {'one person' if unit == 1 else f'{unit} people'}"
-        _paint_heading(painter, area, view, f"{figures.decimal(total)} {crowd.who}", scale)
+        _paint_heading(painter, area, view, f"{formatting.decimal(total)} {counts.who}", scale)
         dots = count * float(posterior), count * float(1 - posterior)
         inner = area.adjusted(8, 2, -6, -2)
 
@@ -136,10 +136,10 @@ class CrowdLayer(Layer):
         pitch = next(filter(fits, range(_LARGEST_PITCH, 2, -1)), 2)
         y, columns = inner.top(), max(int(inner.width() // pitch), 1)
         for side, verb in enumerate(_VERBS):
-            people = crowd.matching[side]
-            write(painter, _line(inner, y + 2), f"{figures.decimal(people)} {verb}", bold=True)
+            people = counts.matching[side]
+            write(painter, _line(inner, y + 2), f"{formatting.decimal(people)} {verb}", bold=True)
             block = _Block(inner.left(), y + _LABEL, columns, pitch, True)
-            text = _described(people, side, crowd.who)
+            text = _described(people, side, counts.who)
             self._fill(painter, view, block, 0, dots[side], QColor(COLOURS[side]), text)
             y = block.bottom(dots[side]) + 4
 
@@ -175,7 +175,7 @@ def _draw_cells(painter: QPainter, box: QRectF, block: _Block, colour: QColor) -
 
 
 def _described(people: Fraction, side: int, who: str) -> str:
-    return f"{figures.decimal(people)} {_VERBS[side]} and {who}"
+    return f"{formatting.decimal(people)} {_VERBS[side]} and {who}"
 
 
 def _line(column: QRectF, top: float) -> QRectF:
@@ -187,9 +187,9 @@ def _paint_heading(painter: QPainter, column: QRectF, view: View, title: str, sc
     write(painter, _line(column, view.rect.top() + 21), scale, "muted", 12)
 
 
-def _paint_others(painter: QPainter, crowd: Crowd, block: _Block, counted: bool) -> None:
-    """A label on the pale squares."""
-    title = f"The rest {crowd.rest}" if counted else f"Pale: {crowd.rest}"
+def _paint_others(painter: QPainter, counts: Frequencies, block: _Block, counted: bool) -> None:
+    """Paint a label on the pale squares."""
+    title = f"The rest {counts.rest}" if counted else f"Pale: {counts.rest}"
     box = QRectF(0, 0, 164, 66) if counted else QRectF(0, 0, _COLUMNS * block.pitch, 30)
     box.moveCenter(
         QPointF(block.left + _COLUMNS * block.pitch / 2, block.top + (_ROWS - 7) * block.pitch)
@@ -200,7 +200,7 @@ def _paint_others(painter: QPainter, crowd: Crowd, block: _Block, counted: bool)
     inner = box.adjusted(9, 0, -3, 0)
     write(painter, _line(inner, box.top() + 5), title, "ink", 12, counted)
     for side, verb in enumerate(_VERBS if counted else ()):
-        text = f"{figures.decimal(crowd.others[side])} {verb}"
+        text = f"{formatting.decimal(counts.others[side])} {verb}"
         write(painter, _line(inner, box.top() + 23 + 17 * side), text, "muted", 12)
 
 
@@ -214,13 +214,15 @@ def _paint_funnel(painter: QPainter, mouth: QRectF, close: QRectF) -> None:
     painter.fillRect(close, theme.colour("wash", 0.6))
 
 
-def _paint_answer(painter: QPainter, crowd: Crowd, posterior: Fraction, close: QRectF) -> None:
+def _paint_answer(
+    painter: QPainter, counts: Frequencies, posterior: Fraction, close: QRectF
+) -> None:
     line = QRectF(close.left(), close.bottom() + 8, close.width(), 38)
     used = write(painter, line, words.percent(float(posterior)), COLOURS[0], 30, True)
     rest = line.adjusted(used + 12, 0, 0, 0)
-    sick, total = crowd.matching[0], crowd.matching[0] + crowd.matching[1]
+    sick, total = counts.matching[0], counts.matching[0] + counts.matching[1]
     write(painter, _line(rest, line.top()), "of them have cancer", bold=True)
-    share = f"{figures.decimal(sick)} out of {figures.decimal(total)}"
+    share = f"{formatting.decimal(sick)} out of {formatting.decimal(total)}"
     write(painter, _line(rest, line.top() + 18), share, "muted", 12)
 
 
@@ -233,7 +235,7 @@ def _cell(pitch: int, disc: bool) -> QPainterPath:
 
 @lru_cache(maxsize=64)
 def _tile(pitch: int, disc: bool, colour: int, density: float) -> QPixmap:
-    """Several cells each way, since stamping costs by the tile."""
+    """Make a tile of several cells each way, since stamping costs by the tile."""
     count = 8
     side = round(count * pitch * density)
     tile = QPixmap(side, side)
