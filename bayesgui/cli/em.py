@@ -4,18 +4,23 @@ from argparse import ArgumentParser, Namespace
 
 from msgspec.structs import replace
 
-from bayesgui import words
-from bayesgui.cli import common
-from bayesgui.data.table import Table
+from bayesgui.cli import common, fitting
+from bayesgui.learners.mixture import (
+    MOST_COMPONENTS,
+    MOST_ITERATIONS,
+    MOST_RESTARTS,
+    NEEDS,
+    Options,
+)
 from bayesgui.maths.em.mixture import FAMILIES
 from bayesgui.topics.em import fit, sweep
-from bayesgui.topics.em.result import EmResult, solve
-from bayesgui.topics.em.spec import MOST_COMPONENTS, MOST_ITERATIONS, EmSpec
+from bayesgui.topics.em.result import solve
+from bayesgui.topics.em.spec import EmSpec
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    common.add_table_arguments(parser)
-    add, usual = parser.add_argument, EmSpec()
+    fitting.add_arguments(parser, NEEDS)
+    add, usual = parser.add_argument, Options()
     components = common.bounded(1, MOST_COMPONENTS)
     add(
         "-k",
@@ -27,13 +32,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--max-k", type=components, default=usual.most_k, metavar="N", help="for auto (%(default)s)"
     )
-    add("--columns", metavar="A,B", help="by default, every usable one")
     add("--covariance", choices=FAMILIES, help="by default full, or all four for auto")
     add("--complete-rows", action="store_true", help="leave out rows with missing cells")
     add(
         "--restarts",
-        type=common.bounded(1, 1000),
-        default=fit.RESTARTS,
+        type=common.bounded(1, MOST_RESTARTS),
+        default=usual.restarts,
         metavar="N",
         help="starts to try (%(default)s)",
     )
@@ -55,83 +59,41 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    table = common.read(arguments)
+    table, selection = fitting.read(arguments, NEEDS)
     spec = EmSpec(
-        columns=common.column_keys(table, arguments.columns),
+        data=selection,
         most_k=arguments.max_k,
         incomplete=not arguments.complete_rows,
         seed=arguments.seed,
         tolerance=arguments.tol,
         most_iterations=arguments.max_iter,
     )
+    k = None if arguments.k == "auto" else arguments.k
+    families = Options(k, arguments.covariance).families
     with common.showing_progress():
-        result = solve(_fitted(spec, table, arguments), table)
-    mixture = result.run.mixture
+        if k is None:
+            spec = replace(sweep.choose(spec, table, families, arguments.restarts), side="bic")
+        else:
+            spec = replace(spec, k=k, covariance=families[0])
+            spec = fit.best_fit(spec, table, arguments.restarts)
+        result = solve(spec, table)
+    model, mixture = result.model, result.model.mixture
     data = {
-        "rows": len(result.fitted.rows),
-        "columns": [column.name for column in result.fitted.columns],
-        "k": result.spec.k,
-        "covariance": result.spec.covariance,
-        "iterations": result.run.iteration,
-        "converged": result.run.reason == "converged",
-        "log_likelihood": result.run.log_likelihood,
-        "bic": result.bic,
+        "rows": model.rows,
+        "columns": [column.name for column in result.dataset.inputs],
+        "k": spec.k,
+        "covariance": spec.covariance,
+        "iterations": model.iterations,
+        "converged": model.converged,
+        "log_likelihood": model.log_likelihood,
+        "bic": model.bic,
         "weights": mixture.weights,
         "means": mixture.means,
         "covariances": mixture.covariances() if arguments.json else None,
     }
-    if arguments.k == "auto":
+    if k is None:
         data["candidates"] = [
             {key: getattr(c, key) for key in ("k", "covariance", "bic", "collapsed", "finished")}
             for c in result.comparison.scored
         ]
-    common.finish(arguments, "em", table, result, data, _report(result) + _compared(result))
-
-
-def _fitted(spec: EmSpec, table: Table, arguments: Namespace) -> EmSpec:
-    if arguments.k != "auto":
-        spec = replace(spec, k=arguments.k, covariance=arguments.covariance or spec.covariance)
-        return fit.best_fit(spec, table, arguments.restarts)
-    families = [arguments.covariance] if arguments.covariance else list(FAMILIES)
-    return replace(sweep.choose(spec, table, families, arguments.restarts), side="bic")
-
-
-def _compared(result: EmResult) -> str:
-    """The BIC of every model that was tried."""
-    scored = result.comparison.scored
-    if not scored:
-        return ""
-    cells = {
-        (c.k, c.covariance): "<" * (not c.finished) + words.fixed(c.bic or 0, 2) + "*" * c.collapsed
-        for c in scored
-    }
-    families = list(dict.fromkeys(c.covariance for c in scored))
-    rows = [
-        [f"k = {k}", *(cells.get((k, family), "") for family in families)]
-        for k in dict.fromkeys(c.k for c in scored)
-    ]
-    key = "\n* collapsed, so not chosen" * any(c.collapsed for c in scored)
-    key += "\n< stopped early, too far behind to win" * any(not c.finished for c in scored)
-    return f"\n\n{common.aligned([['BIC', *families], *rows])}{key}"
-
-
-def _report(result: EmResult) -> str:
-    mixture, spec = result.run.mixture, result.spec
-    rows = [
-        ["component", *map(str, range(1, spec.k + 1))],
-        ["weight", *map(words.number, mixture.weights)],
-    ]
-    for column, means, sigmas in zip(
-        result.fitted.columns, mixture.means.T, mixture.shapes.sigmas().T, strict=True
-    ):
-        cells = (
-            f"{words.measured(mean, sd)} ± {words.number(sd)}"
-            for mean, sd in zip(means, sigmas, strict=True)
-        )
-        rows.append([words.clipped(column.name), *cells])
-    return (
-        f"{words.counted(spec.k, 'component')} with {spec.covariance} covariance, "
-        f"fitted to {len(result.fitted.rows):,} rows\n"
-        f"log-likelihood {words.fixed(result.run.log_likelihood, 2)}, "
-        f"BIC {words.fixed(result.bic, 2)}\n\n" + common.aligned(rows)
-    )
+    fitting.finish(arguments, "em", result, data)

@@ -9,6 +9,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from bayesgui.maths.em.mixture import FAMILIES
+from bayesgui.maths.em.search import RESTARTS
 from bayesgui.topics.em import TOPIC, fit, sweep
 from bayesgui.topics.em.spec import EmSpec
 from tests.benchmarks.bench_em import as_table, blobs
@@ -37,7 +38,7 @@ def side_by_side(work, points, spec, search, models, patience):
     """The peer has as many starts and the same tolerance, and `patience` times our time."""
     table, found = as_table(points), []
     ours = once(lambda: found.append(TOPIC.solve(search(spec, table), table)))
-    alike = {"n_init": fit.RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}
+    alike = {"n_init": RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}
     peers = {(k, f): Impatient(k, covariance_type=f, random_state=0, **alike) for k, f in models}
     start, notes = time.perf_counter(), []
     try:

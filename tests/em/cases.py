@@ -47,11 +47,11 @@ def preset(title, step=END):
 
 
 def shares(result):
-    return responsibilities(result.fitted.data, result.run.mixture)
+    return responsibilities(result.data, result.run.mixture)
 
 
 def said(result):
-    return " ".join(notice.text for notice in result.notices)
+    return " ".join(f"{notice.text} {notice.advice}" for notice in result.notices)
 
 
 def log_joints(points, weights, means, covariances):

@@ -1,7 +1,6 @@
 """A Gaussian mixture's parameters, and the families of covariance that it may have."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -24,19 +23,29 @@ class Locks:
 
 @dataclass(frozen=True)
 class Family:
-    shapes: type[Ellipsoids] | type[Upright]
-    parameters: Callable[[int, int], int]  # free covariance entries, for k components in d columns
-    rows_needed: Callable[[int], int]  # for one component in d columns not to be flat
+    name: FamilyName
+    tilted: bool  # its covariances have entries off the diagonal
     shared: bool = False  # one covariance for all components
-    round: bool = False  # one variance for all columns
+    spherical: bool = False  # one variance for all columns
     locks: Locks = Locks()
+
+    def covariance_entries(self, k: int, d: int) -> int:
+        """Return how many are free, for k components in d columns."""
+        each = d * (d + 1) // 2 if self.tilted else 1 if self.spherical else d
+        return each if self.shared else k * each
+
+    def rows_needed(self, d: int) -> int:
+        """Return the fewest rows on which a component in d columns is not flat."""
+        if self.shared or self.locks.covariances:
+            return 1
+        return d + 1 if self.tilted else 2
 
 
 FAMILIES: dict[FamilyName, Family] = {
-    "full": Family(Ellipsoids, lambda k, d: k * d * (d + 1) // 2, lambda d: d + 1),
-    "tied": Family(Ellipsoids, lambda k, d: d * (d + 1) // 2, lambda d: 1, shared=True),
-    "diag": Family(Upright, lambda k, d: k * d, lambda d: 2),
-    "spherical": Family(Upright, lambda k, d: k, lambda d: 2, round=True),
+    "full": Family("full", tilted=True),
+    "tied": Family("tied", tilted=True, shared=True),
+    "diag": Family("diag", tilted=False),
+    "spherical": Family("spherical", tilted=False, spherical=True),
 }
 
 
@@ -54,19 +63,21 @@ class Mixture:
     def covariances(self) -> Floats:
         return self.shapes.projected(np.eye(self.means.shape[1]))
 
-    def bic(self, log_likelihood: float, rows: int) -> float:
+    @property
+    def free_parameters(self) -> int:
         (k, d), locks = self.means.shape, self.family.locks
-        free = (
-            (k - 1) * (not locks.weights)
-            + k * d * (not locks.means)
-            + self.family.parameters(k, d) * (not locks.covariances)
+        return (
+            (0 if locks.weights else k - 1)
+            + (0 if locks.means else k * d)
+            + (0 if locks.covariances else self.family.covariance_entries(k, d))
         )
-        return float(-2 * log_likelihood + free * math.log(rows))
+
+    def bic(self, log_likelihood: float, rows: int) -> float:
+        return float(-2 * log_likelihood + self.free_parameters * math.log(rows))
 
     def collapsed(self, rows: int) -> Bools:
-        """Which components rest on the variance floor, or on too few rows to have a shape."""
-        family = self.family
-        needed = 1 if family.locks.covariances else family.rows_needed(self.means.shape[1])
+        """Say which components rest on the variance floor, or on too few rows to have a shape."""
+        needed = self.family.rows_needed(self.means.shape[1])
         return self.shapes.floored | (self.weights * rows < needed - 0.5)
 
     def twins(self, within: float) -> Bools:
@@ -95,9 +106,7 @@ class Mixture:
 
 def even_mixture(family: Family, means: Floats, sigmas: Floats) -> Mixture:
     """Equal weights, and for every component the columns' standard deviations `sigmas`."""
-    if family.round:
+    if family.spherical:
         sigmas = np.full_like(sigmas, np.sqrt(np.mean(sigmas**2)))
-    k = len(means)
-    return Mixture(
-        family, np.full(k, 1 / k), means, family.shapes.along_axes(np.tile(sigmas, (k, 1)))
-    )
+    k, kind = len(means), Ellipsoids if family.tilted else Upright
+    return Mixture(family, np.full(k, 1 / k), means, kind.along_axes(np.tile(sigmas, (k, 1))))

@@ -25,6 +25,14 @@ class Observations:
     def patterns(self) -> Patterns | None:
         return None if self.gaps is None else group(self.matrix, self.gaps)
 
+    @cached_property
+    def missing_cells(self) -> int:
+        return 0 if self.gaps is None else int(np.count_nonzero(self.gaps))
+
+    @property
+    def scales(self) -> "Scales":
+        return Scales(self.centre, self.spread, self.floor)
+
     @property
     def rows(self) -> int:
         return int(self.matrix.shape[1])
@@ -36,13 +44,6 @@ class Observations:
     def take(self, rows: Ints | slice) -> "Observations":
         gaps = None if self.gaps is None else _if_any(self.gaps[:, rows])
         return replace(self, matrix=np.ascontiguousarray(self.matrix[:, rows]), gaps=gaps)
-
-    def of(self, values: Floats) -> "Observations":
-        """Other (d, rows) `values` of the same columns, laid out alike."""
-        gaps = np.isnan(values)
-        matrix = np.ones((len(values) + 1, values.shape[1]))
-        matrix[:-1] = np.where(gaps, 0, values - self.centre[:, None])
-        return replace(self, matrix=matrix, gaps=_if_any(gaps))
 
     def sample(self, most: int, rng: np.random.Generator) -> "Observations":
         """One row from each of `most` equal stretches, or all rows if there are no more."""
@@ -64,13 +65,28 @@ class Observations:
         return np.array(found)
 
 
-def observe(columns: Sequence[Floats], rows: Ints | slice = slice(None)) -> Observations:
-    """`rows` of `columns`, which must not be constant there. NaN is a missing cell."""
-    matrix = np.ones((len(columns) + 1, len(columns[0][rows])))
+@dataclass(frozen=True, eq=False)
+class Scales:
+    """What a model keeps of the fitted columns, each (d,), to lay out other rows alike."""
+
+    centre: Floats
+    spread: Floats
+    floor: Floats
+
+    def observe(self, values: Floats) -> Observations:
+        """Lay out other (d, rows) values of the same columns."""
+        gaps = np.isnan(values)
+        matrix = np.ones((len(values) + 1, values.shape[1]))
+        matrix[:-1] = np.where(gaps, 0, values - self.centre[:, None])
+        return Observations(matrix, self.centre, self.spread, self.floor, _if_any(gaps))
+
+
+def observe(columns: Sequence[Floats]) -> Observations:
+    """Lay out d columns of (rows,), none of them constant. NaN is a missing cell."""
+    matrix = np.ones((len(columns) + 1, len(columns[0])))
     centre, spread, floor = np.empty((3, len(columns)))
     gaps = np.empty(matrix[:-1].shape, bool)
-    for index, column in enumerate(columns):
-        values = column[rows]
+    for index, values in enumerate(columns):
         seen = ~gaps[index] if np.isnan(values, out=gaps[index]).any() else slice(None)
         centre[index] = values[seen].mean()
         centred = np.subtract(values, centre[index], out=matrix[index])[seen]

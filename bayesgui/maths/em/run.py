@@ -73,6 +73,7 @@ class Trace(Generic[M]):
     """A run seen from one iteration. Iteration 0 is the start."""
 
     iteration: int
+    start: M
     mixture: M
     previous: M | None
     trail: Floats  # (iterations, k, d) means up to here, thinned in very long runs
@@ -128,7 +129,7 @@ class Run(Generic[M]):
         # The sums lose digits when a component narrows a millionfold in one step.
         bounds[1:] = bounds[1:].clip(scores[:-1], scores[1:])
         means = np.array([*trail, mixture.means])
-        return Trace(iteration, mixture, previous, means, scores, bounds, reason)
+        return Trace(iteration, self._start, mixture, previous, means, scores, bounds, reason)
 
     def _adopt(self, moves: Mapping[int, Floats]) -> None:
         changed = [

@@ -1,11 +1,16 @@
 """Where EM begins. Distances are in each column's own scale, so units do not matter."""
 
 import math
-from typing import Literal
+from functools import lru_cache, partial
+from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from bayesgui import words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.errors import InputError
+from bayesgui.maths.em.mixture import Family, Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.floor import FRACTION
 
@@ -15,15 +20,88 @@ _SAMPLE = 10_000
 _LLOYD_ROUNDS = 20
 _QUANTILES = 33
 _GAUSSIAN_WIDTH = math.sqrt(math.tau * math.e)  # exp(entropy) of the standard normal
+_KEPT_DRAWS = 20
+_MOST_COVARIANCE_ENTRIES = 10_000_000
+# In a column's standard deviations, so that squares neither overflow nor cancel:
+_FURTHEST = 1e9  # a centre's distance
+_WIDEST = 1e50  # a known or spherical width
+_WIDEST_START = 100
 
 
-def draw_start(
-    data: Observations, k: int, method: Method, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """k distinct means and the columns' standard deviations about them.
+class Draw(NamedTuple):
+    """All that it takes to draw a start again."""
 
-    `data` must have k distinct rows.
-    """
+    k: int
+    method: Method
+    seed: int
+
+
+class Starts:
+    """The starts for some observations. Recent draws are kept, since the families share them."""
+
+    def __init__(self, data: Observations) -> None:
+        self.data = data
+        self._distinct = lru_cache(1)(data.distinct)
+        self._drawn = lru_cache(_KEPT_DRAWS)(partial(_draw, data))
+
+    def draw(self, draw: Draw) -> tuple[Floats, Floats]:
+        """Return (k, d) distinct means, and the columns' (d,) standard deviations about them."""
+        self._check_components(draw.k)
+        return self._drawn(draw)
+
+    def drawn_mixture(self, draw: Draw, family: Family, sigma: float | None = None) -> Mixture:
+        return self.mixture(*self.draw(draw), family, sigma)
+
+    def mixture(
+        self, means: ArrayLike, sigmas: ArrayLike | None, family: Family, sigma: float | None
+    ) -> Mixture:
+        """Return the start at (k, d) `means`, or say why EM cannot compute with it.
+
+        Its widths are the known `sigma`, or else the (d,) `sigmas`, or else the columns' own.
+        """
+        data, (k, columns) = self.data, np.shape(means)
+        self._check_components(k)
+        if family.tilted and k * columns**2 > _MOST_COVARIANCE_ENTRIES:
+            raise InputError(
+                f"{words.counted(k, 'covariance')} of {columns:,} columns would pass the limit of "
+                f"{_MOST_COVARIANCE_ENTRIES:,} entries; choose diagonal covariance or fewer "
+                "columns."
+            )
+        if family.spherical and data.spread.max() > _WIDEST * data.spread.min():
+            raise InputError(
+                "The columns' scales are too unlike to share one variance; choose another "
+                "covariance."
+            )
+        widths = data.spread if sigmas is None else np.array(sigmas)
+        widths = widths.clip(data.floor, _WIDEST_START * data.spread)
+        if sigma is not None:
+            least, most = data.spread.max() / _FURTHEST, data.spread.min() * _WIDEST
+            if not least <= sigma <= most:
+                size = "small" if sigma < least else "large"
+                raise InputError(
+                    f"A sigma of {words.number(sigma)} is too {size} for these columns."
+                )
+            widths = np.full(columns, sigma)
+        return even_mixture(family, within_reach(means, data), widths)
+
+    def _check_components(self, k: int) -> None:
+        if (distinct := len(self._distinct(k))) < k:
+            raise InputError(
+                f"There are only {distinct} distinct rows, too few for {k} components; "
+                f"choose {distinct} or fewer."
+            )
+
+
+def within_reach(means: ArrayLike, data: Observations) -> Floats:
+    """Return a copy of (k, d) means, unless one is too far from the rows to compute with."""
+    found = np.array(means, order="C")
+    if np.any(np.abs(found - data.centre) > _FURTHEST * data.spread):
+        raise InputError("A centre is too far from the rows to compute with. Choose a new start.")
+    return found
+
+
+def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
+    k, method, rng = draw.k, draw.method, np.random.default_rng(draw.seed)
     sample = data.sample(_SAMPLE, rng)
     # A missing cell sits at its column's mean, where it could pass for a group of its own.
     if sample.gaps is not None:

@@ -100,7 +100,7 @@ def maximise(data: Observations, mixture: Mixture, sums: Expectation) -> Mixture
             scatter[empty] = shapes.unit()
         if family.shared:
             scatter[:] = (scatter.T @ weights).T
-        if family.round:
+        if family.spherical:
             scatter[:] = scatter.mean(axis=1, keepdims=True)
             floor = np.full_like(floor, floor.max())
         shapes = shapes.stretched(scatter, floor)

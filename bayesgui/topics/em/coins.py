@@ -8,20 +8,24 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
+from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.learners.mixture import identical, why_stopped
+from bayesgui.learners.model import FittedModel
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.coins import Coins, Tosses
 from bayesgui.maths.em.run import Run, Trace
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.report import Working
-from bayesgui.topics.em import diagnoses, stepping
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.topics.em import stepping
 from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import MOST_SETS, CoinsSpec, EmSpec, rewound
 
 NAMES = "AB"
 _JOINT = r"\pi_{0}\,\theta_{0}^{{h}}(1-\theta_{0})^{{t}}"
 _EVIDENCE = r"\textstyle\sum_c " + _JOINT.format("c")
+_BIAS = latex.over(r"\textstyle\sum_i r_{iA}\,h_i", r"\textstyle\sum_i r_{iA}\,(h_i + t_i)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,7 +35,78 @@ class CoinsResult(stepping.Stepped[Coins]):
     shares: Floats | None  # (coins, sets)
     credited: Floats | None  # (coins, sets, 2) expected heads and tails
     totals: Floats | None  # (coins, 2)
-    marked: int  # the set whose working is shown
+    picked: int  # the set whose working is shown
+
+    def fitted(self) -> FittedModel:
+        raise InputError("The coins have no columns to match in a file. Fit Gaussians first.")
+
+    def describe(self) -> Report:
+        given, coins = self.spec.coins, self.run.mixture
+        givens = [
+            Fact("Heads in each set", ", ".join(map(str, given.heads))),
+            Fact("Tosses in each set", given.tosses),
+            *(
+                Fact(f"Coin {name} starts with a chance of heads of", bias)
+                for name, bias in zip(NAMES, given.start, strict=True)
+            ),
+            Fact("Weights", "learned, from 1/2 each" if given.learn_weights else "1/2 each"),
+            *self.run_givens(),
+        ]
+        biases = zip(NAMES, coins.means[:, 0].tolist(), strict=True)
+        answers = [Fact(f"Coin {name}'s chance of heads", bias) for name, bias in biases]
+        digits = dict.fromkeys(("weight", "chance of heads"), words.number)
+        tables = [
+            Listing("responsibilities", self._exported_sets, None, exported=True),
+            Listing("the sets", self._sets, "step" if self.step % 2 else None),
+            Listing("the coins", self._coins, formats=digits),
+        ]
+        if self.has_new_parameters:
+            tables.append(Listing("the new coins", self._coins, "step", formats=digits))
+        question = "How biased is each coin?"
+        return Report(question, givens, [*answers, *self.run_answers()], tables, self._method)
+
+    def _method(self) -> list[Working]:
+        e_step = f"r_{{ic}} = {latex.over(_JOINT.format('c'), _EVIDENCE.replace('_c', '_j'))},"
+        formula = [e_step, rf"\quad \theta_c = {_BIAS.replace('A', 'c')}"]
+        if self.spec.coins.learn_weights:
+            formula.append(r",\quad \pi_c = \frac{1}{n} \sum_i r_{ic}")
+        text = (
+            "Set i has h heads and t tails. The E step finds each coin's responsibility r for it, "
+            "and the M step refits each coin's chance of heads θ. The likelihood is that of the "
+            "sequences, with no binomial coefficients."
+        )
+        return [Working("The method", text, tuple(formula))]
+
+    def _coins(self) -> Table:
+        coins = self.run.mixture
+        columns = ("coin", list(NAMES)), ("weight", coins.weights)
+        return tabulated("coins", *columns, ("chance of heads", coins.means[:, 0]))
+
+    def _sets(self) -> Table:
+        """Return a row per set as the last E step left it, and a row of totals."""
+        sets, found, credited = len(self.counts), self.shares, self.credited
+        columns = [
+            ("set", [*map(str, range(1, sets + 1)), ""]),
+            ("heads", [*(f"{heads:,.0f}" for heads in self.counts[:, 0]), "total"]),
+        ]
+        for coin, name in enumerate(NAMES):
+            cells = ["?"] * sets if found is None else [words.fixed(r, 3) for r in found[coin]]
+            columns.append((f"P({name})", [*cells, ""]))
+        for coin, name in enumerate(NAMES):
+            cells = ["?"] * (sets + 1)
+            if credited is not None:
+                pairs = [*credited[coin], credited[coin].sum(axis=0)]
+                cells = [", ".join(words.fixed(count, 1) for count in pair) for pair in pairs]
+            columns.append((f"heads, tails of {name}", cells))
+        return tabulated("sets", *columns)
+
+    def _exported_sets(self) -> Table:
+        named = {"heads": self.counts[:, 0], "tails": self.counts[:, 1]}
+        if self.shares is not None and self.credited is not None:
+            for name, row, credit in zip(NAMES, self.shares, self.credited, strict=True):
+                named[f"P({name})"] = row
+                named[f"heads of {name}"], named[f"tails of {name}"] = credit.T
+        return tabulated("Two coins", *named.items())
 
 
 @remembered()
@@ -55,7 +130,7 @@ def _relief(tosses: Tosses, weights: tuple[float, ...]) -> Relief:
     return Relief(surface.of_coins(tosses, weights).heights, ((0, 1), (0, 1)))
 
 
-def solve(spec: EmSpec) -> CoinsResult:
+def solve(spec: EmSpec, _: Table) -> CoinsResult:
     tosses, whole = _run(spec.coins)
     moves = {
         move.iteration: np.array(move.means).clip(0, 1)
@@ -64,7 +139,7 @@ def solve(spec: EmSpec) -> CoinsResult:
     }
     run, moved = stepping.trace(spec, whole, moves), tuple(sorted(moves))
     timeline = stepping.timeline(spec, run, moved)
-    step, marked = timeline.step, spec.row if spec.row and spec.row < tosses.rows else 0
+    step, picked = timeline.step, spec.row if spec.row and spec.row < tosses.rows else 0
     behind = stepping.shared_by(run, step)
     shares = tosses.responsibilities(behind) if behind else None
     credited = None if shares is None else shares[:, :, None] * tosses.counts
@@ -73,16 +148,16 @@ def solve(spec: EmSpec) -> CoinsResult:
     if spec.side == "bound":
         working = stepping.bound_working(run, step)
     elif shares is not None and step % 2:
-        working = _e_step(tosses, run.mixture, marked, shares[0, marked])
+        working = _e_step(tosses, run.mixture, picked, shares[0, picked])
     elif totals is not None and run.iteration not in moved:
         working = _m_step(run.mixture, totals)
     else:
         working = _start(run, by_hand=step > 0)
     notices: list[Notice] = []
     if np.ptp(run.mixture.means) < 1e-9:
-        notices.append(diagnoses.identical("The two coins"))
+        notices.append(identical("The two coins"))
     if timeline.finished:
-        notices.append(stepping.why_stopped(spec, run))
+        notices.append(why_stopped(spec.stopping, run))
     return CoinsResult(
         spec=spec,
         working=working,
@@ -97,7 +172,7 @@ def solve(spec: EmSpec) -> CoinsResult:
         shares=shares,
         credited=credited,
         totals=totals,
-        marked=marked,
+        picked=picked,
     )
 
 
@@ -114,31 +189,31 @@ def _start(run: Trace[Coins], by_hand: bool) -> Working:
     )
 
 
-def _e_step(tosses: Tosses, coins: Coins, marked: int, share: float) -> Working:
-    terms = [latex.from_log(log) for log in tosses.log_joints(coins)[:, marked]]
-    heads = words.counted(int(tosses.counts[marked, 0]), "head")
+def _e_step(tosses: Tosses, coins: Coins, picked: int, share: float) -> Working:
+    terms = [latex.from_log(log) for log in tosses.log_joints(coins)[:, picked]]
+    heads = words.counted(int(tosses.counts[picked, 0]), "head")
     return Working(
         "E step",
-        f"Each set is shared out between the coins. Set {marked + 1}, with {heads}, belongs "
-        f"{words.percent(share)} to coin A. Click a set to see its numbers.",
+        f"Each set is shared out between the coins. Set {picked + 1}, with {heads}, belongs "
+        f"{words.percent(share)} to coin A.",
         (
             f"r_A = {latex.over(_JOINT.format('A'), _EVIDENCE)}",
             f"= {latex.over(terms[0], latex.series(terms))}",
             f"= {latex.number(share)}",
         ),
+        "Click a set to see its numbers.",
     )
 
 
 def _m_step(coins: Coins, totals: Floats) -> Working:
     first, second = map(words.number, coins.means[:, 0])
     heads, tails = map(latex.number, totals[0])
-    top, bottom = r"\textstyle\sum_i r_{iA}\,h_i", r"\textstyle\sum_i r_{iA}\,(h_i + t_i)"
     return Working(
         "M step",
         "Each coin is refitted to the heads and tails credited to it. A's chance of heads is now "
         f"{first}, and B's is {second}.",
         (
-            rf"\theta_A = {latex.over(top, bottom)}",
+            rf"\theta_A = {_BIAS}",
             f"= {latex.over(heads, f'{heads} + {tails}')}",
             f"= {latex.typeset(first)}",
         ),

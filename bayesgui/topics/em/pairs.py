@@ -7,12 +7,12 @@ import numpy as np
 
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
+from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected
 from bayesgui.maths.projection import onto_columns
 from bayesgui.topics.em import scene
-from bayesgui.topics.em.fit import Fitted
 
 MOST_COLUMNS = 6
 _MOST_ROWS = 20_000
@@ -35,14 +35,20 @@ class Pairs:
 
 
 @remembered()
-def _sample(fitted: Fitted) -> Observations:
-    return fitted.data.sample(_MOST_ROWS, np.random.default_rng(0))
+def _sample(data: Observations) -> Observations:
+    return data.sample(_MOST_ROWS, np.random.default_rng(0))
 
 
-def grid(fitted: Fitted, first: tuple[str, ...], mixture: Mixture, behind: Mixture | None) -> Pairs:
+def grid(
+    dataset: Dataset,
+    data: Observations,
+    first: tuple[str, ...],
+    mixture: Mixture,
+    behind: Mixture | None,
+) -> Pairs:
     """The columns `first` and then the others, with the rows as `behind` shares them out."""
-    keys = list(dict.fromkeys([*first, *fitted.keys]))[:MOST_COLUMNS]
-    chosen, data = sorted(map(fitted.keys.index, keys)), _sample(fitted)
+    keys = list(dict.fromkeys([*first, *dataset.keys]))[:MOST_COLUMNS]
+    chosen, data = sorted(map(dataset.keys.index, keys)), _sample(data)
     basis, known = onto_columns(data.columns, chosen).basis, data.matrix[chosen]
     low, unit = known.min(axis=1), np.ptp(known, axis=1) / (1 - 2 * _INSET)
     unit = np.where(unit > 0, unit, data.spread[chosen])
@@ -54,13 +60,13 @@ def grid(fitted: Fitted, first: tuple[str, ...], mixture: Mixture, behind: Mixtu
     cells, clouds, outlines = {}, [], []
     for across, up in combinations(range(len(chosen)), 2):
         pair, corner = [across, up], (across, len(chosen) - 1 - up)
-        cells[corner] = fitted.keys[chosen[across]], fitted.keys[chosen[up]]
+        cells[corner] = dataset.keys[chosen[across]], dataset.keys[chosen[up]]
         clouds.append(points[pair] + np.array(corner)[:, None])
         outline = _contours(means[:, pair], covariances[:, pair][:, :, pair])
         outlines.append(outline + np.array(corner)[:, None])
-    colouring, (x, y) = scene.colouring(data, behind, None, "shares"), np.hstack(clouds)
+    colouring, (x, y) = scene.colouring(data, behind, None, "responsibilities"), np.hstack(clouds)
     return Pairs(
-        tuple(fitted.columns[index].name for index in chosen),
+        tuple(dataset.inputs[index].name for index in chosen),
         cells,
         data.rows,
         x,

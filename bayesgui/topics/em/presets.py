@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
 from bayesgui.topics.em.spec import EmSpec, Placement
 
@@ -49,7 +50,7 @@ PRESETS = (
         "Waiting times alone: each bar is split between the components by responsibility.",
         EmSpec(
             table="sample:faithful",
-            columns=_GEYSER[1:],
+            data=Selection(inputs=_GEYSER[1:]),
             start="hand",
             placement=Placement(_GEYSER[1:], ((46.0,), (64.0,))),
         ),

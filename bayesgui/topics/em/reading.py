@@ -7,10 +7,11 @@ import numpy as np
 from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import MISSING, Column, Table
+from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.agreement import adjusted_rand
 from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import assignments, log_densities
-from bayesgui.topics.em.fit import Fitted
 
 _MOST_LEVELS = 100
 _MOST_UNLIKELY = 20
@@ -42,11 +43,13 @@ def label_columns(table: Table) -> list[Column]:
 
 
 @remembered()
-def cross_table(fitted: Fitted, mixture: Mixture, column: Column) -> CrossTable:
+def cross_table(
+    dataset: Dataset, data: Observations, mixture: Mixture, column: Column
+) -> CrossTable:
     labels, k = column.as_category, len(mixture.weights)
-    codes = labels.values[fitted.rows]
+    codes = dataset.values(labels)
     known = codes != MISSING
-    codes, found = codes[known], assignments(fitted.data, mixture)[known]
+    codes, found = codes[known], assignments(data, mixture)[known]
     sizes = np.bincount(codes, minlength=len(labels.levels))
     present = np.count_nonzero(sizes)
     listed = np.sort(np.argsort(-sizes, kind="stable")[: min(present, _MOST_LEVELS)])
@@ -64,8 +67,12 @@ def cross_table(fitted: Fitted, mixture: Mixture, column: Column) -> CrossTable:
 
 
 @remembered()
-def unlikely(fitted: Fitted, mixture: Mixture) -> Unlikely:
-    logs = log_densities(fitted.data, mixture, completed=True)
-    places = np.sort(np.argpartition(logs, min(_MOST_UNLIKELY, len(logs) - 1))[:_MOST_UNLIKELY])
+def unlikely(dataset: Dataset, data: Observations, mixture: Mixture) -> Unlikely:
+    logs = log_densities(data, mixture, completed=True)
+    most = min(_MOST_UNLIKELY, len(logs))
+    if dataset.table.weight:  # a row that counts several times is listed once
+        repeats = np.diff(dataset.rows, prepend=-1) == 0
+        logs[repeats], most = np.inf, min(most, np.count_nonzero(~repeats))
+    places = np.sort(np.argpartition(logs, min(most, len(logs) - 1))[:most])
     places = places[np.argsort(logs[places], kind="stable")]
-    return Unlikely(places, logs[places], assignments(fitted.data.take(places), mixture))
+    return Unlikely(places, logs[places], assignments(data.take(places), mixture))

@@ -10,14 +10,14 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
+from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import Rows, expected, visit_rows
 from bayesgui.maths.em.surface import tallied
 from bayesgui.maths.projection import Projection, onto_columns, principal
 from bayesgui.protocol import palette
-from bayesgui.topics import inputs
-from bayesgui.topics.em.fit import Fitted
+from bayesgui.protocol.axes import plotted
 from bayesgui.topics.em.spec import Show
 
 _MOST_SHAPED = 5000  # beyond this, points are too small to have shapes
@@ -92,30 +92,32 @@ class Curves:
 
 
 @remembered()
-def axes_for(fitted: Fitted, across: str, up: str, use_principal: bool) -> Axes:
-    data, keys = fitted.data, fitted.keys
+def axes_for(
+    dataset: Dataset, data: Observations, across: str, up: str, use_principal: bool
+) -> Axes:
+    keys = dataset.keys
     if use_principal and len(keys) > 2:
         projection, shares = principal(data.matrix[:-1], data.centre, data.spread)
         names = tuple(f"PC {i + 1} ({words.percent(share)})" for i, share in enumerate(shares))
         return Axes(projection, names, (), tuple(projection.basis @ data.matrix[:-1]))
-    chosen = [keys.index(key) for key in inputs.plotted(keys, across, up)]
+    chosen = [keys.index(key) for key in plotted(keys, across, up)]
     return Axes(
         onto_columns(len(keys), chosen),
-        tuple(fitted.columns[index].name for index in chosen),
+        tuple(dataset.inputs[index].name for index in chosen),
         tuple(keys[index] for index in chosen),
-        tuple(_known(fitted, index) for index in chosen),
+        tuple(_known(dataset, data, index) for index in chosen),
     )
 
 
-def _known(fitted: Fitted, column: int) -> Floats:
-    values, gaps = fitted.values(column), fitted.data.gaps
-    return values if gaps is None else np.where(gaps[column], fitted.data.centre[column], values)
+def _known(dataset: Dataset, data: Observations, column: int) -> Floats:
+    values, gaps = dataset.values(dataset.inputs[column]), data.gaps
+    return values if gaps is None else np.where(gaps[column], data.centre[column], values)
 
 
 @remembered()
-def places(fitted: Fitted, axes: Axes, mixture: Mixture | None) -> Places:
+def places(data: Observations, axes: Axes, mixture: Mixture | None) -> Places:
     """By `mixture`; without one, only the columns' own means and spreads are known."""
-    data, projection = fitted.data, axes.projection
+    projection = axes.projection
     if data.gaps is None or not data.gaps[projection.basis.any(axis=0)].any():
         return Places(axes.points, np.empty(0, np.intp), np.empty((len(axes.points), 0)))
     points = axes.points

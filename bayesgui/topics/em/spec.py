@@ -10,13 +10,12 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bayesgui.arrays import Floats
+from bayesgui.learners.mixture import MOST_COMPONENTS, MOST_ITERATIONS, Options
 from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Locks
 from bayesgui.maths.em.run import Stopping
 from bayesgui.maths.em.starts import Method
 from bayesgui.protocol.topic import END, Index, Seed, Spec
 
-MOST_COMPONENTS = 64
-MOST_ITERATIONS = 100_000
 MOST_SETS, MOST_TOSSES = 200, 1_000_000
 SIGMAS = (1e-100, 1e100)
 COVARIANCES: dict[FamilyName, str] = {
@@ -28,6 +27,12 @@ COVARIANCES: dict[FamilyName, str] = {
 
 ModeKey = Literal["gaussians", "coins"]
 Start = Method | Literal["hand"]
+STARTS: dict[Start, str] = {
+    "k-means++": "k-means++",
+    "k-means": "k-means",
+    "random": "Random rows",
+    "hand": "Placed by hand",
+}
 Show = Literal["responsibilities", "hard", "uncertainty", "density", "pairs"]
 Side = Literal["likelihood", "bound", "surface", "bic", "labels", "unlikely"]
 Components = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
@@ -115,7 +120,7 @@ class EmSpec(Spec, frozen=True):
     side: Side = "likelihood"
     against: str = ""  # the cross-table's column; by default, the table's label
     earlier: Earlier | None = None
-    most_k: Components = 9  # how far the sweep goes
+    most_k: Components = Options.most_k  # how far the sweep goes
     sweep: Sweep | None = None
 
     @property

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from bayesgui import progress, words
 from bayesgui.arrays import Floats
 from bayesgui.maths.em.run import M, Run, Trace
-from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.report import Working
+from bayesgui.protocol.report import Fact, Working
 from bayesgui.protocol.topic import END, Result, Timeline
 from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means
+
+Part = Literal["problem", "step", "answer"]  # of a worked solution
 
 _FIRST_REACH = 61  # steps that the timeline offers before the run's length is known
 
@@ -43,6 +44,29 @@ class Stepped(Result[EmSpec], Generic[M]):
     def shared_by(self) -> M | None:
         """The mixture behind the last E step."""
         return shared_by(self.run, self.step)
+
+    @property
+    def has_new_parameters(self) -> bool:
+        """Say whether this step is an M step, or a move by hand in place of one."""
+        return self.step > 0 and not self.step % 2
+
+    def run_givens(self) -> list[Fact]:
+        """Return the stopping rule, and the iterations that were made by hand."""
+        spec, rule = self.spec, f"after {words.counted(self.spec.most_iterations, 'iteration')}"
+        if spec.tolerance:
+            gain = f"{spec.tolerance:g}".replace("e-0", "e-").replace("-", words.MINUS)
+            rule = f"on gaining less than {gain} per row, or {rule}"
+        moved = (
+            [Fact("Iterations made by hand", words.listed(self.moved, 30))] if self.moved else []
+        )
+        return [Fact("Stops", rule), *moved]
+
+    def run_answers(self) -> list[Fact]:
+        score = self.run.log_likelihood
+        return [
+            Fact("Iterations", self.run.iteration),
+            Fact("Log-likelihood", score, words.fixed(score, 2)),
+        ]
 
     @property
     def bounds(self) -> Floats:
@@ -97,37 +121,24 @@ def bound_working(run: Trace[Any], step: int) -> Working:
         gap = "" if math.isnan(bound) else f" of {words.number(max(score - bound, 0))}"
         return Working(
             "E step",
-            f"The shares q become the posterior p, which closes the gap{gap}: the bound F touches "
-            "the log-likelihood, which has not moved.",
+            f"The responsibilities q become the posterior p, which closes the gap{gap}: the "
+            "bound F touches the log-likelihood, which has not moved.",
             summed(score),
         )
     if math.isnan(bound):
         return Working(
             "The lower bound",
-            "Any shares q of the rows give a bound F under the log-likelihood. The gap is their "
+            "Any responsibilities q give a bound F under the log-likelihood. The gap is their "
             "KL divergence from the posterior p, and the E step will close it.",
             (formula, total),
         )
     rise = max(bound - float(run.log_likelihoods[run.iteration - 1]), 0)
     return Working(
         "M step",
-        f"With the shares q held, the new parameters lift the bound F by {words.number(rise)}. "
-        "A KL divergence is never negative, so the log-likelihood rises at least as far.",
+        f"With the responsibilities q held, the new parameters lift the bound F by "
+        f"{words.number(rise)}. A KL divergence is never negative, so the log-likelihood rises at "
+        "least as far.",
         summed(bound),
-    )
-
-
-def why_stopped(spec: EmSpec, run: Trace[Any]) -> Notice:
-    if run.reason == "converged":
-        return Notice(
-            f"Converged at iteration {run.iteration:,}: the log-likelihood gained less than "
-            f"{words.number(spec.tolerance, 1)} per row."
-        )
-    scores = run.log_likelihoods
-    return Notice(
-        f"Stopped at the limit of {words.counted(spec.most_iterations, 'iteration')}; the last "
-        f"gained {words.number(scores[-1] - scores[-2])}. Raise the limit to go on.",
-        warning=spec.tolerance > 0,
     )
 
 

@@ -7,12 +7,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bayesgui import progress
 from bayesgui.data.table import Table
-from bayesgui.errors import InputError
-from bayesgui.maths.em.mixture import FAMILIES, FamilyName, Mixture
-from bayesgui.maths.em.restarts import race
-from bayesgui.maths.em.run import Trace
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.maths.em.mixture import FAMILIES, FamilyName
+from bayesgui.maths.em.search import RESTARTS, BestRun, Model, models_up_to, preference
 from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, go_to, restarted, unlocked
 
@@ -28,7 +26,7 @@ class Comparison:
     @property
     def best(self) -> Candidate | None:
         """The lowest BIC among sound fits; of equals, the first."""
-        return min(self.scored, key=lambda c: (c.collapsed, round(c.bic or 0, 4)), default=None)
+        return min(self.scored, key=lambda c: preference(c.collapsed, c.bic or 0), default=None)
 
     @property
     def span(self) -> tuple[float, float]:
@@ -38,8 +36,8 @@ class Comparison:
         return bics[0], max(bic for bic in bics if bic <= reach)
 
 
-def comparison(spec: EmSpec, fitted: fit.Fitted) -> Comparison:
-    found = _current(spec, fitted)
+def comparison(spec: EmSpec, dataset: Dataset) -> Comparison:
+    found = _current(spec, dataset)
     scored = tuple(c for c in found.candidates if c.bic is not None and c.k <= spec.most_k)
     return Comparison(scored, len(_pending(spec, found, tuple(FAMILIES))))
 
@@ -48,26 +46,25 @@ def advance(
     spec: EmSpec,
     table: Table,
     families: Sequence[FamilyName] = tuple(FAMILIES),
-    restarts: int = fit.RESTARTS,
+    restarts: int = RESTARTS,
     seconds: float = _BATCH_SECONDS,
 ) -> EmSpec:
     """Score the next few models: one, and more until `seconds` have passed.
 
     Once all are scored, the winner is loaded.
     """
-    fitted, deadline = fit.prepare(spec, table), time.monotonic() + seconds
-    found, total = _current(spec, fitted), spec.most_k * len(families)
+    dataset, deadline = fit.dataset_for(spec, table), time.monotonic() + seconds
+    found = _current(spec, dataset)
     pending = _pending(spec, found, families)
-    for done, (k, family) in enumerate(pending, total - len(pending)):
-        progress.report(f"Fitting k = {k}, {family} ({done + 1} of {total})", done / total)
-        model = replace(unlocked(spec), k=k, covariance=family)
-        sound = [c.bic for c in found.candidates if c.bic is not None and not c.collapsed]
-        scored = _scored(model, fitted, restarts, min(sound, default=math.inf))
-        found = replace(found, candidates=(*found.candidates, scored))
+    sound = [c.bic for c in found.candidates if c.bic is not None and not c.collapsed]
+    done, lowest = spec.most_k * len(families) - len(pending), min(sound, default=math.inf)
+    runs = fit.search(spec, dataset, restarts).compare(pending, done, lowest)
+    for model, run in zip(pending, runs, strict=True):
+        found = replace(found, candidates=(*found.candidates, _stored(model, run)))
         if time.monotonic() > deadline:
             break
     spec = replace(spec, sweep=found)
-    best = comparison(spec, fitted).best
+    best = comparison(spec, dataset).best
     return loaded(spec, best) if best and not _pending(spec, found, families) else spec
 
 
@@ -75,11 +72,11 @@ def choose(
     spec: EmSpec,
     table: Table,
     families: Sequence[FamilyName] = tuple(FAMILIES),
-    restarts: int = fit.RESTARTS,
+    restarts: int = RESTARTS,
 ) -> EmSpec:
     """The whole sweep at once, with its winner loaded."""
     spec = advance(spec, table, families, restarts, math.inf)
-    if comparison(spec, fit.prepare(spec, table)).best:
+    if comparison(spec, fit.dataset_for(spec, table)).best:
         return spec
     return loaded(spec, Candidate(1, families[0]))  # solving the simplest model says why
 
@@ -90,34 +87,18 @@ def loaded(spec: EmSpec, chosen: Candidate) -> EmSpec:
     return go_to(restarted(model, start=chosen.start, seed=chosen.seed), chosen.step)
 
 
-def _current(spec: EmSpec, fitted: fit.Fitted) -> Sweep:
-    fresh = Sweep(fitted.keys, spec.incomplete, spec.tolerance, spec.most_iterations)
+def _current(spec: EmSpec, dataset: Dataset) -> Sweep:
+    fresh = Sweep(dataset.keys, spec.incomplete, spec.tolerance, spec.most_iterations)
     return spec.sweep if spec.sweep and replace(spec.sweep, candidates=()) == fresh else fresh
 
 
-def _pending(
-    spec: EmSpec, found: Sweep, families: Sequence[FamilyName]
-) -> list[tuple[int, FamilyName]]:
+def _pending(spec: EmSpec, found: Sweep, families: Sequence[FamilyName]) -> list[Model]:
     done = {(candidate.k, candidate.covariance) for candidate in found.candidates}
-    return [(k, f) for k in range(1, spec.most_k + 1) for f in families if (k, f) not in done]
+    return [model for model in models_up_to(spec.most_k, families) if model not in done]
 
 
-def _scored(spec: EmSpec, fitted: fit.Fitted, restarts: int, rival: float) -> Candidate:
-    def finish(entrant: EmSpec) -> Trace[Mixture]:
-        return race(fitted.data, fit.start_of(entrant, fitted), spec.stopping, rival)
-
-    try:
-        winner, end = fit.search(spec, fitted, restarts, finish, lambda _: None)
-    except InputError:  # too few distinct rows, or too many covariance entries
-        return Candidate(spec.k, spec.covariance)
-    rows = len(fitted.rows)
-    return Candidate(
-        spec.k,
-        spec.covariance,
-        end.mixture.bic(end.log_likelihood, rows),
-        bool(end.mixture.collapsed(rows).any()),
-        winner.start,
-        winner.seed,
-        winner.step,
-        end.reason is not None,
-    )
+def _stored(model: Model, run: BestRun | None) -> Candidate:
+    if run is None:
+        return Candidate(*model)
+    step, finished = 2 * run.end.iteration + 1, run.end.reason is not None
+    return Candidate(*model, run.bic, run.collapsed, run.draw.method, run.draw.seed, step, finished)

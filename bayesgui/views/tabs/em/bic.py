@@ -3,17 +3,19 @@
 import numpy as np
 
 from bayesgui import words
+from bayesgui.learners.mixture import MOST_COMPONENTS
 from bayesgui.protocol import palette
 from bayesgui.topics.em import sweep
 from bayesgui.topics.em.result import EmResult
-from bayesgui.topics.em.spec import COVARIANCES, MOST_COMPONENTS, Candidate
+from bayesgui.topics.em.spec import COVARIANCES, Candidate
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points, Rings
 from bayesgui.views.tabs.em.cards import Model, SideCard
-from bayesgui.views.widgets.controls import Controls, field
+from bayesgui.views.widgets.binding import field
+from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.inputs import button, row
 
 _FAMILIES = list(COVARIANCES)
@@ -30,7 +32,7 @@ class BicCard(SideCard):
         super().__init__(model, self.plot, hint="Lower is better")
         self._drawn: list[Candidate] = []
         self._limit = Controls(model.live)
-        self._limit.count("Up to k", 1, MOST_COMPONENTS, field("most_k"))
+        self._limit.count("Up to k", 1, MOST_COMPONENTS, field(lambda spec: spec.most_k))
         self.compare = button(
             "Compare", lambda: model.live.run("Compare models", sweep.advance, repeat=True)
         )

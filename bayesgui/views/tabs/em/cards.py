@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QWidget
 from bayesgui.models.page import PageModel
 from bayesgui.topics.em.result import EmResult
 from bayesgui.topics.em.spec import EmSpec, Side
-from bayesgui.topics.em.stepping import Stepped
 from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice
 
-Model = PageModel[EmSpec, Stepped[Any]]
+Model = PageModel[EmSpec, EmResult]
+AnyModeModel = PageModel[EmSpec, Any]  # for a card that the coins have too
 
 _TITLES: dict[Side, str] = {
     "likelihood": "Log-likelihood",
@@ -24,12 +24,8 @@ _TITLES: dict[Side, str] = {
 }
 
 
-def shown_fit(model: Model) -> EmResult | None:
-    return model.result if isinstance(model.result, EmResult) else None
-
-
 class SideCard(Card):
-    def __init__(self, model: Model, *contents: QWidget, hint: str = "") -> None:
+    def __init__(self, model: AnyModeModel, *contents: QWidget, hint: str = "") -> None:
         super().__init__("", *contents, hint=hint)
         self._model, self.views = model, Choice("Side view")
         self.views.setFixedWidth(theme.px(130))

@@ -1,22 +1,29 @@
 """Two coins: the likelihood surface, and the table of responsibilities."""
 
+from dataclasses import replace
+
 from bayesgui import words
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.em.coins import NAMES, CoinsResult, started_at, with_bias
 from bayesgui.topics.em.result import with_row
+from bayesgui.topics.em.spec import EmSpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.layer import Point
-from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.tabs.em.scores import ScoreCard
 from bayesgui.views.tabs.em.surface import SurfacePlot
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_HEADERS = ["heads", "P(A)", "P(B)", "A: H, T", "B: H, T"]
+_RESPONSIBILITIES = [f"P({name})" for name in NAMES]
+_HEADINGS = {
+    **{name: name for name in ("heads", *_RESPONSIBILITIES)},
+    **{f"heads, tails of {name}": f"{name}: H, T" for name in NAMES},
+}
 
 
 class CoinsPage(Page[CoinsResult]):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: PageModel[EmSpec, CoinsResult]) -> None:
         self.plot = SurfacePlot("coin A's chance of heads", "coin B's chance of heads", self._start)
         hint = "Click anywhere to start there · stronger blue is likelier"
         self.score_card = ScoreCard(model)
@@ -30,56 +37,34 @@ class CoinsPage(Page[CoinsResult]):
         self.sets.cell_clicked.connect(self._pick)
         self.table.edited.connect(self._type_bias)
 
-    @property
-    def _result(self) -> CoinsResult | None:
-        return self._model.result if isinstance(self._model.result, CoinsResult) else None
-
     def draw(self, result: CoinsResult, stepped: bool) -> None:
         self.plot.draw(result)
         self.score_card.draw(result)
-        rows = [_set_row(result, index) for index in range(len(result.counts))]
-        totals = ["?", "?"] if result.totals is None else [_tosses(*pair) for pair in result.totals]
-        self.sets.set(_HEADERS, [*rows, ["total", "", "", *totals]])
-        coins = result.run.mixture
-        self.table.set(
-            ["coin", "weight", "chance of heads"],
-            [
-                [
-                    Cell(name, symbol=(index, palette.colour(index))),
-                    words.number(coins.weights[index]),
-                    Cell(words.number(coins.means[index, 0]), words.number(coins.means[index, 0])),
-                ]
-                for index, name in enumerate(NAMES)
-            ],
-        )
+        self.sets.show_listing(result.report.table("the sets"), _HEADINGS, self._dress_set)
+        self.table.show_listing(result.report.table("the coins"), dress=_dress_coin)
+
+    def _dress_set(self, row: int, column: str, cell: Cell) -> Cell:
+        result = self._model.result
+        if column not in _RESPONSIBILITIES or result.shares is None or not cell.text:
+            return replace(cell, bold=column == "heads" and row == result.picked)
+        coin = _RESPONSIBILITIES.index(column)
+        value = result.shares[coin, row]
+        return replace(cell, tint=(palette.colour(coin), 0.4 * value), tip=words.number(value))
 
     def _start(self, at: Point) -> None:
-        if result := self._result:
-            self._model.edit("Start here", lambda _: started_at(result, at))
+        self._model.edit("Start here", lambda _: started_at(self._model.result, at))
 
     def _pick(self, row: int) -> None:
-        if (result := self._result) and row < len(result.counts):
+        result = self._model.result
+        if row < len(result.counts):
             self._model.edit("Pick a set", lambda spec: with_row(result, spec, row))
 
     def _type_bias(self, coin: int, column: int, text: str) -> None:
-        if result := self._result:
-            self._model.edit(
-                "Type chance", lambda _: with_bias(result, coin, words.parse_number(text))
-            )
+        result = self._model.result
+        self._model.edit("Type chance", lambda _: with_bias(result, coin, words.parse_number(text)))
 
 
-def _set_row(result: CoinsResult, index: int) -> list[Cell | str]:
-    heads = Cell(f"{result.counts[index, 0]:,.0f}", bold=index == result.marked)
-    if result.shares is None or result.credited is None:
-        return [heads, *"????"]
-    shares = [
-        Cell(
-            words.fixed(share, 3), tint=(palette.colour(coin), 0.4 * share), tip=words.number(share)
-        )
-        for coin, share in enumerate(result.shares[:, index])
-    ]
-    return [heads, *shares, *(_tosses(*pair) for pair in result.credited[:, index])]
-
-
-def _tosses(heads: float, tails: float) -> str:
-    return f"{words.fixed(heads, 1)}, {words.fixed(tails, 1)}"
+def _dress_coin(coin: int, column: str, cell: Cell) -> Cell:
+    if column == "coin":
+        return replace(cell, symbol=(coin, palette.colour(coin)))
+    return replace(cell, typed=cell.text) if column == "chance of heads" else cell

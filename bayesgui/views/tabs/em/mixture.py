@@ -15,7 +15,7 @@ from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.points import MOST_SYMBOLS, Rings
 from bayesgui.views.tabs.em.cards import Model
-from bayesgui.views.tabs.em.page import FitPage, colours_of
+from bayesgui.views.tabs.em.page import FitPage
 from bayesgui.views.tabs.em.whiskers import Whiskers
 from bayesgui.views.widgets.canvas import Canvas
 
@@ -31,7 +31,7 @@ class MixturePage(FitPage):
     def __init__(self, model: Model) -> None:
         self.bars, self.densities = Bars(), Curves(tween=True)
         self.shading, self.contours = Field(grain=5), Contours("muted", 1.0, 0.6)
-        self.ellipses, self.trails, self.marked = Ellipses(), Curves(), Rings()
+        self.ellipses, self.trails, self.picked = Ellipses(), Curves(), Rings()
         self.centres, self.whiskers = Handles(self._drag_centre), Whiskers()
         self.unlikely = Rings("warning", 7)
         self.canvas = Canvas(
@@ -44,7 +44,7 @@ class MixturePage(FitPage):
                 self.densities,
                 self.trails,
                 self.unlikely,
-                self.marked,
+                self.picked,
                 self.centres,
             ],
             describe=self._describe,
@@ -54,7 +54,8 @@ class MixturePage(FitPage):
 
     def draw(self, result: EmResult, stepped: bool) -> None:
         axes, colouring, single = result.axes, result.colouring, result.curves is not None
-        colours, places, density = colours_of(result), result.places, result.density
+        places, density = result.places, result.density
+        colours = [palette.colour(index) for index in range(result.spec.k)]
         for layer in (self.bars, self.densities):
             layer.set_visible(single)
         self.ellipses.set_visible(not single and density is None)
@@ -65,10 +66,10 @@ class MixturePage(FitPage):
         )
         x, y = places.points[0], axes.rug if single else places.points[1]
         self.canvas.show_rows(
-            result.fitted.rows, x, y, colouring.colours, colouring.labels, axes.keys
+            result.dataset.rows, x, y, colouring.colours, colouring.labels, axes.keys
         )
-        marked = [] if result.marked is None else [result.marked]
-        self.marked.set(x[marked], y[marked])
+        picked = [] if result.picked is None else [result.picked]
+        self.picked.set(x[picked], y[picked])
         worst = result.unlikely.places if result.unlikely else slice(0)
         self.unlikely.set(x[worst], y[worst])
         unsure = places.unsure
@@ -119,19 +120,16 @@ class MixturePage(FitPage):
         return np.pad(result.trail, ((0, 0), (0, 0), (0, 1)))
 
     def _describe(self, point: int) -> str:
-        result = self._result
-        if result is None:
-            return ""
+        result = self._model.result
         lines = [
             f"component {i + 1}: {words.percent(share)}" for i, share in shares_of(result, point)
         ]
-        return "\n".join([*lines, *guesses(result.fitted, result.shared_by, point)])
+        return "\n".join([*lines, *guesses(result.dataset, result.data, result.shared_by, point)])
 
     def _pick(self, row: int | None) -> None:
-        if result := self._result:
-            self._model.edit("Pick a point", lambda spec: with_row(result, spec, row))
+        self._model.edit("Pick a point", lambda spec: with_row(self._model.result, spec, row))
 
     def _drag_centre(self, component: int, to: Point) -> None:
-        if result := self._result:
-            places = dict(enumerate(to[: len(result.axes.names)]))
-            self._model.edit("Move centre", lambda _: with_centre(result, component, places), True)
+        result = self._model.result
+        places = dict(enumerate(to[: len(result.axes.names)]))
+        self._model.edit("Move centre", lambda _: with_centre(result, component, places), True)

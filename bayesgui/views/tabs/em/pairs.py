@@ -16,7 +16,6 @@ from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.tabs.em.page import FitPage
 from bayesgui.views.widgets.card import Card
 
-_TITLE = "Which columns tell the groups apart?"
 _HINT = "Click a pair to open it · ellipses at 2σ"
 
 
@@ -25,7 +24,7 @@ class PairsPage(FitPage):
         self.frames, self.points, self.outlines = Bars(gap=0), Points(), Curves()
         pointer = Pointer(self._open, self._describe)
         self.plot = Plot("Grid of pairs", self.frames, self.points, self.outlines, pointer)
-        super().__init__(model, Card(_TITLE, self.plot, hint=_HINT))
+        super().__init__(model, Card("Grid of pairs", self.plot, hint=_HINT))
 
     def draw(self, result: EmResult, stepped: bool) -> None:
         pairs = result.pairs
@@ -39,16 +38,16 @@ class PairsPage(FitPage):
         up = {size - index - 0.5: name for index, name in enumerate(pairs.names[1:])}
         self.plot.set_axes(Axis(names=across), Axis(names=up))
         self.plot.frame((0, size), (0, size))
-        parts, fitted = [_HINT], result.fitted
-        if len(pairs.names) < len(fitted.columns):
-            parts.append(f"{len(pairs.names)} of {len(fitted.columns):,} columns")
-        if pairs.rows < len(fitted.rows):
+        parts, dataset = [_HINT], result.dataset
+        if len(pairs.names) < len(dataset.inputs):
+            parts.append(f"{len(pairs.names)} of {len(dataset.inputs):,} columns")
+        if pairs.rows < len(dataset.rows):
             parts.append(f"a sample of {pairs.rows:,} rows")
         self.main.hint.setText(" · ".join(parts))
         super().draw(result, stepped)
 
     def _keys(self, at: Point) -> tuple[str, ...]:
-        pairs = self._result.pairs if self._result else None
+        pairs = self._model.result.pairs
         return pairs.cells.get((math.floor(at[0]), math.floor(at[1])), ()) if pairs else ()
 
     def _describe(self, at: Point) -> str:
@@ -57,5 +56,10 @@ class PairsPage(FitPage):
 
     def _open(self, at: Point) -> None:
         if keys := self._keys(at):
-            view = {"across": keys[0], "up": keys[1], "principal": False, "show": "shares"}
+            view = {
+                "across": keys[0],
+                "up": keys[1],
+                "principal": False,
+                "show": "responsibilities",
+            }
             self._model.change("Open pair", False, **view)

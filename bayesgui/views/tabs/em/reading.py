@@ -1,12 +1,14 @@
 """The fit against a column of labels, and the rows that it explains worst."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import reading
 from bayesgui.topics.em.result import EmResult, with_row
-from bayesgui.views.tabs.em.cards import Model, SideCard, shown_fit
+from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import Choice
@@ -16,7 +18,9 @@ class LabelsCard(SideCard):
     def __init__(self, model: Model) -> None:
         self.grid, self.labels = Grid("Cross-table"), Choice("Label column")
         super().__init__(model, self.grid, hint="Rows by their likeliest component")
-        self.labels.chosen.connect(lambda key: model.live.change("Change label column", label=key))
+        self.labels.chosen.connect(
+            lambda key: model.live.change("Change label column", against=key)
+        )
         self.column.insertWidget(1, self.labels)
         self.left_out = Label(look="muted", wrap=True)
         self.column.addWidget(self.left_out)
@@ -27,25 +31,24 @@ class LabelsCard(SideCard):
         assert found is not None
         columns = reading.label_columns(self._model.table)
         self.labels.show_value({column.key: column.name for column in columns}, found.column.key)
-        rows = [
-            [
-                Cell(words.clipped(level, 16), tip=level),
-                *(
-                    Cell(f"{count:,}", tint=(palette.colour(index), 0.4 * count / counts.sum()))
-                    for index, count in enumerate(counts)
-                ),
-            ]
-            for level, counts in zip(found.levels, found.counts, strict=True)
-        ]
-        self.grid.set(["", *map(str, range(1, result.spec.k + 1))], rows)
-        self.figure.setText(f"adjusted Rand {words.number(found.rand, 3)}")
-        parts = [
-            f"{words.counted(found.unlabelled, 'row')} with no label left out."
-            * (found.unlabelled > 0),
-            f"{words.counted(found.unlisted, 'rarer label')} not listed." * (found.unlisted > 0),
-        ]
-        self.left_out.setText(" ".join(parts).strip())
-        self.left_out.setVisible(any(parts))
+
+        def dress(line: int, column: str, cell: Cell) -> Cell:
+            if column == "label":
+                return Cell(words.clipped(cell.text, 16), tip=cell.text)
+            component, counts = int(column) - 1, found.counts[line]
+            opacity = 0.4 * counts[component] / counts.sum()
+            return replace(cell, tint=(palette.colour(component), opacity))
+
+        headings = {"label": ""} | {str(n): str(n) for n in range(1, result.spec.k + 1)}
+        self.grid.show_listing(result.report.table("rows by label and component"), headings, dress)
+        self.figure.setText(f"adjusted Rand {result.report['Adjusted Rand index'].text}")
+        parts = []
+        if found.unlabelled:
+            parts.append(f"{words.counted(found.unlabelled, 'row')} with no label left out.")
+        if found.unlisted:
+            parts.append(f"{words.counted(found.unlisted, 'rarer label')} not listed.")
+        self.left_out.setText(" ".join(parts))
+        self.left_out.setVisible(bool(parts))
 
 
 class UnlikelyCard(SideCard):
@@ -58,21 +61,18 @@ class UnlikelyCard(SideCard):
         super().draw(result)
         found = result.unlikely
         assert found is not None
-        rows = [
-            [
-                Cell(f"{result.fitted.rows[place] + 1:,}", bold=place == result.marked),
-                Cell(str(index + 1), symbol=(index, palette.colour(index))),
-                Cell(words.number(log)),
-            ]
-            for place, index, log in zip(
-                found.places.tolist(), found.components.tolist(), found.log_densities, strict=True
-            )
-        ]
-        completed = " if complete" * (result.fitted.data.gaps is not None)
-        self.grid.set(["row", "component", f"log density{completed}"], rows)
+
+        def dress(line: int, column: str, cell: Cell) -> Cell:
+            component = int(found.components[line])
+            if column == "component":
+                return replace(cell, symbol=(component, palette.colour(component)))
+            return replace(cell, bold=column == "row" and int(found.places[line]) == result.picked)
+
+        self.grid.show_listing(result.report.table("least likely rows"), dress=dress)
 
     def _pick(self, line: int) -> None:
-        if (result := shown_fit(self._model)) and result.unlikely:
-            row = int(result.fitted.rows[result.unlikely.places[line]])
+        result: EmResult = self._model.result
+        if result.unlikely:
+            row = int(result.dataset.rows[result.unlikely.places[line]])
             self._model.select(np.array([row]))
             self._model.edit("Pick a point", lambda spec: with_row(result, spec, row))

@@ -15,14 +15,14 @@ from bayesgui.views.plots.labels import Key, Legend
 from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.em.cards import Model, SideCard
+from bayesgui.views.tabs.em.cards import AnyModeModel, SideCard
 
 _BOUND = palette.colour(1)
 _BOUND_ITERATIONS = 5  # in view at once; any more and the gaps are too small to see
 
 
 class ScoreCard(SideCard):
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: AnyModeModel) -> None:
         self.curves, self.current = Curves(), Rings("accent", 5.5)
         self.legend = Legend(right=True, bottom=True)
         self.plot = Plot(
@@ -57,16 +57,16 @@ class ScoreCard(SideCard):
         self.figure.setText(score_text(result))
 
     def _jump(self, at: Point) -> None:
-        if result := self._model.result:
-            iteration = min(max(round(at[0]), 0), len(result.run.log_likelihoods) - 1)
-            self._model.edit(
-                "Step", lambda spec: self._model.live.topic.go_to(spec, 2 * iteration + 1), True
-            )
+        last = len(self._model.result.run.log_likelihoods) - 1
+        self._model.go_to(2 * min(max(round(at[0]), 0), last) + 1)
 
 
 def score_text(result: Stepped[Any]) -> str:
-    score, gain = words.fixed(result.run.log_likelihood, 2), result.gain
-    return score if gain is None else f"{score}  ({'+' * (gain > -0.005)}{words.fixed(gain, 2)})"
+    """Return the log-likelihood, with its gain over the iteration before."""
+    score, gain = result.report["Log-likelihood"].text, result.gain
+    if gain is None:
+        return score
+    return f"{score}  ({'+' if gain > -0.005 else ''}{words.fixed(gain, 2)})"
 
 
 def _broken(scores: Floats, moved: Sequence[int]) -> tuple[Floats, Floats]:

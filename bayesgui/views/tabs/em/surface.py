@@ -13,7 +13,7 @@ from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.em.cards import Model, SideCard, shown_fit
+from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.tabs.em.scores import score_text
 
 
@@ -53,5 +53,5 @@ class SurfaceCard(SideCard):
         self.hint.setText(f"Click to start · {look}")
 
     def _start(self, at: Point) -> None:
-        if result := shown_fit(self._model):
-            self._model.edit("Start here", lambda _: started_at(result, np.array(at)[:, None]))
+        means = np.array(at)[:, None]
+        self._model.edit("Start here", lambda _: started_at(self._model.result, means))

@@ -106,7 +106,7 @@ def test_any_number_of_cores_gives_the_same_bits(monkeypatch):
     points, found = groups(3, 70_000, 4, apart=6), []
     for cores in (1, 5):
         with ThreadPoolExecutor(cores) as pool:
-            monkeypatch.setattr(blocks, "_pool", lambda pool=pool: pool)
+            monkeypatch.setattr(blocks, "_pool", lambda _, pool=pool: pool)
             result = best(as_table(points), k=3)
         found.append((result.run.log_likelihood, result.run.mixture.covariances().tobytes()))
     assert found[0] == found[1]

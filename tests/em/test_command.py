@@ -1,6 +1,7 @@
 """bayesgui em"""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -55,7 +56,8 @@ def test_auto_picks_three_tied_components_for_old_faithful(command, geyser):
 
 def test_auto_keeps_to_a_given_family(command, geyser):
     out = command("em", geyser, "-k", "auto", "--covariance", "full", "--max-k", 3)[1]
-    assert out.startswith("2 components with full") and "k = 3" in out and "tied" not in out
+    assert re.search(r"^Components: +2\nCovariance: +full$", out, re.MULTILINE)
+    assert "k = 3" in out and "tied" not in out
 
 
 def test_incomplete_rows_stay_unless_asked(command, tmp_path):

@@ -8,7 +8,6 @@ from scipy.special import logsumexp, softmax
 
 from bayesgui.maths.em import patterns
 from bayesgui.maths.em.mixture import FAMILIES
-from bayesgui.topics.em import sheets
 from bayesgui.topics.em.spec import EmSpec
 from tests.em.cases import (
     as_table,
@@ -108,10 +107,10 @@ def test_the_plot_and_the_filled_table_hold_the_conditional_moments(family):
     mean = np.einsum("kn,knd->nd", found, means)
     offsets = means - mean
     cov = np.einsum("kn,knde->nde", found, spreads + offsets[..., None] * offsets[:, :, None])
-    filled, gaps = points_of(sheets.filled(result, table)), np.isnan(points)
+    filled, gaps = points_of(result.exported("filled-in table")), np.isnan(points)
     assert_array_equal(filled[:, :3][~gaps], points[~gaps])
     assert_allclose(filled[:, :3], mean)
-    assert_allclose(filled[:, 3:] ** 2, np.where(gaps, np.einsum("ndd->nd", cov), np.nan))
+    assert_allclose(filled[:, 3:6] ** 2, np.where(gaps, np.einsum("ndd->nd", cov), np.nan))
     view, places = result.axes.projection, result.places
     assert_allclose(np.transpose(places.points), view.apply(mean), atol=1e-10)
     assert_array_equal(places.unsure, np.flatnonzero(gaps.any(axis=1)))
@@ -143,6 +142,6 @@ def test_only_blank_rows_are_left_out_unless_asked():
     points = groups(9, 30, 2)
     points[3], points[5, 1] = np.nan, np.nan
     kept, dropped = (at(EmSpec(incomplete=keep), as_table(points), 0) for keep in (True, False))
-    assert (len(kept.fitted.rows), len(dropped.fitted.rows)) == (29, 28)
+    assert (len(kept.dataset.rows), len(dropped.dataset.rows)) == (29, 28)
     assert "row 4." in said(kept) and "1 incomplete row kept" in said(kept)
     assert "rows 4 and 6" in said(dropped)

@@ -53,7 +53,7 @@ def test_old_faithful_parameters():
     order = mixture.weights.argsort()
     assert_allclose(mixture.weights[order], [0.355873, 0.644127], atol=1e-5)
     assert_allclose(mixture.means[order], [[2.036389, 54.478516], [4.289662, 79.968115]], atol=1e-4)
-    assert result.bic == pytest.approx(2 * 1130.26396 + 11 * np.log(272))
+    assert result.model.bic == pytest.approx(2 * 1130.26396 + 11 * np.log(272))
 
 
 def test_the_default_tolerance_crosses_the_plateau():
@@ -133,7 +133,7 @@ def test_a_collapsed_fit_never_beats_a_sound_one():
 @pytest.mark.parametrize(
     ("points", "k", "sentence"),
     [
-        ([[1, 2]], 1, "two or more rows"),
+        ([[1, 2]], 1, "Every row has the same"),
         ([[1, 2]] * 5, 1, "Every row has the same"),
         ([[1, 2], [3, 5]] * 5, 3, "only 2 distinct rows"),
         ([[np.nan]] * 3, 1, "column of numbers"),
@@ -157,7 +157,7 @@ def test_what_is_left_out_is_named():
     columns = [numbers(*pair) for pair in (("x", x), ("flat", [1] * 20), ("none", [np.nan] * 20))]
     table = Table("t", (*columns, categories("kind", "ab" * 10)), Cells(np.arange(20) == 7))
     result = best(table, k=1)
-    assert len(result.fitted.rows) == 18
+    assert len(result.dataset.rows) == 18
     for part in ("“flat” (constant)", "“none” (empty)", "“kind” (categories)", "row 5", "row 8"):
         assert part in said(result)
 

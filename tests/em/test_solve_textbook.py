@@ -109,7 +109,7 @@ def test_a_lock_holds_its_part_and_the_bound_is_the_textbook_one(family, part):
     covariances = {"full": 18, "tied": 6, "diag": 9, "spherical": 3}[family]
     free = {"weights": 2, "means": 9, "covariances": covariances}
     count = sum(free.values()) - free[part]
-    assert end.bic == pytest.approx(-2 * end.run.log_likelihood + count * np.log(300))
+    assert end.model.bic == pytest.approx(-2 * end.run.log_likelihood + count * np.log(300))
 
 
 def test_locked_means_have_their_covariance_about_the_lock():

@@ -1,5 +1,7 @@
 """Diagnoses, the sweep, and reading and applying a fit."""
 
+import pickle
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -7,9 +9,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.maths.em.agreement import adjusted_rand
-from bayesgui.topics.em import TOPIC, sheets, sweep
+from bayesgui.topics.em import TOPIC, sweep
 from bayesgui.topics.em.spec import EmSpec, Placement
 from tests.em.cases import (
     FAITHFUL,
@@ -63,8 +66,12 @@ def test_a_sweep_in_batches_gives_the_fits_of_find_best_fit():
     for found in spec.sweep.candidates:
         loaded = TOPIC.solve(sweep.loaded(spec, found), table)
         assert loaded.timeline.finished
-        assert loaded.bic == found.bic == best(table, k=found.k, covariance=found.covariance).bic
-    for stale in (replace(spec, columns=("x0",)), replace(spec, tolerance=0.1)):
+        assert (
+            loaded.model.bic
+            == found.bic
+            == best(table, k=found.k, covariance=found.covariance).model.bic
+        )
+    for stale in (replace(spec, data=Selection(inputs=("x0",))), replace(spec, tolerance=0.1)):
         assert not TOPIC.solve(stale, table).comparison.scored
     assert TOPIC.before_table_edit(spec, None).sweep is None
 
@@ -103,21 +110,25 @@ def test_applying_matches_columns_by_name_and_names_what_it_leaves_out():
     other = Table(
         "other",
         (
-            numbers(second, [*points[:3, 1], 70, np.nan, 1e300]),
+            numbers(second, [*points[:3, 1], 70, np.nan, 1e99]),
             categories("note", "abcdef"),
             numbers(first, [*points[:3, 0], np.nan, np.nan, 2]),
         ),
     )
-    scored = TOPIC.apply(result, other)
+    model = pickle.loads(pickle.dumps(result.fitted()))
+    applied = model.apply(other)
+    scored = applied.beside(other, model.schema)
     found = scored.find("P(component 1)").values
     assert_allclose(found[:3], shares(result)[0, :3])
     wanted = log_densities(np.array([[np.nan, 70]]), result.run.mixture)
     assert_allclose(scored.find("log density").values[3:], [*wanted, np.nan, np.nan])
-    assert "row 5" in scored.notes[0] and "row 6" in scored.notes[1]
-    assert first in TOPIC.apply(result, Table("one", other.columns[:2])).notes[-1]
-    with pytest.raises(InputError, match="none of the fitted columns"):
-        TOPIC.apply(result, IRIS)
-    total = sheets.memberships(result, FAITHFUL).find("log density").values.sum()
+    blank, far = (notice.text for notice in applied.notices[-2:])
+    assert "row 5" in blank and "row 6" in far
+    assert applied.plain()["labels"].tolist() == [*scored.find("component").values[:4], None, None]
+    assert first in model.apply(Table("one", other.columns[:2])).notices[0].text
+    with pytest.raises(InputError, match="lacks “eruptions"):
+        model.apply(IRIS)
+    total = result.exported().find("log density").values.sum()
     assert total == pytest.approx(result.run.log_likelihood)
 
 
@@ -127,4 +138,4 @@ def test_a_sweep_of_many_rows_gives_up_only_losers():
     assert spec.k == 2
     assert [found.finished for found in spec.sweep.candidates] == [True, True, False]
     loser = spec.sweep.candidates[2]
-    assert TOPIC.solve(sweep.loaded(spec, loser), table).bic == loser.bic
+    assert TOPIC.solve(sweep.loaded(spec, loser), table).model.bic == loser.bic

@@ -129,7 +129,7 @@ def test_an_unlikely_row_can_be_picked_and_a_hole_is_explained(app):
     app.press("End")
     app.choose("Side view", "Least likely")
     app.click_cell(app.page.side_card.grid, 0, 0)
-    assert app.result.marked == app.result.unlikely.places[0]
+    assert app.result.picked == app.result.unlikely.places[0]
     places = app.result.places
     point = max(np.transpose(places.points)[places.unsure], key=lambda place: place[1])
     assert "is expected at" in app.hover(app.page.canvas.plot, point)

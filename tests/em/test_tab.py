@@ -22,7 +22,7 @@ def cell(grid, row, column):
 def test_e_changes_only_colours_and_m_only_components(em):
     def seen():
         result = em.result
-        return result.colouring.colours.tobytes(), (result.means.tobytes(), result.bic)
+        return result.colouring.colours.tobytes(), (result.means.tobytes(), result.model.bic)
 
     for step in range(6):
         before = seen()
@@ -73,7 +73,7 @@ def test_a_drag_is_one_undo_step_and_em_goes_on_from_it(em, preset, target, step
     assert_array_equal(moved.run.mixture.means[1:], before.run.mixture.means[1:])
     assert history.place == index + 1
     em.press("Right", 2 - moved.step % 2)
-    points = np.array([column.values for column in moved.fitted.columns]).T
+    points = np.array([column.values for column in moved.dataset.inputs]).T
     wanted = shares(moved) @ points / shares(moved).sum(axis=1)[:, None]
     assert_allclose(em.result.run.mixture.means, wanted)
     em.window.document.go_to(index)
@@ -103,11 +103,11 @@ def test_a_clicked_point_has_the_same_numbers_everywhere(em, tmp_path):
     assert words.number(share) in em.result.working.formula[-1]
     assert words.percent(share) in em.hover(em.page.canvas.plot, point)
     sheets = {}
-    for sheet in em.model.topic.sheets[:2]:
+    for name in em.result.report.exports:
         em.dialogs.path = tmp_path / "sheet.csv"
-        em.window.exports.save_sheet(sheet, at_step=True)
+        em.window.exports.save_results(name, at_step=True)
         text = em.dialogs.path.read_text("utf-8-sig")
-        sheets[sheet.name] = list(csv.DictReader(text.splitlines()))
+        sheets[name] = list(csv.DictReader(text.splitlines()))
     row = sheets["memberships"][148]
     assert float(row[f"P(component {row['component']})"]) == share
     assert [float(row["mean of waiting (min)"]) for row in sheets["parameters"]] == [79, 64]
