@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QSlider
 
 from bayesgui.data.reading import read_table
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import TOPIC
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
@@ -71,7 +72,7 @@ def plain_filter(table, positive):
 def mushroom(path):
     table = read_table(path)
     for positive in "pe":
-        spec = VersionSpaceSpec(step=END, positive=positive)
+        spec = VersionSpaceSpec(step=END, data=Selection(positive=positive))
         # A copy of the table is new to every cache.
         ours = timed(lambda spec=spec: TOPIC.solve(spec, replace(table)))
         peer = plain_filter(table, positive)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from bayesgui.data.table import Table, coded
-from bayesgui.maths.version_space.history import Examples
+from bayesgui.maths.version_space.elimination import TrainingSet
 from bayesgui.maths.version_space.spaces import Conjunctions
 
 
@@ -35,7 +35,7 @@ def boundaries(shape, members):
 
 def as_examples(shape, rows):
     codes = np.array([x for x, _ in rows], np.int16).reshape(-1, len(shape)).T
-    return Examples(Conjunctions(shape), codes, np.array([label for _, label in rows], bool))
+    return TrainingSet(Conjunctions(shape), codes, np.array([label for _, label in rows], bool))
 
 
 def as_table(codes, labels, width):

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 
+import bayesgui
 from bayesgui.documents import storage
 
 SPORT = """Sky,AirTemp,Humidity,Wind,Water,Forecast,Enjoy
@@ -38,10 +40,14 @@ def test_declared_values_noise_and_a_query(sport):
 
 def test_the_report_and_the_document(sport, tmp_path):
     status, report, notices = sport("Yes", "--save", tmp_path / "a.bayes")
-    assert status == 0 and "leaves 3 of 244" in report and "“Wind”" in notices
+    assert (
+        status == 0
+        and re.search(r"Size of H: +244\n.*Hypotheses left: +3\n", report, re.DOTALL)
+        and "“Wind”" in notices
+    )
     saved = storage.load(tmp_path / "a.bayes")
     document, tab = saved.document, saved.tab
-    assert document.spec(tab).positive == "Yes"
+    assert document.spec(tab).data.positive == "Yes"
 
 
 @pytest.mark.parametrize(
@@ -74,3 +80,31 @@ def test_mushroom(command, corpus, positive):
     assert (found["sizes"][-1], found["specific"], found["general"]) == (0, [], [])
     # One of the 22 attributes is constant.
     assert found["sizes"][0] == (2**21 if positive == "p" else found["hypotheses"] - 2**21)
+
+
+def test_the_label_and_the_positive_class_are_optional(command, sport, tmp_path):
+    assert command("version-space", tmp_path / "sport.csv", "--json") == sport("Yes", "--json")
+
+
+def test_the_command_the_document_and_the_estimator_give_one_vote(command, sport, tmp_path):
+    new, saved = tmp_path / "new.csv", tmp_path / "a.bayes"
+    new.write_text(
+        "sky,airtemp,humidity,wind,water,forecast\n"
+        "Sunny,Cold,Normal,Strong,Warm,Same\nSunny,Warm,Normal,Weak,Warm,Same\n"
+    )
+    direct = json.loads(sport("Yes", *DECLARED, "--json", "--predict", new, "--save", saved)[1])
+    later = json.loads(command("predict", saved, new, "--json")[1])
+    model = bayesgui.load(saved)
+    with pytest.warns(bayesgui.NoticeWarning, match="tie"):
+        loaded = model.predict_proba(bayesgui.read(new)).tolist()
+    for found in (direct["probabilities"], later["probabilities"], loaded):
+        assert found == [pytest.approx([2 / 3, 1 / 3]), pytest.approx([1 / 2, 1 / 2])]
+    assert (model.classes_.tolist(), model.size_, model.positive) == (["No", "Yes"], 6, "Yes")
+
+
+def test_an_empty_version_space_predicts_only_with_noise(sport, tmp_path):
+    flags = "No", "--columns", "Humidity", "-o", tmp_path / "out.csv"
+    status, _, errors = sport(*flags)
+    assert status == 2 and "The version space is empty" in errors
+    assert sport(*flags, "--noise", "0.1")[0] == 0
+    assert "predicted Enjoy,P(Yes),P(No)" in (tmp_path / "out.csv").read_text("utf-8-sig")

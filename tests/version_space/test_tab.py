@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QSlider
 
+from bayesgui.data import edits
+from bayesgui.data.table import numbers
 from tests.driver import pixels
 from tests.version_space import oracle
 
@@ -20,11 +22,11 @@ def size(app):
 
 
 def test_stepping_puts_tiles_out(tab):
-    seen, lit = [size(tab)], [np.count_nonzero(pixels(tab.page.wall) == 0xFF1179BD)]
+    seen, lit = [size(tab)], [np.count_nonzero(pixels(tab.page.grid) == 0xFF1179BD)]
     for _ in range(4):
         tab.press("Right")
         seen.append(size(tab))
-        lit.append(np.count_nonzero(pixels(tab.page.wall) == 0xFF1179BD))
+        lit.append(np.count_nonzero(pixels(tab.page.grid) == 0xFF1179BD))
     assert seen == ["973", "64", "32", "28", "6"]
     assert lit == sorted(set(lit), reverse=True) and lit[-1]
     assert [[node.boundary for node in row] for row in tab.page.lattice.rows] == [
@@ -39,9 +41,9 @@ def test_stepping_puts_tiles_out(tab):
 def test_clicking_a_hypothesis_says_what_became_of_it(tab):
     tab.do("finish")
     page = tab.page
-    everything = page.tiles.centre(tab.result.wall.place(0))
-    assert tab.hover(page.wall, everything) == "?, ?, ?, ?, ?, ?\nremoved by example 3"
-    tab.click(page.wall, everything)
+    everything = page.tiles.centre(tab.result.grid.place(0))
+    assert tab.hover(page.grid, everything) == "?, ?, ?, ?, ?, ?\nremoved by example 3"
+    tab.click(page.grid, everything)
     assert tab.result.working.text.startswith("Example 3 removed it")
     view = page.boundaries.view()
     tab.click(page.boundaries, view.data(page.lattice.boxes(view)[0][1].center()))
@@ -85,7 +87,7 @@ def test_a_new_instance_is_voted_on_suggested_and_added_in_one_undo_step(tab):
 
 
 def test_a_value_is_declared(tab):
-    tab.push("Attributes and values")
+    tab.push("Columns")
     tab.type("Declare a value", "Wind=Gusty")
     assert size(tab) == "1,297"
 
@@ -96,13 +98,13 @@ def test_measurements_are_cut_into_thirds_when_there_is_nothing_else(tab):
     tab.click_cell(tab.page.query, 0, 1)
     asked = tab.result.vote.instance
     tab.push("Add as no")
-    assert tab.result.problem.examples.instance(0) == asked and size(tab) == "241"
+    assert tab.result.examples.instance(0) == asked and size(tab) == "241"
 
 
 def test_a_wide_table_steps_without_tiles(tab):
     codes = np.random.default_rng(0).integers(3, size=(300, 22))
     tab.use(oracle.as_table(codes, codes[:, 4] == 1, 3))
-    assert "past the limit" in tab.page.main.hint.text() and not tab.page.wall.isVisible()
+    assert "past the limit" in tab.page.main.hint.text() and not tab.page.grid.isVisible()
     tab.press("Right", 3)
     assert not tab.page.examples.horizontalScrollBar().isVisible()
     tab.do("finish")
@@ -136,3 +138,13 @@ def test_numbers_are_clicked_and_typed(tab):
     assert tab.page.concepts.texts(1)[1] == ["powers of 2", "0.9735", "0.1425"]
     tab.type("Numbers", "101")
     assert "from 1 to 100" in tab.tab.refusal.text()
+
+
+def test_an_answer_follows_a_row_that_counts_several_times(tab):
+    table = oracle.as_table(np.array([[0, 0], [1, 1]]), [1, 0], 2)
+    tab.use(edits.beside(table, "counted", [numbers("n", [3, 2], "weight")]))
+    tab.press("Right")
+    tab.click_cell(tab.page.query, 0, 1)
+    tab.push("Add as yes")
+    assert (tab.result.step, tab.result.working.title) == (4, "Example 2 is positive")
+    assert size(tab) == "2"

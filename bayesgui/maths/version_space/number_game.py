@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.version_space.belief import TIE
+from bayesgui.maths.decisions import TIE
 from bayesgui.maths.version_space.spaces import Concepts
 
 LARGEST = 100
@@ -39,7 +39,7 @@ def prior(uniform: bool) -> Floats:
 
 
 def likelihood(numbers: Sequence[int], size_principle: bool) -> Floats:
-    """By the size principle each example is drawn from the concept; otherwise it only fits."""
+    """Return each concept's likelihood: by the size principle, or else 1 if it fits."""
     fits: Floats = SPACE.members[:, np.array(numbers, np.intp) - 1].prod(axis=1)
     return fits / SIZES ** len(numbers) if size_principle else fits
 

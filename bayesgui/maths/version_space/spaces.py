@@ -23,17 +23,17 @@ Rectangle = tuple[int, int, int, int]  # left, right, bottom and top, edges incl
 class Space(Hashable, Protocol):
     @property
     def shape(self) -> tuple[int, ...]:
-        """Instances are numbered as the cells of an array of this shape."""
+        """Return the shape of the array as whose cells the instances are numbered."""
 
     @property
     def count(self) -> int:
-        """How many hypotheses there are."""
+        """Return the number of hypotheses."""
 
     def cover(self, values: Floats) -> Floats:
-        """For each hypothesis, the sum of the values of the instances that it calls positive."""
+        """Sum (instances, ...) values over what each hypothesis covers, to (hypotheses, ...)."""
 
     def votes(self, weights: Floats) -> Floats:
-        """For each instance, the sum of the weights of the hypotheses that call it positive."""
+        """Sum (hypotheses, ...) weights over what covers each instance, to (instances, ...)."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Conjunctions:
         return self.fold(values, np.add, 0)
 
     def fold(self, values: NDArray[Any], combine: np.ufunc, nothing: float) -> NDArray[Any]:
-        """`cover`, combining in any way. The empty concept gets `nothing`."""
+        """Reduce as `cover` does, but by `combine`. The empty concept gets `nothing`."""
         batch, done = values.shape[1:], 1
         for width in self.shape:
             values = values.reshape(done, width, -1)
@@ -67,6 +67,15 @@ class Conjunctions:
             done *= width
         return sums.reshape(done, *batch)
 
+    def votes_at(self, weights: Floats, codes: Ints) -> Floats:
+        """Return the votes for (attributes, instances) codes. ANY satisfies no constraint."""
+        sums = weights[:-1].reshape(self._digits).copy()
+        for axis in range(sums.ndim):
+            along = np.moveaxis(sums, axis, 0)
+            along[1:] += along[:1]
+        votes: Floats = sums[tuple(codes + 1)]
+        return votes
+
     def hypothesis(self, index: int) -> Conjunction:
         if index == self.count - 1:
             return ()
@@ -78,7 +87,7 @@ class Conjunctions:
         return int(np.ravel_multi_index([code + 1 for code in hypothesis], self._digits))
 
     def constraints(self) -> Ints:
-        """How many each hypothesis has; the empty concept counts as one more than any other."""
+        """Return the (hypotheses,) counts of constraints. The empty concept has the most."""
         counts = np.zeros(1, np.intp)
         for digits in self._digits:
             counts = np.add.outer(counts, np.arange(digits) > 0).ravel()
@@ -113,7 +122,7 @@ class Rectangles:
         return np.outer(self._inside[:, x] > 0, self._inside[:, y] > 0).ravel()
 
     def maximal(self, alive: Bools) -> list[Rectangle]:
-        """The members of a version space that cannot grow by a step on any side."""
+        """Return the members of a (hypotheses,) mask that cannot grow by a step on any side."""
         low, high = np.triu_indices(self.side)
         spans = len(low)
         places = np.full((self.side + 1, self.side + 1), spans)  # off the grid: a row of False
@@ -128,7 +137,7 @@ class Rectangles:
 
     @cached_property
     def _inside(self) -> Floats:
-        """Whether each span along an axis holds each coordinate."""
+        """Return (spans, side): 1 where a span along an axis holds a coordinate."""
         (low, high), at = np.triu_indices(self.side), np.arange(self.side)
         inside: Floats = ((low[:, None] <= at) & (at <= high[:, None])).astype(float)
         return inside
@@ -136,7 +145,7 @@ class Rectangles:
 
 @dataclass(frozen=True, eq=False)
 class Concepts:
-    """Any few concepts, spelled out."""
+    """A few concepts of any form, each given by its members."""
 
     shape: tuple[int, ...]
     members: Floats  # (concepts, instances), 0 or 1

@@ -34,7 +34,7 @@ class Subsets:
     masks: int
 
     def remaining(self) -> Ints:
-        """How many subsets are left at the start, and after each mask."""
+        """Return (masks + 1,) counts of the subsets left at the start and after each mask."""
         weights = _products([2.0 ** len(group) - 1 for group in self.groups])
         removed = np.bincount(self.first, weights, self.masks + 1).astype(np.int64)
         return removed[::-1].cumsum()[::-1]
@@ -43,7 +43,7 @@ class Subsets:
         return int(_products([len(group) for group in self.groups])[self._minimal].sum())
 
     def minimal(self) -> Iterator[int]:
-        """The smallest subsets that are left: each takes one attribute from each of its groups."""
+        """Yield the smallest subsets left: each takes one attribute from each of its groups."""
         for cell in np.flatnonzero(self._minimal).tolist():
             for chosen in product(*(self.groups[bit] for bit in bits(cell))):
                 yield sum(1 << attribute for attribute in chosen)
@@ -62,7 +62,7 @@ def bits(mask: int) -> list[int]:
 
 
 def subsets(free: int, masks: Ints) -> Subsets | None:
-    """The subsets of `free`, or None where the masks tell too many of its attributes apart."""
+    """Table the subsets of `free`, or return None if the masks tell too many of its bits apart."""
     alike: dict[bytes, list[int]] = {}
     for attribute in bits(free):
         alike.setdefault((masks & (1 << attribute) != 0).tobytes(), []).append(attribute)
@@ -70,13 +70,13 @@ def subsets(free: int, masks: Ints) -> Subsets | None:
 
 
 def remaining(free: int, masks: Ints) -> Ints:
-    """How many subsets of `free` are left at the start, and after each mask that can be counted."""
+    """Count the subsets of `free` left at the start, and after each mask that can be counted."""
     table = subsets(free, masks)
     return table.remaining() if table else _by_inclusion_and_exclusion(free, masks & free)
 
 
 def evenest(free: int, masks: Ints) -> int | None:
-    """The subset of `free` that holds the nearest to half of those left; None if too many."""
+    """Return the subset of `free` that holds nearest to half of those left; None if too many."""
     attributes = bits(free)
     if len(attributes) > MOST_GROUPS:
         return None
@@ -89,7 +89,7 @@ def evenest(free: int, masks: Ints) -> int | None:
 
 
 def _by_inclusion_and_exclusion(free: int, masks: Ints) -> Ints:
-    """A signed sum over the masks' distinct intersections, of which real data have few.
+    """Count by a signed sum over the masks' distinct intersections, of which real data have few.
 
     The terms may wrap around in 64 bits, which leaves their sum right.
     """
@@ -122,7 +122,7 @@ def _tabled(groups: list[list[int]], masks: Ints) -> Subsets:
 
 
 def _pairs(table: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
-    """Bit by bit, views of the cells without it and of the same cells with it."""
+    """Yield, bit by bit, views of the cells without it and of the same cells with it."""
     for bit in range(int(math.log2(len(table)))):
         progress.check()
         halves = table.reshape(-1, 2, 1 << bit)
@@ -133,7 +133,7 @@ def _pairs(table: NDArray[Any]) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
 
 
 def _products(factors: list[float]) -> Floats:
-    """For each cell, the product of the factors of its bits."""
+    """Return for each cell the product of the factors of its bits."""
     products = np.ones(1 << len(factors))
     for bit, factor in enumerate(factors):
         np.multiply(products[: 1 << bit], factor, out=products[1 << bit : 2 << bit])

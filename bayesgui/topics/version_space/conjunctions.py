@@ -1,6 +1,7 @@
 """Solving for conjunctions over a table."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,42 +10,42 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.errors import InputError
+from bayesgui.learners import concept
+from bayesgui.learners.attributes import Attributes
+from bayesgui.learners.concept import NEEDS, Concept, Elimination, Options, count
+from bayesgui.learners.model import FittedModel
 from bayesgui.maths.version_space import boundaries
-from bayesgui.maths.version_space.belief import (
-    Belief,
-    Mistakes,
-    bits_from_asking,
-    count_mistakes,
-    observed,
-)
 from bayesgui.maths.version_space.boundaries import General
-from bayesgui.maths.version_space.history import MOST_LISTED, Examples, Sizes
+from bayesgui.maths.version_space.elimination import TrainingSet
+from bayesgui.maths.version_space.posterior import Mistakes, Posterior, information_gain, observed
 from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.maths.version_space.subsets import MOST_GROUPS
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.report import Working
-from bayesgui.topics.version_space import learned
-from bayesgui.topics.version_space.learned import Learned, count
-from bayesgui.topics.version_space.problem import Problem, problem_of
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.topic import Mode
+from bayesgui.topics.version_space import results
+from bayesgui.topics.version_space.hypothesis_grid import HypothesisGrid, hypothesis_grid
+from bayesgui.topics.version_space.results import EMPTY, EliminationResult
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
-from bayesgui.topics.version_space.wall import Wall, wall
 
+QUESTION = "Which hypotheses are still standing?"
 MOST_IN_LATTICE = 64
-MOST_GENERAL = 100_000  # members of G that are exported
+MOST_EXPORTED = 100_000  # members of G, and MAP hypotheses
 
 _GENERAL_SHOWN = 40
+_MAP_SHOWN = 20
+_VALUES_SHOWN = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
-    """The version space at one step, whatever the noise."""
+class Boundaries:
+    """S and G at one step, whatever the noise."""
 
-    size: int | None
-    telling: Examples  # fewer examples with the same version space
-    specific: Conjunction | None = None  # None where it is empty
-    general: General | None = None  # None where it is empty, or too large to find
+    specific: Conjunction | None = None  # None where the version space is empty
+    general: General | None = None  # None where it is too large to find
     lattice: tuple[list[list[Conjunction]], list[tuple[int, int]]] | None = None
     conflict: tuple[int, ...] = ()  # examples that cannot all be right; the negative is last
 
@@ -53,226 +54,325 @@ class Standing:
 class Vote:
     instance: tuple[int, ...]
     yes: int | None  # members of the version space; None with noise, or where it is not counted
-    share: float | None  # the probability that the concept says yes
+    probability: float | None  # that the concept says yes
     summary: str
     detail: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ConjunctionResult(Learned):
-    problem: Problem
-    standing: Standing
-    mistakes: Mistakes | None  # with noise
-    wall: Wall | None
+class ConjunctionResult(EliminationResult):
+    dataset: Dataset
+    concept: Concept  # the `model`, even where it cannot vote
+    examples: TrainingSet  # all of them, seen or not
+    boundaries: Boundaries
+    grid: HypothesisGrid | None
     tiles: Colours | None
     vote: Vote
     picked: Conjunction | None
 
     @property
-    def sizes(self) -> Sizes:
-        return self.problem.sizes
+    def attributes(self) -> Attributes:
+        return self.concept.attributes
+
+    def fitted(self) -> FittedModel:
+        if self.model is None:
+            raise InputError(self.concept.why_no_vote)
+        return self.model
 
     def layout(self) -> Ints:
-        shape = self.problem.space.shape
+        shape = self.examples.space.shape
         return np.arange(math.prod(shape)).reshape(math.prod(shape[: len(shape) // 2]), -1)
 
     def instance_name(self, instance: int) -> str:
-        codes = np.unravel_index(instance, self.problem.space.shape)
-        return self.problem.spelled(tuple(map(int, codes)))
+        codes = np.unravel_index(instance, self.examples.space.shape)
+        return self.attributes.spelled(tuple(map(int, codes)))
 
     def seen(self) -> dict[int, bool]:
-        examples, part = self.problem.examples, slice(self.step)
+        examples, part = self.examples, slice(self.step)
         latest = np.full(math.prod(examples.space.shape), -1)
         latest[examples.instances[part]] = examples.labels[part]
         return {int(instance): bool(latest[instance]) for instance in np.flatnonzero(latest >= 0)}
 
+    def whole_general(self) -> list[Conjunction] | None:
+        """Return all of G, or None where it is too large to find or to list."""
+        found = self.boundaries.general
+        if found and len(found.members) < found.count <= MOST_EXPORTED:
+            found = boundaries.general(self.concept.informative, MOST_EXPORTED)
+        return found.members if found and found.count <= MOST_EXPORTED else None
+
+    def map_hypotheses(self, most: int) -> list[Conjunction]:
+        """Return the first of the hypotheses with the fewest mistakes; none without noise."""
+        if self.mistakes is None:
+            return []
+        best = np.flatnonzero(self.mistakes.each == self.mistakes.fewest)[:most]
+        return list(map(self.examples.space.hypothesis, best.tolist()))
+
+    def describe(self) -> Report:
+        found, written = self.boundaries, self.attributes.written
+        specific = "none" if found.specific is None else written(found.specific, specific=True)
+        general = list(map(written, found.general.members)) if found.general else []
+        members = found.general.count if found.general else None
+        givens = self._givens("a value or “?” for each attribute, and the empty concept ∅")
+        answers = self._answers(specific, general, members)
+        if found.conflict and not self.noise:
+            answers.append(Fact("Why it is empty", _why_empty(self.dataset, found.conflict)))
+        if self.attributes.coded(self.spec.query):
+            givens.append(Fact("New instance", written(self.vote.instance, specific=True)))
+            answers += [Fact("Vote on it", self.vote.summary), Fact("Verdict", self.vote.detail)]
+        return Report(
+            QUESTION,
+            givens,
+            answers,
+            [
+                Listing("attributes", self._values, "problem"),
+                Listing("examples that change the size", self._changes),
+                Listing(
+                    "boundaries",
+                    self._both_boundaries,
+                    None if found.lattice or found.conflict else "answer",
+                    exported=True,
+                ),
+                Listing("members, from S to G", self._members),
+                *self._tables(specific, general, members),
+                Listing("MAP hypotheses", self._best),
+            ],
+        )
+
+    def _values(self) -> Table:
+        inputs = self.attributes.inputs
+        values = [words.listed(map(words.clipped, a.values), _VALUES_SHOWN) for a in inputs]
+        return tabulated("Attributes", ("attribute", [a.name for a in inputs]), ("values", values))
+
+    def _changes(self) -> Table:
+        steps = np.array([step for step in self.sizes.steps[1:] if step <= self.step], np.intp)
+        return tabulated(
+            "Sizes",
+            ("row", self.dataset.rows[steps - 1] + 1),
+            ("label", list(map(results.sign, self.examples.labels[steps - 1]))),
+            ("hypotheses left", list(map(count, self.sizes.sizes[1 : len(steps) + 1]))),
+        )
+
+    def _both_boundaries(self) -> Table:
+        general, specific = self.whole_general(), self.boundaries.specific
+        in_full, blank = self.attributes.in_full, [""] * len(self.attributes.inputs)
+        rows = [[EMPTY, *blank] if specific is None else ["S", *in_full(specific, specific=True)]]
+        rows += [["G", *in_full(member)] for member in general or []]
+        if general is None:
+            rows.append(["G is too large to list", *blank])
+        return self._by_attribute("S and G", "boundary", rows)
+
+    def _members(self) -> Table:
+        in_full = self.attributes.in_full
+        members = (member for level in lattice_levels(self.boundaries) for member in level)
+        rows = [[name, *in_full(h, specific=name.startswith("S"))] for h, name in members]
+        return self._by_attribute("Members", "boundary", rows)
+
+    def _best(self) -> Table:
+        best = enumerate(map(self.attributes.in_full, self.map_hypotheses(_MAP_SHOWN)), 1)
+        total = int(self.mistakes.tally[0][0]) if self.mistakes else 0
+        return self._by_attribute("MAP", f"of {total:,}", [[str(n), *each] for n, each in best])
+
+    def _by_attribute(self, name: str, first: str, rows: Sequence[Sequence[str]]) -> Table:
+        titles = first, *(attribute.name for attribute in self.attributes.inputs)
+        return tabulated(name, *((title, [r[i] for r in rows]) for i, title in enumerate(titles)))
+
 
 def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
-    problem = problem_of(spec, table)
-    step = min(spec.step, len(problem.examples))
-    standing, removals, tiled = _standing(problem, step), problem.removals, wall(problem.space)
-    mistakes = _mistakes(problem, step, spec.noise) if spec.noise else None
-    belief = tiles = None
-    if removals is not None:
-        belief = (
-            mistakes.belief if mistakes else Belief(problem.space, (removals >= step).astype(float))
-        )
-        if tiled:
-            tiles = tiled.weighted(belief.weights) if mistakes else tiled.eliminated(removals, step)
-    picked = None if spec.picked is None else problem.coded(spec.picked)
+    dataset = dataset_of(table, spec.data, NEEDS)
+    run, step = _eliminate(dataset), min(spec.step, len(dataset.rows))
+    model, mistakes = run.after(step, Options(spec.noise))
+    found, grid = _boundaries(run, step), hypothesis_grid(run.examples.space)
+    posterior = tiles = None
+    if model.weights is not None and run.removals is not None:
+        posterior = mistakes.posterior if mistakes else Posterior(run.examples.space, model.weights)
+        if grid:
+            tiles = (
+                grid.weighted(model.weights) if mistakes else grid.eliminated(run.removals, step)
+            )
+    picked = None if spec.picked is None else run.attributes.coded(spec.picked)
     if picked is None:
-        working = _working(problem, step, standing, mistakes)
+        working = _working(run, step, found, mistakes)
     else:
-        working = _fate(problem, step, standing, mistakes, picked)
+        working = _fate(run, step, mistakes, picked)
+    notices = (*dataset.notices, *run.notices)
+    if not spec.noise:
+        notices = (*_notices(run, model.size, found), *notices) or (results.HANDOUT,)
     return ConjunctionResult(
         spec=spec,
         working=working,
-        notices=(*_notices(problem, standing, spec.noise), *problem.notices),
-        timeline=learned.timeline(step, len(problem.examples)),
+        notices=notices,
+        timeline=results.timeline(step, len(dataset.rows)),
+        dataset=dataset,
+        model=None if model.why_no_vote else model,
         step=step,
-        belief=belief,
-        problem=problem,
-        standing=standing,
+        posterior=posterior,
+        sizes=run.sizes,
         mistakes=mistakes,
-        wall=tiled,
+        concept=model,
+        examples=run.examples,
+        boundaries=found,
+        grid=grid,
         tiles=tiles,
-        vote=_vote(problem, standing, mistakes, spec.query),
+        vote=_vote(run, model, mistakes, spec.query),
         picked=picked,
     )
 
 
+MODE = Mode("conjunctions", "Conjunctions", solve, NEEDS)
+
+
+def lattice_levels(found: Boundaries) -> list[list[tuple[Conjunction, str]]]:
+    """Return a small version space level by level, each member with "S", "G", "S = G" or ""."""
+    levels, links = found.lattice or ([], [])
+    members = [member for level in levels for member in level]
+    inner = {members[upper] for upper, _ in links}
+
+    def name(member: Conjunction) -> str:
+        if member == found.specific:
+            return "S" if member in inner else "S = G"
+        return "" if member in inner else "G"
+
+    return [[(member, name(member)) for member in level] for level in levels]
+
+
 def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:
-    """What has become of a hypothesis, in a few words."""
-    problem = result.problem
-    first, wrong = boundaries.first_mistake(problem.examples.take(slice(result.step)), hypothesis)
+    """Say in a few words what has become of a hypothesis."""
+    first, wrong = boundaries.first_mistake(result.examples.take(slice(result.step)), hypothesis)
     if first is None:
         return "fits every example so far"
     if result.mistakes:
         return f"makes {words.counted(wrong, 'mistake')}"
-    return f"removed by example {problem.row_name(first)}"
+    return f"removed by example {_rows(result.dataset, first)}"
 
 
 def conflict_lines(result: ConjunctionResult) -> list[str]:
-    """Why the version space is empty, as an argument in three steps."""
-    problem, (*positives, negative) = result.problem, result.standing.conflict
-    least = boundaries.specific(problem.examples.take(np.array(positives)))
-    rows = f"example{'s' * (len(positives) > 1)} {words.listed(map(problem.row_name, positives))}"
+    """Say why the version space is empty, as an argument in three steps."""
+    spelled, (*positives, negative) = result.attributes.spelled, result.boundaries.conflict
+    least = boundaries.specific(result.examples.take(np.array(positives)))
+    rows = f"{'examples' if len(positives) > 1 else 'example'} {_rows(result.dataset, *positives)}"
     return [
-        f"To cover positive {rows}, h must be at least as general as “{problem.spelled(least)}”.",
-        f"That also covers negative example {problem.row_name(negative)}, "
-        f"“{problem.spelled(problem.examples.instance(negative))}”.",
+        f"To cover positive {rows}, h must be at least as general as “{spelled(least)}”.",
+        f"That also covers negative example {_rows(result.dataset, negative)}, "
+        f"“{spelled(result.examples.instance(negative))}”.",
         "So no hypothesis fits, and there is no S and no G.",
     ]
 
 
-def whole_general(result: ConjunctionResult) -> list[Conjunction] | None:
-    """None where G is too large to find or to list."""
-    standing = result.standing
-    if standing.size == 0:
-        return []
-    found = boundaries.general(standing.telling, MOST_GENERAL)
-    return found.members if found and found.count <= MOST_GENERAL else None
+def _rows(dataset: Dataset, *examples: int) -> str:
+    """Name examples by their rows in the table."""
+    return words.listed(f"{dataset.rows[example] + 1:,}" for example in examples)
+
+
+@remembered(2)
+def _eliminate(dataset: Dataset) -> Elimination:
+    """Neither the step nor the noise is in the key, so changing them goes over no row again."""
+    return concept.eliminate(dataset)
 
 
 @remembered(4)
-def _standing(problem: Problem, step: int) -> Standing:
-    size, which = problem.sizes.at(step), problem.sizes.telling(step)
-    telling = problem.examples.take(which)
+def _boundaries(run: Elimination, step: int) -> Boundaries:
+    size, which = run.sizes.at(step), run.sizes.informative(step)
     if size == 0:
-        positives, negative = boundaries.conflict(problem.examples.take(slice(which[-1] + 1)))
-        return Standing(size, telling, conflict=(*positives, negative))
-    small = size is not None and size <= MOST_IN_LATTICE and telling.widenings
-    return Standing(
-        size,
-        telling,
-        boundaries.specific(telling),
-        boundaries.general(telling, _GENERAL_SHOWN),
-        boundaries.lattice(telling) if small else None,
+        positives, negative = boundaries.conflict(run.examples.take(slice(which[-1] + 1)))
+        return Boundaries(general=General(0, []), conflict=(*positives, negative))
+    informative = run.examples.take(which)
+    small = size is not None and size <= MOST_IN_LATTICE and informative.generalisations
+    return Boundaries(
+        boundaries.specific(informative),
+        boundaries.general(informative, _GENERAL_SHOWN),
+        boundaries.lattice(informative) if small else None,
     )
 
 
-def _mistakes(problem: Problem, step: int, noise: float) -> Mistakes:
-    if problem.removals is None:
-        raise InputError(
-            f"Label noise needs all {count(problem.space.count)} hypotheses listed, and the limit "
-            f"is {MOST_LISTED:,}. Choose fewer attributes, or set the noise to 0."
-        )
-    examples = problem.examples
-    return count_mistakes(problem.space, examples.instances[:step], examples.labels[:step], noise)
-
-
 def _vote(
-    problem: Problem, standing: Standing, mistakes: Mistakes | None, query: tuple[str, ...]
+    run: Elimination, model: Concept, mistakes: Mistakes | None, query: tuple[str, ...]
 ) -> Vote:
-    usual = problem.examples.instance(0) if len(problem.rows) else (0,) * len(problem.attributes)
-    instance, size = problem.coded(query) or usual, standing.size
+    shape, size = run.examples.space.shape, model.size
+    usual = run.examples.instance(0) if len(run.examples) else (0,) * len(shape)
+    instance = run.attributes.coded(query) or usual
     if mistakes:
-        share = float(mistakes.belief.shares.reshape(problem.space.shape)[instance])
-        reads = words.percent(observed(share, mistakes.noise))
-        bits = words.number(bits_from_asking(share, mistakes.noise), 2)
-        detail = f"{_verdict(share)} · reads yes {reads} · worth {bits} bits"
-        return Vote(instance, None, share, f"P(yes) {words.number(share)}", detail)
+        p = float(mistakes.posterior.predictive.reshape(shape)[instance])
+        reads = words.percent(observed(p, mistakes.noise))
+        bits = words.number(information_gain(p, mistakes.noise), 2)
+        detail = f"{_verdict(p)} · reads yes {reads} · worth {bits} bits"
+        return Vote(instance, None, p, f"P(yes) {words.number(p)}", detail)
     if size == 0:
         return Vote(instance, None, None, "undefined", "No hypothesis is left to vote")
-    yes = None if size is None else boundaries.yes_votes(standing.telling, instance)
+    yes = None if size is None else boundaries.yes_votes(model.informative, instance)
     if yes is None or size is None:
         return Vote(instance, None, None, "not counted", "Too many hypotheses are left")
-    bits = words.number(bits_from_asking(yes / size, 0), 3)
+    bits = words.number(information_gain(yes / size, 0), 3)
     detail = f"{_verdict(yes / size)} · its label is worth {bits} bits"
     return Vote(instance, yes, yes / size, f"{count(yes)} yes, {count(size - yes)} no", detail)
 
 
-def _verdict(share: float) -> str:
-    if math.isclose(share, 0.5, rel_tol=1e-12):
+def _verdict(p: float) -> str:
+    if math.isclose(p, 0.5, rel_tol=1e-12):
         return "A tie"
-    return f"{'Yes' if share > 0.5 else 'No'}, {words.percent(max(share, 1 - share))}"
+    return f"{'Yes' if p > 0.5 else 'No'}, {words.percent(max(p, 1 - p))}"
 
 
-def _working(problem: Problem, step: int, standing: Standing, mistakes: Mistakes | None) -> Working:
-    total = problem.space.count
+def _working(run: Elimination, step: int, found: Boundaries, mistakes: Mistakes | None) -> Working:
+    total = run.examples.space.count
     if step == 0:
-        return learned.before_examples(total, "distinct conjunctions")
-    positive = bool(problem.examples.labels[step - 1])
-    title = f"Example {problem.row_name(step - 1)} is {learned.sign(positive)}"
+        return results.before_examples(total, "distinct conjunctions")
+    positive = bool(run.examples.labels[step - 1])
+    title = f"Example {_rows(run.dataset, step - 1)} is {results.sign(positive)}"
     if mistakes:
-        return learned.softened(title, mistakes)
-    why = _why_empty(problem, standing.conflict) if standing.conflict else ""
-    return learned.eliminated(title, problem.sizes.at(step - 1), standing.size, total, why)
+        return results.softened(title, mistakes)
+    why = _why_empty(run.dataset, found.conflict) if found.conflict else ""
+    return results.eliminated(title, run.sizes.at(step - 1), run.sizes.at(step), total, why)
 
 
-def _why_empty(problem: Problem, conflict: tuple[int, ...]) -> str:
-    *positives, negative = map(problem.row_name, conflict)
+def _why_empty(dataset: Dataset, conflict: tuple[int, ...]) -> str:
+    *positives, negative = conflict
     if len(positives) == 1:
         return (
-            f"Examples {positives[0]} and {negative} have the same values and opposite labels, so "
-            "no hypothesis fits both and the posterior is undefined."
+            f"Examples {_rows(dataset, *sorted(conflict))} have the same values and opposite "
+            "labels, so no hypothesis fits both and the posterior is undefined."
         )
     return (
-        f"Any conjunction that covers positive examples {words.listed(positives)} also covers "
-        f"negative example {negative}. A label is wrong, or the concept is no conjunction."
+        f"Any conjunction that covers positive examples {_rows(dataset, *positives)} also covers "
+        f"negative example {_rows(dataset, negative)}. A label is wrong, or the concept is no "
+        "conjunction."
     )
 
 
-def _fate(
-    problem: Problem, step: int, standing: Standing, mistakes: Mistakes | None, picked: Conjunction
-) -> Working:
-    first, wrong = boundaries.first_mistake(problem.examples.take(slice(step)), picked)
-    title, text = f"h = {problem.spelled(picked)}", "It fits every example so far."
+def _fate(run: Elimination, step: int, mistakes: Mistakes | None, picked: Conjunction) -> Working:
+    first, wrong = boundaries.first_mistake(run.examples.take(slice(step)), picked)
+    text, size = "It fits every example so far.", run.sizes.at(step)
     if first is not None:
-        positive = bool(problem.examples.labels[first])
+        positive = bool(run.examples.labels[first])
         verb = "was its first mistake" if mistakes else "removed it"
         text = (
-            f"Example {problem.row_name(first)} {verb}: that example is {learned.sign(positive)}, "
-            f"and h calls it {learned.sign(not positive)}."
+            f"Example {_rows(run.dataset, first)} {verb}: that example is "
+            f"{results.sign(positive)}, and h calls it {results.sign(not positive)}."
         )
     rule = r"P(h \mid D) = \frac{P(D \mid h)}{\textstyle\sum_{h'} P(D \mid h')}"
     if mistakes:
         log = (wrong - mistakes.fewest) * (math.log(mistakes.noise) - math.log1p(-mistakes.noise))
         text += f" It makes {words.counted(wrong, 'mistake')} in all."
-        value = latex.from_log(log - math.log(mistakes.belief.total))
-    elif standing.size is None:
+        value = latex.from_log(log - math.log(mistakes.posterior.total))
+    elif size is None:
         value = "0" if wrong else r"\frac{1}{|VS|}"
+    elif size == 0:
+        value = r"\frac{0}{0} = \text{undefined}"
     else:
-        value = latex.over(int(not wrong), latex.typeset(count(standing.size)))
-        value += r" = \text{undefined}" * (standing.size == 0)
-    return Working(title, text, (rule, f"= {value}"))
+        value = latex.over(int(not wrong), latex.typeset(count(size)))
+    return Working(f"h = {run.attributes.spelled(picked)}", text, (rule, f"= {value}"))
 
 
-def _notices(problem: Problem, standing: Standing, noise: float) -> list[Notice]:
-    if noise:
-        return []
-    if standing.conflict:
-        rows = words.listed(map(problem.row_name, sorted(standing.conflict)))
-        way = "allow some label noise" if problem.removals is not None else "step back"
-        return [Notice(f"Examples {rows} conflict. Flip or disable one, or {way}.", warning=True)]
-    if standing.size is not None and standing.general is not None:
-        return [] if problem.notices else [learned.HANDOUT]
-    unknown = {"G": standing.general, "the size": standing.size}
-    lost = " or ".join(name for name, found in unknown.items() if found is None)
+def _notices(run: Elimination, size: int | None, found: Boundaries) -> list[Notice]:
+    if found.conflict:
+        text = f"Examples {_rows(run.dataset, *sorted(found.conflict))} conflict."
+        way = "allow some label noise" if run.removals is not None else "step back"
+        return [Notice(text, "fit", warning=True, advice=f"Flip or disable one, or {way}.")]
+    unknown = {"G": found.general, "the size": size}
+    lost = " or ".join(name for name, value in unknown.items() if value is None)
     text = f"These negatives are too many to find {lost} until there is a positive example."
-    if standing.specific:
+    if found.specific:
         text = (
             f"The negatives tell more than {MOST_GROUPS} of S's constraints apart, too many to "
             f"find {lost}. S is still exact; further positives will shorten it."
         )
-    return [Notice(text, warning=True)]
+    return [Notice(text, "fit", warning=True)] if lost else []

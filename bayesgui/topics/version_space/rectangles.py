@@ -9,23 +9,26 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.arrays import Bools, Ints
 from bayesgui.caches import remembered
+from bayesgui.data.table import Table
 from bayesgui.errors import InputError
-from bayesgui.maths.version_space.belief import Belief, count_mistakes
-from bayesgui.maths.version_space.history import Sizes, listed_sizes
+from bayesgui.maths.version_space.elimination import listed_sizes
+from bayesgui.maths.version_space.posterior import Posterior, count_mistakes
 from bayesgui.maths.version_space.spaces import Rectangle, Rectangles
 from bayesgui.notices import Notice
-from bayesgui.protocol.topic import END
-from bayesgui.topics.version_space import learned
-from bayesgui.topics.version_space.learned import Learned
+from bayesgui.protocol.report import Fact, Listing, Report, tabulated
+from bayesgui.protocol.topic import END, Mode
+from bayesgui.topics.version_space import results
+from bayesgui.topics.version_space.results import EliminationResult
 from bayesgui.topics.version_space.spec import MOST_POINTS, Point, VersionSpaceSpec
+
+QUESTION = "Which rectangle is meant?"
 
 _TYPED = re.compile(r"\(?(\d{1,6})\s*,\s*(\d{1,6})\)?\s*([-+−])[\s;,]*")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class RectangleResult(Learned):
-    belief: Belief
-    sizes: Sizes
+class RectangleResult(EliminationResult):
+    posterior: Posterior
     specific: Rectangle | None  # None without a positive, or where the version space is empty
     general: list[Rectangle]
     best: Ints  # the instances that are most worth asking about
@@ -43,60 +46,114 @@ class RectangleResult(Learned):
         return {x * side + y: label for x, y, label in self.spec.points[: self.step]}
 
     def brief_vote(self, instance: int) -> str:
-        """A count of rectangles, or with noise a percentage."""
+        """Return a count of rectangles, or with noise a percentage."""
         if self.spec.noise:
-            return f"{min(self.belief.shares[instance], 0.99):.0%}"
-        return f"{self.belief.votes[instance]:.0f}"
+            return f"{min(self.posterior.predictive[instance], 0.99):.0%}"
+        return f"{self.posterior.votes[instance]:.0f}"
 
     def vote(self, instance: int) -> str:
-        belief = self.belief
-        if not belief.total:
+        posterior = self.posterior
+        if not posterior.total:
             return "no rectangle is left to vote"
-        share = words.percent(belief.shares[instance])
+        share = words.percent(posterior.predictive[instance])
         if self.spec.noise:
             return f"inside with probability {share}"
-        return f"inside {belief.votes[instance]:,.0f} of {belief.total:,.0f} rectangles ({share})"
+        votes = f"{posterior.votes[instance]:,.0f} of {posterior.total:,.0f}"
+        return f"inside {votes} rectangles ({share})"
+
+    def describe(self) -> Report:
+        grid, points = self.spec.grid, self.spec.points
+        general = [", ".join(_spelled(member)) for member in self.general]
+        specific = ", ".join(_spelled(self.specific)) if self.specific else "none"
+        if general and not self.specific:
+            specific = "every single square that is not negative"
+        answers = self._answers(specific, general, len(general))
+        if len(self.best):
+            answers.append(Fact("Best queries", words.listed(map(self.instance_name, self.best))))
+        if self.conflict:
+            answers.append(Fact("Why it is empty", _why_empty(points, self.conflict)))
+        members = [("S", self.specific)] if self.specific else []
+        members += [("G", member) for member in self.general]
+
+        def given() -> Table:
+            return tabulated(
+                "Points",
+                ("point", np.arange(len(points)) + 1),
+                ("x", [x for x, _, _ in points]),
+                ("y", [y for _, y, _ in points]),
+                ("label", [results.sign(label) for _, _, label in points]),
+            )
+
+        def edges() -> Table:
+            rows = [(kind, *map(str, h)) for kind, h in members] or [(results.EMPTY, *[""] * 4)]
+            titles = "boundary", "least x", "most x", "least y", "most y"
+            return tabulated("S and G", *zip(titles, zip(*rows, strict=True), strict=True))
+
+        def spans() -> Table:
+            titles = enumerate(("across", "up"))
+            columns = ((title, [_spelled(h)[axis] for _, h in members]) for axis, title in titles)
+            return tabulated("S and G", ("boundary", [kind for kind, _ in members]), *columns)
+
+        return Report(
+            QUESTION,
+            self._givens(f"rectangles with whole-number corners from 0 to {grid}, edges included"),
+            answers,
+            [
+                Listing("points", given, "problem"),
+                Listing("boundaries", edges, None, exported=True),
+                Listing("S and G", spans),
+                *self._tables(specific, general, len(general)),
+            ],
+        )
 
 
-def solve(spec: VersionSpaceSpec) -> RectangleResult:
+def solve(spec: VersionSpaceSpec, _: Table) -> RectangleResult:
     _check_points(spec.points, spec.grid)
     space, step = _space(spec.grid), min(spec.step, len(spec.points))
     removals, points = _removals(space, spec.points), spec.points[:step]
     alive: Bools = removals >= step
-    sizes, belief = listed_sizes(removals, len(spec.points)), Belief(space, alive.astype(float))
+    sizes, posterior = (
+        listed_sizes(removals, len(spec.points)),
+        Posterior(space, alive.astype(float)),
+    )
     conflict = () if alive.any() or spec.noise else _conflict(points[: sizes.steps[-1]])
-    notices = [learned.HANDOUT]
-    working = learned.before_examples(space.count, "rectangles on the grid")
+    notices, mistakes = [results.HANDOUT], None
+    working = results.before_examples(space.count, "rectangles on the grid")
     if points:
-        title = f"Point {step}, {points[-1][:2]}, is {learned.sign(points[-1][2])}"
+        title = f"Point {step}, {points[-1][:2]}, is {results.sign(points[-1][2])}"
         if spec.noise:
             x, y, labels = np.array(points).T
             mistakes = count_mistakes(space, x * space.side + y, labels > 0, spec.noise)
-            belief, working, notices = mistakes.belief, learned.softened(title, mistakes), []
+            posterior, working, notices = mistakes.posterior, results.softened(title, mistakes), []
         else:
             why = "" if alive.any() else _why_empty(points, conflict)
-            working = learned.eliminated(
+            working = results.eliminated(
                 title, sizes.at(step - 1), sizes.at(step), space.count, why
             )
-    if not belief.total:
-        text = "The ringed points conflict. Move or remove one, or allow some label noise."
-        notices = [Notice(text, warning=True)]
+    if not posterior.total:
+        text = f"Points {words.listed(index + 1 for index in sorted(conflict))} conflict."
+        advice = "They are ringed. Move or remove one, or allow some label noise."
+        notices = [Notice(text, "fit", warning=True, advice=advice)]
     return RectangleResult(
         spec=spec,
         working=working,
         notices=tuple(notices),
-        timeline=learned.timeline(step, len(spec.points)),
+        timeline=results.timeline(step, len(spec.points)),
         step=step,
-        belief=belief,
+        posterior=posterior,
         sizes=sizes,
+        mistakes=mistakes,
         specific=_around(points) if alive.any() else None,
         general=space.maximal(alive),
-        best=belief.best_queries() if belief.total else np.empty(0, np.intp),
+        best=posterior.best_queries(),
         conflict=conflict,
     )
 
 
-def spelled(rectangle: Rectangle) -> tuple[str, str]:
+MODE = Mode("rectangles", "Rectangles", solve)
+
+
+def _spelled(rectangle: Rectangle) -> tuple[str, str]:
     left, right, bottom, top = rectangle
     return f"{left} ≤ x ≤ {right}", f"{bottom} ≤ y ≤ {top}"
 
@@ -164,14 +221,14 @@ def _around(points: tuple[Point, ...]) -> Rectangle | None:
 
 
 def _trapped(points: tuple[Point, ...]) -> int | None:
-    """The first negative that lies within the positives."""
+    """Return the first negative that lies within the positives."""
     left, right, bottom, top = _around(points) or (0, -1, 0, -1)
     inside = (left <= x <= right and bottom <= y <= top and not label for x, y, label in points)
     return next((index for index, trapped in enumerate(inside) if trapped), None)
 
 
 def _conflict(points: tuple[Point, ...]) -> tuple[int, ...]:
-    """Positives, none of them spare, then the negative that they trap; or else every point."""
+    """Return positives, none of them spare, then the negative that they trap; or every point."""
     negative = _trapped(points)
     if negative is None:
         return tuple(range(len(points)))

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
+from bayesgui.data.table import Table
+from bayesgui.learners.concept import MOST_NOISE
 from bayesgui.maths.version_space.number_game import LARGEST
 from bayesgui.protocol.topic import END, Spec
 
-MOST_NOISE = 0.5
 WIDEST_GRID = 20
 MOST_POINTS = 200
 MOST_NUMBERS = 100
@@ -49,6 +50,10 @@ def go_to(spec: VersionSpaceSpec, step: int) -> VersionSpaceSpec:
     return replace(spec, step=step, picked=None)
 
 
-def with_mode(spec: VersionSpaceSpec, mode: ModeKey) -> VersionSpaceSpec:
-    step = {"conjunctions": 0, "rectangles": END, "numbers": 1}[mode]
-    return replace(go_to(spec, step), mode=mode, preset="")
+def on_mode_chosen(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
+    step = {"conjunctions": 0, "rectangles": END, "numbers": 1}[spec.mode]
+    return replace(go_to(spec, step), preset="")
+
+
+def on_table_chosen(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
+    return replace(spec, mode="conjunctions", noise=0.0, query=(), picked=None)

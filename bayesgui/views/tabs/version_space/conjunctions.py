@@ -1,4 +1,4 @@
-"""The wall of conjunctions, the lattice from S to G, the examples, and a new instance."""
+"""The grid of conjunctions, the lattice from S to G, the examples, and a new instance."""
 
 import textwrap
 
@@ -6,15 +6,22 @@ import numpy as np
 from PySide6.QtWidgets import QSizePolicy
 
 from bayesgui import words
-from bayesgui.maths.version_space.belief import Mistakes
+from bayesgui.learners.concept import count
+from bayesgui.maths.version_space.posterior import Mistakes
 from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
-from bayesgui.topics.version_space.conjunctions import ConjunctionResult, conflict_lines, fate
-from bayesgui.topics.version_space.learned import Learned, count, hypotheses
+from bayesgui.topics.version_space.conjunctions import (
+    QUESTION,
+    ConjunctionResult,
+    conflict_lines,
+    fate,
+    lattice_levels,
+)
+from bayesgui.topics.version_space.hypothesis_grid import MOST_TILES
+from bayesgui.topics.version_space.results import BEST, EACH, hypotheses
 from bayesgui.topics.version_space.spec import VersionSpaceSpec, go_to
-from bayesgui.topics.version_space.wall import MOST_TILES
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
@@ -30,18 +37,17 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import button, row
 
-_TITLE = "Which hypotheses are still standing?"
 _TILES = "A tile per hypothesis, by number of constraints"
 _BARE = Axis(names={})
 _MOST_BARS = 8
 _LINE = 100  # characters of G's members that fit on one
 
 
-class ConjunctionPage(Page[Learned]):
-    def __init__(self, model: PageModel[VersionSpaceSpec, Learned]) -> None:
+class ConjunctionPage(Page[ConjunctionResult]):
+    def __init__(self, model: PageModel[VersionSpaceSpec, ConjunctionResult]) -> None:
         self._model = model
         self.tiles, self._ring = Tiles(self._describe_tile, self._pick_tile), Rings("ink", 7)
-        self.wall = Plot(_TITLE, self.tiles, self._ring)
+        self.grid = Plot(QUESTION, self.tiles, self._ring)
         self.lattice = Lattice(self._describe, self._pick)
         self.boundaries = Plot("From S to G", self.lattice)
         self.boundaries.set_axes(_BARE, _BARE)
@@ -49,7 +55,7 @@ class ConjunctionPage(Page[Learned]):
         self.masses = Plot("Posterior by number of mistakes", self._bars, self._counts)
         self.examples = ExampleGrid(model)
         self.examples.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        main = Card(_TITLE, self.wall, self.boundaries, self.masses, hint=_TILES)
+        main = Card(QUESTION, self.grid, self.boundaries, self.masses, hint=_TILES)
         main.column.addWidget(self.examples)
 
         self.sizes = SizeCard(model)
@@ -65,27 +71,25 @@ class ConjunctionPage(Page[Learned]):
             self.query_card.column.addWidget(widget)
         super().__init__(main, (self.sizes, 1), self.query_card)
 
-    def draw(self, result: Learned, stepped: bool) -> None:
-        assert isinstance(result, ConjunctionResult) and result.timeline
-        size, noisy = result.standing.size, result.mistakes is not None
-        self._draw_wall(result)
-        self.boundaries.setVisible(not noisy)
-        self.masses.setVisible(noisy)
+    def draw(self, result: ConjunctionResult, stepped: bool) -> None:
+        self._draw_grid(result)
+        self.boundaries.setVisible(result.mistakes is None)
+        self.masses.setVisible(result.mistakes is not None)
         if result.mistakes:
             self._draw_masses(result.mistakes)
-            self.main.figure.setText(f"best posterior {words.number(result.mistakes.highest)}")
+            self.main.figure.setText(f"best posterior {result.report[BEST].text}")
         else:
             self._draw_lattice(result)
-            each = {None: "not counted", 0: "undefined"}.get(size, f"1/{count(size)} each")
-            self.main.figure.setText(f"posterior {each}")
+            each = " each" if result.size and result.size > 1 else ""
+            self.main.figure.setText(f"posterior {result.report[EACH].text}{each}")
         self.examples.show_result(result)
-        self.sizes.show_sizes(result.sizes, result.timeline)
+        self.sizes.show_result(result)
         self._draw_query(result)
 
-    def _draw_wall(self, result: ConjunctionResult) -> None:
-        wall, space = result.wall, result.problem.space
-        self.wall.setVisible(wall is not None)
-        if wall is None or result.tiles is None:
+    def _draw_grid(self, result: ConjunctionResult) -> None:
+        grid, space = result.grid, result.examples.space
+        self.grid.setVisible(grid is not None)
+        if grid is None or result.tiles is None:
             self.main.hint.setText(
                 f"{hypotheses(space.count)} are past the limit of {MOST_TILES:,} tiles"
             )
@@ -93,34 +97,26 @@ class ConjunctionPage(Page[Learned]):
         key = "stronger is likelier" if result.mistakes else "blue stands, orange just went out"
         self.main.hint.setText(f"{_TILES} · {key} · click one")
         self.tiles.set(result.tiles)
-        picked = [] if result.picked is None else [wall.place(space.index(result.picked))]
+        picked = [] if result.picked is None else [grid.place(space.index(result.picked))]
         self._ring.set(*np.array(list(map(self.tiles.centre, picked)), float).reshape(-1, 2).T)
-        rows, columns = wall.cells.shape
-        self.wall.set_axes(Axis(names=wall.heads), _BARE)
-        self.wall.frame((-0.5, columns - 0.5), (-0.5, rows - 0.5))
+        rows, columns = grid.cells.shape
+        self.grid.set_axes(Axis(names=grid.heads), _BARE)
+        self.grid.frame((-0.5, columns - 0.5), (-0.5, rows - 0.5))
 
     def _draw_lattice(self, result: ConjunctionResult) -> None:
-        standing, spelled = result.standing, result.problem.spelled
-        general, specific = standing.general, standing.specific
-        links: list[tuple[int, int]] = []
+        found, spelled = result.boundaries, result.attributes.spelled
+        general, specific = found.general, found.specific
         if specific is None:
             rows = [[Node(line)] for line in conflict_lines(result)]
-        elif standing.lattice:
-            levels, links = standing.lattice
-            lower = {upper for upper, _ in links}
-            rows, place = [], 0
-            for level in levels:
-                rows.append([])
-                for member in level:
-                    names = ["S"] * (place == 0) + ["G"] * (place not in lower)
-                    rows[-1].append(Node(spelled(member), member, " = ".join(names)))
-                    place += 1
+        elif found.lattice:
+            levels = lattice_levels(found)
+            rows = [[Node(spelled(h), h, name) for h, name in level] for level in levels]
         else:
-            between = "too many to count" if standing.size is None else hypotheses(standing.size)
+            between = "too many to count" if result.size is None else hypotheses(result.size)
             rows = [[Node(spelled(specific), specific, "S")], [Node(f"↕  {between} from S to G")]]
             members = [Node(spelled(h), h, "G") for h in general.members] if general else []
-            rows += _lines(members, general.count if general else None, 2 if result.wall else 5)
-        self.lattice.set(rows, links, result.picked)
+            rows += _lines(members, general.count if general else None, 2 if result.grid else 5)
+        self.lattice.set(rows, found.lattice[1] if found.lattice else [], result.picked)
 
     def _draw_masses(self, mistakes: Mistakes) -> None:
         counts, masses = mistakes.tally
@@ -139,16 +135,12 @@ class ConjunctionPage(Page[Learned]):
         self.masses.frame((-0.6, len(at) - 0.4), (0, 1.3 * masses.max()))
 
     def _draw_query(self, result: ConjunctionResult) -> None:
-        problem, vote = result.problem, result.vote
+        vote = result.vote
         cells = [
             cell
-            for attribute, code in zip(problem.attributes, vote.instance, strict=True)
+            for attribute, code in zip(result.attributes.varying, vote.instance, strict=True)
             for cell in (
-                Cell(
-                    words.clipped(attribute.column.name, 12),
-                    colour="muted",
-                    tip=attribute.column.name,
-                ),
+                Cell(words.clipped(attribute.name, 12), colour="muted", tip=attribute.name),
                 Cell(
                     words.clipped(attribute.values[code], 8),
                     colour="accent",
@@ -162,54 +154,44 @@ class ConjunctionPage(Page[Learned]):
         self.query_card.figure.setText(vote.summary)
         self._verdict.setText(vote.detail)
 
-    @property
-    def _result(self) -> ConjunctionResult | None:
-        result = self._model.result
-        return result if isinstance(result, ConjunctionResult) else None
-
     def _at(self, tile: Tile) -> Conjunction:
-        result = self._result
-        return (
-            result.problem.space.hypothesis(result.wall.cells[tile])
-            if result and result.wall
-            else ()
-        )
+        result = self._model.result
+        return result.examples.space.hypothesis(result.grid.cells[tile]) if result.grid else ()
 
     def _describe_tile(self, tile: Tile) -> str:
         return self._describe(self._at(tile))
 
     def _describe(self, hypothesis: Conjunction) -> str:
-        if result := self._result:
-            name = textwrap.fill(result.problem.spelled(hypothesis), 70)
-            return f"{name}\n{fate(result, hypothesis)}"
-        return ""
+        result = self._model.result
+        name = textwrap.fill(result.attributes.spelled(hypothesis), 70)
+        return f"{name}\n{fate(result, hypothesis)}"
 
     def _pick_tile(self, tile: Tile) -> None:
         self._pick(self._at(tile))
 
     def _pick(self, hypothesis: Conjunction) -> None:
-        if result := self._result:
-            self._model.edit("Pick a hypothesis", lambda _: edits.with_pick(result, hypothesis))
+        model = self._model
+        model.edit("Pick a hypothesis", lambda _: edits.with_pick(model.result, hypothesis))
 
     def _next_value(self, line: int, column: int) -> None:
-        result, attribute = self._result, 2 * line + column // 2
-        if result and attribute < len(result.problem.attributes):
+        result, attribute = self._model.result, 2 * line + column // 2
+        if attribute < len(result.attributes.varying):
             self._model.edit("Change instance", lambda _: edits.with_next_value(result, attribute))
 
     def _suggest(self) -> None:
         self._model.live.run("Suggest a query", edits.with_best_query)
 
     def _answer(self, positive: bool) -> None:
-        model, result = self._model, self._result
-        if result:
-            model.live.end_gesture()  # the new row and the step to it are undone together
-            model.edit_table("Add example", lambda _: edits.with_answer(result, positive), True)
-            model.edit("Add example", lambda spec: go_to(spec, result.step + 1), True)
-            model.live.end_gesture()
+        model, result = self._model, self._model.result
+        step = edits.step_through(result.dataset, edits.current_row(result)) + 1
+        model.live.end_gesture()  # the new row and the step to it are undone together
+        model.edit_table("Add example", lambda _: edits.with_answer(result, positive), True)
+        model.edit("Add example", lambda spec: go_to(spec, step), True)
+        model.live.end_gesture()
 
 
 def _lines(members: list[Node], total: int | None, most: int) -> list[list[Node]]:
-    """As many of G's members as fit on `most` lines, and a remark on the rest."""
+    """Lay out as many of G's members as fit on `most` lines, and a remark on the rest."""
     lines: list[list[Node]] = []
     for node in members:
         if not lines or sum(len(each.text) + 8 for each in (*lines[-1], node)) > _LINE:
@@ -217,4 +199,4 @@ def _lines(members: list[Node], total: int | None, most: int) -> list[list[Node]
         lines[-1].append(node)
     rest = None if total is None else total - sum(map(len, lines[:most]))
     remark = "G is too large to find" if rest is None else f"and {count(rest)} more in G"
-    return lines[:most] + [[Node(remark)]] * (rest != 0)
+    return lines[:most] if rest == 0 else [*lines[:most], [Node(remark)]]

@@ -7,11 +7,12 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.data import edits as table_edits
-from bayesgui.models.page import AnyPageModel
+from bayesgui.learners.attributes import MOST_SPELLED
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult
-from bayesgui.topics.version_space.problem import MOST_SPELLED
+from bayesgui.topics.version_space.spec import VersionSpaceSpec
 from bayesgui.views.widgets.grid import Cell, Grid
 
 _LEADING = 2  # columns before the attributes
@@ -22,63 +23,58 @@ _DOWN = Cell("↓", colour="muted", tip="Move this example later")
 
 
 class ExampleGrid(Grid):
-    def __init__(self, model: AnyPageModel) -> None:
+    def __init__(self, model: PageModel[VersionSpaceSpec, ConjunctionResult]) -> None:
         super().__init__("Examples", left=_LEADING + MOST_SPELLED + 3, most_rows=5)
         self._model = model
         self.cell_clicked.connect(self._act)
         self.edited.connect(self._retype)
 
     def show_result(self, result: ConjunctionResult) -> None:
-        problem, rows = result.problem, _Rows(result)
-        names = [attribute.column.name for attribute in problem.attributes[: rows.shown]]
-        if rows.shown < len(problem.attributes):
-            names.append(f"and {len(problem.attributes) - rows.shown} more")
-        self.set(["use", "#", *names, problem.label.name, "", ""], rows)
+        attributes, rows = result.attributes.varying, _Rows(result)
+        names = [attribute.name for attribute in attributes[: rows.shown]]
+        if rows.shown < len(attributes):
+            names.append(f"and {len(attributes) - rows.shown} more")
+        self.set(["use", "#", *names, result.dataset.label.name, "", ""], rows)
         if len(rows):
             self.scrollTo(self.cells.index(min(rows.current + 1, len(rows) - 1), 0))
             self.scrollTo(self.cells.index(max(rows.current, 0), 0))
 
     def _act(self, row: int, column: int) -> None:
         model, from_right = self._model, len(self.cells.headers) - 1 - column
-        if not isinstance(model.result, ConjunctionResult):
-            return
-        problem = model.result.problem
+        dataset = model.result.dataset
         if column == 0:
-            used = bool(problem.table.enabled[row])
+            used = bool(dataset.table.enabled[row])
             model.edit_table(
                 "Disable example" if used else "Enable example",
                 lambda table: table_edits.with_enabled(table, np.array([row]), not used),
             )
         elif from_right == 2:
-            model.edit_table("Flip label", lambda _: edits.flipped(problem, row))
+            model.edit_table("Flip label", lambda _: edits.flipped(dataset, row))
         elif from_right < 2:
             to = row - 1 if from_right else row + 1
             model.edit_table("Move example", lambda table: table_edits.moved(table, row, to))
         elif column == 1:
-            step = int(np.searchsorted(problem.rows, row, "right"))
-            model.edit("Step", lambda spec: model.live.topic.go_to(spec, step), True)
+            model.go_to(edits.step_through(dataset, row))
 
     def _retype(self, row: int, column: int, text: str) -> None:
-        if isinstance(result := self._model.result, ConjunctionResult):
-            attribute = result.problem.attributes[column - _LEADING]
-            self._model.edit_table(
-                "Edit example", lambda table: edits.with_value(table, row, attribute, text)
-            )
+        attribute = self._model.result.attributes.varying[column - _LEADING]
+        self._model.edit_table(
+            "Edit example", lambda table: edits.with_value(table, row, attribute, text)
+        )
 
 
 class _Rows(Sequence[list[Cell]]):
-    """Made on demand, since there may be a million."""
+    """The grid's rows, which are made on demand since there may be a million."""
 
     def __init__(self, result: ConjunctionResult) -> None:
-        self._problem = problem = result.problem
-        self.current = int(problem.rows[result.step - 1]) if result.step else -1
-        count = len(problem.attributes)
+        self._dataset, self._attributes = result.dataset, result.attributes.varying
+        self.current, count = edits.current_row(result), len(self._attributes)
         self.shown = count if count <= MOST_SPELLED else _SHOWN_OF_MANY
-        self._conflict = problem.rows[list(result.standing.conflict)].tolist()
+        self._conflict = result.dataset.rows[list(result.boundaries.conflict)].tolist()
         self._made: dict[int, list[Cell]] = {}
 
     def __len__(self) -> int:
-        return self._problem.table.rows
+        return self._dataset.table.rows
 
     def __getitem__(self, row: Any) -> Any:
         if row >= len(self):
@@ -88,20 +84,21 @@ class _Rows(Sequence[list[Cell]]):
         return self._made[row]
 
     def _cells(self, row: int) -> list[Cell]:
-        problem = self._problem
-        used, label = bool(problem.table.enabled[row]), problem.label.cell(row)
+        dataset, shown = self._dataset, self._attributes[: self.shown]
+        used, label = bool(dataset.table.enabled[row]), dataset.label.cell(row)
         colour = "faint" if not used else "ink" if row <= self.current else "muted"
         tint = ("accent", 0.13) if row == self.current else None
         if row in self._conflict:
             tint = ("warning", 0.16)
-        texts = [attribute.column.cell(row) for attribute in problem.attributes[: self.shown]]
-        longest, kind = _ROOM // (self.shown + 1), int(label != problem.positive)
+        texts = [each.value_in(dataset.table.column(each.key), row) for each in shown]
+        more = ["…"] if self.shown < len(self._attributes) else []
+        longest, kind = _ROOM // (self.shown + 1), int(label != dataset.positive)
         number = f"{row + 1:,}".rjust(len(f"{len(self):,}"), "\N{FIGURE SPACE}")
         return [
             Cell("✓" if used else "–", None, colour, tint=tint, tip="Use this example, or not"),
             Cell(number, None, colour, tint=tint, tip="Step to this example"),
             *(Cell(words.clipped(text, longest), text, colour, tint=tint) for text in texts),
-            *[Cell("…", None, colour, tint=tint)] * (self.shown < len(problem.attributes)),
+            *(Cell(text, None, colour, tint=tint) for text in more),
             Cell(
                 words.clipped(label, longest),
                 colour=colour,

@@ -43,12 +43,12 @@ class Lattice(Layer):
         links: Sequence[tuple[int, int]],
         picked: Conjunction | None,
     ) -> None:
-        """`links` number the nodes through all the rows in order."""
+        """Show rows of nodes. `links` number the nodes through all the rows in order."""
         self.rows, self._links, self._picked = rows, links, picked
         self.changed()
 
     def boxes(self, view: View) -> list[tuple[Node, QRectF, str]]:
-        """Each node, where it lies, and its label; none for a dot."""
+        """Return each node, where it lies, and its label, which is empty for a dot."""
         area, found = view.rect.adjusted(2, 1, -2, -1), []
         # A row may take the height that the others leave, so that a long S is shown whole.
         pitch = area.height() / max(len(self.rows), 1)
@@ -112,9 +112,9 @@ class Lattice(Layer):
 def _row(
     nodes: Sequence[Node], width: float, height: float, most_height: float
 ) -> tuple[list[str], list[float], float]:
-    """A row's labels, their widths and its height."""
+    """Return a row's labels, their widths and its height."""
     metrics = QFontMetricsF(theme.font(12))
-    texts = [f"{node.boundary}:  " * bool(node.boundary) + node.text for node in nodes]
+    texts = [f"{node.boundary}:  {node.text}" if node.boundary else node.text for node in nodes]
     widths = [metrics.horizontalAdvance(text) + 2 * _PADDING for text in texts]
     if len(nodes) == 1 and widths[0] > width:
         line = 0.88 * width  # wrapping leaves a ragged edge

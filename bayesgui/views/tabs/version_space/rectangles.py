@@ -10,8 +10,8 @@ from bayesgui.maths.version_space.spaces import Rectangle
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import rectangles
-from bayesgui.topics.version_space.learned import Learned, shaded
-from bayesgui.topics.version_space.rectangles import RectangleResult
+from bayesgui.topics.version_space.rectangles import QUESTION, RectangleResult
+from bayesgui.topics.version_space.results import shaded
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
@@ -27,23 +27,22 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import Segments
 
-_TITLE = "Which rectangle is meant?"
 _HINT = "Click to add or remove a point, or drag one · shading: the vote · rings: best to ask about"
 _TOOLS = {True: "Add +", False: f"Add {words.MINUS}"}
 _MOST_LABELLED = 13  # squares along a side
 
 
-class RectanglePage(Page[Learned]):
-    def __init__(self, model: PageModel[VersionSpaceSpec, Learned]) -> None:
+class RectanglePage(Page[RectangleResult]):
+    def __init__(self, model: PageModel[VersionSpaceSpec, RectangleResult]) -> None:
         self._model = model
         self.tiles, self._outlines = Tiles(self._describe, self._click_tile), Curves()
         self._best, self._conflict = Rings("ink", 13), Rings("warning", 15)
         self.points = _Points(self._drag, self._click_point)
         self.plot = Plot(
-            _TITLE, self.tiles, self._outlines, self._best, self._conflict, self.points
+            QUESTION, self.tiles, self._outlines, self._best, self._conflict, self.points
         )
         self.plot.set_axes(Axis("x", whole=True, least=0), Axis("y", whole=True, least=0))
-        main = Card(_TITLE, self.plot, hint=_HINT)
+        main = Card(QUESTION, self.plot, hint=_HINT)
         self.tools = Segments(_TOOLS)
         self.tools.show_value(True)
         main.header.addWidget(self.tools)
@@ -52,17 +51,18 @@ class RectanglePage(Page[Learned]):
         super().__init__(main, (self.sizes, 1), self._boundary_card)
         self.secrets += [self._best]
 
-    def draw(self, result: Learned, stepped: bool) -> None:
-        assert isinstance(result, RectangleResult) and result.timeline
-        spec, belief, layout = result.spec, result.belief, result.layout()
-        shares = belief.shares[layout] if belief.total else np.zeros(layout.shape)
+    def draw(self, result: RectangleResult, stepped: bool) -> None:
+        spec, posterior, layout = result.spec, result.posterior, result.layout()
+        votes = np.nan_to_num(posterior.predictive[layout])
         labels = {}
-        if spec.grid < _MOST_LABELLED and belief.total:
+        if spec.grid < _MOST_LABELLED and posterior.total:
             labels = {
                 (row, column): result.brief_vote(layout[row, column])
-                for row, column in np.argwhere(shares >= 0.005 * bool(spec.noise) + 1e-9).tolist()
+                for row, column in np.argwhere(
+                    votes >= (0.005 if spec.noise else 0) + 1e-9
+                ).tolist()
             }
-        self.tiles.set(shaded(shares), labels)
+        self.tiles.set(shaded(votes), labels)
         self._outlines.set(
             [
                 # Members of G that share an edge are set slightly apart.
@@ -79,25 +79,17 @@ class RectanglePage(Page[Learned]):
         self._best.set(*np.array(np.divmod(result.best, spec.grid + 1), float))
         self._conflict.set(*points[list(result.conflict), :2].T)
         self.plot.frame((-0.5, spec.grid + 0.5), (-0.5, spec.grid + 0.5))
-        self.sizes.show_sizes(result.sizes, result.timeline)
+        self.sizes.show_result(result)
 
-        members = [("S", SPECIFIC, result.specific)] if result.specific else []
-        members += [("G", GENERAL, member) for member in result.general]
-        self.boundaries.set(
-            ["", "across", "up"],
-            [[Cell(name, symbol=(2, hue)), *rectangles.spelled(h)] for name, hue, h in members],
-        )
-        self._boundary_card.figure.setText(
-            f"{len(result.general):,} in G" + ", no S yet" * (not result.specific)
-            if result.general
-            else "no rectangle fits"
-        )
+        headings = {"boundary": "", "across": "across", "up": "up"}
+        self.boundaries.show_listing(result.report.table("S and G"), headings, _dress)
+        found = f"{len(result.general):,} in G{'' if result.specific else ', no S yet'}"
+        self._boundary_card.figure.setText(found if result.general else "no rectangle fits")
 
     def _describe(self, tile: Tile) -> str:
-        if isinstance(result := self._model.result, RectangleResult):
-            instance = int(result.layout()[tile])
-            return f"{result.instance_name(instance)}\n{result.vote(instance)}"
-        return ""
+        result = self._model.result
+        instance = int(result.layout()[tile])
+        return f"{result.instance_name(instance)}\n{result.vote(instance)}"
 
     def _click_tile(self, tile: Tile) -> None:
         (x, y), positive = self.tiles.centre(tile), self.tools.buttons[True].isChecked()
@@ -134,6 +126,11 @@ class _Points(Handles):
     def release(self, view: View) -> None:
         if self._pressed is not None:
             self._clicked(self._pressed)
+
+
+def _dress(row: int, column: str, cell: Cell) -> Cell:
+    colour = SPECIFIC if cell.text == "S" else GENERAL
+    return Cell(cell.text, symbol=(2, colour)) if column == "boundary" else cell
 
 
 def _outline(rectangle: Rectangle, margin: float, colour: str) -> Curve:

@@ -3,10 +3,9 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.maths.version_space.history import Sizes
+from bayesgui.learners.concept import count
 from bayesgui.models.page import AnyPageModel
-from bayesgui.protocol.topic import Timeline
-from bayesgui.topics.version_space.learned import count
+from bayesgui.topics.version_space.results import SIZE, EliminationResult
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Tag, Tags
@@ -31,8 +30,8 @@ class SizeCard(Card):
         super().__init__("Version space size", self.plot)
         self._model, self._last = model, 0
 
-    def show_sizes(self, sizes: Sizes, timeline: Timeline) -> None:
-        now = timeline.step
+    def show_result(self, result: EliminationResult) -> None:
+        sizes, timeline, now = result.sizes, result.timeline, result.step
         # The axis doubles as the steps go by, so that a long table's first steps can be seen.
         self._last = last = min(timeline.last, _FIRST_REACH << (now // _FIRST_REACH).bit_length())
         steps = np.union1d(np.linspace(0, last, min(last + 1, _MOST_VERTICES)).round(), [now])
@@ -51,11 +50,10 @@ class SizeCard(Card):
         self._tags.set([Tag(x, y, count(n), side=(1, 1)) for x, y, n in tagged if n is not None])
         top, wide = max(float(heights[0]), 1.0), max(last, 1)
         self.plot.frame((-0.05 * wide, 1.16 * wide), (min(np.nanmin(heights), 0) - 0.2, 1.2 * top))
-        self.figure.setText(count(sizes.at(now)))
+        self.figure.setText(result.report[SIZE].text)
 
     def _go(self, at: Point) -> None:
-        step, model = min(max(round(at[0]), 0), self._last), self._model
-        model.edit("Step", lambda spec: model.live.topic.go_to(spec, step), True)
+        self._model.go_to(min(max(round(at[0]), 0), self._last))
 
 
 def _power(exponent: float) -> str:

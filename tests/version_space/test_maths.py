@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesgui.errors import InputError
-from bayesgui.maths.version_space import boundaries, history, subsets
-from bayesgui.maths.version_space.belief import count_mistakes
+from bayesgui.maths.version_space import boundaries, elimination, subsets
+from bayesgui.maths.version_space.posterior import count_mistakes
 from bayesgui.protocol.topic import END, NO_TABLE
 from bayesgui.topics.version_space import TOPIC, edits
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
@@ -17,7 +17,7 @@ from tests.version_space import oracle
 
 
 @st.composite
-def problems(draw):
+def training_sets(draw):
     """Labelled by a conjunction, with a few labels flipped and often the negatives first."""
     shape = tuple(draw(st.lists(st.integers(2, 3), min_size=1, max_size=4)))
     rng = np.random.default_rng(draw(st.integers(0, 10**6)))
@@ -28,12 +28,12 @@ def problems(draw):
 
 
 @settings(max_examples=80)
-@given(problems())
-def test_sizes_boundaries_and_votes_match_enumeration(problem):
-    shape, rows = problem
+@given(training_sets())
+def test_sizes_boundaries_and_votes_match_enumeration(drawn):
+    shape, rows = drawn
     examples = oracle.as_examples(shape, rows)
-    counted = history.counted_sizes(examples)
-    listed = history.listed_sizes(history.removals(examples), len(rows))
+    counted = elimination.counted_sizes(examples)
+    listed = elimination.listed_sizes(elimination.removals(examples), len(rows))
     assert (counted.steps, counted.sizes) == (listed.steps, listed.sizes)
     for step in range(len(rows) + 1):
         members = oracle.consistent(shape, rows[:step])
@@ -46,25 +46,25 @@ def test_sizes_boundaries_and_votes_match_enumeration(problem):
                 oracle.consistent(shape, clash[:i] + clash[i + 1 :]) for i in range(len(clash))
             )
             break
-        telling = examples.take(counted.telling(step))
+        informative = examples.take(counted.informative(step))
         specific, general = oracle.boundaries(shape, members)
-        found = boundaries.general(telling, 1000)
-        assert {boundaries.specific(telling)} == specific
+        found = boundaries.general(informative, 1000)
+        assert {boundaries.specific(informative)} == specific
         assert (set(found.members), found.count) == (general, len(general))
         votes = {x: sum(oracle.covers(h, x) for h in members) for x in oracle.instances(shape)}
-        assert all(boundaries.yes_votes(telling, x) == votes[x] for x in list(votes)[::5])
-        if telling.widenings:
-            levels, links = boundaries.lattice(telling)
+        assert all(boundaries.yes_votes(informative, x) == votes[x] for x in list(votes)[::5])
+        if informative.generalisations:
+            levels, links = boundaries.lattice(informative)
             nodes = [h for level in levels for h in level]
             assert sorted(nodes) == sorted(members)
             assert all(np.not_equal(nodes[a], nodes[b]).sum() == 1 for a, b in links)
             lean = {x: abs(2 * yes - len(members)) for x, yes in votes.items()}
-            assert lean[boundaries.best_query(telling)] == min(lean.values())
+            assert lean[boundaries.best_query(informative)] == min(lean.values())
 
 
-@given(problems(), st.floats(0.001, 0.5))
-def test_the_soft_posterior_matches_bayes_rule(problem, noise):
-    shape, rows = problem
+@given(training_sets(), st.floats(0.001, 0.5))
+def test_the_soft_posterior_matches_bayes_rule(drawn, noise):
+    shape, rows = drawn
     examples, every = oracle.as_examples(shape, rows), oracle.hypotheses(shape)
     found = count_mistakes(examples.space, examples.instances, examples.labels, noise)
     joint = np.array(
@@ -75,8 +75,8 @@ def test_the_soft_posterior_matches_bayes_rule(problem, noise):
     )
     says = np.array([[oracle.covers(h, x) for x in oracle.instances(shape)] for h in every])
     assert [examples.space.hypothesis(i) for i in range(len(every))] == every
-    assert found.belief.weights / found.belief.total == pytest.approx(joint / joint.sum())
-    assert found.belief.shares == pytest.approx(joint @ says / joint.sum())
+    assert found.posterior.weights / found.posterior.total == pytest.approx(joint / joint.sum())
+    assert found.posterior.predictive == pytest.approx(joint @ says / joint.sum())
     assert np.exp(found.log_evidence) == pytest.approx(joint.mean())
 
 
@@ -99,7 +99,7 @@ def test_rectangles_match_enumeration(points):
         h for h in members if not any(cells[g] > cells[h] for g in members)
     }
     votes = [sum(at in cells[h] for h in members) for at in product(range(4), repeat=2)]
-    assert result.belief.votes.tolist() == votes
+    assert result.posterior.votes.tolist() == votes
     assert bool(result.conflict) == (not members)
     assert not result.conflict or not fitting([points[index] for index in result.conflict])
 
@@ -112,7 +112,7 @@ def test_a_space_too_large_to_list_is_counted_exactly():
     first = int(labels.argmax())
     table = oracle.as_table(codes, labels, 2)
     result = TOPIC.solve(VersionSpaceSpec(step=END), table)
-    assert result.problem.removals is None and first > 0
+    assert result.posterior is None and first > 0
     masks, alive = (codes == codes[first]) @ (1 << np.arange(16)), np.arange(1 << 16)
     for index, (mask, label) in enumerate(zip(masks, labels, strict=True)):
         alive = alive[(alive & mask == alive) == label]
@@ -120,24 +120,24 @@ def test_a_space_too_large_to_list_is_counted_exactly():
     assert result.sizes.at(1) == 3**16 + 1 - 2**16
 
 
-@given(problems(), st.integers(1, 12))
-def test_inclusion_and_exclusion_is_right_as_far_as_it_goes(problem, budget):
-    shape, rows = problem
+@given(training_sets(), st.integers(1, 12))
+def test_inclusion_and_exclusion_is_right_as_far_as_it_goes(drawn, budget):
+    shape, rows = drawn
     examples = oracle.as_examples(shape, sorted(rows, key=lambda row: not row[1])[:1] + rows)
-    exact = history.counted_sizes(examples)
+    exact = elimination.counted_sizes(examples)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(subsets, "MOST_GROUPS", 0)
-        whole = history.counted_sizes(examples)
+        whole = elimination.counted_sizes(examples)
         patch.setattr(subsets, "_MOST_TERMS", budget)
-        partial = history.counted_sizes(examples)
+        partial = elimination.counted_sizes(examples)
     for step in range(len(examples) + 1):
         assert partial.at(step) in (exact.at(step), None)
-        assert whole.at(step) == exact.at(step) or not examples.widenings
+        assert whole.at(step) == exact.at(step) or not examples.generalisations
 
 
-@given(problems())
-def test_candidate_elimination_finds_the_same_g_as_the_table(problem):
-    shape, rows = problem
+@given(training_sets())
+def test_candidate_elimination_finds_the_same_g_as_the_table(drawn):
+    shape, rows = drawn
     if members := oracle.consistent(shape, rows):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(subsets, "MOST_GROUPS", 0)
@@ -150,7 +150,7 @@ def test_many_attributes_and_few_negatives_are_counted_in_whole_numbers():
     codes[1, :20] = codes[2, 20:] = 1
     result = TOPIC.solve(VersionSpaceSpec(step=END), oracle.as_table(codes, [1, 0, 0], 2))
     assert result.sizes.sizes == [3**50 + 1, 2**50, (2**20 - 1) * 2**30, (2**20 - 1) * (2**30 - 1)]
-    assert result.standing.general.count == 20 * 30
+    assert result.boundaries.general.count == 20 * 30
 
 
 def test_past_the_limits_it_says_what_it_cannot_do_and_recovers():
@@ -160,11 +160,11 @@ def test_past_the_limits_it_says_what_it_cannot_do_and_recovers():
     table = oracle.as_table(codes, labels, 2)
     for step, words in ((400, "until there is a positive"), (401, "S is still exact")):
         result = TOPIC.solve(VersionSpaceSpec(step=step), table)
-        assert result.standing.size is None and result.vote.summary == "not counted"
+        assert result.size is None and result.vote.summary == "not counted"
         assert words in result.notices[0].text
         with pytest.raises(InputError, match="Step on first"):
             edits.with_best_query(result.spec, table)
-    assert TOPIC.solve(VersionSpaceSpec(step=END), table).standing.size > 0
+    assert TOPIC.solve(VersionSpaceSpec(step=END), table).size > 0
     with pytest.raises(InputError, match="the limit is 500,000"):
         TOPIC.solve(VersionSpaceSpec(noise=0.1), table)
     with pytest.raises(InputError, match="the limit is 52"):
@@ -176,5 +176,22 @@ def test_many_noisy_examples_do_not_underflow():
     codes = rng.integers(3, size=(50_000, 4))
     labels = (codes[:, 1] == 2) ^ (rng.random(len(codes)) < 0.2)
     result = TOPIC.solve(VersionSpaceSpec(step=END, noise=0.2), oracle.as_table(codes, labels, 3))
-    assert result.problem.space.hypothesis(result.belief.weights.argmax()) == (-1, 2, -1, -1)
+    assert result.examples.space.hypothesis(result.posterior.weights.argmax()) == (-1, 2, -1, -1)
     assert result.mistakes.highest == pytest.approx(1)
+
+
+@given(training_sets(), st.booleans())
+def test_predictions_match_enumeration_whether_or_not_the_space_is_listed(drawn, listed):
+    """A missing value, coded -1, satisfies only "?"."""
+    shape, rows = drawn
+    shape = (3,) * len(shape)
+    if members := oracle.consistent(shape, rows):
+        table = oracle.as_table(np.array([x for x, _ in rows]), [label for _, label in rows], 3)
+        asked = list(product(range(-1, 3), repeat=len(shape)))[::3]
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr("bayesgui.learners.concept.MOST_LISTED", 10**6 if listed else 0)
+            model = TOPIC.solve(VersionSpaceSpec(step=END), table).fitted()
+        found = model.apply(oracle.as_table(np.array(asked), [0] * len(asked), 3))
+        votes = [np.mean([oracle.covers(h, x) for h in members]) for x in asked]
+        assert (model.weights is not None) == listed
+        assert found.probabilities[1] == pytest.approx(votes)

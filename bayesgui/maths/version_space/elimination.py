@@ -23,22 +23,24 @@ Change = tuple[int, int | None]  # a step, and the size from then on; None if it
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class TrainingSet:
+    """Labelled instances of a space of conjunctions, in the order that they are seen."""
+
     space: Conjunctions
     codes: Ints  # (attributes, examples)
-    labels: Bools
+    labels: Bools  # (examples,)
 
     def __len__(self) -> int:
         return len(self.labels)
 
-    def take(self, which: Ints | Bools | slice) -> "Examples":
-        return Examples(self.space, self.codes[:, which], self.labels[which])
+    def take(self, which: Ints | Bools | slice) -> "TrainingSet":
+        return TrainingSet(self.space, self.codes[:, which], self.labels[which])
 
     def instance(self, example: int) -> tuple[int, ...]:
         return tuple(self.codes[:, example].tolist())
 
     def agreement(self, anchor: Sequence[int]) -> Ints:
-        """For each example, a mask of the attributes on which it has the anchor's value."""
+        """Return (examples,) bit masks of the attributes that have the anchor's value."""
         octets = np.zeros((8, len(self)), np.uint8)
         for attribute, (codes, code) in enumerate(zip(self.codes, anchor, strict=True)):
             octets[attribute // 8] += (codes == code).view(np.uint8) * np.uint8(1 << attribute % 8)
@@ -50,12 +52,12 @@ class Examples:
 
     @cached_property
     def instances(self) -> Ints:
-        """Each example's number in a space that can be listed."""
+        """Return the (examples,) numbers of the instances, in a space that can be listed."""
         return np.asarray(np.ravel_multi_index(tuple(self.codes), self.space.shape))
 
     @cached_property
-    def widenings(self) -> list[tuple[int, int]]:
-        """The positives that change S, each with the first positive's constraints that it keeps."""
+    def generalisations(self) -> list[tuple[int, int]]:
+        """Return the positives that change S, each with the mask of the constraints it leaves."""
         positives = np.flatnonzero(self.labels)
         if not len(positives):
             return []
@@ -65,13 +67,13 @@ class Examples:
 
     @cached_property
     def anchored(self) -> Ints:
-        """Agreement with the first positive."""
+        """Return the (examples,) masks of agreement with the first positive."""
         return self.agreement(self.instance(int(self.labels.argmax())))
 
 
 @dataclass(frozen=True, eq=False)
 class Sizes:
-    """Kept only for the steps at which it changes, starting with step 0."""
+    """The size of a version space at step 0, and at each step that changes it."""
 
     steps: list[int]
     sizes: list[int | None]
@@ -80,13 +82,13 @@ class Sizes:
         return self.sizes[bisect_right(self.steps, step) - 1]
 
     def each(self, last: int) -> list[int | None]:
-        """The size at every step from 0 to `last`, which is not before the last change."""
+        """Return the size at every step up to `last`, which is not before the last change."""
         runs = np.diff([*self.steps, last + 1])
         found: list[int | None] = np.repeat(np.array(self.sizes, object), runs).tolist()
         return found
 
-    def telling(self, step: int) -> Ints:
-        """The examples before `step` that are not known to have changed nothing."""
+    def informative(self, step: int) -> Ints:
+        """Return the examples before `step`, less those known to have changed nothing."""
         runs = pairwise([*self.steps[1 : bisect_right(self.steps, step)], step + 1])
         found: list[int] = []
         for (start, stop), size in zip(runs, self.sizes[1:], strict=False):
@@ -94,14 +96,14 @@ class Sizes:
         return np.array(found, np.intp)
 
 
-def removals(examples: Examples) -> Ints:
-    """For each listed hypothesis, the first example that it gets wrong; their number if none."""
+def removals(examples: TrainingSet) -> Ints:
+    """Return the (hypotheses,) first examples that each gets wrong, or the examples' count."""
     space, never = examples.space, len(examples)
     negatives = np.flatnonzero(~examples.labels)
     first = np.full(int(np.prod(space.shape)), never)
     np.minimum.at(first, examples.instances[negatives], negatives)
     removed: Ints = space.fold(first, np.minimum, never)
-    for positive, _ in examples.widenings:
+    for positive, _ in examples.generalisations:
         covered = space.fold(np.arange(len(first)) == examples.instances[positive], np.maximum, 0)
         removed[~covered & (removed > positive)] = positive
     return removed
@@ -114,16 +116,18 @@ def listed_sizes(removed: Ints, examples: int) -> Sizes:
     return Sizes([0, *(steps + 1).tolist()], [len(removed), *left.tolist()])
 
 
-def counted_sizes(examples: Examples) -> Sizes:
-    """Without listing the space: after a positive, every member is a subset of S's constraints."""
+def counted_sizes(examples: TrainingSet) -> Sizes:
+    """Count without listing: after a positive, every member is a subset of S's constraints."""
     changes = [(0, examples.space.count), *_before_a_positive(examples), *_after(examples)]
     return Sizes([step for step, _ in changes], [size for _, size in changes])
 
 
-def _before_a_positive(examples: Examples) -> Iterator[Change]:
+def _before_a_positive(examples: TrainingSet) -> Iterator[Change]:
     """Each negative removes the subsets of its own values that no earlier one has removed."""
     size, spent = examples.space.count, 0
-    for index in range(examples.widenings[0][0] if examples.widenings else len(examples)):
+    for index in range(
+        examples.generalisations[0][0] if examples.generalisations else len(examples)
+    ):
         progress.check()
         masks = examples.take(slice(index)).agreement(examples.instance(index))
         table = subsets(examples.everything, masks) if spent < _LEADING_CELLS else None
@@ -136,10 +140,10 @@ def _before_a_positive(examples: Examples) -> Iterator[Change]:
             yield index + 1, size
 
 
-def _after(examples: Examples) -> Iterator[Change]:
-    """One count for each value that S takes."""
+def _after(examples: TrainingSet) -> Iterator[Change]:
+    """Yield the changes from the first positive on, counting once for each value of S."""
     negatives = np.flatnonzero(~examples.labels)
-    for (start, free), (stop, _) in pairwise([*examples.widenings, (len(examples), 0)]):
+    for (start, free), (stop, _) in pairwise([*examples.generalisations, (len(examples), 0)]):
         masks = examples.anchored[negatives[: np.searchsorted(negatives, stop)]] & free
         fatal = np.flatnonzero(masks == free)[:1]
         masks = masks[: fatal[0]] if len(fatal) else masks
@@ -147,9 +151,9 @@ def _after(examples: Examples) -> Iterator[Change]:
         if earlier <= len(masks):
             left = remaining(free, masks)[earlier:]
             yield start + 1, int(left[0]) if len(left) else None
-            telling = np.flatnonzero(np.diff(left))
-            steps = negatives[earlier + telling] + 1
-            yield from zip(steps.tolist(), left[telling + 1].tolist(), strict=True)
+            informative = np.flatnonzero(np.diff(left))
+            steps = negatives[earlier + informative] + 1
+            yield from zip(steps.tolist(), left[informative + 1].tolist(), strict=True)
             if 0 < len(left) <= len(masks) - earlier:
                 yield int(negatives[earlier + len(left) - 1]) + 1, None
         if len(fatal):

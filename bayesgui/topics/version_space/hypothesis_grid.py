@@ -1,4 +1,4 @@
-"""A whole space of conjunctions as a wall of tiles, the most general on the left."""
+"""A whole space of conjunctions as a grid of tiles, the most general on the left."""
 
 import math
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ _OUT = 0.16  # the opacity of a tile that has gone out
 
 
 @dataclass(frozen=True, eq=False)
-class Wall:
-    cells: Ints  # each tile's hypothesis, from the top row down; -1 where there is no tile
+class HypothesisGrid:
+    cells: Ints  # (rows, columns): each tile's hypothesis, from the top down; -1 for no tile
     heads: dict[float, str]  # the middle of each block, and how many constraints its members have
 
     def place(self, hypothesis: int) -> tuple[int, int]:
@@ -32,7 +32,7 @@ class Wall:
         return self._laid(looks[np.clip(removals - step + 2, 0, 2)])
 
     def weighted(self, weights: Floats) -> Colours:
-        """The square root keeps a hypothesis with a mistake or two in sight."""
+        """Shade by the root of the weights, which keeps a hypothesis with a mistake in sight."""
         return self._laid(palette.washed(ALIVE, 0.07 + 0.93 * np.sqrt(weights)))
 
     def _laid(self, colours: Colours) -> Colours:
@@ -40,7 +40,8 @@ class Wall:
 
 
 @remembered()
-def wall(space: Conjunctions) -> Wall | None:
+def hypothesis_grid(space: Conjunctions) -> HypothesisGrid | None:
+    """Lay out the space, or return None if it has too many hypotheses to draw."""
     if space.count > MOST_TILES:
         return None
     height, constraints = max(round(math.sqrt(space.count / _ASPECT)), 1), space.constraints()
@@ -52,4 +53,4 @@ def wall(space: Conjunctions) -> Wall | None:
         heads[left + (len(block) - 1) / 2] = str(number) if number <= len(space.shape) else "∅"
         blocks += [block, gap]
         left += len(block) + len(gap)
-    return Wall(np.concatenate(blocks).T, heads)
+    return HypothesisGrid(np.concatenate(blocks).T, heads)
