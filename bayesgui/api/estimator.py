@@ -14,7 +14,7 @@ from bayesgui import words
 from bayesgui.api import frames
 from bayesgui.arrays import Floats
 from bayesgui.data import edits
-from bayesgui.data.table import Table
+from bayesgui.data.table import Role, Table
 from bayesgui.datasets.dataset import Dataset, prepare
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError, NotFittedError, NoticeWarning
@@ -135,7 +135,7 @@ class Estimator(Generic[M]):
     def _apply(self, X: Any) -> Predictions:
         """An array is taken to have the columns that X had, or else just the inputs."""
         model, table = self._model(), frames.table_of(X)
-        if table.unnamed:
+        if table.unnamed and not frames.was_read(X):
             table = self._named(table)
         with ONE_BLAS_THREAD:
             found = model.apply(table)
@@ -143,10 +143,10 @@ class Estimator(Generic[M]):
         return found
 
     def _named(self, table: Table) -> Table:
-        layouts = getattr(self, "feature_names_in_", ()), self.inputs_
-        if self._model().schema.unnamed:
+        widths = self.n_features_in_, len(self.inputs_)
+        if self._model().schema.unnamed and len(table.columns) in widths:
             return table
-        for names in layouts:
+        for names in (getattr(self, "feature_names_in_", ()), self.inputs_):
             if len(names) == len(table.columns):
                 pairs = zip(table.columns, names, strict=True)
                 return replace(table, columns=tuple(replace(c, key=n, name=n) for c, n in pairs))
@@ -252,28 +252,25 @@ def within(name: str, value: Any, low: float, high: float, whole: bool = False) 
     return words.parse_within(name, repr(float(value)), (low, high), whole)
 
 
-def _with_vector(table: Table, values: Any, name: str, role: Any) -> tuple[Table, str]:
+def _with_vector(table: Table, values: Any, name: str, role: Role) -> tuple[Table, str]:
     """Give the role to the column that `values` names, or to a new one that holds them."""
     if values is None:
         return table, ""
     if isinstance(values, str):
         key = table.find(values).key
-    else:
-        series = frames.vector(values, name, table.rows)
-        title = series.name if isinstance(series.name, str) and not table.unnamed else name
-        column = frames.column_of(title, series, "category")
-        same = table.by_key.get(title)  # X may still hold the column that they were taken from
-        if same is None or list(map(same.cell, range(min(table.rows, 1000)))) != list(
-            map(column.cell, range(min(table.rows, 1000)))
-        ):
-            unnamed = table.unnamed
-            table = edits.beside(table, table.name, [column])
-            same = table.columns[-1]
-            if unnamed:
-                same = replace(same, key=f"column {len(table.columns)}")
-                table = replace(table, columns=(*table.columns[:-1], same))
-        key = same.key
-    return edits.with_role(table, key, role), key
+        return edits.with_role(table, key, role), key
+    series, unnamed = frames.vector(values, name, table.rows), table.unnamed
+    column = frames.column_of(
+        series.name if isinstance(series.name, str) else name, series, "category"
+    )
+    # X may still hold the column that they were taken from, which must not be an input.
+    suspects = (c for c in table.columns if c.name == column.name or c.role == role)
+    for source in suspects:
+        if np.array_equal(*(pd.factorize(c.values)[0] for c in (source, column))):
+            table = edits.with_role(table, source.key, "ignored")
+    *columns, column = edits.beside(table, table.name, [column]).columns
+    column = replace(column, key=f"column {len(columns) + 1}") if unnamed else column
+    return edits.with_role(replace(table, columns=(*columns, column)), column.key, role), column.key
 
 
 def _counted(known: NDArray[np.bool_], sample_weight: Any) -> Floats:

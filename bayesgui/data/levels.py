@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.data.table import Column
 
 MOST_CODES = 10  # different whole numbers that may be codes for classes
@@ -37,6 +37,16 @@ def count(column: Column, most: int) -> int | None:
     """Return how many different values the column can take, or None if over `most`."""
     found = distinct(column, most) if column.kind == "number" else column.levels
     return None if found is None or len(found) > most else len(found)
+
+
+def occurring(codes: Ints, count: int) -> Bools:
+    """Say which of `count` levels occur among the codes. A glance nearly always finds them all."""
+    seen = np.zeros(count + 1, bool)  # the last is where a missing cell points
+    for part in (codes[:: len(codes) // 5000 + 1], codes):
+        seen[part] = True
+        if seen[:-1].all():
+            break
+    return seen[:-1]
 
 
 def small_whole_numbers(column: Column) -> Floats | None:

@@ -68,10 +68,15 @@ class Column:
         return replace(self, kind="category")
 
     def _numbers_as_category(self, values: NDArray[Any]) -> "Column":
-        distinct = np.unique(values[~self.missing])
-        codes = np.where(self.missing, MISSING, np.searchsorted(distinct, values))
-        levels = tuple(map(words.exact, distinct.tolist()))
-        return self.holding("category", codes.astype(np.int32), levels)
+        low, high = (end.reduce(values, initial=np.nan) for end in (np.fmin, np.fmax))
+        top = values == high
+        if low < high and np.all(top | (values == low) | self.missing):  # a flag needs no sorting
+            distinct, codes = np.array([low, high]), top.astype(np.int32)
+        else:
+            distinct = np.unique(values[~self.missing])
+            codes = np.searchsorted(distinct, values).astype(np.int32)
+        codes[self.missing] = MISSING
+        return self.holding("category", codes, tuple(map(words.exact, distinct.tolist())))
 
 
 def _is_missing(codes: NDArray[Any]) -> Bools:

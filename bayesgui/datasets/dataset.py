@@ -73,16 +73,23 @@ class Dataset:
 
     @cached_property
     def schema(self) -> Schema:
-        inputs = tuple(field_of(column, self.values(column)) for column in self.inputs)
+        def seen(column: Column) -> NDArray[Any] | None:
+            return None if self.needs.declared or column.kind != "category" else self.values(column)
+
+        inputs = tuple(field_of(column, seen(column)) for column in self.inputs)
         label = None if self.target is None else field_of(self.target, self.values(self.target))
-        layout = tuple(column.key for column in self.table.columns)
-        return Schema(inputs, label, layout, self.table.unnamed, self.needs.holes)
+        every, weight = tuple(self.table.by_key), self.table.weight
+        unlabelled = tuple(key for key in every if not label or key != label.key)
+        uncounted = tuple(key for key in unlabelled if not weight or key != weight.key)
+        used = set(self.keys)
+        layouts = every, unlabelled, uncounted, tuple(key for key in every if key in used)
+        return Schema(inputs, label, layouts, self.table.unnamed, self.needs.holes)
 
     def values(self, column: Column) -> NDArray[Any]:
         """Return a column's cells in `rows`: the same array each time, and no copy if possible."""
         if column not in self._taken:
-            whole = len(self.rows) == self.table.rows and self.table.weight is None
-            self._taken[column] = column.values if whole else column.values[self.rows]
+            used = _used(self.table, self.rows)
+            self._taken[column] = column.values if isinstance(used, slice) else column.values[used]
         return self._taken[column]
 
     def place_of(self, row: int | None) -> int | None:
@@ -104,7 +111,7 @@ def prepare(table: Table, selection: Selection, needs: Needs) -> Dataset:
     if needs.inputs and not inputs:
         raise InputError(_no_inputs(table, selection, needs, label))
     rows, notices = _rows(table, label, inputs, needs)
-    if constant := _constant(table, rows, label, inputs, needs):
+    if constant := _constant(rows, label, inputs, needs):
         if len(constant) == len(inputs):
             raise InputError(f"Every row has the same {names(inputs)}, so nothing can be fitted.")
         omitted["constant"], inputs = constant, [c for c in inputs if c not in constant]
@@ -118,14 +125,19 @@ def prepare(table: Table, selection: Selection, needs: Needs) -> Dataset:
     positive = ""
     if label and needs.label != "number":
         positive = defaults.positive_of(table, selection, label)
-        codes = _classes(label, rows, needs)
-        if len(codes) < len(label.levels) and needs.label == "classes":
+        codes = _classes(label, _used(table, rows), needs)
+        if len(codes) < len(label.levels) and needs.label == "classes" and needs.inputs:
             absent = np.delete(np.array(label.levels, object), codes)
             listed = words.listed(map(words.quoted, absent), 3)
             notices.append(
                 Notice(f"No row is labelled {listed}, so that is never predicted.", "data")
             )
     return Dataset(table, needs, rows, tuple(inputs), label, codes, positive, tuple(notices))
+
+
+def _used(table: Table, rows: Ints) -> Ints | slice:
+    """Return an index for the rows, which copies nothing if they are the whole table."""
+    return slice(None) if len(rows) == table.rows and table.weight is None else rows
 
 
 def _label(table: Table, selection: Selection, needs: Needs) -> Column | None:
@@ -209,46 +221,48 @@ def _repeated(rows: Ints, weight: Column, width: int) -> Ints:
 
 
 def _constant(
-    table: Table, rows: Ints, label: Column | None, inputs: Sequence[Column], needs: Needs
+    rows: Ints, label: Column | None, inputs: Sequence[Column], needs: Needs
 ) -> list[Column]:
     """Return the inputs to leave out for having one value. Refuse those that cannot be squared."""
-    used = slice(None) if len(rows) == table.rows and table.weight is None else rows
-    constant = []
+    glance, constant = rows[:: len(rows) // 100 + 1], []
     for column in (*inputs, *([label] if label and label.kind == "number" else [])):
         progress.check()
         if column.kind == "number":
-            low, high = extent(column, used)
-            varies = low < high
-        else:  # one value, with or without gaps, tells the classes nothing; one text has words
-            codes = column.values[used]
-            top = codes.max(initial=-1)
-            parts = codes[:100], codes
-            varies = column.kind == "text" or any(((p != top) & (p >= 0)).any() for p in parts)
+            _check_size(column, rows)
+        varies = column.kind == "text" or any(_varies(column, part) for part in (glance, rows))
         if not varies and column is not label and not needs.constants:
             constant.append(column)
     return constant
 
 
-def extent(column: Column, used: Ints | slice = slice(None)) -> tuple[float, float]:
-    """Return a numeric column's least and greatest values, if they can be computed with."""
+def _varies(column: Column, rows: Ints) -> bool:
+    values = column.values[rows]
+    known = values[~np.isnan(values) if column.kind == "number" else values >= 0]
+    return bool((known != known[:1]).any())
+
+
+def _check_size(column: Column, rows: Ints) -> None:
+    """Refuse numbers that cannot be squared. The whole column's range nearly always settles it."""
 
     def ends(values: NDArray[Any]) -> tuple[float, float]:
-        return float(np.fmin.reduce(values, initial=np.nan)), float(
-            np.fmax.reduce(values, initial=np.nan)
-        )
+        low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
+        return low, high
 
-    whole = isinstance(used, slice)
-    low, high = column.cells.derived("extent", ends) if whole else ends(column.values[used])
-    if max(-low, high) > LARGEST or 0 < high - low < SMALLEST:
+    def extreme(low: float, high: float) -> bool:
+        return max(-low, high) > LARGEST or 0 < high - low < SMALLEST
+
+    if extreme(*column.cells.derived("ends", ends)) and extreme(
+        *(used := ends(column.values[rows]))
+    ):
         raise InputError(
-            f"{words.quoted(column.name)} runs from {words.number(low)} to {words.number(high)}, "
-            "which is too extreme to compute with. Rescale it or leave it out."
+            f"{words.quoted(column.name)} runs from {words.number(used[0])} to "
+            f"{words.number(used[1])}, which is too extreme to compute with. Rescale it or leave "
+            "it out."
         )
-    return low, high
 
 
-def _classes(label: Column, rows: Ints, needs: Needs) -> Ints:
-    codes = np.flatnonzero(np.bincount(label.values[rows], minlength=len(label.levels)))
+def _classes(label: Column, used: Ints | slice, needs: Needs) -> Ints:
+    codes = np.flatnonzero(levels.occurring(label.values[used], len(label.levels)))
     if 0 < len(codes) < needs.least_classes:
         raise InputError(
             f"Every row's {words.quoted(label.name)} is {words.quoted(label.levels[codes[0]])}, so "

@@ -3,6 +3,7 @@
 Nothing here raises, copies rows or depends on their order, so controls may call it.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -42,17 +43,22 @@ def positive_of(table: Table, selection: Selection, label: Column) -> str:
     label = label.as_category
     if selection.positive in label.levels or (selection.positive and len(label.levels) < 2):
         return selection.positive
-    counts = None if table.weight is None else np.nan_to_num(table.weight.values) * table.enabled
-    counted = table.enabled if counts is None and table.switches is not None else counts
-    sizes = np.bincount(label.values + 1, counted, len(label.levels) + 1)[1:].tolist()
-    present = {name: size for name, size in zip(label.levels, sizes, strict=True) if size}
     by_word = {name.casefold(): name for name in sorted(label.levels)}
     for word in (*_YES, *(_YES_OF_TWO if len(label.levels) <= 2 else ())):
         if word in by_word:
             return by_word[word]
-    return min(
-        sorted(present or label.levels, reverse=True), key=lambda n: present.get(n, 0), default=""
-    )
+    if table.weight is None and table.switches is None:
+        return label.cells.derived(("rarest", label.levels), lambda _: _rarest(table, label))
+    return _rarest(table, label)
+
+
+def _rarest(table: Table, label: Column) -> str:
+    """Return the rarest class that has rows; of equals, the later name."""
+    counts = None if table.weight is None else np.nan_to_num(table.weight.values) * table.enabled
+    counted = table.enabled if counts is None and table.switches is not None else counts
+    sizes = np.bincount(label.values + 1, counted, len(label.levels) + 1)[1:].tolist()
+    ranked = sorted(zip(label.levels, sizes, strict=True), reverse=True)
+    return min(ranked, key=lambda pair: pair[1] or math.inf, default=("", 0))[0]
 
 
 def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Column], Omitted]:

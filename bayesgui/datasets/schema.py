@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from bayesgui import words
 from bayesgui.arrays import Bools
+from bayesgui.data.levels import occurring
 from bayesgui.data.table import MISSING, Column, Kind, Table, coded, numbers
 from bayesgui.datasets.omissions import names, which_rows
 from bayesgui.errors import InputError
@@ -54,12 +55,12 @@ class Field:
         return coded(self.name, np.full(rows, MISSING), self.levels)
 
 
-def field_of(column: Column, fitted: NDArray[Any]) -> Field:
-    """Describe a column, given its cells in the rows that were fitted."""
+def field_of(column: Column, fitted: NDArray[Any] | None) -> Field:
+    """Describe a column. Levels that none of its `fitted` cells has are unseen, if given."""
     if column.kind != "category":
         return Field(column.key, column.name, column.kind)
-    sizes = np.bincount(fitted + 1, minlength=len(column.levels) + 1)[1:]
-    unseen = tuple(np.flatnonzero(sizes == 0).tolist())
+    seen = np.ones(0, bool) if fitted is None else occurring(fitted, len(column.levels))
+    unseen = tuple(np.flatnonzero(~seen).tolist())
     return Field(column.key, column.name, "category", column.levels, unseen)
 
 
@@ -76,7 +77,8 @@ class Matched:
 class Schema:
     inputs: tuple[Field, ...]
     label: Field | None
-    layout: tuple[str, ...]  # the keys of all the first table's columns
+    # The keys of the first table's columns: all, and then without those that a second may lack.
+    layouts: tuple[tuple[str, ...], ...]
     unnamed: bool  # whether that table had no header
     holes: bool  # whether the model can do without some inputs
 
@@ -84,13 +86,7 @@ class Schema:
         """Return their columns by our keys: by name, or by place if neither has a header."""
         fields = (*self.inputs, *([self.label] if self.label else []))
         if self.unnamed and other.unnamed:
-            label = self.label.key if self.label else None
-            layouts = (
-                self.layout,
-                [key for key in self.layout if key != label],
-                [key for key in self.layout if key in {field.key for field in self.inputs}],
-            )
-            keys = next((keys for keys in layouts if len(keys) == len(other.columns)), ())
+            keys = next((keys for keys in self.layouts if len(keys) == len(other.columns)), ())
             return dict(zip(keys, other.columns, strict=False))
         theirs = [column.name for column in other.columns]
         found: dict[str, Column] = {}
@@ -135,7 +131,7 @@ class Schema:
         if other.unnamed and self.unnamed:
             return (
                 f"Neither table has a header, so columns match by place; but {title} has "
-                f"{len(other.columns):,}, and the first table has {len(self.layout):,}."
+                f"{len(other.columns):,}, and the first table has {len(self.layouts[0]):,}."
             )
         if other.unnamed:
             return f"{title} has no header, so {names(absent)} cannot be found. Add a row of names."

@@ -37,4 +37,5 @@ class Needs:
     offers_categories: bool = False  # for other small whole numbers, in one click
     holes: bool = False  # it can use a row that lacks some inputs, in a second table too
     constants: bool = False  # it keeps an input that has one value
+    declared: bool = False  # it knows an input's declared values, though no row has them
     empty: bool = False  # it has an answer for no rows at all

@@ -57,6 +57,7 @@ class Listing:
     # Where a worked solution has it. "step" is at every step of a small example; None is nowhere.
     part: Literal["problem", "step", "answer"] | None = "answer"
     exported: bool = False  # offered as CSV
+    whole: bool = False  # a part of it would mislead, as of a tree, so it is never cut
     formats: Mapping[str, Format] = field(default_factory=dict)  # by column name
 
     @property

@@ -146,6 +146,7 @@ class Topic(Generic[S]):
     on_table_chosen: Callable[[S, Table], S] = _as_it_is
     on_mode_chosen: Callable[[S, Table], S] = _as_it_is
     on_data_selected: Callable[[S, Table], S] = _as_it_is
+    on_label_chosen: Callable[[S, Table], S] = _as_it_is  # before `on_data_selected`
     go_to: Callable[[S, int], S] = lambda spec, step: replace(spec, step=step)
 
     def mode_of(self, spec: S) -> Mode[S, Any]:
@@ -172,7 +173,10 @@ class Topic(Generic[S]):
         return self.on_table_chosen(fresh, table)
 
     def with_selection(self, spec: S, data: Selection, table: Table) -> S:
-        return self.on_data_selected(replace(spec, data=data), table)
+        needs, selected = self.needs(spec), replace(spec, data=data)
+        if needs and len({defaults.label_of(table, each, needs) for each in (spec.data, data)}) > 1:
+            selected = self.on_label_chosen(selected, table)
+        return self.on_data_selected(selected, table)
 
     def with_mode(self, spec: S, key: str, table: Table) -> S:
         """Keep as much of the selection as means the same in the other mode."""

@@ -98,9 +98,7 @@ class TopicTab(QWidget, TypingGate, Generic[S]):
         self._hidden = False
         self.controls = Controls(model)
         self.data = DataControls(model, lambda: self.requested.emit("open"))
-        chosen = Binding[S, str](
-            lambda spec: spec.mode, lambda spec, key: model.topic.with_mode(spec, key, model.table)
-        )
+        chosen = Binding[S, str](lambda spec: spec.mode, self.with_mode)
         titles = {mode.key: mode.title for mode in model.topic.modes}
         self.controls.choice("Mode", titles, chosen, bare=True)
         self.transport, self.notices = Transport(self.playback), Notices(self._remedy)
@@ -154,6 +152,10 @@ class TopicTab(QWidget, TypingGate, Generic[S]):
         Each is built once, when it is first needed.
         """
         self._makers.append((mode, page, when))
+
+    def with_mode(self, spec: S, key: str) -> S:
+        """Return the spec in another mode. A tab may add what only the window knows."""
+        return self.model.topic.with_mode(spec, key, self.model.table)
 
     def take_typed(self, take: Callable[[], bool]) -> None:
         """A typed cell waits for a result that lags, and stands if its table keeps its shape."""

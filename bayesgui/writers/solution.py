@@ -65,7 +65,8 @@ def about(dataset: Dataset | None) -> list[Fact]:
 def listings(result: AnyResult, part: str, most: int) -> Iterator[Block]:
     for listing in result.report.tables:
         if listing.part == part:
-            yield from rows_of(listing, listing.make(), most)
+            table = listing.make()
+            yield from rows_of(listing, table, table.rows if listing.whole else most)
 
 
 def _data(dataset: Dataset | None) -> Iterator[Block]:

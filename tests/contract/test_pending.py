@@ -115,8 +115,11 @@ def test_apply_waits_for_the_current_fit(app, topic, tmp_path):
         lambda _: tmp_path / "new.csv",
     )
     app.go(topic)
+    concept = categories("y", [("no", "yes")[code] for code in OTHER.column("c").values], "label")
     with app.lagging():
-        app.use(OTHER)
+        app.use(
+            edits.with_column(OTHER, concept) if "space" in topic or "optimal" in topic else OTHER
+        )
         app.do("apply")
     assert not read_table(tmp_path / "out.csv").columns[-1].missing.any()
 

@@ -111,7 +111,10 @@ class Plot(QWidget):
         return view
 
     def viewport(self) -> QWidget:
-        """The widget that takes the mouse; `view` maps data to its coordinates, before the zoom."""
+        """Return the widget that takes the mouse.
+
+        `view` maps data to its coordinates, before the zoom.
+        """
         viewport: QWidget = self._canvas.viewport()
         return viewport
 
@@ -174,7 +177,7 @@ class Plot(QWidget):
         metrics = QFontMetricsF(theme.font(_TICK_PIXELS))
         across, up = self._axes
         top, right = 7, 14
-        below = (6 if across.names == {} else 22) + _TITLE_ROOM * bool(across.title)
+        below = (6 if across.names == {} else 22) + (_TITLE_ROOM if across.title else 0)
         height = max(size.height() - top - below, 1)
         if self._equal and not self._zoomed and not self.mouse.dragging:
             self._equalise(size.width() - self._area.left() - right, height)
@@ -184,7 +187,8 @@ class Plot(QWidget):
             for at, label in up.ticks(y, height, lambda _: 20 + height / 16)
         ]
         widest = max((metrics.horizontalAdvance(label) for _, label in y_ticks), default=0)
-        left = 8 * (int(widest) // 8) + 18 * bool(y_ticks) + _TITLE_ROOM * bool(up.title) + 1
+        left = 8 * (int(widest) // 8) + 1
+        left += (18 if y_ticks else 0) + (_TITLE_ROOM if up.title else 0)
         if self.mouse.dragging:
             left = int(self._area.left())
         width = max(size.width() - left - right, 1)
