@@ -228,7 +228,7 @@ def _constant(
     for column in (*inputs, *([label] if label and label.kind == "number" else [])):
         progress.check()
         if column.kind == "number":
-            _check_size(column, rows)
+            check_size(column, rows)
         varies = column.kind == "text" or any(_varies(column, part) for part in (glance, rows))
         if not varies and column is not label and not needs.constants:
             constant.append(column)
@@ -241,7 +241,7 @@ def _varies(column: Column, rows: Ints) -> bool:
     return bool((known != known[:1]).any())
 
 
-def _check_size(column: Column, rows: Ints) -> None:
+def check_size(column: Column, rows: Ints | slice = slice(None)) -> None:
     """Refuse numbers that cannot be squared. The whole column's range nearly always settles it."""
 
     def ends(values: NDArray[Any]) -> tuple[float, float]:

@@ -123,13 +123,23 @@ def _has_classes(label: Column) -> bool:
 
 
 def _response(table: Table, selection: Selection) -> Column | None:
-    """Return the label unless it is class codes, or a column named like y, or the second."""
+    """Return the label unless it is class codes, or a column named like y.
+
+    Failing those, return the second measurement, or the only one beside codes such as doses.
+    """
     if table.label and table.label.kind == "number" and not levels.are_codes(table.label):
         return table.label
     numeric = [c for c in table.columns if c.kind == "number" and c.role == "input"]
-    taken = selection.inputs or [column.key for column in _x_first(numeric)[:1]]
-    others = [column for column in _measurements_first(numeric) if column.key not in taken]
-    return next((c for c in others if c.name.casefold() in _Y_NAMES), next(iter(others), None))
+    others = [c for c in _measurements_first(numeric) if c.key not in (selection.inputs or ())]
+    if named := next((c for c in others if c.name.casefold() in _Y_NAMES), None):
+        return named
+    if selection.inputs:
+        return next(iter(others), None)
+    if len(others) < 2:
+        return None
+    x = _x_first(others)[0]
+    lone = [levels.small_whole_numbers(column) is None for column in others[:2]] == [True, False]
+    return x if lone and x.name.casefold() != "x" else next(c for c in others if c is not x)
 
 
 def _x_first(columns: Sequence[Column]) -> list[Column]:

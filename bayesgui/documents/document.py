@@ -57,6 +57,8 @@ class Document:
         """
         key = self.spec(topic).table
         old = self.table(key)
+        if _same_cells(old, table):
+            seen = {}  # a new role or name is meant to change the defaults
         if EDITED not in table.name and (_is_sample(key) or not _same_cells(old, table)):
             table = replace(table, name=self._free_name(table.name + EDITED))
         specs = dict(self.specs)

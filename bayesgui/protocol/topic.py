@@ -189,11 +189,16 @@ class Topic(Generic[S]):
         return self.on_mode_chosen(replace(turned, data=data), table)
 
     def before_table_edit(self, spec: S, shown: Result[S] | None) -> S:
-        """Keep the positive class too, which flipping labels could make the commoner one."""
+        """Keep too the defaults that follow the cells: the positive class, and a curve's axes."""
         spec = self.mode_of(spec).before_table_edit(spec, shown)
-        if shown and shown.dataset and shown.dataset.positive:
-            return replace(spec, data=replace(spec.data, positive=shown.dataset.positive))
-        return spec
+        dataset = shown.dataset if shown else None
+        if dataset is None:
+            return spec
+        if dataset.needs.label == "number":
+            return replace(
+                spec, data=replace(spec.data, label=dataset.label.key, inputs=dataset.keys)
+            )
+        return replace(spec, data=replace(spec.data, positive=dataset.positive))
 
     def suits(self, spec: S, table: Table) -> bool:
         """Say whether the spec's mode can use the table with its defaults."""

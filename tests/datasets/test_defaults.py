@@ -102,6 +102,13 @@ def test_class_codes_and_ids_are_no_part_of_a_curve():
     assert prepare(table, Selection("class"), polynomial.NEEDS).label.key == "class"
 
 
+def test_a_lone_measurement_is_y_beside_doses():
+    found = prepare(
+        table_of("dose,gain", [(i % 3 + 1, i / 7) for i in range(9)]), Selection(), polynomial.NEEDS
+    )
+    assert (found.keys, found.label.key) == (("dose",), "gain")
+
+
 def test_two_values_are_a_category_and_a_few_more_are_offered():
     rows = [(i % 2, i % 5, i / 7, "ab"[i % 3 == 0]) for i in range(30)]
     table = table_of("flag,rating,size,label", rows)
