@@ -38,7 +38,7 @@ def all_degrees(rows):
 
 
 def dragged_point(topic, name, **fields):
-    """From the mouse's move to the refitted, painted window."""
+    """Time from the mouse's move to the refitted, painted window."""
     x, y = noisy_curve(1000)
     with window(topic) as app:
         app.use(as_table(x, y))

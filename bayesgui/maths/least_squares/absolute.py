@@ -25,13 +25,16 @@ class _Stalled(Exception):
 
 @dataclass(frozen=True, eq=False)
 class AbsoluteFit:
-    weights: Floats
+    weights: Floats  # (weights,)
     loss: float
     tied: bool  # other weights were found to do just as well
 
 
 def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
-    """`values` is (weights, rows), orthonormal, and its first row is constant."""
+    """Fit (rows,) y by least absolute error.
+
+    `values` is the (weights, rows) basis: orthonormal, with a constant first row.
+    """
     rng, level = np.random.default_rng(0), np.median(y)
     y = y - level
     spread = np.median(np.abs(y)) or np.abs(y).mean() or 1.0
@@ -44,16 +47,16 @@ def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
     if through.min() >= 0:
         edges = np.linalg.inv(values[:, through].T)
         weights[:] = np.linalg.solve(values[:, through].T, y[through])
-    misses = y - weights @ values
-    on = np.abs(misses) <= 1e-12 * spread
-    misses[on] = 0
+    residuals = y - weights @ values
+    on = np.abs(residuals) <= 1e-12 * spread
+    residuals[on] = 0
     if through.min() >= 0:
         # Along each edge, the points off the curve pull and those on it resist.
-        pull = np.abs(values @ np.sign(misses) @ edges)
+        pull = np.abs(values @ np.sign(residuals) @ edges)
         resistance = np.abs(edges.T @ values[:, on]).sum(axis=1)
         tied = bool(np.any(np.abs(resistance - pull) < _SLACK * resistance))
     weights[0] += level / values[0, 0]
-    return AbsoluteFit(weights, float(np.abs(misses).sum()), tied)
+    return AbsoluteFit(weights, float(np.abs(residuals).sum()), tied)
 
 
 def _solve(values: Floats, y: Floats, rng: np.random.Generator) -> tuple[Floats, Ints]:
@@ -66,8 +69,8 @@ def _solve(values: Floats, y: Floats, rng: np.random.Generator) -> tuple[Floats,
     chances = np.minimum(reach * (kept / reach.sum()), 1)
     sample = np.flatnonzero(rng.random(rows) < chances)
     weights, _ = _solve(values[:, sample] / chances[sample], y[sample] / chances[sample], rng)
-    misses = y - weights @ values
-    distance, sides = np.abs(misses) / reach, np.sign(misses)
+    residuals = y - weights @ values
+    distance, sides = np.abs(residuals) / reach, np.sign(residuals)
     while True:
         sides[distance <= np.partition(distance, kept)[kept]] = 0
         near, lumps = np.flatnonzero(sides == 0), np.array([sides > 0, sides < 0], float).T
@@ -84,7 +87,7 @@ def _solve(values: Floats, y: Floats, rng: np.random.Generator) -> tuple[Floats,
 
 
 def _simplex(values: Floats, y: Floats, start: Floats) -> tuple[Floats, Ints]:
-    """The best weights and the rows they pass through; -1 where a weight is still as it began."""
+    """Return the best (weights,) and the row that fixes each, or -1 if it is still as it began."""
     size = len(values)
     through, corner, heights = np.full(size, -1), np.eye(size), start.copy()
     visited: set[bytes] = set()
@@ -95,9 +98,9 @@ def _simplex(values: Floats, y: Floats, start: Floats) -> tuple[Floats, Ints]:
         visited.add(through.tobytes())
         edges = np.linalg.inv(corner)
         weights = edges @ heights
-        misses = y - weights @ values
-        misses[through[through >= 0]] = 0
-        pulls = values @ np.sign(misses) @ edges
+        residuals = y - weights @ values
+        residuals[through[through >= 0]] = 0
+        pulls = values @ np.sign(residuals) @ edges
         gains = np.abs(pulls) - (through >= 0)
         # Weights still as they began go first, even along an edge that is level.
         free = np.flatnonzero(through < 0)
@@ -105,16 +108,18 @@ def _simplex(values: Floats, y: Floats, start: Floats) -> tuple[Floats, Ints]:
         if not len(free) and gains[edge] <= _SLACK:
             break
         rates = np.copysign(1, pulls[edge]) * edges[:, edge] @ values
-        ahead = np.flatnonzero(misses * rates > 0)
+        ahead = np.flatnonzero(residuals * rates > 0)
         if not len(ahead):
             break
-        row = ahead[_turning_point(misses[ahead] / rates[ahead], np.abs(rates[ahead]), gains[edge])]
+        row = ahead[
+            _turning_point(residuals[ahead] / rates[ahead], np.abs(rates[ahead]), gains[edge])
+        ]
         through[edge], corner[edge], heights[edge] = row, values[:, row], y[row]
     return weights, through
 
 
 def _turning_point(distances: Floats, rates: Floats, gain: float) -> int:
-    """The point along an edge at which the loss stops falling. It is usually among the nearest."""
+    """Return the point along an edge at which the loss stops falling: usually a near one."""
     few = 256
     while True:
         few = min(few, len(distances))

@@ -11,7 +11,9 @@ _Value = TypeVar("_Value", float, Floats)
 
 
 @dataclass(frozen=True)
-class Bowl:
+class ErrorSurface:
+    """The squared error is a quadratic in a line's height and slope, least at the ML line."""
+
     rows: int
     mean_x: float
     mean_y: float
@@ -19,27 +21,23 @@ class Bowl:
     slope: float  # of the least-squares line
     sse: float
 
-    def height(self, x: _Value) -> _Value:
-        """Of the least-squares line."""
-        return self.mean_y + self.slope * (x - self.mean_x)
-
     def excess(self, anchor: float, height: _Value, slope: _Value) -> _Value:
-        """The squared error above the least, of lines that have this `height` at x = `anchor`."""
+        """Return the squared error above the least, of lines with this `height` at x = `anchor`."""
         lift = height + slope * (self.mean_x - anchor) - self.mean_y
         return self.rows * (lift**2 + (self.spread * (slope - self.slope)) ** 2)
 
     def standard_errors(self, anchor: float, sigma: float) -> tuple[float, float]:
-        """Of the height at `anchor` and of the slope; the slope's is 0 if x never varies."""
+        """Return those of the height at `anchor` and of the slope, which is 0 if x never varies."""
         level = sigma / math.sqrt(self.rows)
         slope = level / self.spread if self.spread else 0.0
         return math.hypot(level, slope * (anchor - self.mean_x)), slope
 
 
-def bowl(fits: Fits) -> Bowl:
-    """`fits` reach degree 1, or stop at 0."""
+def error_surface(fits: Fits) -> ErrorSurface:
+    """Return the surface, from `fits` that reach degree 1 or stop at 0."""
     basis, rows, sse = fits.basis, len(fits.residuals), float(fits.sse[-1])
     if not fits.degree:
-        return Bowl(rows, basis.centre, fits.level, 0.0, 0.0, sse)
+        return ErrorSurface(rows, basis.centre, fits.level, 0.0, 0.0, sse)
     offset, spread = (basis.steps[0] * basis.scale).tolist()
     slope = float(fits.weights[1]) * basis.constant / spread
-    return Bowl(rows, basis.centre + offset, fits.level, spread, slope, sse)
+    return ErrorSurface(rows, basis.centre + offset, fits.level, spread, slope, sse)

@@ -15,7 +15,7 @@ _Value = TypeVar("_Value", float, Floats)
 
 @dataclass(frozen=True)
 class Noise:
-    """The density exp(-rate |r / sigma|^power) / (area sigma) of a residual r.
+    """A residual r has the density exp(-rate |r / sigma|^power) / (area sigma).
 
     The `loss` of some residuals is the sum of |r|^power.
     """
@@ -28,20 +28,20 @@ class Noise:
         return self.rate * loss / sigma**self.power
 
     def ceiling(self, rows: int, sigma: _Value) -> _Value:
-        """The log-likelihood if every residual were zero."""
+        """Return the log-likelihood if every residual were zero."""
         log: Callable[[_Value], _Value] = np.log
         return -rows * log(self.area * sigma)
 
     def log_likelihood(self, loss: float, rows: int, sigma: _Value) -> _Value:
         return self.ceiling(rows, sigma) - self.penalty(loss, sigma)
 
-    def likeliest_sigma(self, loss: float, rows: int) -> float:
+    def ml_sigma(self, loss: float, rows: int) -> float:
         return math.pow(self.power * self.rate * loss / rows, 1 / self.power)
 
     def shape(self, z: Floats) -> Floats:
-        """The density at `z` sigmas, as a share of its peak."""
-        shares: Floats = np.exp(-self.rate * np.abs(z) ** self.power)
-        return shares
+        """Return the density at `z` sigmas, relative to its peak."""
+        densities: Floats = np.exp(-self.rate * np.abs(z) ** self.power)
+        return densities
 
 
 GAUSSIAN = Noise(2, 0.5, math.sqrt(2 * math.pi))

@@ -1,7 +1,7 @@
 """Least squares for every degree at once, in polynomials that are orthonormal on the given x.
 
-Each is the last one times x, less its share of those before (Arnoldi's process). No power of x is
-ever formed, so the fit is as accurate at degree 20 on timestamps as for a line near zero.
+Each is the last one times x, less its projection on those before (Arnoldi's process). No power of
+x is ever formed, so the fit is as accurate at degree 20 on timestamps as for a line near zero.
 """
 
 import math
@@ -23,7 +23,7 @@ _SAMPLE = 1000
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """Polynomials q in u = (x - centre) / scale, with u q[k] = steps[k] @ q."""
+    """Polynomials q in u = (x - centre) / scale follow the recurrence u q[k] = steps[k] @ q."""
 
     centre: float
     scale: float
@@ -31,17 +31,18 @@ class Basis:
     steps: Floats  # (degree, degree + 1)
 
     def at(self, x: Floats) -> Floats:
-        """(degree + 1, len(x)) values. Far from the data they may overflow."""
+        """Return the (degree + 1, len(x)) values. Far from the data they may overflow."""
         u = (x - self.centre) / self.scale
         return self._recur(np.full(len(x), self.constant), lambda q: u * q)
 
     def curve(self, weights: Floats, x: Floats) -> Floats:
+        """Return the (len(x),) heights of the first polynomials' weighted sum."""
         with np.errstate(all="ignore"):
             heights: Floats = weights @ self.at(x)[: len(weights)]
         return heights
 
     def powers(self, origin: float = 0.0) -> Floats:
-        """Row k holds the coefficients of q[k] in powers of x - origin, constant first."""
+        """Return (degree + 1, degree + 1): row k is q[k] in rising powers of x - `origin`."""
         first = np.zeros(len(self.steps) + 1)
         first[0], shift = self.constant, origin - self.centre
         return self._recur(first, lambda q: (np.append(0, q[:-1]) + shift * q) / self.scale)
@@ -61,22 +62,22 @@ class Fits:
 
     basis: Basis
     values: Floats  # (degree + 1, rows): the basis at the data
-    weights: Floats
-    residuals: Floats  # of the highest degree
+    weights: Floats  # (degree + 1,)
+    residuals: Floats  # (rows,), of the highest degree
     sse: Floats  # by degree; exactly 0 where the rest is rounding
 
     @property
     def degree(self) -> int:
-        """The highest that the data determine, up to the one asked for."""
+        """Return the highest that the data determine, up to the one asked for."""
         return len(self.weights) - 1
 
     @cached_property
     def level(self) -> float:
-        """The mean of y."""
+        """Return the mean of y."""
         return float(self.weights[0] * self.basis.constant)
 
-    def misses(self, weights: Floats) -> Floats:
-        """The residuals of any polynomial in this basis."""
+    def residuals_of(self, weights: Floats) -> Floats:
+        """Return the (rows,) residuals of any polynomial in this basis."""
         gap = self.weights - np.pad(weights, (0, len(self.weights) - len(weights)))
         return self.residuals + gap @ self.values if gap.any() else self.residuals
 
@@ -84,14 +85,14 @@ class Fits:
         return in_powers(weights, self.basis.powers(origin)[: len(weights), : len(weights)])
 
     def standard_errors(self, sigma: float) -> Floats:
-        """Of the highest degree's coefficients."""
+        """Return the (degree + 1,) standard errors of the highest degree's coefficients."""
         with np.errstate(all="ignore"):
             errors: Floats = sigma * np.hypot.reduce(self.basis.powers(), axis=0, initial=0)
         return errors
 
 
 def in_powers(weights: Floats, powers: Floats) -> Floats:
-    """`weights @ powers`, with 0 where the terms cancel and NaN beyond a float's range."""
+    """Return `weights @ powers`, with 0 where the terms cancel and NaN beyond a float's range."""
     with np.errstate(all="ignore"):
         sums, sizes = weights @ powers, np.abs(weights) @ np.abs(powers)
     representable = np.isfinite(sizes) & (np.abs(powers).max(axis=0) > 1e-300)
@@ -99,6 +100,7 @@ def in_powers(weights: Floats, powers: Floats) -> Floats:
 
 
 def fit_degrees(x: Floats, y: Floats, degree: int) -> Fits:
+    """Fit (rows,) y to (rows,) x at every degree up to this one that the distinct x determine."""
     rows = len(x)
     degree = min(degree, _distinct(x, degree + 1) - 1)
     # A value of x and a power of two, so that whole numbers and timestamps lose no digit.
@@ -132,15 +134,15 @@ def fit_degrees(x: Floats, y: Floats, degree: int) -> Fits:
 
 
 def squared_errors(fits: Fits, x: Floats, y: Floats) -> Floats:
-    """Each degree's sum of squared errors on other points."""
+    """Return each degree's sum of squared errors, (degree + 1,), on other points."""
     with np.errstate(all="ignore"):
-        misses = y - np.cumsum(fits.weights[:, None] * fits.basis.at(x), axis=0)
-        sums: Floats = np.einsum("ij,ij->i", misses, misses)
+        residuals = y - np.cumsum(fits.weights[:, None] * fits.basis.at(x), axis=0)
+        sums: Floats = np.einsum("ij,ij->i", residuals, residuals)
     return np.where(np.isnan(sums), np.inf, sums)
 
 
 def summed(work: Callable[[slice], Any], rows: int, width: int = 8) -> Any:
-    """The sum of `work` over blocks of rows."""
+    """Return the sum of `work` over blocks of rows."""
     return sum(map_shares(lambda blocks: sum(map(work, blocks)), rows, width))
 
 
@@ -172,15 +174,15 @@ def _extend(values: Floats, u: Floats, earlier: Floats, step: Floats) -> bool:
 
 
 def _remove(rows: Floats, vector: Floats) -> tuple[Floats, float]:
-    """Take from `vector` its share of orthonormal `rows`. Returns it, and the square left."""
-    shares: Floats = summed(lambda part: rows[:, part] @ vector[part], len(vector))
+    """Subtract the projection on orthonormal `rows`. Return its weights, and the square left."""
+    weights: Floats = summed(lambda part: rows[:, part] @ vector[part], len(vector))
 
     def subtract(part: slice) -> float:
         left = vector[part]
-        left -= shares[0] * rows[0, part] if len(rows) == 1 else shares @ rows[:, part]
+        left -= weights[0] * rows[0, part] if len(rows) == 1 else weights @ rows[:, part]
         return float(left @ left)
 
-    return shares, summed(subtract, len(vector))
+    return weights, summed(subtract, len(vector))
 
 
 def _middle(values: Floats) -> float:
@@ -189,7 +191,7 @@ def _middle(values: Floats) -> float:
 
 
 def _distinct(x: Floats, enough: int) -> int:
-    """How many different values there are; any count of at least `enough` may fall short."""
+    """Count the different values. Any count of at least `enough` may fall short."""
     for part in (x[:_SAMPLE], x):
         count = int(np.count_nonzero(np.diff(np.sort(part)))) + 1
         if count >= enough:

@@ -8,20 +8,27 @@ from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats
-from bayesgui.maths.least_squares.lines import Bowl, bowl
+from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import dataset_of
+from bayesgui.learners.polynomial import NEEDS, MlPolynomial, Options
+from bayesgui.maths.least_squares.lines import ErrorSurface, error_surface
 from bayesgui.maths.least_squares.noise import GAUSSIAN
 from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.protocol.report import Working
-from bayesgui.topics.least_squares import result, working
-from bayesgui.topics.least_squares.points import Points, Range, fits_of, round_centre
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.topic import Mode
+from bayesgui.topics.least_squares import derivation, result
+from bayesgui.topics.least_squares.points import Points, Range, points_of, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Residuals
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 
+QUESTION = "Which line makes the points likeliest?"
+BOTH = "the two lines"
 _GRIP = 0.7  # of the way from the middle of x to each end, where the handles are
 _HANDOUT = Notice(
     "The handout calls this line MAP. With no prior it is ML, and only for independent, zero-mean "
-    "errors of one variance."
+    "errors of one variance.",
+    "teaching",
 )
 
 
@@ -29,33 +36,45 @@ _HANDOUT = Notice(
 class Line:
     intercept: float
     slope: float
-    height: float  # at the map's anchor
+    height: float  # at the surface's anchor
     sse: float
     log_likelihood: float
 
+    @property
+    def figures(self) -> dict[str, float]:
+        return {
+            "intercept": self.intercept,
+            "slope": self.slope,
+            "squared error": self.sse,
+            "log-likelihood": self.log_likelihood,
+        }
+
 
 @dataclass(frozen=True)
-class Map:
-    """The likelihood of every line, by its height at x = `anchor` and its slope."""
+class LikelihoodSurface:
+    """This gives the likelihood of every line, by its height at x = `anchor` and its slope."""
 
-    bowl: Bowl
+    errors: ErrorSurface
     anchor: float
     sigma: float
 
     def distance(self, heights: Floats, slopes: Floats) -> Floats:
-        """In standard errors from the ML line: the log-likelihood is lower by half its square."""
-        return np.sqrt(self.bowl.excess(self.anchor, heights, slopes[:, None])) / self.sigma
+        """Return (slopes, heights) distances from the ML line, in standard errors.
+
+        The log-likelihood is lower by half a distance's square.
+        """
+        return np.sqrt(self.errors.excess(self.anchor, heights, slopes[:, None])) / self.sigma
 
     def shade(self, heights: Floats, slopes: Floats) -> Colours:
-        """Darker is likelier. The shading stretches when the peak is too sharp to be seen."""
+        """Shade likelier lines darker, and stretch a peak that is too sharp to be seen."""
         distances = self.distance(heights, slopes)
         opacity = 0.8 / (1 + (distances / max(2, distances.max() / 6)) ** 2)
         return palette.washed(palette.colour(0), opacity)
 
     def line(self, intercept: float, slope: float, best: bool = False) -> Line:
         height = intercept + slope * self.anchor
-        sse = self.bowl.sse + (0 if best else self.bowl.excess(self.anchor, height, slope))
-        score = float(GAUSSIAN.log_likelihood(sse, self.bowl.rows, self.sigma))
+        sse = self.errors.sse + (0 if best else self.errors.excess(self.anchor, height, slope))
+        score = float(GAUSSIAN.log_likelihood(sse, self.errors.rows, self.sigma))
         return Line(intercept, slope, height, sse, score)
 
     def through(self, height: float, slope: float) -> Line:
@@ -64,50 +83,78 @@ class Map:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LineResult(FitResult):
+    model: MlPolynomial
     best: Line
     yours: Line
-    your_curve: Floats
+    your_curve: Floats  # (grid,)
     handles: Floats  # (2, 2)
     residuals: Residuals  # of the user's line
-    map: Map
-    map_ranges: tuple[Range, Range]
+    surface: LikelihoodSurface
+    surface_ranges: tuple[Range, Range]  # of the heights and the slopes
+
+    def describe(self) -> Report:
+        yours, best, sigma = self.yours.figures, self.best.figures, self.model.sigma
+        both = [("your line", list(yours.values())), ("ML line", list(best.values()))]
+        formats = {name: words.number for name, _ in both}
+        return Report(
+            QUESTION,
+            givens=[
+                Fact("Noise", "Gaussian"),
+                *result.given_sigma(self.spec, self.sigma, sigma),
+                Fact("Your intercept", self.yours.intercept),
+                Fact("Your slope", self.yours.slope),
+            ],
+            answers=[
+                *(Fact(name.capitalize(), value) for name, value in best.items()),
+                result.ml_sigma(sigma),
+            ],
+            tables=[
+                *self._exports(),
+                Listing(BOTH, lambda: tabulated(BOTH, ("of", list(best)), *both), formats=formats),
+            ],
+            derivation=lambda: [*derivation.of_ml(self.points, self.model), self._ml_likelihood()],
+        )
+
+    def _ml_likelihood(self) -> Working:
+        formula = derivation.log_likelihood(GAUSSIAN, self.best.sse, len(self.points.x), self.sigma)
+        text = f"With σ = {words.number(self.sigma)}, the ML line has this log-likelihood."
+        return Working("The highest likelihood", text, formula)
 
 
-def solve(spec: LeastSquaresSpec, points: Points) -> LineResult:
-    fits = fits_of(points, 1)
-    lines, rows, centre = bowl(fits), len(points.x), round_centre(points)
-    sigma = result.sigma_for(spec, points, GAUSSIAN.likeliest_sigma(lines.sse, rows))
-    chart = Map(lines, centre if points.far_from_zero else 0.0, sigma)
-    coefficients = result.padded_to(1, fits.coefficients(fits.weights))
-    best = chart.line(float(coefficients[0]), float(coefficients[1]), best=True)
-    intercept, slope = spec.line or _poor_line(points, lines)
-    gap = abs(intercept + slope * lines.mean_x - lines.mean_y) + abs(slope) * points.reach
+def solve(spec: LeastSquaresSpec, table: Table) -> LineResult:
+    dataset = dataset_of(table, spec.data, NEEDS)
+    points, fit = points_of(dataset), result.fit_of(dataset, Options())
+    errors, sigma = error_surface(fit.squares), result.sigma_for(spec, points, fit.model.sigma)
+    anchor = round_centre(points) if points.far_from_zero else 0.0
+    surface = LikelihoodSurface(errors, anchor, sigma)
+    ml_intercept, ml_slope = fit.model.coefficients().tolist()
+    best = surface.line(ml_intercept, ml_slope, best=True)
+    intercept, slope = spec.line or _poor_line(points, errors)
+    gap = abs(intercept + slope * errors.mean_x - errors.mean_y) + abs(slope) * points.reach
     points.check_scale("Your line", gap, least=0)
-    yours = chart.line(intercept, slope, (intercept, slope) == (best.intercept, best.slope))
+    yours = surface.line(intercept, slope, (intercept, slope) == (ml_intercept, ml_slope))
 
     def height(x: Floats) -> Floats:
-        return yours.height + slope * (x - chart.anchor)
+        return yours.height + slope * (x - anchor)
 
     grips = points.centre + _GRIP * points.reach * np.array([-1, 1])
-    misses = points.y - height(points.x) if result.few(points) else None
-    height_error, slope_error = lines.standard_errors(chart.anchor, sigma)
+    gaps = points.y - height(points.x) if result.few(points) else None
+    height_error, slope_error = errors.standard_errors(anchor, sigma)
     return LineResult(
         spec=spec,
-        working=_working(best, yours, rows, sigma),
-        notices=(*result.fit_notices(spec, points, fits, 1, lines.sse), _HANDOUT),
+        working=_working(best, yours, errors.rows, sigma),
+        notices=(*result.fit_notices(spec, points, fit), _HANDOUT),
+        dataset=dataset,
+        model=fit.model,
         points=points,
         sigma=sigma,
-        coefficients=coefficients,
-        centred=result.padded_to(1, fits.coefficients(fits.weights, centre)),
-        sse=lines.sse,
-        predict=lines.height,
         best=best,
         yours=yours,
         your_curve=height(points.grid),
         handles=np.column_stack([grips, height(grips)]),
-        residuals=result.residuals(points, misses, GAUSSIAN, sigma),
-        map=chart,
-        map_ranges=(
+        residuals=result.residuals(points, gaps, GAUSSIAN, sigma),
+        surface=surface,
+        surface_ranges=(
             _around(best.height, yours.height, height_error),
             _around(best.slope, yours.slope, slope_error or sigma / points.reach),
         ),
@@ -119,8 +166,8 @@ def with_line(spec: LeastSquaresSpec, line: Line) -> LeastSquaresSpec:
 
 
 def with_number(shown: LineResult, power: int, value: float) -> LeastSquaresSpec:
-    """Set the intercept, or the slope. Far from zero, a new slope swings about the map's anchor."""
-    yours, anchor = shown.yours, shown.map.anchor
+    """Set the intercept, or the slope. Far from zero, a new slope swings about the anchor."""
+    yours, anchor = shown.yours, shown.surface.anchor
     line = (yours.height - value * anchor, value) if power else (value, yours.slope)
     return replace(shown.spec, line=line)
 
@@ -132,10 +179,10 @@ def with_handle(shown: LineResult, handle: int, height: float) -> LeastSquaresSp
     return replace(shown.spec, line=(pivot_y - slope * pivot_x, slope))
 
 
-def _poor_line(points: Points, lines: Bowl) -> tuple[float, float]:
-    """Plainly not the best, so that there is something to improve."""
-    slope = lines.slope - math.copysign(0.8, lines.slope) * points.spread / points.reach
-    return lines.mean_y + 0.4 * points.spread - slope * lines.mean_x, slope
+def _poor_line(points: Points, errors: ErrorSurface) -> tuple[float, float]:
+    """Return a line that is plainly not the best, so that there is something to improve."""
+    slope = errors.slope - math.copysign(0.8, errors.slope) * points.spread / points.reach
+    return errors.mean_y + 0.4 * points.spread - slope * errors.mean_x, slope
 
 
 def _around(best: float, yours: float, error: float) -> Range:
@@ -155,5 +202,13 @@ def _working(best: Line, yours: Line, rows: int, sigma: float) -> Working:
             f"Your line is as good as any: none has a squared error below {words.number(best.sse)}"
             ", and so none has a higher likelihood."
         )
-    formula = working.log_likelihood(GAUSSIAN, yours.sse, rows, sigma)
+    formula = derivation.log_likelihood(GAUSSIAN, yours.sse, rows, sigma)
     return Working("Less squared error is more likelihood", text, formula)
+
+
+def _hold_line(spec: LeastSquaresSpec, shown: LineResult | None) -> LeastSquaresSpec:
+    """Keep the user's line where it is while the points change."""
+    return with_line(spec, shown.yours) if shown else spec
+
+
+LINE = Mode("line", "Your own line", solve, NEEDS, _hold_line)

@@ -1,20 +1,26 @@
-"""What the three modes' results share."""
+"""What the three modes share: the remembered fit, and the parts of their results and reports."""
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
+from bayesgui.data import edits
+from bayesgui.data.table import Table, numbers
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners import polynomial
+from bayesgui.learners.polynomial import EXACT, Fit, Options, Polynomial
 from bayesgui.maths.least_squares.noise import Noise
-from bayesgui.maths.least_squares.polynomials import Fits
 from bayesgui.notices import Notice
+from bayesgui.protocol.report import Fact, Listing, tabulated
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.least_squares.points import Points, round_centre
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 
+TERMS = "coefficients by term"  # the listing that cards and readers get
 _MOST_BELLS = 24
 _MOST_STEMS = 200
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -24,7 +30,7 @@ Path = tuple[Floats, Floats]  # x and y; NaN breaks the line
 
 @dataclass(frozen=True, eq=False)
 class Residuals:
-    """Drawn while the points are few."""
+    """These are drawn while the points are few."""
 
     stems: Path  # from the curve to each point
     bells: Path  # the noise's density around the curve, on its side
@@ -34,32 +40,85 @@ class Residuals:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FitResult(Result[LeastSquaresSpec]):
+    dataset: Dataset
+    model: Polynomial
     points: Points
-    sigma: float
-    coefficients: Floats  # constant first, in the user's units
-    centred: Floats  # the same, in powers of x - `round_centre`
-    sse: float
-    predict: Callable[[Floats], Floats]
+    sigma: float  # in use, whether it was set or estimated
+
+    @property
+    def coefficients(self) -> Floats:
+        """Return the (degree + 1,) coefficients in the user's units, the constant first."""
+        return self.model.coefficients()
 
     @property
     def curve(self) -> Floats:
-        """Along the points' grid."""
-        return self.points.drawable(self.predict(self.points.grid))
+        """Return the model's heights along the points' grid."""
+        return self.points.drawable(self.model.basis.curve(self.model.weights, self.points.grid))
+
+    def _terms(self, columns: Mapping[str, Floats | None]) -> Listing:
+        """List a row for each power, in digits enough to compute with. None is left out."""
+        given = {name: values for name, values in columns.items() if values is not None}
+        if _cancels(self.points, self.model):
+            given[_around(self.points)] = self.model.coefficients(round_centre(self.points))
+        terms = [term(power, self.points.names[0]) for power in range(len(self.coefficients))]
+        cells = [(name, finite(values)) for name, values in given.items()]
+        formats = dict.fromkeys(given, _twelve_digits) | {"standard error": words.number}
+        return Listing(TERMS, lambda: tabulated(TERMS, ("term", terms), *cells), formats=formats)
+
+    def _exports(self, standard_errors: Floats | None = None) -> tuple[Listing, Listing]:
+        points, model, table = self.points, self.model, self.dataset.table
+
+        def coefficients() -> Table:
+            errors = [] if standard_errors is None else [finite(standard_errors)]
+            return tabulated(
+                f"{table.name} coefficients",
+                ("power", np.arange(len(self.coefficients))),
+                ("coefficient", finite(self.coefficients)),
+                (_around(points), finite(model.coefficients(round_centre(points)))),
+                *(("standard error", each) for each in errors),
+            )
+
+        def with_residuals() -> Table:
+            x, y = (column.values for column in points.columns)
+            heights = model.at(x)
+            columns = [numbers("fitted", heights), numbers("residual", y - heights)]
+            return edits.beside(table, f"{table.name} residuals", columns)
+
+        return (
+            Listing("coefficients", coefficients, None, exported=True),
+            Listing("residuals", with_residuals, None, exported=True),
+        )
 
 
-def sigma_for(spec: LeastSquaresSpec, points: Points, likeliest: float) -> float:
-    """The user's, or else the `likeliest`; a perfect fit has none, and gets a tenth of y's."""
+@remembered()
+def fit_of(dataset: Dataset, options: Options) -> Fit:
+    return polynomial.fit(dataset, options)
+
+
+def sigma_for(spec: LeastSquaresSpec, points: Points, estimate: float) -> float:
+    """Return the user's σ, or else the `estimate`; an exact fit has none, and gets y's / 10."""
     if spec.sigma is None:
-        return likeliest or points.spread / 10
+        return estimate or points.spread / 10
     points.check_scale("σ", spec.sigma)
     return spec.sigma
 
 
-def residuals(points: Points, misses: Floats | None, noise: Noise, sigma: float) -> Residuals:
-    """`misses` is None where there are too many to draw."""
-    misses = np.empty(0) if misses is None else misses
-    x, y = points.x[: len(misses), None], points.y[: len(misses), None]
-    centres = y - misses[:, None]
+def given_sigma(spec: LeastSquaresSpec, sigma: float, estimate: float) -> list[Fact]:
+    """State the σ of the likelihood, unless it is the estimate and so an answer."""
+    if spec.sigma is not None:
+        return [Fact("Noise σ", sigma, words.exact(sigma))]
+    return [] if estimate else [Fact("Noise σ", sigma, f"{words.number(sigma)}, as a stand-in")]
+
+
+def ml_sigma(sigma: float) -> Fact:
+    return Fact("ML σ", sigma, "" if sigma else "none, since the fit is exact")
+
+
+def residuals(points: Points, gaps: Floats | None, noise: Noise, sigma: float) -> Residuals:
+    """Draw the (rows,) `gaps` between the points and a curve; they are None if too many."""
+    gaps = np.empty(0) if gaps is None else gaps
+    x, y = points.x[: len(gaps), None], points.y[: len(gaps), None]
+    centres = y - gaps[:, None]
     stems = _joined(x, np.hstack([centres, y]))
     if len(x) > _MOST_BELLS:
         x, y, centres = x[:0], y[:0], centres[:0]
@@ -74,10 +133,6 @@ def few(points: Points) -> bool:
     return len(points.x) <= _MOST_STEMS
 
 
-def padded_to(degree: int, coefficients: Floats) -> Floats:
-    return np.pad(coefficients, (0, degree + 1 - len(coefficients)))
-
-
 def term(power: int, name: str = "x") -> str:
     name = words.clipped(name, 14)
     if power < 2:
@@ -85,37 +140,40 @@ def term(power: int, name: str = "x") -> str:
     return (name if name.isidentifier() else f"({name})") + str(power).translate(_SUPERSCRIPTS)
 
 
-def fit_notices(
-    spec: LeastSquaresSpec, points: Points, fits: Fits, degree: int, loss: float
-) -> list[Notice]:
-    notices = []
-    if fits.degree < degree:
-        text = (
-            f"Underdetermined: {degree + 1} coefficients, but only "
-            f"{words.counted(fits.degree + 1, 'distinct x', 'distinct x')}. Endless curves fit "
-            "equally well; shown is the one of lowest degree. Add points, or a prior."
-        )
-        notices.append(Notice(text, warning=True))
-    if not loss:
-        text = "The fit is exact, so the likelihood grows without bound as σ shrinks: no σ is ML."
-        if spec.sigma is None:
-            text += f" Until one is set, {words.number(sigma_for(spec, points, 0))} stands in."
-        notices.append(Notice(text))
-    return [*notices, *points.notices]
+def finite(values: Floats) -> Floats:
+    return np.where(np.isfinite(values), values, np.nan)
 
 
-def coefficient_notices(points: Points, coefficients: Floats) -> list[Notice]:
-    centred = f"the exported coefficients are also given around x = {round_centre(points):.15g}."
-    if not all(map(math.isfinite, coefficients)):
-        text = f"Some coefficients are too large or small to write. The curve is right; {centred}"
-        return [Notice(text, warning=True)]
-    if points.far_from_zero and len(coefficients) > 2:
-        return [Notice(f"With x so far from 0 the terms nearly cancel; {centred}")]
-    return []
+def fit_notices(spec: LeastSquaresSpec, points: Points, fit: Fit) -> list[Notice]:
+    advice = f"Until one is set, {words.number(points.spread / 10)} stands in."
+    exact = replace(EXACT, advice=advice) if spec.sigma is None else EXACT
+    notices = [exact if notice is EXACT else notice for notice in fit.notices]
+    return [*notices, *points.notices, *cancelling(points, fit.model)]
+
+
+def cancelling(points: Points, model: Polynomial) -> list[Notice]:
+    """Say so if the coefficients are a poor way to compute the curve."""
+    text = (
+        "With x so far from 0 the terms nearly cancel; the exported coefficients are also given "
+        f"{_around(points)}."
+    )
+    return [Notice(text, "fit")] if _cancels(points, model) else []
+
+
+def _cancels(points: Points, model: Polynomial) -> bool:
+    return points.far_from_zero and len(model.weights) > 2
+
+
+def _around(points: Points) -> str:
+    return f"around x = {round_centre(points):.15g}"
+
+
+def _twelve_digits(value: float) -> str:
+    return f"{value:.12g}".replace("e-0", "e-").replace("-", words.MINUS)
 
 
 def _joined(x: Floats, y: Floats) -> Path:
-    """A piece for each row."""
+    """Return a path with a piece for each row of (pieces, vertices) x and y."""
     x, y = np.broadcast_arrays(x, y)
     gaps = np.full((len(x), 1), np.nan)
     return np.hstack([x, gaps]).ravel(), np.hstack([y, gaps]).ravel()

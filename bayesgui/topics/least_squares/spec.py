@@ -16,7 +16,7 @@ Positive = Annotated[float, Meta(gt=0)]
 
 
 class LeastSquaresSpec(Spec, frozen=True):
-    """What is None, or an empty column key, follows the data."""
+    """What is None follows the data."""
 
     step: Index = END  # under a prior, how far the points have arrived
     mode: ModeKey = "line"

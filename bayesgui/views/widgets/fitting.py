@@ -8,7 +8,7 @@ from bayesgui.views.widgets.canvas import Canvas
 
 
 def frame_points(plot: Plot, shown: points.Points, headroom: float = 0.0) -> None:
-    """`headroom` is the least room above and below the points, in y's unit."""
+    """Frame the points, with at least `headroom` above and below them in y's unit."""
     low, high = padded(*shown.y_range, 0.2)
     extra = min(max(headroom - (high - shown.y_range[1]), 0), high - low)
     across = padded(shown.centre - shown.reach, shown.centre + shown.reach, points.MARGIN)

@@ -2,100 +2,92 @@
 
 from collections.abc import Callable
 
-from msgspec.structs import replace
-
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
-from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import TopicModel
-from bayesgui.protocol.topic import END
-from bayesgui.topics.least_squares import unscaled
-from bayesgui.topics.least_squares.line import LineResult, with_line
-from bayesgui.topics.least_squares.result import FitResult
+from bayesgui.protocol.topic import any_of
+from bayesgui.topics.least_squares.curve import CURVE
+from bayesgui.topics.least_squares.line import LINE, with_line
+from bayesgui.topics.least_squares.prior import PRIOR
 from bayesgui.topics.least_squares.spec import MOST_SAMPLES, LeastSquaresSpec
-from bayesgui.views.frame import Page, TopicTab
+from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.least_squares.curve import CurvePage
 from bayesgui.views.tabs.least_squares.line import LinePage
 from bayesgui.views.tabs.least_squares.prior import PriorPage
-from bayesgui.views.widgets.controls import Binding, Controls, field
-from bayesgui.views.widgets.fitting import add_axis_choices
+from bayesgui.views.widgets.binding import Binding, field
+from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.inputs import Slider
 
-_MODES = {"line": "Your own line", "curve": "Polynomials", "prior": "Gaussian prior"}
 _NOISES = {"gaussian": "Gaussian", "laplace": "Laplace"}
-_PAGES: dict[str, Callable[[AnyPageModel], Page[FitResult]]] = {
-    "line": LinePage,
-    "curve": CurvePage,
-    "prior": PriorPage,
-}
 _POSITIVE = (1e-300, 1e300)
 
 
-class Tab(TopicTab[LeastSquaresSpec, FitResult]):
-    def __init__(self, model: TopicModel[LeastSquaresSpec, FitResult]) -> None:
+class Tab(TopicTab[LeastSquaresSpec]):
+    def __init__(self, model: TopicModel[LeastSquaresSpec]) -> None:
         super().__init__(model)
+        self.add_page(LINE, LinePage)
+        self.add_page(CURVE, CurvePage)
+        self.add_page(PRIOR, PriorPage)
         controls = self.controls
-        self.add_mode_chooser(_MODES, field("mode", lambda s, **to: replace(s, step=END, **to)))
-        self.add_table_chooser()
-        add_axis_choices(controls, model, unscaled)
+        self.data.add_table(controls)
+        self.data.add_label(controls)
+        self.data.add_columns(controls)
 
         controls.heading("Model")
-        controls.count("Degree", 0, MOST_DEGREE, field("degree"), lambda s: s.mode != "line")
-        controls.choice("Noise", _NOISES, field("noise"), lambda spec: spec.mode == "curve")
-        self._add_scale(controls, "Noise σ", "sigma", (0.005, 5), lambda _: 1.0)
+        controls.count("Degree", 0, MOST_DEGREE, field(lambda s: s.degree), any_of(CURVE, PRIOR))
+        controls.choice("Noise", _NOISES, field(lambda spec: spec.noise), CURVE.active)
+        self._add_scale(controls, "Noise σ", field(lambda s: s.sigma), (0.005, 5), self._noise)
         controls.buttons(
             ("Estimate σ from the data", lambda: model.change("Estimate σ", sigma=None)),
-            when=lambda spec: spec.mode != "prior",
+            when=any_of(LINE, CURVE),
         )
-        controls.buttons(
-            ("Snap your line to ML", self._snap), when=lambda spec: spec.mode == "line"
+        controls.buttons(("Snap your line to ML", self._snap), when=LINE.active)
+        prior = controls.group(PRIOR.active)
+        self._add_scale(
+            prior, "Prior slope σ", field(lambda s: s.slope_sd), (0.02, 200), self._prior
         )
-        prior = controls.group(lambda spec: spec.mode == "prior")
-        self._add_scale(prior, "Prior slope σ", "slope_sd", (0.02, 200), lambda r: r.points.reach)
         prior.fold("Samples and defaults", self._add_samples)
-
-    def page_for(self, result: FitResult) -> Callable[[AnyPageModel], Page[FitResult]]:
-        return _PAGES[result.spec.mode]
 
     def _add_scale(
         self,
-        controls: Controls,
+        controls: Controls[LeastSquaresSpec],
         label: str,
-        name: str,
+        chosen: Binding[LeastSquaresSpec, float | None],
         ratios: tuple[float, float],
-        per: Callable[[FitResult], float],
+        shown: Callable[[], tuple[float, float]],
     ) -> None:
-        """A size that follows the data until it is set. Its slider runs over y's spread `per`."""
+        """Add a size that follows the data until it is set.
+
+        `shown` gives its value in the result, and the unit in which its slider runs over `ratios`.
+        """
         model, slider = self.model, Slider(label, *ratios, log=True)
 
         def read(spec: LeastSquaresSpec) -> float:
-            usual = getattr(model.result, name, 1.0)
-            return getattr(spec, name) or float(f"{usual:.4g}")
-
-        def unit() -> float:
-            return model.result.points.spread / per(model.result) if model.result else 1.0
+            return chosen.read(spec) or float(f"{shown()[0]:.4g}")
 
         def slide(ratio: float) -> None:
-            model.change(f"Change {label.lower()}", True, **{name: float(f"{ratio * unit():.3g}")})
+            value = float(f"{ratio * shown()[1]:.3g}")
+            model.edit(f"Change {label.lower()}", lambda spec: chosen.write(spec, value), True)
 
         slider.slid.connect(slide)
         slider.sliderReleased.connect(model.end_gesture)
-        controls.number(label, _POSITIVE, Binding(read, field(name).write))
-        controls.add(slider, lambda spec: slider.show_value(read(spec) / unit()))
+        controls.number(label, _POSITIVE, Binding(read, chosen.write))
+        controls.add(slider, lambda spec: slider.show_value(read(spec) / shown()[1]))
 
-    def _add_samples(self, controls: Controls) -> None:
-        controls.count("Samples", 0, MOST_SAMPLES, field("samples"))
-        controls.count("Seed", 0, 2**32 - 1, field("seed"))
-        controls.buttons(
-            ("Take both σ from the data", lambda: self.model.edit("Estimate σ", _estimated))
-        )
+    def _noise(self) -> tuple[float, float]:
+        result = self.model.shown(LINE) or self.model.shown(CURVE) or self.model.shown(PRIOR)
+        return (result.sigma, result.points.spread) if result else (1.0, 1.0)
+
+    def _prior(self) -> tuple[float, float]:
+        result = self.model.shown(PRIOR)
+        return (result.slope_sd, result.points.spread / result.points.reach) if result else (1, 1)
+
+    def _add_samples(self, controls: Controls[LeastSquaresSpec]) -> None:
+        def estimate() -> None:
+            self.model.change("Estimate σ", sigma=None, slope_sd=None)
+
+        controls.count("Samples", 0, MOST_SAMPLES, field(lambda spec: spec.samples))
+        controls.count("Seed", 0, 2**32 - 1, field(lambda spec: spec.seed))
+        controls.buttons(("Take both σ from the data", estimate))
 
     def _snap(self) -> None:
-        def snapped(spec: LeastSquaresSpec) -> LeastSquaresSpec:
-            result = self.model.current()
-            return with_line(spec, result.best) if isinstance(result, LineResult) else spec
-
-        self.model.edit("Snap to ML", snapped)
-
-
-def _estimated(spec: LeastSquaresSpec) -> LeastSquaresSpec:
-    return replace(spec, sigma=None, slope_sd=None)
+        self.model.edit("Snap to ML", lambda spec: with_line(spec, self.model.current(LINE).best))

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from bayesgui import words
-from bayesgui.topics.least_squares.curve import CurveResult
-from bayesgui.topics.least_squares.result import FitResult
+from bayesgui.models.page import PageModel
+from bayesgui.topics.least_squares.curve import QUESTION, CurveResult
+from bayesgui.topics.least_squares.result import TERMS
+from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
@@ -12,19 +13,19 @@ from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Key, Legend
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
-from bayesgui.views.tabs.least_squares.parts import OTHER, Model, residual_curves, show_coefficients
+from bayesgui.views.tabs.least_squares.parts import OTHER, residual_curves, show_numbers
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.fitting import frame_points, show_points
 from bayesgui.views.widgets.grid import Grid
 
 
-class CurvePage(Page[FitResult]):
-    def __init__(self, model: Model) -> None:
+class CurvePage(Page[CurveResult]):
+    def __init__(self, model: PageModel[LeastSquaresSpec, CurveResult]) -> None:
         self.residuals, self.curves, self.legend = Curves(), Curves(), Legend()
         self.canvas = Canvas(
             model,
-            "Which curve makes the points likeliest?",
+            QUESTION,
             "Choose Move to drag a point",
             below=[self.residuals],
             above=[self.curves, self.legend],
@@ -39,34 +40,33 @@ class CurvePage(Page[FitResult]):
         self._model = model
         self.secrets += [self.legend]
 
-    def draw(self, result: FitResult, stepped: bool) -> None:
-        assert isinstance(result, CurveResult)
-        points, laplace = result.points, result.spec.noise == "laplace"
+    def draw(self, result: CurveResult, stepped: bool) -> None:
+        points, laplace = result.points, result.laplace
         show_points(self.canvas, points)
         frame_points(self.canvas.plot, points)
         self.residuals.set(residual_curves(result.residuals, "muted"))
         squares = Curve(points.grid, result.squares_curve, OTHER, 1.8, dashed=True)
-        self.curves.set([*[squares] * laplace, Curve(points.grid, result.curve, "ink", 2.2)])
+        curve = Curve(points.grid, result.curve, "ink", 2.2)
+        self.curves.set([squares, curve] if laplace else [curve])
         keys = [Key("ML under Laplace noise", "ink"), Key("least squares", OTHER, dashed=True)]
-        self.legend.set(keys * laplace)
+        self.legend.set(keys if laplace else [])
         self._draw_profile(result)
-        columns = {"ML": result.coefficients, "standard error": result.standard_errors}
-        if laplace:
-            columns = {"Laplace": result.coefficients, "least squares": result.squares_coefficients}
-        show_coefficients(self.table, points.names[0], columns)
-        kind = "absolute" if laplace else "squared"
-        self.table_card.figure.setText(f"{kind} error {words.number(result.loss)}")
+        headings = {"term": "term", "coefficient": "Laplace" if laplace else "ML"}
+        headings |= {name: name for name in ("standard error", "least squares")}
+        show_numbers(self.table, result.report.table(TERMS), headings)
+        loss = result.report["Absolute error" if laplace else "Squared error"]
+        self.table_card.figure.setText(f"{loss.name.lower()} {loss.text}")
 
     def _draw_profile(self, result: CurveResult) -> None:
         sigmas, scores = result.profile
         self.profile.set([Curve(sigmas, scores)])
         self.sigma.set(np.array([[result.sigma, result.log_likelihood]]), ["accent"])
-        peak = f" (ML: {words.number(result.likeliest_sigma)})" * bool(result.likeliest_sigma)
+        peak = f" (ML: {result.report['ML σ'].text})" if result.model.sigma else ""
         self.profile_plot.set_axes(Axis(f"drag σ{peak}", least=0), "")
         self.profile_plot.frame(
             padded(0, sigmas[-1], 0.02), padded(scores.min(), scores.max(), 0.1)
         )
-        self.profile_card.figure.setText(words.number(result.log_likelihood))
+        self.profile_card.figure.setText(result.report["Log-likelihood"].text)
 
     def _drag_sigma(self, _: int, to: Point) -> None:
         if to[0] > 0:

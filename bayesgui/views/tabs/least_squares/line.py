@@ -3,8 +3,16 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.topics.least_squares.line import LineResult, with_handle, with_line, with_number
-from bayesgui.topics.least_squares.result import FitResult
+from bayesgui.models.page import PageModel
+from bayesgui.topics.least_squares.line import (
+    BOTH,
+    QUESTION,
+    LineResult,
+    with_handle,
+    with_line,
+    with_number,
+)
+from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import padded
 from bayesgui.views.plots.curves import Curve, Curves
@@ -14,7 +22,7 @@ from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.least_squares.parts import OTHER, Model, number_cell, residual_curves
+from bayesgui.views.tabs.least_squares.parts import OTHER, residual_curves, show_numbers
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.fitting import frame_points, show_points
@@ -24,13 +32,13 @@ _HINT = "Drag the orange handles"
 _CONTOURS = (1, 2, 3)  # in standard errors
 
 
-class LinePage(Page[FitResult]):
-    def __init__(self, model: Model) -> None:
+class LinePage(Page[LineResult]):
+    def __init__(self, model: PageModel[LeastSquaresSpec, LineResult]) -> None:
         self.residuals, self.lines, self.legend = Curves(), Curves(), Legend()
         self.handles = Handles(self._swing, 8, "Drag up or down")
         self.canvas = Canvas(
             model,
-            "Which line makes the points likeliest?",
+            QUESTION,
             _HINT,
             below=[self.residuals],
             above=[self.lines, self.legend, self.handles],
@@ -51,13 +59,12 @@ class LinePage(Page[FitResult]):
         self._model = model
         self.table.edited.connect(self._type)
 
-    def draw(self, result: FitResult, stepped: bool) -> None:
-        assert isinstance(result, LineResult)
-        points, yours, best = result.points, result.yours, result.best
+    def draw(self, result: LineResult, stepped: bool) -> None:
+        points = result.points
         show_points(self.canvas, points)
         frame_points(self.canvas.plot, points, 1.5 * result.sigma)
         self.residuals.set(residual_curves(result.residuals, OTHER))
-        bells = " · each bell is the noise around your line" * bool(len(result.residuals.bases))
+        bells = " · each bell is the noise around your line" if len(result.residuals.bases) else ""
         self.canvas.set_hint(_HINT + bells)
         ends = points.grid[[0, -1]]
         self.lines.set(
@@ -68,47 +75,34 @@ class LinePage(Page[FitResult]):
         )
         self.handles.set(result.handles, [OTHER] * 2)
         self._draw_map(result)
-        rows = (
-            ("intercept", yours.intercept, best.intercept),
-            ("slope", yours.slope, best.slope),
-            ("squared error", yours.sse, best.sse),
-            ("log-likelihood", yours.log_likelihood, best.log_likelihood),
-        )
-        self.table.set(
-            ["", "your line", "ML line"],
-            [
-                [name, number_cell(mine, editable=row < 2), number_cell(likeliest)]
-                for row, (name, mine, likeliest) in enumerate(rows)
-            ],
-        )
+        headings = {"of": "", "your line": "your line", "ML line": "ML line"}
+        show_numbers(self.table, result.report.table(BOTH), headings, typed=2)
 
     def _draw_map(self, result: LineResult) -> None:
-        chart, yours, best = result.map, result.yours, result.best
-        self.shading.set(chart.shade)
-        self.contours.set(chart.distance, _CONTOURS)
+        surface, yours, best = result.surface, result.yours, result.best
+        self.shading.set(surface.shade)
+        self.contours.set(surface.distance, _CONTOURS)
         self.peak.set(np.array([best.height]), np.array([best.slope]))
         self.peak_name.set([Tag(best.height, best.slope, "ML", side=(1, 1), bold=True)])
         self.marker.set(np.array([[yours.height, yours.slope]]), [OTHER])
-        across = f"height at x = {chart.anchor:.15g}" if chart.anchor else "intercept"
+        across = f"height at x = {surface.anchor:.15g}" if surface.anchor else "intercept"
         self.map.set_axes(across, "slope")
-        heights, slopes = (padded(*span, 0.01) for span in result.map_ranges)
+        heights, slopes = (padded(*span, 0.01) for span in result.surface_ranges)
         self.map.frame(heights, slopes)
 
     def _swing(self, handle: int, to: Point) -> None:
-        if isinstance(result := self._model.result, LineResult):
-            self._model.edit("Move line", lambda _: with_handle(result, handle, to[1]), True)
+        self._model.edit(
+            "Move line", lambda _: with_handle(self._model.result, handle, to[1]), True
+        )
 
     def _place(self, at: Point) -> None:
-        if isinstance(result := self._model.result, LineResult):
-            line = result.map.through(*at)
-            self._model.edit("Move line", lambda spec: with_line(spec, line), True)
+        line = self._model.result.surface.through(*at)
+        self._model.edit("Move line", lambda spec: with_line(spec, line), True)
 
     def _jump(self, at: Point) -> None:
         self._place(at)
         self._model.live.end_gesture()
 
     def _type(self, row: int, _: int, text: str) -> None:
-        if isinstance(result := self._model.result, LineResult):
-            self._model.edit(
-                "Type line", lambda _: with_number(result, row, words.parse_number(text))
-            )
+        result = self._model.result
+        self._model.edit("Type line", lambda _: with_number(result, row, words.parse_number(text)))

@@ -1,15 +1,13 @@
 """What the tab's pages share."""
 
+from dataclasses import replace
+
 from bayesgui import words
-from bayesgui.arrays import Floats
-from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
-from bayesgui.topics.least_squares.result import FitResult, Residuals, term
-from bayesgui.topics.least_squares.spec import LeastSquaresSpec
+from bayesgui.protocol.report import Listing
+from bayesgui.topics.least_squares.result import Residuals
 from bayesgui.views.plots.curves import Curve
 from bayesgui.views.widgets.grid import Cell, Grid
-
-Model = PageModel[LeastSquaresSpec, FitResult]
 
 OTHER = palette.colour(1)  # the user's line, or the fit that is compared with
 
@@ -22,14 +20,20 @@ def residual_curves(residuals: Residuals, colour: str) -> list[Curve]:
     ]
 
 
-def number_cell(value: float, editable: bool = False) -> Cell:
-    """Four digits, with every digit on hover."""
-    exact = f"{value:.12g}"
-    return Cell(words.number(value), exact if editable else None, tip="" if editable else exact)
+def show_numbers(grid: Grid, listing: Listing, headings: dict[str, str], typed: int = 0) -> None:
+    """Show those of the columns that the listing has: four digits, with twelve on hover.
 
+    The first column names the rows. The first `typed` cells of the second can be edited.
+    """
+    table = listing.make()
+    shown = {name: heading for name, heading in headings.items() if name in table.by_key}
+    first, second, *_ = shown
 
-def show_coefficients(grid: Grid, x: str, columns: dict[str, Floats | None]) -> None:
-    """`x` names the terms. A column that is None is left out."""
-    given = {name: values for name, values in columns.items() if values is not None}
-    rows = enumerate(zip(*given.values(), strict=True))
-    grid.set(["term", *given], [[term(power, x), *map(number_cell, row)] for power, row in rows])
+    def dress(row: int, name: str, cell: Cell) -> Cell:
+        if name == first:
+            return cell
+        text, exact = cell.text or "undefined", f"{table.column(name).values[row]:.12g}"
+        return Cell(text, exact) if name == second and row < typed else Cell(text, tip=exact)
+
+    brief = replace(listing, make=lambda: table, formats=dict.fromkeys(shown, words.number))
+    grid.show_listing(brief, shown, dress)

@@ -10,16 +10,16 @@ from scipy import stats
 from scipy.optimize import linprog
 
 from bayesgui.maths.least_squares.absolute import least_absolute
-from bayesgui.maths.least_squares.lines import bowl
+from bayesgui.maths.least_squares.lines import error_surface
 from bayesgui.maths.least_squares.noise import NOISES
-from bayesgui.maths.least_squares.polynomials import fit_degrees, squared_errors
-from bayesgui.maths.least_squares.posterior import posterior, weigh
+from bayesgui.maths.least_squares.polynomials import fit_degrees, in_powers, squared_errors
+from bayesgui.maths.least_squares.posterior import posterior, sufficient_statistics
 
 seeds = st.integers(0, 10_000)
 
 
 def exact_fit(x, y, degree):
-    """Coefficients and squared error from the normal equations, in fractions."""
+    """Return the coefficients and squared error from the normal equations, in fractions."""
     powers = np.array([[Fraction(value) ** k for k in range(degree + 1)] for value in x])
     targets = np.array([Fraction(value) for value in y])
     system = powers.T @ np.column_stack([powers, targets])
@@ -27,8 +27,8 @@ def exact_fit(x, y, degree):
         system[k] /= system[k, k]
         for other in set(range(degree + 1)) - {k}:
             system[other] -= system[other, k] * system[k]
-    misses = targets - powers @ system[:, -1]
-    return system[:, -1].astype(float), float(misses @ misses)
+    residuals = targets - powers @ system[:, -1]
+    return system[:, -1].astype(float), float(residuals @ residuals)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_every_degree_matches_numpy_on_old_and_new_points(seed, top):
     fits = fit_degrees(x, y, top)
     for degree, held_out in enumerate(squared_errors(fits, new_x, new_y)):
         peer, weights = np.polynomial.Polynomial.fit(x, y, degree), fits.weights[: degree + 1]
-        assert fits.misses(weights) == pytest.approx(y - peer(x), abs=1e-9)
+        assert fits.residuals_of(weights) == pytest.approx(y - peer(x), abs=1e-9)
         assert held_out == pytest.approx(np.sum((new_y - peer(new_x)) ** 2), rel=1e-7)
 
 
@@ -77,10 +77,10 @@ def test_the_degree_stops_at_what_the_distinct_x_determine():
 
 
 @given(seeds)
-def test_the_bowl_gives_any_lines_squared_error(seed):
+def test_the_error_surface_gives_any_lines_squared_error(seed):
     rng = np.random.default_rng(seed)
     (x, y), (anchor, height, slope) = rng.normal(3, 2, (2, 9)), rng.normal(size=3)
-    lines = bowl(fit_degrees(x, y, 1))
+    lines = error_surface(fit_degrees(x, y, 1))
     direct = np.sum((y - height - slope * (x - anchor)) ** 2)
     assert lines.sse + lines.excess(anchor, height, slope) == pytest.approx(direct)
     assert lines.standard_errors(0, (lines.sse / 7) ** 0.5) == pytest.approx(
@@ -93,16 +93,16 @@ def test_the_bowl_gives_any_lines_squared_error(seed):
     [("gaussian", stats.norm(0, 1.7)), ("laplace", stats.laplace(0, 1.7 / 2**0.5))],
 )
 def test_both_noises_have_standard_deviation_sigma(name, peer):
-    noise, misses = NOISES[name], np.array([0.3, -2, 5])
-    loss = np.sum(np.abs(misses) ** noise.power)
+    noise, residuals = NOISES[name], np.array([0.3, -2, 5])
+    loss = np.sum(np.abs(residuals) ** noise.power)
     assert peer.std() == pytest.approx(1.7)
-    assert noise.log_likelihood(loss, 3, 1.7) == pytest.approx(peer.logpdf(misses).sum())
-    near = noise.likeliest_sigma(loss, 3) * np.array([0.999, 1, 1.001])
+    assert noise.log_likelihood(loss, 3, 1.7) == pytest.approx(peer.logpdf(residuals).sum())
+    near = noise.ml_sigma(loss, 3) * np.array([0.999, 1, 1.001])
     assert noise.log_likelihood(loss, 3, near).argmax() == 1
 
 
 def least_absolute_error(values, y):
-    """By the dual linear programme."""
+    """Solve the dual linear programme."""
     return -linprog(-y, A_eq=values, b_eq=np.zeros(len(values)), bounds=(-1, 1)).fun
 
 
@@ -148,13 +148,14 @@ def test_a_median_between_two_points_is_a_tie():
 def test_the_posterior_matches_the_normal_equations(seed, rows, degree):
     rng = np.random.default_rng(seed)
     x, y, new = rng.uniform(1, 5, rows), rng.normal(size=rows), rng.uniform(0, 6, 5)
-    belief = posterior(weigh(fit_degrees(x, y, degree), x, degree, 3, 2), 0.4, 1.5)
+    found = posterior(sufficient_statistics(fit_degrees(x, y, degree), x, degree, 3, 2), 0.4, 1.5)
     old_z, new_z = (np.vander((each - 3) / 2, degree + 1, True) for each in (x, new))
     covariance = np.linalg.inv(old_z.T @ old_z / 0.4**2 + np.diag([0] + [1.5**-2] * degree))
     mean = covariance @ old_z.T @ y / 0.4**2
-    assert belief.curve(new) == pytest.approx(new_z @ mean, abs=1e-8)
-    assert belief.spread(new) ** 2 == pytest.approx(np.diag(new_z @ covariance @ new_z.T))
-    assert belief.sse == pytest.approx(np.sum((y - old_z @ mean) ** 2), abs=1e-9)
-    assert np.polyval(belief.coefficients()[::-1], new) == pytest.approx(new_z @ mean, abs=1e-7)
-    drawn = belief.samples(new, 4000, rng)
-    assert drawn.std(axis=0) == pytest.approx(belief.spread(new), rel=0.08)
+    assert found.mean @ found.basis.at(new) == pytest.approx(new_z @ mean, abs=1e-8)
+    assert found.spread(new) ** 2 == pytest.approx(np.diag(new_z @ covariance @ new_z.T))
+    assert found.sse == pytest.approx(np.sum((y - old_z @ mean) ** 2), abs=1e-9)
+    coefficients = in_powers(found.mean, found.basis.powers())
+    assert np.polyval(coefficients[::-1], new) == pytest.approx(new_z @ mean, abs=1e-7)
+    drawn = found.samples(new, 4000, rng)
+    assert drawn.std(axis=0) == pytest.approx(found.spread(new), rel=0.08)
