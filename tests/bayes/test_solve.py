@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from pytest import approx
 from scipy import stats
 
+from bayesgui.data import edits as table_edits
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes.screening import Screening
 from bayesgui.protocol.topic import END, NO_TABLE, checked
@@ -157,6 +159,58 @@ def test_a_new_table_is_useful_at_once():
     rolls = Table("rolls", (numbers("die", [1, 2, 3, 3, 3, 3]),))
     result = TOPIC.solve(TOPIC.with_table(TOPIC.opening, "key", rolls), rolls)
     assert [result.spec.hypotheses[i].name for i in result.map] == ["More 3"]
+
+
+def opened(table, **fields):
+    return TOPIC.solve(TOPIC.with_table(BayesSpec(**fields), "key", table), table)
+
+
+@pytest.mark.parametrize(
+    ("cells", "heads"), [("abb", "a"), ("bba", "a"), (["no", "yes", "yes"], "yes"), ("THH", "H")]
+)
+def test_heads_is_the_shared_positive_class_in_any_order_of_rows(cells, heads):
+    result = opened(Table("t", (numbers("x", [0.1, 0.7, 0.4]), categories("side", cells))))
+    assert (result.dataset.label.name, result.dataset.positive) == ("side", heads)
+    assert result.heads == list(cells).count(heads)
+
+
+@pytest.mark.parametrize("mode", ["coin", "table"])
+def test_a_count_of_three_is_three_observations(mode):
+    columns = categories("side", "aba"), numbers("n", [3, 2, 1], "weight")
+    counted = opened(Table("t", columns), mode=mode)
+    repeated = opened(Table("t", (categories("side", "aaabba"),)), mode=mode)
+    assert counted.report.answers == repeated.report.answers
+    assert counted.history.tolist() == repeated.history.tolist()
+
+
+def test_values_that_are_no_outcome_are_left_out_and_named():
+    table = Table("t", (categories("ball", ["white", "pink", "black"]),))
+    result = TOPIC.solve(BayesSpec(mode="table", table="key", step=END), table)
+    assert result.counts.tolist() == [1, 0, 1]
+    assert [(n.kind, n.text) for n in result.notices] == [
+        ("data", "1 row left out (not one of the outcomes): row 2.")
+    ]
+
+
+def test_with_every_row_disabled_the_posterior_is_the_prior():
+    table = Table("t", (categories("side", "HT"),))
+    result = opened(table_edits.with_enabled(table, np.arange(2), False))
+    assert (result.step, result.posterior) == (0, result.prior)
+
+
+def test_only_a_chosen_table_is_read():
+    table = Table("t", (categories("side", "HT"),))
+    spec = TOPIC.with_selection(opened(table).spec, Selection("side", "T"), table)
+    assert [TOPIC.needs(BayesSpec(mode=mode.key)) for mode in TOPIC.modes] == [None] * 3
+    assert TOPIC.needs(spec).label == "positive"
+    assert TOPIC.with_mode(spec, "table", table).outcomes == ("H", "T")
+    test = TOPIC.with_mode(spec, "test", table)
+    assert (test.table, test.data) == ("", Selection())
+
+
+def test_a_column_of_too_many_values_is_refused():
+    with pytest.raises(InputError, match="more than 20 different values"):
+        opened(Table("t", (categories("c", map(str, range(21)), "label"),)))
 
 
 @given(st.lists(st.integers(0, 2)))

@@ -6,6 +6,7 @@ from fractions import Fraction as F
 import numpy as np
 import pytest
 
+from bayesgui.data.table import Table, categories, numbers
 from bayesgui.views.tabs.bayes.icon_array import COLOURS
 from tests.driver import pixels
 
@@ -88,3 +89,35 @@ def test_hiding_the_answers_hides_the_close_up(app):
     app.tab.hide_answers(True)
     app.settle()
     assert app.hover(app.page.plot, (0.7, 0.41)) == ""
+
+
+def test_monty_hall_is_typed_in_and_its_solution_is_whole(app, tmp_path):
+    app.go("bayes", "Which urn?").type("Outcomes", "opens 2, opens 3")
+    app.push("Equal priors")
+    for row, chance in enumerate(("1/2", "0", "1")):
+        app.type_cell(app.page.table, row, 0, f"Door {row + 1}")
+        app.type_cell(app.page.table, row, 2, chance)
+    app.type("Observations", "opens 3")
+    app.dialogs.path = tmp_path / "monty.md"
+    app.do("solution")
+    lines = app.dialogs.path.read_text("utf-8").splitlines()
+    assert {
+        "- Observations: opens 3",
+        "| Door 1 | 1/3 | 0.5 | 0.5 |",
+        "| Door 3 | 1/3 | 1 | 0 |",
+        "| Door 1 | 1/3 = 0.3333 | 1/2 = 0.5 | 1/6 = 0.1667 | 1/3 = 0.3333 |",
+        "| Door 2 | 1/3 = 0.3333 | 1 | 1/3 = 0.3333 | 2/3 = 0.6667 |",
+        "| Door 3 | 1/3 = 0.3333 | 0 | 0 | 0 |",
+        "| Total | 1 |  | 1/2 = 0.5 | 1 |",
+        "- MAP: Door 2",
+        "- ML: Door 2",
+    } <= set(lines)
+    assert not any("×" in line for line in lines)
+
+
+def test_a_column_of_counts_repeats_the_tosses(app):
+    app.go("bayes").use(Table("t", (categories("side", "HT"), numbers("n", [70, 30]))))
+    app.choose("Column", "side")
+    app.push("Columns")
+    app.choose("Counts", "n")
+    assert app.page.main.figure.text() == "70 heads, 30 tails"

@@ -14,7 +14,7 @@ from bayesgui.topics.bayes import formatting
 FACTORS = ("prior", "likelihood", "joint", "posterior")
 WORKED = "prior, likelihood, joint and posterior"
 
-_LONGEST = 10**12  # a table has room for longer fractions than a formula has
+_LONGEST = 10**12 - 1  # a table has room for longer fractions than a formula has
 
 Texts = Sequence[Sequence[str]]
 
