@@ -7,7 +7,7 @@ from bayesgui.data.table import Column
 
 
 def ordering(column: Column, descending: bool) -> Ints:
-    """Equal values keep their order, and missing ones go last either way."""
+    """Return the rows in sorted order. Equal values keep theirs, and missing ones go last."""
     keys = column.values
     if column.kind != "number":
         ranks = np.full(len(column.levels) + 1, np.nan)  # the last is where MISSING points

@@ -34,7 +34,7 @@ class Sample(msgspec.Struct, forbid_unknown_fields=True):
 
 @cache
 def samples() -> dict[str, Sample]:
-    """Every sample by its table key, such as `sample:faithful`."""
+    """Return every sample by its table key, such as `sample:faithful`."""
     paths = resource("samples").glob("*.json")
     stored = {path.stem: msgspec.json.decode(path.read_bytes(), type=Sample) for path in paths}
     stored = dict(sorted(stored.items(), key=lambda item: item[1].name.casefold()))

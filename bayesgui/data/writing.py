@@ -25,7 +25,7 @@ def write_csv(table: Table, path: Path) -> None:
 
 
 def delimited(table: Table, separator: str) -> Iterator[str]:
-    """The header, then the rows in blocks."""
+    """Yield the header, then the rows in blocks."""
     yield spreadsheet_text([[column.name for column in table.columns]], separator)
     # A lone empty cell would be a blank line, which readers skip.
     blank = "NA" if len(table.columns) == 1 else ""
@@ -59,6 +59,6 @@ def _field(text: str, separator: str) -> str:
 
 
 def _numbers(column: Column, rows: slice, blank: str) -> list[str]:
-    """Shortest exact digits. A JSON encoder writes them ten times faster than `repr`."""
+    """Write the shortest exact digits. A JSON encoder does so ten times faster than `repr`."""
     text = msgspec.json.encode(column.values[rows].tolist()).decode()[1:-1] + ","
     return text.replace(".0,", ",").replace("null", blank).split(",")[:-1]

@@ -12,7 +12,7 @@ SPIKE = 0.4 / FRACTION
 
 
 def sigma_floor(values: Floats, spread: float) -> float:
-    """A twentieth of the resolution to which finite `values` were recorded.
+    """Return a twentieth of the resolution to which finite `values` (rows,) were recorded.
 
     The resolution is a small gap between neighbouring values, so it follows the column's unit and,
     unlike the overall `spread`, does not grow when tight groups lie far apart.

@@ -18,7 +18,7 @@ class Projection:
         return (points - self.origin) @ self.basis.T
 
     def slide(self, point: Floats, target: Floats) -> Floats:
-        """`point`, moved within the view's plane until it is seen at `target`."""
+        """Move `point` (d,) within the view's plane until it is seen at `target` (2,)."""
         return point + (target - self.apply(point)) @ self.inverse
 
 
@@ -28,7 +28,7 @@ def onto_columns(columns: int, chosen: Sequence[int]) -> Projection:
 
 
 def principal(centred: Floats, centre: Floats, spread: Floats) -> tuple[Projection, Floats]:
-    """The first two principal components of standardised columns, and their shares of variance.
+    """Find two principal components of standardised columns, and their shares of variance (2,).
 
     `centred` is (d, rows).
     """

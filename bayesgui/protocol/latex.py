@@ -12,7 +12,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def typeset(text: str) -> str:
-    """A number that `words` has written, as LaTeX."""
+    """Turn a number that `words` has written into LaTeX."""
     if text == "undefined":
         return r"\text{undefined}"
     plain = text.replace(words.MINUS, "-").replace(",", r"\,").replace("∞", r"\infty")
@@ -23,7 +23,7 @@ def typeset(text: str) -> str:
 
 
 def from_log(log: float) -> str:
-    """exp(log), even where a float would underflow."""
+    """Typeset exp(log), even where a float would underflow."""
     return f"e^{{{number(log)}}}" if 1e9 < abs(log) < math.inf else typeset(words.from_log(log))
 
 
@@ -36,5 +36,5 @@ def fraction(value: Fraction) -> str:
 
 
 def series(terms: Sequence[str], sign: str = "+", most: int = 3) -> str:
-    """The terms joined by `sign`, trailing off after `most`."""
+    """Join the terms with `sign`, trailing off after `most`."""
     return f" {sign} ".join([*terms[:most], r"\cdots"] if len(terms) > most else terms)

@@ -34,7 +34,7 @@ def colour(index: int) -> str:
 
 
 def packed(codes: Ints) -> Colours:
-    """Each code's colour; neutral for a negative one."""
+    """Return each code's colour; neutral for a negative one."""
     return _PACKED[np.where(codes < 0, -1, codes % len(COLOURS))]
 
 
@@ -43,14 +43,14 @@ def neutral(count: int) -> Colours:
 
 
 def washed(colours: Colours | str, opacity: Floats) -> Colours:
-    """Colours at opacities from 0 to 1, to lie over either theme's background."""
+    """Return colours at opacities from 0 to 1, to lie over either theme's background."""
     rgb = np.uint32(int(colours[1:], 16)) if isinstance(colours, str) else colours & 0xFFFFFF
     washes: Colours = ((opacity * 255).astype(np.uint32) << 24 | rgb).astype(np.uint32, copy=False)
     return washes
 
 
 def blended(shares: Floats) -> Colours:
-    """One colour for each column of (classes, n) shares that sum to 1."""
+    """Return one colour for each column of (classes, n) shares that sum to 1."""
     # The quarter keeps a sum just short of 255 from being cut down to 254.
     mixed = shares.T @ (_CHANNELS[np.arange(len(shares)) % len(COLOURS)] + 0.25)
     colours: Colours = mixed.astype(np.uint8).view("<u4")[:, 0]

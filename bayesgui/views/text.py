@@ -12,7 +12,7 @@ def tooltip(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    """For menus, buttons and tabs."""
+    """Escape text for menus, buttons and tabs, where & would mark a mnemonic."""
     return text.replace("&", "&&")
 
 

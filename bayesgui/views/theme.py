@@ -67,22 +67,22 @@ def current() -> Theme:
 
 
 def zoom() -> float:
-    """How much larger than normal everything is. Tabs are rebuilt when it changes."""
+    """Return how much larger than normal everything is. Tabs are rebuilt when it changes."""
     return _applied[0][1] if _applied else 1.0
 
 
 def px(pixels: float) -> int:
-    """A widget's length at the current zoom. Layers need none: a plot is scaled as a whole."""
+    """Scale a widget's length by the zoom. Layers need not: a plot is scaled as a whole."""
     return round(pixels * zoom())
 
 
 def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False) -> QFont:
-    """`font` for a widget, at the current zoom."""
+    """Return `font` for a widget, at the current zoom."""
     return font(px(pixels), bold, tabular)
 
 
 def colour(name: str, opacity: float = 1.0) -> QColor:
-    """A field of the theme, such as "ink", or a literal "#RRGGBB"."""
+    """Return a field of the theme, such as "ink", or a literal "#RRGGBB"."""
     found = QColor(name if name.startswith("#") else getattr(current(), name))
     found.setAlphaF(opacity)
     return found
@@ -98,7 +98,7 @@ def pen(name: str, width: float = 1.0, opacity: float = 1.0, dashed: bool = Fals
 
 @cache
 def font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False) -> QFont:
-    """The bundled face. `tabular` gives digits one width, so that changing numbers hold still."""
+    """Return the bundled face. `tabular` gives digits one width, so changing numbers hold still."""
     made = QFont(_family())
     made.setPixelSize(pixels)
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)

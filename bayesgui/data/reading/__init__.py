@@ -29,7 +29,7 @@ class Reading:
 
 
 def read(source: Source, options: Options | None = None, preview: bool = False) -> Reading:
-    """A `preview` is the same reading of the first rows only."""
+    """Read a table. A `preview` is the same reading of the first rows only."""
     options, most = options or Options(), PREVIEW_ROWS if preview else None
     if is_document(io.BytesIO(source.data)):
         raise InputError(

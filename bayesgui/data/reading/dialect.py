@@ -23,7 +23,7 @@ LONG_FIELDS = Borrowed(lambda: partial(csv.field_size_limit, csv.field_size_limi
 
 
 def records(lines: Sequence[str], separator: str, quote: str) -> Iterator[tuple[list[str], int]]:
-    """Each record's stripped cells, and the number of lines read by its end."""
+    """Yield each record's stripped cells, and the number of lines read by its end."""
     if separator == WHITESPACE:
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
     reader = csv.reader(
@@ -37,7 +37,7 @@ def records(lines: Sequence[str], separator: str, quote: str) -> Iterator[tuple[
 
 
 def sample(data: bytes, separator: str, quote: str) -> list[tuple[list[str], int]]:
-    """The first `records`."""
+    """Return the first `records`."""
     found, cells = [], 0
     for record in records(text_lines.split(text_lines.first(data, HEAD_LINES)), separator, quote):
         limits.check_shape(0, len(record[0]))
@@ -53,7 +53,7 @@ def parser_separator(separator: str) -> str:
 
 
 def find_separator(lines: Sequence[str]) -> str:
-    """Judged on the last of `lines`, since the first may be titles."""
+    """Find the separator from the last of `lines`, since the first may be titles."""
     lines = [line for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
     if not lines:
@@ -88,7 +88,7 @@ def find_separator(lines: Sequence[str]) -> str:
 
 
 def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
-    """As quoted or as unquoted cells, whichever gives more rows of one length."""
+    """Split the lines as quoted or as unquoted cells, whichever gives more rows of one length."""
     readings = (
         [row for row, _ in records(lines, separator, quote) if any(row)] for quote in ('"', "'", "")
     )
@@ -96,12 +96,12 @@ def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
 
 
 def _commonest(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
-    """The commonest length of a row, and how many have it."""
+    """Return the commonest length of a row, and how many have it."""
     return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))
 
 
 def _width(lines: Sequence[str], separator: str) -> int:
-    """The number of cells that most lines have, or 1 if they do not agree."""
+    """Return the number of cells that most lines have, or 1 if they do not agree."""
     if not any(separator in line for line in lines):
         return 1
     rows = _rows(lines, separator)
@@ -115,7 +115,7 @@ def _numbers(lines: Sequence[str], separator: str) -> bool:
 
 
 def _spaced_numbers(lines: Sequence[str], separator: str) -> bool:
-    """Whether this separator leaves cells that are themselves numbers with spaces between."""
+    """Say whether this separator leaves cells that are themselves numbers with spaces between."""
 
     def spaced(cell: str) -> bool:
         parts = cell.split()
@@ -128,7 +128,10 @@ def _spaced_numbers(lines: Sequence[str], separator: str) -> bool:
 
 
 def _one_column_of_numbers(lines: Sequence[str]) -> bool:
-    """One name over cells such as 3,6; not R's short header, whose rows count up from 1."""
+    """Say whether this is one name over cells such as 3,6.
+
+    R's short header is not: its rows count up from 1.
+    """
     cells = [line.strip() for line in lines[1:]]
     counted = all(cell.startswith(f"{row},") for row, cell in enumerate(cells, 1))
     numbers = sum(map(numerals.is_number, cells))
@@ -136,6 +139,6 @@ def _one_column_of_numbers(lines: Sequence[str]) -> bool:
 
 
 def _ragged_separator(lines: Sequence[str]) -> str:
-    """A mark that every line has, though not equally often."""
+    """Return a mark that every line has, though not equally often."""
     marks = [mark for mark in "\t;,|" if all(len(row) > 1 for row, _ in records(lines, mark, '"'))]
     return marks[0] if marks else ""

@@ -34,8 +34,10 @@ def judge(row: Row, below: Sequence[Row], pattern: Pattern) -> Verdict:
 
 
 def _recurrence(row: Row, below: Sequence[Row], pattern: Pattern) -> tuple[int, int]:
-    """Among columns of words: how many of the row's come again, and how many stand alone over
-    words that repeat. A name does not come again."""
+    """Count the row's words that come again below, and those that stand alone over repeats.
+
+    A name does not come again.
+    """
     again = never = 0
     for place, cell in enumerate(row[: pattern.width]):
         if cell and place not in pattern.numeric:
@@ -46,7 +48,7 @@ def _recurrence(row: Row, below: Sequence[Row], pattern: Pattern) -> tuple[int, 
 
 
 def _judge_numbers(row: Row, below: Sequence[Row], pattern: Pattern, worded: bool) -> Verdict:
-    """Names may be numbers: pandas' 0, 1, 2, or years, doses and wavelengths."""
+    """Judge whether numbers are names: pandas' 0, 1, 2, or years, doses and wavelengths."""
     places = [i for i in pattern.numeric if i < len(row) and numerals.is_number(row[i])]
     if not all(_whole(row[i]) for i in places):
         return Verdict(False, not pattern.numbers_in(row)[1])

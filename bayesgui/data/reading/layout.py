@@ -27,7 +27,10 @@ class Layout:
 def find_layout(
     rows: Sequence[Row], header: bool | None, exact_width: bool = False, above: Sequence[Row] = ()
 ) -> Layout:
-    """`rows` has a filled cell. `above` is the file's first two, if a range left them out."""
+    """Find the headings and where the data begin.
+
+    `rows` has a filled cell. `above` is the file's first two, if a range left them out.
+    """
     pattern = Pattern(rows, exact_width)
     filled = [index for index, row in enumerate(rows) if any(row)]
     declared = orange.three_rows(rows[filled[0] : filled[0] + 3])
@@ -62,7 +65,7 @@ def find_layout(
 
 
 def footer(rows: Sequence[Row], pattern: Pattern) -> tuple[int, list[str]]:
-    """How many of these last rows are remarks or a total under the table, and a note of them."""
+    """Count the last rows that are remarks or a total under the table, and give a note of them."""
     kept = len(rows)
     for index in reversed(range(len(rows))):
         row = rows[index]
@@ -93,7 +96,7 @@ def _is_footnote(row: Row, pattern: Pattern, apart: bool) -> bool:
 
 
 def _top_row(rows: Sequence[Row], filled: list[int], pattern: Pattern) -> int:
-    """The header, or the first row of data if there is none; found upwards from the numbers."""
+    """Find the header, or else the first row of data, by going upwards from the numbers."""
     first = next((at for at, index in enumerate(filled) if pattern.is_data(rows[index])), None)
     if first is None:
         plain = (i for i in filled if not pattern.is_remark(rows[i]) and rows[i][0][:2] != "# ")
@@ -115,7 +118,7 @@ def _top_row(rows: Sequence[Row], filled: list[int], pattern: Pattern) -> int:
 
 
 def _is_units(row: Row, pattern: Pattern) -> bool:
-    """Under the names: brackets or dashes, or short words over several columns of numbers."""
+    """Say whether a row is units: brackets, dashes, or short words over several numeric columns."""
     numbers, others = pattern.numbers_in(row)
     cells = [cell for cell in row if cell]
     if numbers or not pattern.numeric:
@@ -129,7 +132,7 @@ def _is_prose(row: Row) -> bool:
 
 
 def _with_row_names(names: Row, below: Sequence[Row], pattern: Pattern) -> Row:
-    """R leaves out the name over its row names."""
+    """Add a blank name over R's row names, for which R writes none."""
     firsts = [row[0] for row in below]
     short = len(names) == pattern.width - 1 and any(row[-1] for row in pattern.body)
     return ["", *names] if short and len(set(firsts)) == len(firsts) else names
@@ -138,7 +141,7 @@ def _with_row_names(names: Row, below: Sequence[Row], pattern: Pattern) -> Row:
 def _names_elsewhere(
     before: Sequence[Row], above: Sequence[Row], data: Sequence[Row], pattern: Pattern
 ) -> Row:
-    """Names in a comment just over the data, as numpy writes them, or above the chosen rows."""
+    """Find names in a comment just over the data, as numpy writes, or above the chosen rows."""
     names = above[0] if len(above) == 2 and len(above[1]) == pattern.width else ()
     if before and before[0][0].startswith("#"):
         first, *rest = before[0]

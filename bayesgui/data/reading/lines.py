@@ -11,7 +11,7 @@ _WINDOW = 1 << 16
 
 
 def offset(data: bytes, lines: int) -> int:
-    """Where the text after the first `lines` lines begins."""
+    """Return where the text after the first `lines` lines begins."""
     at = 0
     while lines and at < len(data):
         found = data.count(b"\n", at, at + _WINDOW)
@@ -27,7 +27,7 @@ def first(data: bytes, lines: int) -> bytes:
 
 
 def last(data: bytes, lines: int, after: int) -> list[str]:
-    """The last lines, none of them from before the place `after`."""
+    """Return the last lines, none of them from before the place `after`."""
     start = len(data)
     for _ in range(lines + 1):
         start = data.rfind(b"\n", 0, max(start, 0))
@@ -35,7 +35,7 @@ def last(data: bytes, lines: int, after: int) -> list[str]:
 
 
 def at(data: bytes, place: int) -> bytes:
-    """The line up to `place`, inclusive."""
+    """Return the line up to `place`, inclusive."""
     return data[data.rfind(b"\n", 0, place) + 1 : place + 1]
 
 
@@ -44,7 +44,7 @@ def split(data: bytes) -> list[str]:
 
 
 def chosen(data: bytes, rows: tuple[int, int | None] | None, name: str) -> tuple[bytes, int]:
-    """The lines in the range `rows`, and the first one's number."""
+    """Return the lines in the range `rows`, and the first one's number."""
     if rows is None:
         return data, 1
     part = data[offset(data, rows[0] - 1) : None if rows[1] is None else offset(data, rows[1])]

@@ -32,7 +32,7 @@ CODE = re.compile(r"0[0-9]{2,}|[0-9]{20,}")
 
 
 def parse(cell: str, decimal: str) -> tuple[float, str] | None:
-    """The number that a stripped cell spells with this decimal mark, and its unit sign if any."""
+    """Return the number that a stripped cell spells with this decimal mark, and any unit sign."""
     if len(cell) > 400:
         return None
     cell, unit = cell if cell.isascii() else cell.translate(_LOOKALIKES), ""
@@ -53,7 +53,7 @@ def is_number(cell: str) -> bool:
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
-    """The mark that more cells can only be read with; None if no cell shows it."""
+    """Return the mark that more cells can only be read with; None if no cell shows it."""
     lead = 0
     for cell in cells:
         if PLAIN["."].fullmatch(cell):

@@ -23,7 +23,7 @@ _PREFIX = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 
 
 def three_rows(rows: Sequence[Sequence[str]]) -> list[Heading] | None:
-    """The headings, if these are a row of names, one of types and one of flags."""
+    """Return the headings, if these are a row of names, one of types and one of flags."""
     if len(rows) < 3:
         return None
     names, types, flags = rows
@@ -48,7 +48,7 @@ def _heading(name: str, kind: str, flags: str) -> Heading:
 
 
 def prefixed(name: str) -> Heading:
-    """A name, which in Orange's one-row header may start with flags, as in `cD#species`."""
+    """Read a name, which in Orange's one-row header may start with flags, as in `cD#species`."""
     found = _PREFIX.fullmatch(name)
     if not found or not (found[1] or found[2]) or found[3].startswith(" "):
         return Heading(name)

@@ -51,10 +51,13 @@ class Parser:
     @property
     def notes(self) -> list[str]:
         count = sum(self._emptied.values())
-        return [f"Skipped {words.counted(count, 'empty row')} within the table."] * bool(count)
+        return [f"Skipped {words.counted(count, 'empty row')} within the table."] if count else []
 
     def columns(self, storage: Sequence[Storage]) -> list[Values]:
-        """A column that turns out not to suit its storage is parsed again as strings."""
+        """Parse the columns.
+
+        One that turns out not to suit its storage is parsed again as strings.
+        """
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "bayesgui-parser")
         try:
             pieces = self._pieces(storage, pool)
@@ -84,12 +87,13 @@ class Parser:
                 if stop == body.stop or "EOF inside string" not in str(error):
                     raise self._explain(start, stop, len(storage)) from None
             else:
-                pieces += [piece] * bool(piece)
+                if piece:
+                    pieces.append(piece)
                 start = stop
         return pieces
 
     def _cut(self, start: int, size: int) -> int:
-        """The first line end after `size` bytes that is, by the count of quotes, outside a cell."""
+        """Find the first line end after `size` bytes that is outside a cell, counting quotes."""
         data, stop, mark = self._body.data, self._body.stop, self._body.quote.encode()
         first = cut = data.find(b"\n", start + size, stop) + 1 or stop
         if not mark or data.find(mark, start, cut) < 0:
@@ -101,7 +105,7 @@ class Parser:
         return first if quotes % 2 else cut
 
     def _piece(self, start: int, stop: int, storage: Sequence[Storage]) -> list[Values]:
-        """The piece's columns, or none if it is blank."""
+        """Return the piece's columns, or none if it is blank."""
         text = self._without_comments(self._body.data[start:stop])
         columns = self._parsed(text, storage)
         if self._keep_empty:
@@ -117,7 +121,7 @@ class Parser:
         return columns
 
     def _parsed(self, text: bytes, storage: Sequence[Storage]) -> list[Values]:
-        """Spare columns slow the parser, so they are tried only if a row turns out to be long."""
+        """Parse the text. Spare columns slow the parser, so they are tried only for a long row."""
         try:
             return self._parsed_with(0, text, storage)
         except pd.errors.ParserError:

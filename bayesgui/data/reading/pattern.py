@@ -33,7 +33,7 @@ class Pattern:
         ]
 
     def numbers_in(self, row: Row) -> tuple[int, int]:
-        """How many numeric columns hold a number in this row, and how many hold other text."""
+        """Count the numeric columns that hold a number in this row, and those with other text."""
         cells = [row[i] for i in self.numeric if i < len(row) and row[i] not in BLANKS]
         numbers = sum(map(numerals.is_number, cells))
         return numbers, len(cells) - numbers
@@ -43,7 +43,10 @@ class Pattern:
         return numbers > 0 and not others and not self.is_remark(row)
 
     def is_comment(self, row: Row) -> bool:
-        """Not so a full row that begins #ff0000 or # 1 fan, nor a spreadsheet's error."""
+        """Say whether the row is a comment.
+
+        A full row that begins #ff0000 or # 1 fan is not, nor is a spreadsheet's error.
+        """
         if not row[0].startswith("#") or row[0] in BLANKS:
             return False
         if self.width == 1 and row[0][1:2] in (" ", "#"):
@@ -51,7 +54,7 @@ class Pattern:
         return len(row) != self.width or self._sparse(row) or self.numbers_in(row)[1] > 0
 
     def is_remark(self, row: Row) -> bool:
-        """A title, a comment or a footnote; or, if it `has_gaps`, perhaps data."""
+        """Say whether the row is a title, comment or footnote. If it `has_gaps` it may be data."""
         if self.is_comment(row) and row[0] != "#":
             return True
         numbers = self.numbers_in(row)[0]
@@ -60,11 +63,11 @@ class Pattern:
         return self._sparse(row) and (len(row) != self.width or not numbers)
 
     def has_gaps(self, row: Row) -> bool:
-        """A full-length row with nothing where the numbers go."""
+        """Say whether the row is of full length, with nothing where the numbers go."""
         return len(row) == self.width and self.numbers_in(row) == (0, 0)
 
     def is_like_data(self, row: Row) -> bool:
-        """Whether its first filled cell is no wordier than the cells below it."""
+        """Say whether the row's first filled cell is no wordier than the cells below it."""
         place, text = next((place, cell) for place, cell in enumerate(row) if cell)
         others = self.columns[place] if place < self.width else []
         longest = max((len(cell.split()) for cell in others if cell != text), default=0)
@@ -74,5 +77,8 @@ class Pattern:
         return len(self.used) > 1 and 2 * sum(map(bool, row)) <= len(self.used)
 
     def _sparse(self, row: Row) -> bool:
-        """Thin and starting at the left, unlike a header over all but the row names."""
+        """Say whether the row is thin and starts at the left.
+
+        A header over all but the row names does not.
+        """
         return self.is_thin(row) and any(row[: self.used[0] + 1])

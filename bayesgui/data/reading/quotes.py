@@ -15,7 +15,7 @@ _WINDOW = 1 << 19  # bytes scanned between chances for other threads to run
 def settle(
     data: bytes, separator: str, chosen: str | None, line: int, partial: bool
 ) -> tuple[bytes, str, list[str]]:
-    """The text with no stray quote left to swallow its rows, the quote mark, and a note.
+    """Return the text with no stray quote left to swallow its rows, the quote mark, and a note.
 
     `data` begins on line `line`, and if `partial` ends before the file does.
     """
@@ -49,7 +49,7 @@ def settle(
 
 
 def _find_quote(head: bytes, separator: str) -> str:
-    """Double, unless only single quotes are used, and properly."""
+    """Choose double quotes, unless only single quotes are used, and properly."""
     single = len(re.findall(_quoted_cell(separator, "'"), head))
     if b'"' not in head and single > 1 and next(_strays(head, separator, "'"), None) is None:
         return "'"
@@ -69,7 +69,7 @@ def _quoted_cell(separator: str, quote: str) -> bytes:
 
 
 def _strays(data: bytes, separator: str, quote: str) -> Iterator[tuple[int, int]]:
-    """The spans of cells that start with a quote but do not end with its partner."""
+    """Yield the spans of cells that start with a quote but do not end with its partner."""
     edge, mark = _edges(separator), quote.encode()
     if mark not in data:
         return
@@ -91,7 +91,7 @@ def _strays(data: bytes, separator: str, quote: str) -> Iterator[tuple[int, int]
 
 
 def _paired(data: bytes, start: int, stop: int, separator: str, mark: bytes) -> bool:
-    """A quick test that most text passes: quotes alternate between a cell's two ends."""
+    """Test quickly whether quotes alternate between a cell's two ends, as in most text."""
     window = np.frombuffer(data, np.uint8, stop - start, start)
     places = np.flatnonzero(window == ord(mark))
     if (start and data[start - 1] != ord("\n")) or len(places) % 2 or window[-1] != ord("\n"):

@@ -68,7 +68,7 @@ class Source:
         return found
 
     def text(self, encoding: str | None, head: bool = False) -> bytes:
-        """UTF-8 without a byte-order mark: all of it, or only what the first 4 MB hold."""
+        """Return UTF-8 with no byte-order mark: all of it, or only what the first 4 MB hold."""
         encoding = encoding or self.encoding
         data = self.data[:HEAD_BYTES] if head else self.data
         try:
@@ -89,7 +89,7 @@ class Source:
 
 
 def _telling_parts(data: bytes) -> bytes:
-    """The start, and the stretches of the whole file that are not plain ASCII.
+    """Return the start, and the stretches of the whole file that are not plain ASCII.
 
     Nothing else can tell the candidates apart, and chardet would hold up the window to read it.
     """

@@ -72,7 +72,7 @@ def _checked(separator: str) -> str:
 
 
 def _storage(rows: Sequence[Row], found: Layout, decimal: str, options: Options) -> list[Storage]:
-    """The quickest way to parse each column that leaves its meaning open."""
+    """Choose the quickest way to parse each column that leaves its meaning open."""
     # Kinds are chosen by final names, not yet known, so then every cell is kept as written.
     as_written = any(kind != "number" for kind in options.kinds.values())
     storage: list[Storage] = []

@@ -59,7 +59,7 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
 
 
 def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, list[list[Any]]]:
-    """The sheets' names; and the wanted one, or else the first with a table, with its rows."""
+    """Return the sheets' names, and the wanted sheet (or the first with a table) with its rows."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
@@ -100,7 +100,7 @@ def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, li
 
 
 def _is_table(rows: list[list[Any]]) -> bool:
-    """Unlike a sheet of notes, it has rows of several cells, or of numbers."""
+    """Say whether a sheet has rows of several cells or of numbers, unlike a sheet of notes."""
     filled = ([cell for cell in row if cell != ""] for row in rows[:200])
     return sum(len(row) > 1 or any(isinstance(c, float) for c in row) for row in filled) > 1
 
@@ -122,7 +122,7 @@ def _named(names: Sequence[str], wanted: str) -> str:
 
 
 def _check_size(source: Source) -> None:
-    """calamine sets aside the whole rectangle around a sheet's cells, so measure that first."""
+    """Refuse a sheet that is too large, since calamine sets aside its cells' whole rectangle."""
     if not source.data.startswith(b"PK"):
         return  # an xls sheet has at most 256 × 65,536 cells
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:

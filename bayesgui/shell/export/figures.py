@@ -122,7 +122,7 @@ class Pages:
 
 
 def _resolution() -> int:
-    """The axes are replayed from a QPicture, which rescales itself on any other resolution."""
+    """Return a QPicture's resolution. The axes are replayed from one, and rescale on any other."""
     return QPicture().logicalDpiX()
 
 

@@ -19,7 +19,7 @@ class Axis:
     spell: Callable[[float], str] | None = None  # for percentages, or logarithms as their powers
 
     def ticks(self, span: Range, pixels: float, room: Callable[[str], float]) -> Ticks:
-        """As many as fit in `pixels`, where a label needs `room`."""
+        """Return as many ticks as fit in `pixels`, where a label needs `room`."""
         low, high = span
         if self.names is not None:
             return [(at, name) for at, name in self.names.items() if low <= at <= high]
@@ -48,7 +48,7 @@ class Axis:
 
 
 def padded(low: float, high: float, share: float = 0.06) -> Range:
-    """The span with a margin, and never empty."""
+    """Return the span with a margin, and never empty."""
     margin = (high - low) * share or abs(high) * share or 1.0
     margin = max(margin, 1e-13 * abs(high))
     return low - margin, high + margin

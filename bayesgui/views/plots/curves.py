@@ -106,5 +106,5 @@ class Bars(Layer):
             boxes = [QRectF(*pair).normalized() for pair in zip(*corners, strict=True)]
             painter.setBrush(theme.colour(group.colour, group.opacity))
             painter.drawRects(
-                [box.adjusted(0, 0, -self._gap * (box.width() > 3), 0) for box in boxes]
+                [box.adjusted(0, 0, -self._gap if box.width() > 3 else 0, 0) for box in boxes]
             )

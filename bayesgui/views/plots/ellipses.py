@@ -28,7 +28,10 @@ class Ellipses(Layer):
     def set(
         self, means: Floats, covariances: Floats, colours: Sequence[str], outlined: bool = False
     ) -> None:
-        """`outlined` draws the lines in ink, to stand out over a dense cloud of points."""
+        """Show Gaussians with `means` (k, 2) and `covariances` (k, 2, 2).
+
+        `outlined` draws the lines in ink, to stand out over a dense cloud of points.
+        """
         self._before = self._means, self._roots
         # A Cholesky factor written out, which also takes flat ellipses.
         across = np.sqrt(covariances[:, 0, 0])

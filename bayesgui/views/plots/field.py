@@ -77,7 +77,7 @@ class Contours(Layer):
 
 
 def crossings(heights: Floats) -> Floats:
-    """Marching squares: the zero line as (segments, 2 ends, row and column)."""
+    """Trace the zero line by marching squares, as (segments, 2 ends, row and column)."""
     above = (heights > 0).astype(np.int8)
     count = above[:-1, :-1] + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
     cells = np.argwhere((count > 0) & (count < 4))

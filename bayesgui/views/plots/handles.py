@@ -55,7 +55,7 @@ class Handles(Layer):
         return Hover(self._hint, Qt.CursorShape.OpenHandCursor)
 
     def _centres(self, view: View, places: Floats) -> list[QPointF]:
-        """A handle that is out of view peeks in at the edge, where it can still be grabbed."""
+        """Place the handles. One out of view peeks in at the edge, where it can be grabbed."""
         return view.polygon(places[:, 0].clip(*view.x), places[:, 1].clip(*view.y)).toList()
 
     def _under(self, view: View, position: QPointF) -> int | None:

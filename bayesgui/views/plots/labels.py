@@ -90,7 +90,7 @@ class Legend(Layer):
         self.changed()
 
     def move_to(self, across: float) -> None:
-        """From 0, the left edge, to 1, the right."""
+        """Move the legend across, from 0 at the left edge to 1 at the right."""
         self._across = across
         self.changed()
 
@@ -102,7 +102,8 @@ class Legend(Layer):
         room = max(int(area.height() / line / 1.5), 2)
         keys = self._keys if len(self._keys) <= room else self._keys[: room - 1]
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, 190) for key in keys]
-        texts += [f"and {len(self._keys) - len(keys):,} more"] * (len(keys) < len(self._keys))
+        if len(keys) < len(self._keys):
+            texts.append(f"and {len(self._keys) - len(keys):,} more")
         box = QRectF(0, 0, max(map(metrics.horizontalAdvance, texts)) + 36, line * len(texts) + 6)
         box = self._placed(box, area, view)
         painter.setPen(Qt.PenStyle.NoPen)

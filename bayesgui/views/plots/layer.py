@@ -38,7 +38,7 @@ class View:
 
     @property
     def pixel(self) -> Point:
-        """The size of one pixel in the data's units."""
+        """Return the size of one pixel in the data's units."""
         return (self.x[1] - self.x[0]) / self.rect.width(), (
             self.y[1] - self.y[0]
         ) / self.rect.height()
@@ -61,7 +61,7 @@ class View:
         return polygon
 
     def between(self, before: Floats | None, now: Floats) -> Floats:
-        """Where an animation from `before` has got to."""
+        """Return where an animation from `before` has got to."""
         if self.phase >= 1 or before is None or before.shape != now.shape:
             return now
         return before + (now - before) * self.phase

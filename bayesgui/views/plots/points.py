@@ -35,7 +35,7 @@ class Points(Layer):
         self._image: QImage | None = None
 
     def set(self, x: Floats, y: Floats, colours: Colours, shapes: Ints | None = None) -> None:
-        """Pass the same `x` and `y` objects while they are unchanged: that keeps it fast."""
+        """Show the points. Passing the same `x` and `y` objects while unchanged keeps it fast."""
         moved = x is not self.x or y is not self.y
         recoloured = colours is not self._colours
         self._before = (self._colours, self._shapes) if recoloured and not moved else None

@@ -43,7 +43,7 @@ class Raster:
         return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
     def nearest(self, position: QPointF, reach: float) -> int | None:
-        """The point drawn nearest to `position`, if one is within `reach` pixels."""
+        """Return the point drawn nearest to `position`, if one is within `reach` pixels."""
         at = (position - self.view.rect.topLeft()) * self.view.density
         x, y, reach = int(at.x()), int(at.y()), int(reach * self.view.density)
         left, top = max(x - reach, 0), max(y - reach, 0)

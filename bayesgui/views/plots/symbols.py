@@ -20,7 +20,7 @@ SHAPES = len(_POLYGONS) + 1
 
 @cache
 def symbol(shape: int, radius: float) -> QPainterPath:
-    """A disc for class 0 and for none, then polygons of about its area, centred on the origin."""
+    """Return a disc for class 0 and for none, else a polygon of about its area, at the origin."""
     path = QPainterPath()
     if shape < 0 or shape % SHAPES == 0:
         path.addEllipse(QPointF(), radius, radius)
@@ -44,7 +44,7 @@ def paint_symbol(painter: QPainter, shape: int, radius: float, fill: QColor, rim
 
 @lru_cache(maxsize=4096)
 def sprite(shape: int, radius: float, fill: int, rim: int, density: float) -> QPixmap:
-    """The symbol, centred in a square pixmap. Colours are 0xAARRGGBB."""
+    """Draw the symbol, centred in a square pixmap. Colours are 0xAARRGGBB."""
     side = 2 * math.ceil((1.5 * radius + 1) * density)
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -36,7 +36,7 @@ class Tiles(Layer):
         labels: Mapping[Tile, str] | None = None,
         corner: tuple[int, int] = (0, 0),
     ) -> None:
-        """`corner` is the centre of the bottom left tile."""
+        """Show a grid of colours. `corner` is the centre of the bottom left tile."""
         self._colours, self._labels, self._corner = colours, labels or {}, corner
         self.changed()
 
@@ -87,7 +87,7 @@ class Tiles(Layer):
 
 
 def _spread(tiles: int, length: float, density: float) -> Ints:
-    """The tile under each device pixel; -1 in the gaps between them."""
+    """Return the tile under each device pixel; -1 in the gaps between them."""
     pixels = max(round(length * density), 1)
     under = np.arange(pixels) * tiles // pixels
     if length / tiles >= _LEAST_GAPPED:
