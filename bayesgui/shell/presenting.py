@@ -5,9 +5,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from bayesgui.models.lesson import LessonModel
+from bayesgui.shell.answer_cover import AnswerCover
 from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.tabs import Tabs
-from bayesgui.shell.veil import Veil
 from bayesgui.views import theme
 from bayesgui.views.widgets.card import settle_layouts
 
@@ -86,7 +86,7 @@ class Presenting(QObject):
         crowded = self.beside_data and self._window.width() < theme.px(_BOTH_PANELS)
         self._tabs.current.tuck_controls(self._tucked or crowded)
         self._tabs.current.hide_answers(self._lesson.hidden)
-        self._veil()
+        self._cover_answer()
 
     def geometry(self) -> QByteArray:
         """The window's, for the next launch, which does not start out presenting."""
@@ -99,13 +99,13 @@ class Presenting(QObject):
         self.arrange()
         settle_layouts()  # the window's least size must be known before it is resized
 
-    def _veil(self) -> None:
+    def _cover_answer(self) -> None:
         tab, scene = self._tabs.current, self._lesson.scene
-        for veil in tab.findChildren(Veil):
-            veil.setParent(None)
-            veil.deleteLater()
+        for cover in tab.findChildren(AnswerCover):
+            cover.setParent(None)
+            cover.deleteLater()
         if tab.page and scene and self._lesson.covered and scene.topic == self._tabs.name:
-            Veil(tab.page.main)
+            AnswerCover(tab.page.main)
 
     def _largest_zoom(self) -> float:
         screen = self._window.screen().size()
@@ -113,7 +113,7 @@ class Presenting(QObject):
 
     def _follow_page(self) -> None:
         if self._lesson.covered:
-            self._veil()
+            self._cover_answer()
 
     def _follow_system(self) -> None:
         apply_theme(self._preferences, theme.zoom())

@@ -8,7 +8,7 @@ from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
 
 
-class Veil(Card):
+class AnswerCover(Card):
     def __init__(self, over: QWidget) -> None:
         sign = Label("Make your prediction, then press Page Down.", "muted")
         sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
