@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from bayesgui import words
 from bayesgui.arrays import Ints
 from bayesgui.data.table import MISSING, Column
-from bayesgui.datasets.dataset import Dataset, extent
+from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import names
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space.spaces import ANY, Conjunction, Conjunctions
@@ -143,7 +143,8 @@ def attributes_of(dataset: Dataset) -> Attributes:
 
 def _attribute(dataset: Dataset, column: Column) -> Attribute:
     holed = bool(column.missing.any() and column.missing[dataset.rows].any())
-    span = extent(column) if column.kind == "number" else None
+    cells, measured = column.values, column.kind == "number"
+    span = (float(np.nanmin(cells)), float(np.nanmax(cells))) if measured else None
     values = _THIRDS if span else column.levels
     return Attribute(column.key, column.name, (*values, NO_VALUE) if holed else values, holed, span)
 
