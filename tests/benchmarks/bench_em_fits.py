@@ -22,11 +22,11 @@ class Impatient(GaussianMixture):
     deadline, highest = np.inf, -np.inf
 
     def _e_step(self, *arguments, **options):
-        per_row, shares = super()._e_step(*arguments, **options)
+        per_row, responsibilities = super()._e_step(*arguments, **options)
         self.highest = max(self.highest, per_row)
         if time.perf_counter() > self.deadline:
             raise TimeoutError
-        return per_row, shares
+        return per_row, responsibilities
 
 
 def peer_fit(peer, points):

@@ -20,6 +20,11 @@ def as_table(points, **options):
     return Table("points", tuple(numbers(f"x{i}", x) for i, x in enumerate(columns)), **options)
 
 
+def counted(points, counts):
+    table = as_table(points)
+    return Table(table.name, (*table.columns, numbers("n", counts, "weight")))
+
+
 def points_of(table):
     return np.array([column.values for column in table.columns if column.kind == "number"]).T
 
@@ -46,7 +51,7 @@ def preset(title, step=END):
     return at(spec, Document().table(spec.table), step)
 
 
-def shares(result):
+def responsibilities_of(result):
     return responsibilities(result.data, result.run.mixture)
 
 

@@ -5,10 +5,12 @@ import re
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose
+from scipy.special import softmax
 
 from bayesgui.data.samples import sample_table
 from bayesgui.data.writing import write_csv
-from tests.em.cases import FAITHFUL
+from tests.em.cases import FAITHFUL, log_joints, points_of
 
 
 @pytest.fixture
@@ -73,3 +75,26 @@ def test_one_bell_of_whole_numbers_is_one_component(command, tmp_path):
     path.write_text("rating\n" + "".join(f"{value}\n" * n for value, n in enumerate(counts)))
     found = json.loads(command("em", path, "-k", "auto", "--json")[1])
     assert len(found["weights"]) == 1 and found["bic"] == pytest.approx(879.3, abs=0.05)
+
+
+def test_predictions_are_bayes_rule_with_components_from_one(command, geyser, tmp_path):
+    other, output = tmp_path / "other.csv", tmp_path / "out.csv"
+    other.write_text("Waiting (min),eruptions (min)\n50,2\n67,\n,\n85,4.5\n")
+    flags = "-k", 2, "--complete-rows", "--predict", other, "-o", output, "--json"
+    data = json.loads(command("em", geyser, *flags)[1])
+    fitted = (np.array(data[key]) for key in ("weights", "means", "covariances"))
+    wanted = softmax(log_joints(np.array([[2, 50], [np.nan, 67], [4.5, 85]]), *fitted), axis=0)
+    assert (data["labels"].pop(2), data["probabilities"].pop(2)) == (None, [None, None])
+    assert_allclose(data["probabilities"], wanted.T)
+    assert data["labels"] == (wanted.argmax(axis=0) + 1).tolist()
+    head, first = (line.split(",") for line in output.read_text("utf-8-sig").splitlines()[:2])
+    assert head[2:6] == ["component", "P(component 1)", "P(component 2)", "log density"]
+    assert int(first[2]) == data["labels"][0]
+
+
+def test_a_weight_of_three_is_three_rows(command, tmp_path):
+    rows = [(f"{x},{y}", i % 4) for i, (x, y) in enumerate(points_of(FAITHFUL)[:80])]
+    (tmp_path / "a.csv").write_text("x,y,n\n" + "".join(f"{row},{n}\n" for row, n in rows))
+    (tmp_path / "b.csv").write_text("x,y\n" + "".join(f"{row}\n" * n for row, n in rows))
+    weighted = command("em", tmp_path / "a.csv", "-k", 2, "--weights", "n", "--json")[1]
+    assert weighted == command("em", tmp_path / "b.csv", "-k", 2, "--json")[1]

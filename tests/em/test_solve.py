@@ -24,8 +24,8 @@ from tests.em.cases import (
     log_densities,
     points_of,
     preset,
+    responsibilities_of,
     said,
-    shares,
 )
 
 DIAGNOSES = {
@@ -119,7 +119,7 @@ def test_applying_matches_columns_by_name_and_names_what_it_leaves_out():
     applied = model.apply(other)
     scored = applied.beside(other, model.schema)
     found = scored.find("P(component 1)").values
-    assert_allclose(found[:3], shares(result)[0, :3])
+    assert_allclose(found[:3], responsibilities_of(result)[0, :3])
     wanted = log_densities(np.array([[np.nan, 70]]), result.run.mixture)
     assert_allclose(scored.find("log density").values[3:], [*wanted, np.nan, np.nan])
     blank, far = (notice.text for notice in applied.notices[-2:])

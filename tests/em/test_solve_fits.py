@@ -19,8 +19,8 @@ from tests.em.cases import (
     log_densities,
     points_of,
     preset,
+    responsibilities_of,
     said,
-    shares,
 )
 
 each_family = pytest.mark.parametrize("family", FAMILIES)
@@ -72,7 +72,9 @@ def test_units_and_offsets_change_nothing(family, scale, offset, source):
     changed[:, slice(None) if family == "spherical" else 0] *= scale
     changed[:, 0] += offset
     k = 2 if source == "faithful" else 3
-    one, other = (shares(best(as_table(p), k=k, covariance=family)) for p in (points, changed))
+    one, other = (
+        responsibilities_of(best(as_table(p), k=k, covariance=family)) for p in (points, changed)
+    )
     assert_array_equal(one.argmax(axis=0), other.argmax(axis=0))
     assert_allclose(one, other, atol=1e-6)
 
@@ -81,14 +83,14 @@ def test_units_and_offsets_change_nothing(family, scale, offset, source):
 def test_two_thousand_columns(family):
     truth = np.arange(60) % 2
     points = np.random.default_rng(0).normal(size=(60, 2000)) + truth[:, None]
-    found = shares(best(as_table(points), covariance=family))
+    found = responsibilities_of(best(as_table(points), covariance=family))
     assert_allclose(found.sum(axis=0), 1)
     assert_array_equal(found[found[:, 1].argmax()].round(), truth)
 
 
 def test_more_columns_than_rows_rest_on_the_floor():
     result = at(EmSpec(), as_table(np.random.default_rng(0).normal(size=(30, 200))))
-    assert_allclose(shares(result).sum(axis=0), 1)
+    assert_allclose(responsibilities_of(result).sum(axis=0), 1)
     assert "variance floor" in said(result)
 
 
@@ -114,7 +116,11 @@ def test_collinear_columns_find_the_same_groups_and_say_so(family):
     points = points_of(FAITHFUL)
     result = best(as_table(np.c_[points, points @ [2, 0.5]]), covariance=family)
     plain = best(FAITHFUL, covariance=family)
-    assert_allclose(np.sort(shares(result), axis=0), np.sort(shares(plain), axis=0), atol=1e-3)
+    assert_allclose(
+        np.sort(responsibilities_of(result), axis=0),
+        np.sort(responsibilities_of(plain), axis=0),
+        atol=1e-3,
+    )
     assert np.diff(result.run.log_likelihoods).min() > -1e-7
     assert "variance floor" in said(result)
 

@@ -17,8 +17,8 @@ from tests.em.cases import (
     log_densities,
     log_joints,
     points_of,
+    responsibilities_of,
     said,
-    shares,
 )
 
 each_family = pytest.mark.parametrize("family", FAMILIES)
@@ -124,7 +124,7 @@ def test_units_change_no_share_and_no_rank(family, scale, offset):
     points = holed(groups(7, 150, 6, 2), 0.3)
     changed = points * ([scale] * 5 + [1]) + offset
     one, other = (best(as_table(p), covariance=family, side="unlikely") for p in (points, changed))
-    assert_allclose(shares(one), shares(other), atol=1e-6)
+    assert_allclose(responsibilities_of(one), responsibilities_of(other), atol=1e-6)
     assert_array_equal(one.unlikely.places, other.unlikely.places)
 
 
@@ -135,7 +135,7 @@ def test_many_rows_with_no_complete_one():
     assert result.run.log_likelihood == pytest.approx(
         log_densities(points, result.run.mixture).sum()
     )
-    assert_allclose(shares(result).sum(axis=0), 1)
+    assert_allclose(responsibilities_of(result).sum(axis=0), 1)
 
 
 def test_only_blank_rows_are_left_out_unless_asked():

@@ -9,14 +9,14 @@ from scipy.stats import binom, multivariate_normal
 from sklearn.cluster import KMeans
 
 from bayesgui.errors import InputError
+from bayesgui.maths.em.covariances import DiagonalCovariances
 from bayesgui.maths.em.mixture import FAMILIES, Mixture
 from bayesgui.maths.em.observations import observe
-from bayesgui.maths.em.shapes import Upright
 from bayesgui.maths.em.steps import expect
 from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.topics.em.spec import CoinsSpec, EmSpec, Placement, as_means
 from tests.em.answers import CASES
-from tests.em.cases import as_table, at, groups, log_joints, preset, shares
+from tests.em.cases import as_table, at, groups, log_joints, preset, responsibilities_of
 
 MEANS_ONLY = {"lock_weights": True, "lock_covariances": True}
 
@@ -39,7 +39,7 @@ def test_worked_cases(name):
         assert_allclose(result.run.mixture.means[:, 0], means, rtol=1e-9)
         assert_allclose(result.run.mixture.weights, weights, rtol=1e-9)
         assert result.run.log_likelihood == pytest.approx(score, abs=1e-9)
-        found = result.shares if "heads" in given else shares(result)
+        found = result.responsibilities if "heads" in given else responsibilities_of(result)
         assert_allclose(found[0], first, rtol=1e-8)
 
 
@@ -56,7 +56,7 @@ def test_the_coins_first_expected_tosses_and_the_binomial_constant():
 def test_extreme_coins_stay_finite(start, heads):
     result = at(EmSpec(mode="coins", coins=CoinsSpec(heads, 10**6, start, True)), NO_TABLE)
     assert np.diff(result.run.log_likelihoods).min() > -1e-6
-    assert_allclose(result.shares.sum(axis=0), 1)
+    assert_allclose(result.responsibilities.sum(axis=0), 1)
 
 
 def test_the_likelihood_is_unbounded_as_a_component_narrows():
@@ -67,7 +67,7 @@ def test_the_likelihood_is_unbounded_as_a_component_narrows():
         (1e-6, -1.4727395919204844),
         (1e-12, 12.34277093054115),
     ):
-        shapes = Upright.along_axes(np.array([[2], [sigma]]))
+        shapes = DiagonalCovariances.along_axes(np.array([[2], [sigma]]))
         mixture = Mixture(FAMILIES["diag"], np.full(2, 0.5), np.array([[3.4], [8]]), shapes)
         assert expect(data, mixture).log_likelihood == pytest.approx(wanted, abs=1e-9)
 
@@ -121,7 +121,9 @@ def test_locked_means_have_their_covariance_about_the_lock():
 def test_the_coins_bound_touches_and_its_gap_is_the_divergence():
     before, after = preset("Two coins", 1), preset("Two coins", 3)
     assert_array_equal(after.bounds[1::2], after.run.log_likelihoods)
-    divergence = np.sum(before.shares * np.log(before.shares / after.shares))
+    divergence = np.sum(
+        before.responsibilities * np.log(before.responsibilities / after.responsibilities)
+    )
     assert after.bounds[3] - after.bounds[2] == pytest.approx(divergence)
 
 

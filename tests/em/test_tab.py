@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from bayesgui import words
-from tests.em.cases import FAITHFUL, as_table, groups, log_densities, points_of, shares
+from tests.em.cases import FAITHFUL, as_table, groups, log_densities, points_of, responsibilities_of
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_a_drag_is_one_undo_step_and_em_goes_on_from_it(em, preset, target, step
     assert history.place == index + 1
     em.press("Right", 2 - moved.step % 2)
     points = np.array([column.values for column in moved.dataset.inputs]).T
-    wanted = shares(moved) @ points / shares(moved).sum(axis=1)[:, None]
+    wanted = responsibilities_of(moved) @ points / responsibilities_of(moved).sum(axis=1)[:, None]
     assert_allclose(em.result.run.mixture.means, wanted)
     em.window.document.go_to(index)
     assert_array_equal(em.result.means, before.means)
@@ -98,7 +98,7 @@ def test_a_mean_can_be_typed(em, preset, steps):
 def test_a_clicked_point_has_the_same_numbers_everywhere(em, tmp_path):
     point = points_of(FAITHFUL)[148]
     em.click(em.page.canvas.plot, point)
-    share = shares(em.result)[:, 148].max()
+    share = responsibilities_of(em.result)[:, 148].max()
     assert f"Row 149 belongs {words.percent(share)}" in em.result.working.text
     assert words.number(share) in em.result.working.formula[-1]
     assert words.percent(share) in em.hover(em.page.canvas.plot, point)

@@ -11,7 +11,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.em import sweep
 from tests.contract.tables import AWKWARD
 from tests.driver import pixels
-from tests.em.cases import FAITHFUL, said, shares
+from tests.em.cases import FAITHFUL, responsibilities_of, said
 
 
 def test_the_earlier_run_stays_after_a_rewind_and_a_drag(app):
@@ -61,15 +61,15 @@ def test_the_coins_table_can_be_read_and_typed_in(app):
     assert app.result.means.tolist() == [[2.3, 79], [4.5, 64]]
 
 
-def test_locks_and_sigma_harden_the_shares(app):
+def test_locks_and_sigma_harden_the_responsibilities(app):
     app.go("em", "One column")
     for name in ("Locks", "Lock weights", "Lock covariances", "One known σ"):
         app.push(name)
     app.press("Right", 3)
-    assert shares(app.result).max(axis=0).min() < 0.6
+    assert responsibilities_of(app.result).max(axis=0).min() < 0.6
     app.type("Sigma", "0.01")
     assert app.result.step == 3
-    assert set(shares(app.result).ravel()) == {0, 1}
+    assert set(responsibilities_of(app.result).ravel()) == {0, 1}
 
 
 def test_the_sweep_fills_in_is_one_undo_step_and_loads_a_fit(app, monkeypatch):
@@ -103,7 +103,7 @@ def test_a_cancelled_sweep_keeps_what_it_has(app):
 def test_the_views_colour_the_points_as_they_say(app):
     app.go("em")
     app.press("Right", 7)
-    found, pictures = shares(app.result), set()
+    found, pictures = responsibilities_of(app.result), set()
     for view in ("Responsibility", "Density", "Assignment", "Uncertainty"):
         app.choose("Show", view)
         pictures.add(pixels(app.page.canvas.plot).tobytes())

@@ -8,7 +8,10 @@ from bayesgui.arrays import Ints
 
 
 def adjusted_rand(one: Ints, other: Ints) -> float:
-    """Hubert and Arabie's index: 1 for the same grouping, about 0 by chance, NaN without a pair."""
+    """Return Hubert and Arabie's index for two (rows,) groupings.
+
+    It is 1 for the same grouping, about 0 by chance, and NaN without a pair of rows.
+    """
     if len(one) < 2:
         return math.nan
     cells = np.unique(one.astype(np.int64) * (int(other.max()) + 1) + other, return_counts=True)[1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesgui.arrays import Floats
-from bayesgui.maths.em.scoring import share_out
+from bayesgui.maths.em.scoring import normalise
 from bayesgui.maths.em.steps import NO_ROWS
 
 _EDGE = 1e-12  # biases stay this far inside 0 and 1, where the logarithms are finite
@@ -33,7 +33,7 @@ class Tosses:
         return len(self.counts)
 
     def log_chances(self, biases: Floats) -> Floats:
-        """Of each set under each of `biases`, as (biases, sets)."""
+        """Return the log probability of each set under each bias, as (biases, sets)."""
         heads = biases.reshape(-1, 1).clip(_EDGE, 1 - _EDGE)
         logs: Floats = np.log(np.hstack([heads, 1 - heads])) @ self.counts.T
         return logs
@@ -43,16 +43,18 @@ class Tosses:
         return priors + self.log_chances(coins.means)
 
     def responsibilities(self, coins: Coins) -> Floats:
-        return share_out(self.log_joints(coins))[0].copy()
+        return normalise(self.log_joints(coins))[0].copy()
 
     def iterate(self, coins: Coins) -> tuple[float, Coins, float]:
         logs = self.log_joints(coins)
-        shares, evidence = share_out(logs)
-        credited = shares @ self.counts
+        responsibilities, evidence = normalise(logs)
+        credited = responsibilities @ self.counts
         tosses = credited.sum(axis=1, keepdims=True)
         biases = np.divide(credited[:, :1], tosses, out=coins.means.copy(), where=tosses > NO_ROWS)
-        following = Coins(shares.mean(axis=1) if self.learn_weights else coins.weights, biases)
-        rise = np.sum(shares * (self.log_joints(following) - logs))
+        following = Coins(
+            responsibilities.mean(axis=1) if self.learn_weights else coins.weights, biases
+        )
+        rise = np.sum(responsibilities * (self.log_joints(following) - logs))
         return float(evidence.sum()), following, float(rise)
 
     def moved(self, coins: Coins, means: Floats, start: Coins) -> Coins:

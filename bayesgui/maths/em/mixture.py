@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bayesgui.arrays import Bools, Floats
-from bayesgui.maths.em.shapes import Ellipsoids, Shapes, Upright
+from bayesgui.maths.em.covariances import DiagonalCovariances, FullCovariances, Shapes
 
 FamilyName = Literal["full", "tied", "diag", "spherical"]
 
@@ -58,7 +58,7 @@ class Mixture:
 
     @property
     def nbytes(self) -> int:
-        return 2 * self.shapes.roots.nbytes
+        return 2 * self.shapes.factors.nbytes
 
     def covariances(self) -> Floats:
         return self.shapes.projected(np.eye(self.means.shape[1]))
@@ -81,7 +81,7 @@ class Mixture:
         return self.shapes.floored | (self.weights * rows < needed - 0.5)
 
     def twins(self, within: float) -> Bools:
-        """Which components have another's mean and shape, to `within` standard deviations."""
+        """Say which components have another's mean and shape, to `within` standard deviations."""
         sigmas, found = self.shapes.sigmas(), np.zeros(len(self.means), bool)
         apart = np.abs(self.means[:, None] - self.means) + np.abs(sigmas[:, None] - sigmas)
         for one, other in np.argwhere(np.triu((apart <= within * sigmas).all(axis=2), 1)):
@@ -90,8 +90,11 @@ class Mixture:
         return found
 
     def moved(self, means: Floats, rows: int, fresh: "Mixture") -> "Mixture":
-        """With new `means`. A collapsed component that moves regains its `fresh` weight and shape,
-        or it could never claim a row."""
+        """Return the mixture with new (k, d) means.
+
+        A collapsed component that moves regains its `fresh` weight and shape, or it could never
+        claim a row.
+        """
         revived = self.collapsed(rows) & np.any(means != self.means, axis=1)
         weights = np.where(revived, fresh.weights, self.weights)
         shapes = self.shapes
@@ -105,8 +108,8 @@ class Mixture:
 
 
 def even_mixture(family: Family, means: Floats, sigmas: Floats) -> Mixture:
-    """Equal weights, and for every component the columns' standard deviations `sigmas`."""
+    """Return a mixture of equal weights at (k, d) means, each with the (d,) `sigmas`."""
     if family.spherical:
         sigmas = np.full_like(sigmas, np.sqrt(np.mean(sigmas**2)))
-    k, kind = len(means), Ellipsoids if family.tilted else Upright
+    k, kind = len(means), FullCovariances if family.tilted else DiagonalCovariances
     return Mixture(family, np.full(k, 1 / k), means, kind.along_axes(np.tile(sigmas, (k, 1))))

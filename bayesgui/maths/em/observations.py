@@ -46,14 +46,14 @@ class Observations:
         return replace(self, matrix=np.ascontiguousarray(self.matrix[:, rows]), gaps=gaps)
 
     def sample(self, most: int, rng: np.random.Generator) -> "Observations":
-        """One row from each of `most` equal stretches, or all rows if there are no more."""
+        """Return one row from each of `most` equal stretches, or all if there are no more."""
         if self.rows <= most:
             return self
         edges = np.arange(most + 1) * self.rows // most
         return self.take(edges[:-1] + (rng.random(most) * np.diff(edges)).astype(np.intp))
 
     def distinct(self, most: int) -> Ints:
-        """Up to `most` rows that all differ; fewer only if there are no more."""
+        """Return up to `most` rows that all differ; fewer only if there are no more."""
         for rows in (min(self.rows, 16 * most), self.rows):
             matrix, found = self.matrix[:-1, :rows], list[int]()
             unseen = np.ones(rows, bool)

@@ -35,13 +35,13 @@ class Tile:
 
     @cached_property
     def lacking(self) -> tuple[Ints, Bools]:
-        """Each pattern's missing columns, padded to one length, and which are not padding."""
+        """Return the (patterns, most missing) absent columns, and which are not padding."""
         counts = self.gaps.sum(axis=1, keepdims=True)
         used = np.arange(counts.max()) < counts
         return np.argsort(~self.gaps, axis=1, kind="stable")[:, : used.shape[1]], used
 
     def split(self, values: Floats) -> Floats:
-        """A view with the last axis as (patterns, length)."""
+        """Return a view with the last axis as (patterns, length)."""
         return values.reshape(*values.shape[:-1], len(self.gaps), -1)
 
 
@@ -52,7 +52,7 @@ class Patterns:
     tiles: tuple[Tile, ...]
 
     def map(self, work: Callable[[Tile], T], width: int) -> list[T]:
-        """`work` on every tile, in order and on every core."""
+        """Do `work` on every tile, on every core, and return the answers in order."""
         starts = np.cumsum([0, *(len(tile.rows) for tile in self.tiles)])
 
         def share(blocks: Iterable[slice]) -> list[T]:
@@ -68,7 +68,7 @@ class Patterns:
 
 
 def group(matrix: Floats, gaps: Bools) -> Patterns:
-    """`gaps` is (d, rows), and true somewhere."""
+    """Group the rows of a (d + 1, rows) matrix by their (d, rows) gaps, of which there are some."""
     holed = gaps.any(axis=0)
     complete, rows = np.flatnonzero(~holed), np.flatnonzero(holed)
     codes = np.packbits(gaps[:, rows], axis=0)

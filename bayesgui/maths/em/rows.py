@@ -9,7 +9,7 @@ from bayesgui.maths.blocks import map_shares
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
-from bayesgui.maths.em.scoring import LOG_ROOT_TAU, SCALE, Scorer, share_out
+from bayesgui.maths.em.scoring import LOG_ROOT_TAU, SCALE, Scorer, normalise
 
 Rows = slice | Ints
 
@@ -20,8 +20,9 @@ def visit_rows(
     visit: Callable[[Rows, Floats, Floats], None],
     completed: bool = False,
 ) -> None:
-    """Show `visit` some rows at a time, with their (k, rows) responsibilities and log densities,
-    from any thread and only briefly.
+    """Show `visit` each block of rows, with its (k, rows) responsibilities and log densities.
+
+    It is called from any thread, and the arrays last only for the call.
 
     With `completed`, a row's missing cells add the log density expected of them, which puts rows
     with different holes on one scale, whatever the columns' units.
@@ -31,17 +32,17 @@ def visit_rows(
 
     def complete(blocks: Iterable[slice]) -> None:
         for block in blocks:
-            shares, evidence = share_out(scorer.complete(matrix[:, block])[0])
+            responsibilities, evidence = normalise(scorer.complete(matrix[:, block])[0])
             evidence += scorer.offset
-            visit(patterns.complete_rows[block] if patterns else block, shares, evidence)
+            visit(patterns.complete_rows[block] if patterns else block, responsibilities, evidence)
 
     def incomplete(tile: Tile) -> None:
         logs, offsets, _, hidden = scorer.incomplete(tile)
-        shares, evidence = share_out(logs)
+        responsibilities, evidence = normalise(logs)
         if completed:
             entropies = hidden.log_volumes + hidden.cells * (LOG_ROOT_TAU + 0.5)
-            evidence -= np.einsum("kpn,kp->pn", tile.split(shares), entropies).ravel()
-        visit(tile.rows[tile.real], shares[:, tile.real], (evidence + offsets)[tile.real])
+            evidence -= np.einsum("kpn,kp->pn", tile.split(responsibilities), entropies).ravel()
+        visit(tile.rows[tile.real], responsibilities[:, tile.real], (evidence + offsets)[tile.real])
 
     if matrix.shape[1]:
         map_shares(complete, matrix.shape[1], scorer.width)
@@ -50,15 +51,15 @@ def visit_rows(
 
 
 def responsibilities(data: Observations, mixture: Mixture) -> Floats:
-    """All of them at once, as (k, rows)."""
+    """Return the responsibilities of every row, as (k, rows)."""
     found = np.empty((len(mixture.weights), data.rows))
-    visit_rows(data, mixture, lambda rows, shares, _: found.__setitem__((..., rows), shares))
+    visit_rows(data, mixture, lambda rows, block, _: found.__setitem__((..., rows), block))
     return found
 
 
 def assignments(data: Observations, mixture: Mixture) -> Ints:
     found = np.empty(data.rows, np.intp)
-    visit_rows(data, mixture, lambda rows, shares, _: found.__setitem__(rows, shares.argmax(0)))
+    visit_rows(data, mixture, lambda rows, block, _: found.__setitem__(rows, block.argmax(0)))
     return found
 
 
@@ -69,7 +70,7 @@ def log_densities(data: Observations, mixture: Mixture, completed: bool = False)
 
 
 def log_joints(data: Observations, mixture: Mixture, row: int) -> Floats:
-    """log(weight × density) of one row under each component."""
+    """Return the (k,) values of log(weight × density) for one row."""
     data = data.take(slice(row, row + 1))
     scorer, patterns = Scorer(data, mixture), data.patterns
     if patterns is None:
@@ -81,8 +82,10 @@ def log_joints(data: Observations, mixture: Mixture, row: int) -> Floats:
 def expected(
     data: Observations, mixture: Mixture, basis: Floats | None = None
 ) -> tuple[Floats, Floats]:
-    """The mean and standard deviation of each centred row, given its observed cells, as (d, rows);
-    or of `basis @ row`."""
+    """Return each centred row's mean and standard deviation, given its observed cells.
+
+    Both are (d, rows), or (axes, rows) for `basis @ row`.
+    """
     scorer, shapes = Scorer(data, mixture), mixture.shapes
     means, offsets = data.matrix[:-1].copy(), mixture.means - data.centre
     if basis is not None:
@@ -91,12 +94,12 @@ def expected(
 
     def fill(tile: Tile) -> None:
         logs, _, whitened, hidden = scorer.incomplete(tile)
-        shares = share_out(logs)[0]
+        responsibilities = normalise(logs)[0]
         shifts, variances = shapes.restored(whitened / SCALE, hidden, basis)
         places = offsets[:, :, None] + shifts
-        mean = np.einsum("kn,kan->an", shares, places)
+        mean = np.einsum("kn,kan->an", responsibilities, places)
         squares = tile.split((places - mean) ** 2) + variances[..., None]
-        sigma = np.sqrt(np.einsum("kn,kan->an", shares, squares.reshape(places.shape)))
+        sigma = np.sqrt(np.einsum("kn,kan->an", responsibilities, squares.reshape(places.shape)))
         unknown = tile.gaps.T if basis is None else (basis != 0) @ tile.gaps.T
         axes, members = np.nonzero(np.repeat(unknown, tile.length, axis=1))
         means[axes, tile.rows[members]] = mean[axes, members]

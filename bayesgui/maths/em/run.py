@@ -38,7 +38,7 @@ class Steps(Protocol[M]):
     def rows(self) -> int: ...
 
     def iterate(self, mixture: M, /) -> tuple[float, M, float]:
-        """The log-likelihood, the next mixture, and how far that lifts the lower bound."""
+        """Return the log-likelihood, the next mixture, and how far that lifts the lower bound."""
 
     def moved(self, mixture: M, means: Floats, start: M, /) -> M: ...
 
@@ -49,7 +49,7 @@ class Stopping:
     most_iterations: int = 1000  # since the start, or since the last move by hand
 
     def converged(self, scores: Sequence[float], rows: int) -> bool:
-        """Whether the last of two or three `scores` gained less than the tolerance.
+        """Say whether the last of two or three `scores` gained less than the tolerance.
 
         Over many rows, slowly shrinking gains below it still add up to a visible shortfall. So at
         the default tolerance or tighter, their geometric sum must be small too.
@@ -62,7 +62,7 @@ class Stopping:
         return gain * tail < max(least, _UNSEEN_GAIN)
 
     def within(self, other: "Stopping") -> "Stopping":
-        """Stops as soon as either would."""
+        """Return the rule that stops as soon as either would."""
         return Stopping(
             max(self.tolerance, other.tolerance), min(self.most_iterations, other.most_iterations)
         )
@@ -113,12 +113,12 @@ class Run(Generic[M]):
         reach: int = 0,
         announce: Callable[[int], None] | None = None,
     ) -> Trace[M]:
-        """The run at `iteration`, or at its end if that is sooner, scored as far as `reach`.
+        """Return the run at `iteration`, or at its end if sooner, scored as far as `reach`.
 
         At each key of `moves` the means are set by hand in place of an M step.
         """
         with self._lock:
-            self._adopt(moves or {})
+            self._take_moves(moves or {})
             last, reason = self._extend(max(iteration, reach), stopping, announce)
             iteration = min(iteration, last)
             previous = self._mixture(iteration - 1) if iteration else None
@@ -131,7 +131,7 @@ class Run(Generic[M]):
         means = np.array([*trail, mixture.means])
         return Trace(iteration, self._start, mixture, previous, means, scores, bounds, reason)
 
-    def _adopt(self, moves: Mapping[int, Floats]) -> None:
+    def _take_moves(self, moves: Mapping[int, Floats]) -> None:
         changed = [
             i
             for i in {*moves, *self._moves}

@@ -6,10 +6,10 @@ import numpy as np
 
 from bayesgui.arrays import Floats
 from bayesgui.maths.blocks import scratch
+from bayesgui.maths.em.covariances import Hidden
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
-from bayesgui.maths.em.shapes import Hidden
 
 # Rows are whitened to this times z, so that a row's squared length is the exponent of its density.
 SCALE = math.sqrt(0.5)
@@ -31,13 +31,16 @@ class Scorer:
         self.offset = float(highest) - data.columns * LOG_ROOT_TAU
 
     def complete(self, rows: Floats) -> tuple[Floats, Floats]:
-        """log(weight × density) less `offset` as (k, rows), and the whitened rows (k, d, rows)."""
+        """Return the (k, rows) log joints less `offset`, and the (k, d, rows) whitened rows."""
         whitened = self._whitened(rows)
         return self._logs(whitened), whitened
 
     def incomplete(self, tile: Tile) -> tuple[Floats, Floats, Floats, Hidden]:
-        """Log joints of the observed cells less an offset for each row, those offsets, and the
-        whitened rows with their missing cells at the conditional means."""
+        """Score a tile's rows by their observed cells.
+
+        Return the (k, rows) log joints less an offset for each row, those (rows,) offsets, the (k,
+        d, rows) whitened rows with missing cells at their conditional means, and what is hidden.
+        """
         whitened, hidden = self._shapes.conditioned(self._whitened(tile.matrix), tile)
         logs, lifts = self._logs(whitened), hidden.log_volumes + hidden.cells * LOG_ROOT_TAU
         highest = (self._peaks + lifts).max(axis=0)
@@ -56,17 +59,25 @@ class Scorer:
         return logs
 
 
-def share_out(logs: Floats) -> tuple[Floats, Floats]:
-    """Bayes' rule on (k, rows) log joints of modest size or less: the responsibilities, and each
-    row's log evidence. Both last until this thread's next call."""
-    shares, totals = scratch("shares", *logs.shape), scratch("totals", logs.shape[1])
-    np.add.reduce(np.exp(logs, out=shares), out=totals)
+def normalise(logs: Floats) -> tuple[Floats, Floats]:
+    """Return the (k, rows) responsibilities and (rows,) log evidence, by Bayes' rule.
+
+    The (k, rows) log joints must be of modest size or less. Both answers last until this thread's
+    next call.
+    """
+    responsibilities, totals = (
+        scratch("responsibilities", *logs.shape),
+        scratch("totals", logs.shape[1]),
+    )
+    np.add.reduce(np.exp(logs, out=responsibilities), out=totals)
     tops = None
     if totals.min() < _FAINT:
         tops = logs.max(axis=0)
-        np.add.reduce(np.exp(np.subtract(logs, tops, out=shares), out=shares), out=totals)
-    shares /= totals
+        np.add.reduce(
+            np.exp(np.subtract(logs, tops, out=responsibilities), out=responsibilities), out=totals
+        )
+    responsibilities /= totals
     np.log(totals, out=totals)
     if tops is not None:
         totals += tops
-    return shares, totals
+    return responsibilities, totals

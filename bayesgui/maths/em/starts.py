@@ -126,7 +126,7 @@ def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
 
 
 def _local_scale(values: Floats, data: Observations) -> Floats:
-    """The standard deviation of a Gaussian with each column's entropy, estimated from spacings.
+    """Return the (d,) sigmas of Gaussians with the entropies of (d, rows) values, from spacings.
 
     Gaps between groups inflate a column's spread, so that standardising hides the very column that
     parts them behind columns of noise. They hardly change this.
@@ -139,7 +139,7 @@ def _local_scale(values: Floats, data: Observations) -> Floats:
 
 
 def _seeds(points: Floats, k: int, rng: np.random.Generator, spread_out: bool) -> list[int]:
-    """Rows at random or, to spread out, by greedy k-means++ (Arthur and Vassilvitskii, 2007)."""
+    """Pick k of (d, rows) points: at random, or by greedy k-means++ (Arthur and Vassilvitskii)."""
     chosen = [int(rng.random() * points.shape[1])]
     distances = _distances(points, chosen[0])
     trials = 2 + int(math.log(k)) if spread_out else 1
@@ -165,7 +165,7 @@ def _nearest(points: Floats, centres: Floats) -> Ints:
 
 
 def _first_least(values: Floats) -> Ints:
-    """argmin down the rows, with near ties to the first, so that rounding never decides."""
+    """Return argmin down the rows, with near ties to the first, so that rounding never decides."""
     first: Ints = np.argmax(values <= values.min(axis=0) + 1e-7, axis=0)
     return first
 

@@ -1,7 +1,7 @@
 """The E and M steps for Gaussians.
 
-One pass over the rows whitens them against every component, shares them out, and sums the moments
-that the M step needs. Responsibilities exist only a block at a time.
+One pass over the rows whitens them against every component, normalises their scores, and sums the
+moments that the M step needs. Responsibilities exist only a block at a time.
 """
 
 import math
@@ -16,7 +16,7 @@ from bayesgui.maths.blocks import map_shares
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
-from bayesgui.maths.em.scoring import SCALE, Scorer, share_out
+from bayesgui.maths.em.scoring import SCALE, Scorer, normalise
 
 NO_ROWS = 1e-290  # a count below this is too near underflow to divide by
 _Tally = tuple[float, Floats, Floats]
@@ -36,7 +36,7 @@ class Expectation:
 
 
 def expect(data: Observations, mixture: Mixture) -> Expectation:
-    """The E step."""
+    """Take the E step, and return the sums that the M step needs."""
     scorer, patterns = Scorer(data, mixture), data.patterns
     if patterns is None:
         return _expect_complete(scorer, mixture, data.matrix)
@@ -52,8 +52,12 @@ def _expect_complete(scorer: Scorer, mixture: Mixture, matrix: Floats) -> Expect
     def tallied(block: slice) -> _Tally:
         rows = matrix[:, block]
         logs, whitened = scorer.complete(rows)
-        shares, evidence = share_out(logs)
-        return float(evidence.sum()), shares.sum(axis=1), shapes.tally(whitened, shares, rows)
+        responsibilities, evidence = normalise(logs)
+        return (
+            float(evidence.sum()),
+            responsibilities.sum(axis=1),
+            shapes.tally(whitened, responsibilities, rows),
+        )
 
     def share(blocks: Iterable[slice]) -> _Tally:
         return reduce(_added, map(tallied, blocks))
@@ -68,12 +72,12 @@ def _added(one: _Tally, other: _Tally) -> _Tally:
 
 
 def _expect_incomplete(scorer: Scorer, mixture: Mixture, tile: Tile) -> Expectation:
-    """A missing cell adds its conditional mean to the sums, and its conditional variance too."""
+    """Sum a tile's rows. A missing cell adds its conditional mean and variance."""
     logs, offsets, whitened, hidden = scorer.incomplete(tile)
-    shares, evidence = share_out(logs)
-    shares *= tile.real
-    counts = tile.split(shares).sum(axis=2)
-    firsts, seconds = mixture.shapes.sums(whitened, shares)
+    responsibilities, evidence = normalise(logs)
+    responsibilities *= tile.real
+    counts = tile.split(responsibilities).sum(axis=2)
+    firsts, seconds = mixture.shapes.sums(whitened, responsibilities)
     return Expectation(
         float((evidence + offsets) @ tile.real),
         counts.sum(axis=1),
@@ -83,7 +87,7 @@ def _expect_incomplete(scorer: Scorer, mixture: Mixture, tile: Tile) -> Expectat
 
 
 def maximise(data: Observations, mixture: Mixture, sums: Expectation) -> Mixture:
-    """The M step. A component with no share of any row keeps its place and shape."""
+    """Take the M step. A component responsible for no row keeps its place and shape."""
     family, shapes = mixture.family, mixture.shapes
     locks, weights = family.locks, sums.counts / data.rows
     counts = np.maximum(sums.counts, NO_ROWS)
@@ -108,7 +112,7 @@ def maximise(data: Observations, mixture: Mixture, sums: Expectation) -> Mixture
 
 
 def rise(old: Mixture, sums: Expectation, new: Mixture) -> float:
-    """Q(new) − Q(old) under `old`'s E step: how far an M step lifts the lower bound."""
+    """Return Q(new) − Q(old) under `old`'s E step: how far an M step lifts the lower bound."""
     shapes, held = old.shapes, sums.counts >= NO_ROWS
     counts = np.maximum(sums.counts, NO_ROWS)
     centroids = sums.firsts / counts[:, None]
@@ -116,7 +120,7 @@ def rise(old: Mixture, sums: Expectation, new: Mixture) -> float:
     places = old.means + shapes.unwhiten(centroids)
 
     def scores(mixture: Mixture) -> Floats:
-        squares = mixture.shapes.mean_squares(places - mixture.means, scatter, shapes.roots)
+        squares = mixture.shapes.mean_squares(places - mixture.means, scatter, shapes.factors)
         logs: Floats = np.log(mixture.weights[held]) - mixture.shapes.log_volumes[held]
         return logs - squares[held] / 2
 

@@ -21,7 +21,7 @@ class Surface:
     counts: Floats  # of the rows at each value
 
     def heights(self, first: Floats, second: Floats) -> Floats:
-        """As (len(second), len(first))."""
+        """Return the log-likelihood at each pair of means, as (len(second), len(first))."""
         one, other = (
             np.log(max(self.weights[index], NO_ROWS)) + self.log_densities(index, means)
             for index, means in enumerate((first, second))
@@ -30,7 +30,7 @@ class Surface:
 
 
 def tallied(values: Floats) -> tuple[Floats, Floats]:
-    """The distinct values and their counts; if they are many, the means of narrow bins."""
+    """Return the distinct values and their counts; if they are many, the means of narrow bins."""
     distinct, counts = np.unique(values, return_counts=True)
     if len(distinct) <= _MOST_VALUES:
         return distinct, counts.astype(float)
@@ -60,7 +60,7 @@ def of_coins(tosses: Tosses, weights: tuple[float, ...]) -> Surface:
 def plane_density(
     weights: Floats, means: Floats, covariances: Floats
 ) -> Callable[[Floats, Floats], Floats]:
-    """The log density of a mixture in two columns, for x and y, as (len(y), len(x))."""
+    """Return a two-column mixture's log density, a function of x and y to (len(y), len(x))."""
     sigmas = np.sqrt(np.diagonal(covariances, axis1=1, axis2=2))
     slants = covariances[:, 0, 1] / sigmas.prod(axis=1)
     widths = np.sqrt((1 - slants**2).clip(1e-12))

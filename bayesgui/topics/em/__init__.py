@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bayesgui.data.table import Table
 from bayesgui.protocol.topic import Mode, Topic
 from bayesgui.topics.em import coins, fit, presets, result
-from bayesgui.topics.em.spec import EmSpec, go_to, restarted, rewound, unlocked
+from bayesgui.topics.em.spec import EmSpec, go_to, reset_run, restarted, unlocked
 
 
 def _keep_start(spec: EmSpec, shown: result.EmResult | None) -> EmSpec:
@@ -26,7 +26,7 @@ COINS = Mode[EmSpec, coins.CoinsResult](
 def _on_mode_chosen(spec: EmSpec, _: Table) -> EmSpec:
     if GAUSSIANS.active(spec) and not spec.table:
         return replace(presets.OPENING, coins=spec.coins)
-    return rewound(spec, row=None, preset="")
+    return reset_run(spec, row=None, preset="")
 
 
 def _on_table_chosen(spec: EmSpec, _: Table) -> EmSpec:

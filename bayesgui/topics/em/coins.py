@@ -19,8 +19,8 @@ from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.topics.em import stepping
-from bayesgui.topics.em.relief import Relief
-from bayesgui.topics.em.spec import MOST_SETS, CoinsSpec, EmSpec, rewound
+from bayesgui.topics.em.spec import MOST_SETS, CoinsSpec, EmSpec, reset_run
+from bayesgui.topics.em.surfaces import ShadedSurface
 
 NAMES = "AB"
 _JOINT = r"\pi_{0}\,\theta_{0}^{{h}}(1-\theta_{0})^{{t}}"
@@ -32,7 +32,7 @@ _BIAS = latex.over(r"\textstyle\sum_i r_{iA}\,h_i", r"\textstyle\sum_i r_{iA}\,(
 class CoinsResult(stepping.Stepped[Coins]):
     counts: Floats  # (sets, 2) heads and tails
     # As the last E step left them:
-    shares: Floats | None  # (coins, sets)
+    responsibilities: Floats | None  # (coins, sets)
     credited: Floats | None  # (coins, sets, 2) expected heads and tails
     totals: Floats | None  # (coins, 2)
     picked: int  # the set whose working is shown
@@ -84,7 +84,7 @@ class CoinsResult(stepping.Stepped[Coins]):
 
     def _sets(self) -> Table:
         """Return a row per set as the last E step left it, and a row of totals."""
-        sets, found, credited = len(self.counts), self.shares, self.credited
+        sets, found, credited = len(self.counts), self.responsibilities, self.credited
         columns = [
             ("set", [*map(str, range(1, sets + 1)), ""]),
             ("heads", [*(f"{heads:,.0f}" for heads in self.counts[:, 0]), "total"]),
@@ -102,8 +102,8 @@ class CoinsResult(stepping.Stepped[Coins]):
 
     def _exported_sets(self) -> Table:
         named = {"heads": self.counts[:, 0], "tails": self.counts[:, 1]}
-        if self.shares is not None and self.credited is not None:
-            for name, row, credit in zip(NAMES, self.shares, self.credited, strict=True):
+        if self.responsibilities is not None and self.credited is not None:
+            for name, row, credit in zip(NAMES, self.responsibilities, self.credited, strict=True):
                 named[f"P({name})"] = row
                 named[f"heads of {name}"], named[f"tails of {name}"] = credit.T
         return tabulated("Two coins", *named.items())
@@ -126,8 +126,8 @@ def _check(given: CoinsSpec) -> None:
 
 
 @remembered()
-def _relief(tosses: Tosses, weights: tuple[float, ...]) -> Relief:
-    return Relief(surface.of_coins(tosses, weights).heights, ((0, 1), (0, 1)))
+def _surface(tosses: Tosses, weights: tuple[float, ...]) -> ShadedSurface:
+    return ShadedSurface(surface.of_coins(tosses, weights).heights, ((0, 1), (0, 1)))
 
 
 def solve(spec: EmSpec, _: Table) -> CoinsResult:
@@ -140,15 +140,15 @@ def solve(spec: EmSpec, _: Table) -> CoinsResult:
     run, moved = stepping.trace(spec, whole, moves), tuple(sorted(moves))
     timeline = stepping.timeline(spec, run, moved)
     step, picked = timeline.step, spec.row if spec.row and spec.row < tosses.rows else 0
-    behind = stepping.shared_by(run, step)
-    shares = tosses.responsibilities(behind) if behind else None
-    credited = None if shares is None else shares[:, :, None] * tosses.counts
+    behind = stepping.behind_e_step(run, step)
+    responsibilities = tosses.responsibilities(behind) if behind else None
+    credited = None if responsibilities is None else responsibilities[:, :, None] * tosses.counts
     totals = None if credited is None else credited.sum(axis=1)
 
     if spec.side == "bound":
         working = stepping.bound_working(run, step)
-    elif shares is not None and step % 2:
-        working = _e_step(tosses, run.mixture, picked, shares[0, picked])
+    elif responsibilities is not None and step % 2:
+        working = _e_step(tosses, run.mixture, picked, responsibilities[0, picked])
     elif totals is not None and run.iteration not in moved:
         working = _m_step(run.mixture, totals)
     else:
@@ -167,9 +167,9 @@ def solve(spec: EmSpec, _: Table) -> CoinsResult:
         step=step,
         moved=moved,
         sides=("likelihood", "bound"),
-        surface=_relief(tosses, tuple(run.mixture.weights)),
+        surface=_surface(tosses, tuple(run.mixture.weights)),
         counts=tosses.counts,
-        shares=shares,
+        responsibilities=responsibilities,
         credited=credited,
         totals=totals,
         picked=picked,
@@ -189,17 +189,17 @@ def _start(run: Trace[Coins], by_hand: bool) -> Working:
     )
 
 
-def _e_step(tosses: Tosses, coins: Coins, picked: int, share: float) -> Working:
+def _e_step(tosses: Tosses, coins: Coins, picked: int, responsibility: float) -> Working:
     terms = [latex.from_log(log) for log in tosses.log_joints(coins)[:, picked]]
     heads = words.counted(int(tosses.counts[picked, 0]), "head")
     return Working(
         "E step",
         f"Each set is shared out between the coins. Set {picked + 1}, with {heads}, belongs "
-        f"{words.percent(share)} to coin A.",
+        f"{words.percent(responsibility)} to coin A.",
         (
             f"r_A = {latex.over(_JOINT.format('A'), _EVIDENCE)}",
             f"= {latex.over(terms[0], latex.series(terms))}",
-            f"= {latex.number(share)}",
+            f"= {latex.number(responsibility)}",
         ),
         "Click a set to see its numbers.",
     )
@@ -223,7 +223,7 @@ def _m_step(coins: Coins, totals: Floats) -> Working:
 def with_coins(spec: EmSpec, **changes: object) -> EmSpec:
     coins = replace(spec.coins, **changes)
     _check(coins)
-    return rewound(spec, coins=coins)
+    return reset_run(spec, coins=coins)
 
 
 def with_heads(spec: EmSpec, text: str) -> EmSpec:

@@ -50,11 +50,11 @@ def _plateau(scores: Floats, origin: int, rows: int) -> Iterator[Notice]:
     slow = np.flatnonzero(gains < _CRAWL)
     if not len(slow):
         return
-    since, climbed = gains[slow[0] :], scores[-1] - scores[slow[0] + 1]
+    since, gained = gains[slow[0] :], scores[-1] - scores[slow[0] + 1]
     if since.max() > 2 * _CRAWL:
         yield Notice(
             f"EM crossed a plateau: stopping at iteration {origin + slow[0] + 1:,}, which gained "
-            f"under {_CRAWL} per row, would have missed {words.number(climbed)}.",
+            f"under {_CRAWL} per row, would have missed {words.number(gained)}.",
             "convergence",
         )
     elif len(since) > 2 and 1e-9 < since[-3] < since[-2] < since[-1]:

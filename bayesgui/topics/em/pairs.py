@@ -12,7 +12,7 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected
 from bayesgui.maths.projection import onto_columns
-from bayesgui.topics.em import scene
+from bayesgui.topics.em import plot_data
 
 MOST_COLUMNS = 6
 _MOST_ROWS = 20_000
@@ -46,7 +46,7 @@ def grid(
     mixture: Mixture,
     behind: Mixture | None,
 ) -> Pairs:
-    """The columns `first` and then the others, with the rows as `behind` shares them out."""
+    """Lay out the columns `first` and then the others, coloured by the E step of `behind`."""
     keys = list(dict.fromkeys([*first, *dataset.keys]))[:MOST_COLUMNS]
     chosen, data = sorted(map(dataset.keys.index, keys)), _sample(data)
     basis, known = onto_columns(data.columns, chosen).basis, data.matrix[chosen]
@@ -64,7 +64,10 @@ def grid(
         clouds.append(points[pair] + np.array(corner)[:, None])
         outline = _contours(means[:, pair], covariances[:, pair][:, :, pair])
         outlines.append(outline + np.array(corner)[:, None])
-    colouring, (x, y) = scene.colouring(data, behind, None, "responsibilities"), np.hstack(clouds)
+    colouring, (x, y) = (
+        plot_data.colouring(data, behind, None, "responsibilities"),
+        np.hstack(clouds),
+    )
     return Pairs(
         tuple(dataset.inputs[index].name for index in chosen),
         cells,
@@ -79,7 +82,7 @@ def grid(
 
 def _contours(means: Floats, covariances: Floats) -> Floats:
     variances, axes = np.linalg.eigh(covariances)
-    roots = axes * np.sqrt(variances.clip(0))[:, None]
-    lines = means[:, :, None] + 2 * roots @ np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+    factors = axes * np.sqrt(variances.clip(0))[:, None]
+    lines = means[:, :, None] + 2 * factors @ np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
     inside = (np.abs(lines - 0.5) <= 0.5 - MARGIN).all(axis=1, keepdims=True)
     return np.pad(np.where(inside, lines, np.nan), ((0, 0), (0, 0), (0, 1)), constant_values=np.nan)

@@ -37,7 +37,7 @@ class Unlikely:
 
 
 def label_columns(table: Table) -> list[Column]:
-    """What a fit can be checked against: the table's label, then its other categories."""
+    """Return what a fit can be checked against: the table's label, then its other categories."""
     found = [c for c in table.columns if c.role == "label" or c.kind == "category"]
     return sorted(found, key=lambda column: column.role != "label")
 
@@ -72,7 +72,7 @@ def unlikely(dataset: Dataset, data: Observations, mixture: Mixture) -> Unlikely
     most = min(_MOST_UNLIKELY, len(logs))
     if dataset.table.weight:  # a row that counts several times is listed once
         repeats = np.diff(dataset.rows, prepend=-1) == 0
-        logs[repeats], most = np.inf, min(most, np.count_nonzero(~repeats))
+        logs[repeats], most = np.inf, min(most, int(np.count_nonzero(~repeats)))
     places = np.sort(np.argpartition(logs, min(most, len(logs) - 1))[:most])
     places = places[np.argsort(logs[places], kind="stable")]
     return Unlikely(places, logs[places], assignments(data.take(places), mixture))

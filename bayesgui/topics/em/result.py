@@ -21,10 +21,10 @@ from bayesgui.protocol.report import Fact, Listing, Report
 from bayesgui.topics.em import (
     diagnoses,
     fit,
+    plot_data,
     reading,
-    relief,
-    scene,
     stepping,
+    surfaces,
     sweep,
     tables,
     working,
@@ -39,8 +39,8 @@ from bayesgui.topics.em.spec import (
     Side,
     Start,
     as_means,
+    reset_run,
     restarted,
-    rewound,
 )
 
 
@@ -51,10 +51,10 @@ class EmResult(stepping.Stepped[Mixture]):
     data: Observations
     start: Placement
     show: Show  # the spec's, if it applies
-    axes: scene.Axes
-    places: scene.Places
-    colouring: scene.Colouring
-    curves: scene.Curves | None
+    axes: plot_data.Axes
+    places: plot_data.Places
+    colouring: plot_data.Colouring
+    curves: plot_data.Curves | None
     # As seen on the axes:
     means: Floats  # (k, axes)
     covariances: Floats  # (k, axes, axes)
@@ -63,7 +63,7 @@ class EmResult(stepping.Stepped[Mixture]):
     picked: int | None  # the point whose working is shown
     comparison: sweep.Comparison
     # Each only while it is on show:
-    density: relief.Relief | None
+    density: surfaces.ShadedSurface | None
     pairs: Pairs | None
     cross_table: reading.CrossTable | None
     unlikely: reading.Unlikely | None
@@ -142,8 +142,8 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
     data = starts.data
     run, moved = fit.trace(spec, dataset), tuple(sorted(fit.moves(spec, dataset)))
     timeline = stepping.timeline(spec, run, moved)
-    step, mixture, behind = timeline.step, run.mixture, stepping.shared_by(run, timeline.step)
-    axes = scene.axes_for(dataset, data, spec.across, spec.up, spec.principal)
+    step, mixture, behind = timeline.step, run.mixture, stepping.behind_e_step(run, timeline.step)
+    axes = plot_data.axes_for(dataset, data, spec.across, spec.up, spec.principal)
     single = axes if len(axes.names) == 1 else None
     picked, labels = dataset.place_of(spec.row), reading.label_columns(table)
     offered: dict[Side, bool] = {
@@ -172,12 +172,12 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
     covariances = mixture.shapes.projected(axes.projection.basis)
     density = cross_table = surface = None
     if show == "density" and not single:
-        density = relief.of_density(mixture.weights, trail[-1], covariances, axes.extents)
+        density = surfaces.of_density(mixture.weights, trail[-1], covariances, axes.extents)
     if side == "labels":
         label = next((column for column in labels if column.key == spec.against), labels[0])
         cross_table = reading.cross_table(dataset, data, mixture, label)
     elif side == "surface":
-        surface = relief.of_means(axes.tally, axes.extents[0], mixture)
+        surface = surfaces.of_means(axes.tally, axes.extents[0], mixture)
     return EmResult(
         spec=spec,
         working=steps,
@@ -198,9 +198,9 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
         start=fit.placement(spec, dataset),
         show=show,
         axes=axes,
-        places=scene.places(data, axes, None if data.gaps is None else behind),
-        colouring=scene.colouring(data, None if show == "pairs" else behind, single, show),
-        curves=scene.curves(axes, mixture) if single else None,
+        places=plot_data.places(data, axes, None if data.gaps is None else behind),
+        colouring=plot_data.colouring(data, None if show == "pairs" else behind, single, show),
+        curves=plot_data.curves(axes, mixture) if single else None,
         means=trail[-1],
         covariances=covariances,
         sigmas=np.sqrt(np.diagonal(covariances, axis1=1, axis2=2)),
@@ -214,13 +214,15 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
     )
 
 
-def shares_of(result: EmResult, point: int, most: int = 3) -> list[tuple[int, float]]:
-    """The largest responsibilities behind a point's colour, by component."""
-    if result.shared_by is None:
+def largest_responsibilities(
+    result: EmResult, point: int, most: int = 3
+) -> list[tuple[int, float]]:
+    """Return the largest responsibilities behind a point's colour, with their components."""
+    if result.behind_e_step is None:
         return []
     row = result.data.take(slice(point, point + 1))
-    shares = responsibilities(row, result.shared_by)[:, 0]
-    return [(int(i), float(shares[i])) for i in np.argsort(-shares, kind="stable")[:most]]
+    found = responsibilities(row, result.behind_e_step)[:, 0]
+    return [(int(i), float(found[i])) for i in np.argsort(-found, kind="stable")[:most]]
 
 
 def with_centre(result: EmResult, component: int, seen_at: dict[int, float]) -> EmSpec:
@@ -248,14 +250,14 @@ def with_row(result: stepping.Stepped[Any], spec: EmSpec, row: int | None) -> Em
 
 
 def with_start(spec: EmSpec, shown: EmResult | None, start: Start) -> EmSpec:
-    """Starting by hand begins from the centres now shown."""
+    """Choose how to start. Starting by hand begins from the centres now shown."""
     if start != "hand" or shown is None:
         return restarted(spec, start=start)
     placed = replace(shown.start, means=as_means(shown.run.mixture.means))
-    return rewound(spec, start=start, placement=placed)
+    return reset_run(spec, start=start, placement=placed)
 
 
 def with_one_sigma(spec: EmSpec, shown: EmResult | None, wanted: bool) -> EmSpec:
-    """One known sigma begins at about the width of the components now shown."""
+    """Turn one known sigma on, at about the width of the components now shown, or off."""
     typical = np.sqrt(np.mean(shown.run.mixture.shapes.sigmas() ** 2)) if shown else 1.0
-    return rewound(spec, sigma=float(f"{typical:.2g}") if wanted else None)
+    return reset_run(spec, sigma=float(f"{typical:.2g}") if wanted else None)

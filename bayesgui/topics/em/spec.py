@@ -145,20 +145,20 @@ def go_to(spec: EmSpec, step: int) -> EmSpec:
     return replace(spec, step=step, reached=max(spec.reached, step))
 
 
-def rewound(spec: EmSpec, **changes: Any) -> EmSpec:
-    """A new run from the same start."""
+def reset_run(spec: EmSpec, **changes: Any) -> EmSpec:
+    """Return the spec for a new run from the same start."""
     return replace(spec, step=0, reached=0, moves=(), earlier=None, **changes)
 
 
-def revised(spec: EmSpec, **changes: Any) -> EmSpec:
-    """Another model at the same step, so that a slider shows its effect as it moves."""
+def change_model(spec: EmSpec, **changes: Any) -> EmSpec:
+    """Return another model at the same step, so that a slider shows its effect as it moves."""
     return replace(spec, reached=spec.step, earlier=None, **changes)
 
 
 def restarted(spec: EmSpec, **changes: Any) -> EmSpec:
-    """A new run from a start drawn afresh."""
+    """Return the spec for a new run from a start drawn afresh."""
     start = "k-means++" if spec.start == "hand" else spec.start
-    return rewound(spec, **{"start": start, "placement": None, **changes})
+    return reset_run(spec, **{"start": start, "placement": None, **changes})
 
 
 def unlocked(spec: EmSpec) -> EmSpec:

@@ -14,8 +14,8 @@ from bayesgui.maths.em.run import M, Run, Trace
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Working
 from bayesgui.protocol.topic import END, Result, Timeline
-from bayesgui.topics.em.relief import Relief
 from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means
+from bayesgui.topics.em.surfaces import ShadedSurface
 
 Part = Literal["problem", "step", "answer"]  # of a worked solution
 
@@ -28,7 +28,7 @@ class Stepped(Result[EmSpec], Generic[M]):
     step: int
     moved: tuple[int, ...]  # iterations made by hand
     sides: tuple[Side, ...]  # the side views that apply
-    surface: Relief | None  # over the two means, while it is on show
+    surface: ShadedSurface | None  # over the two means, while it is on show
 
     @property
     def side(self) -> Side:
@@ -36,14 +36,14 @@ class Stepped(Result[EmSpec], Generic[M]):
 
     @property
     def gain(self) -> float | None:
-        """Over the iteration before."""
+        """Return the log-likelihood's gain over the iteration before."""
         scores, now = self.run.log_likelihoods, self.run.iteration
         return float(scores[now] - scores[now - 1]) if now else None
 
     @property
-    def shared_by(self) -> M | None:
-        """The mixture behind the last E step."""
-        return shared_by(self.run, self.step)
+    def behind_e_step(self) -> M | None:
+        """Return the mixture behind the last E step."""
+        return behind_e_step(self.run, self.step)
 
     @property
     def has_new_parameters(self) -> bool:
@@ -70,7 +70,7 @@ class Stepped(Result[EmSpec], Generic[M]):
 
     @property
     def bounds(self) -> Floats:
-        """The lower bound at every step so far; step s belongs to iteration s // 2."""
+        """Return the lower bound at every step so far; step s belongs to iteration s // 2."""
         run = self.run
         return np.column_stack([run.bounds, run.log_likelihoods]).ravel()[: self.step + 1]
 
@@ -86,7 +86,7 @@ def trace(spec: EmSpec, run: Run[M], moves: Mapping[int, Floats]) -> Trace[M]:
     return run.trace(spec.step // 2, spec.stopping, moves, goal, announce)
 
 
-def shared_by(run: Trace[M], step: int) -> M | None:
+def behind_e_step(run: Trace[M], step: int) -> M | None:
     return run.mixture if step % 2 else run.previous
 
 
@@ -143,7 +143,7 @@ def bound_working(run: Trace[Any], step: int) -> Working:
 
 
 def moved_to(result: Stepped[Any], means: Floats) -> EmSpec:
-    """After the first iteration, `means` take the place of the next M step."""
+    """Put (k, d) `means` in the place of the next M step, after the first iteration."""
     spec, now = result.spec, result.run.iteration
     # Moving again before EM has gone on corrects the move; it does not make another.
     iteration = now + (now not in result.moved)
@@ -154,7 +154,7 @@ def moved_to(result: Stepped[Any], means: Floats) -> EmSpec:
 
 
 def begun_again(result: Stepped[Any], step: int, **changes: Any) -> EmSpec:
-    """A run from another start, with the one that it replaces kept for comparison."""
+    """Begin a run from another start, and keep the one that it replaces for comparison."""
     spec = result.spec
     earlier = _kept(result) if len(result.run.log_likelihoods) > 1 else spec.earlier
     return replace(spec, moves=(), step=step, reached=step, earlier=earlier, **changes)

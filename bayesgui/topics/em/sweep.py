@@ -25,12 +25,12 @@ class Comparison:
 
     @property
     def best(self) -> Candidate | None:
-        """The lowest BIC among sound fits; of equals, the first."""
+        """Return the sound fit of lowest BIC; of equals, the first."""
         return min(self.scored, key=lambda c: preference(c.collapsed, c.bic or 0), default=None)
 
     @property
     def span(self) -> tuple[float, float]:
-        """The range of BIC worth seeing: the sound fits, short of any that are far worse."""
+        """Return the range of BIC worth seeing: the sound fits, short of any far worse."""
         bics = sorted(c.bic for c in self.scored if c.bic is not None and not c.collapsed)
         reach = bics[0] + _SPAN_MEDIANS * (bics[len(bics) // 2] - bics[0])
         return bics[0], max(bic for bic in bics if bic <= reach)
@@ -74,7 +74,7 @@ def choose(
     families: Sequence[FamilyName] = tuple(FAMILIES),
     restarts: int = RESTARTS,
 ) -> EmSpec:
-    """The whole sweep at once, with its winner loaded."""
+    """Run the whole sweep at once, and load its winner."""
     spec = advance(spec, table, families, restarts, math.inf)
     if comparison(spec, fit.dataset_for(spec, table)).best:
         return spec
@@ -82,7 +82,7 @@ def choose(
 
 
 def loaded(spec: EmSpec, chosen: Candidate) -> EmSpec:
-    """That fit, as far as the sweep ran it."""
+    """Return the spec of that fit, as far as the sweep ran it."""
     model = replace(unlocked(spec), k=chosen.k, covariance=chosen.covariance)
     return go_to(restarted(model, start=chosen.start, seed=chosen.seed), chosen.step)
 

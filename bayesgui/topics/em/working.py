@@ -75,12 +75,12 @@ def e_step(run: Trace[Mixture], dataset: Dataset, data: Observations, place: int
     text = "Each point is shared out among the components, which have not moved."
     place, hint = place or 0, "Click a point to see its numbers." if place is None else ""
     logs = log_joints(data, run.mixture, place)
-    shares = np.exp(logs - logs.max())
-    shares /= shares.sum()
+    responsibilities = np.exp(logs - logs.max())
+    responsibilities /= responsibilities.sum()
     order = np.argsort(-logs, kind="stable")
     best, row = int(order[0]), f"Row {dataset.rows[place] + 1:,}"
-    tied = np.flatnonzero(shares > shares[best] - 1e-12) + 1
-    verdict = f"{row} belongs {words.percent(shares[best])} to component {best + 1}."
+    tied = np.flatnonzero(responsibilities > responsibilities[best] - 1e-12) + 1
+    verdict = f"{row} belongs {words.percent(responsibilities[best])} to component {best + 1}."
     if len(tied) > 1:
         verdict = f"{row} is a tie between components {words.listed(tied)}."
     guess = "".join(
@@ -94,7 +94,7 @@ def e_step(run: Trace[Mixture], dataset: Dataset, data: Observations, place: int
         (
             f"r_{{i,{best + 1}}} = {latex.over(_JOINT.format(index), _EVIDENCE)}",
             f"= {latex.over(terms[0], latex.series(terms, most=2))}",
-            f"= {latex.number(shares[best])}",
+            f"= {latex.number(responsibilities[best])}",
         ),
         hint,
     )
@@ -103,7 +103,7 @@ def e_step(run: Trace[Mixture], dataset: Dataset, data: Observations, place: int
 def guesses(
     dataset: Dataset, data: Observations, mixture: Mixture | None, place: int, most: int = 3
 ) -> list[str]:
-    """What is expected of a row's first few missing cells."""
+    """Say what is expected of a row's first few missing cells."""
     row = data.take(slice(place, place + 1))
     if row.gaps is None or mixture is None:
         return []
@@ -116,7 +116,7 @@ def guesses(
 
 
 def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: int) -> Working:
-    """Follows the component that moved most along `column`."""
+    """Explain an M step by the component that moved most along `column`."""
     assert run.previous is not None
     mixture, rows = run.mixture, len(dataset.rows)
     locks, means = mixture.family.locks, mixture.means[:, column]
@@ -125,7 +125,7 @@ def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: in
     if locks.weights:
         count = expect(data, run.previous).counts[mover]
     sigma, name = mixture.shapes.sigmas()[mover, column], words.quoted(dataset.inputs[column].name)
-    mean, share = words.measured(means[mover], sigma), rf"\textstyle\sum_i r_{{i,{index}}}"
+    mean, total = words.measured(means[mover], sigma), rf"\textstyle\sum_i r_{{i,{index}}}"
     text = "Each component is refitted to the responsibilities, which have not changed. "
     if locked := [part for part, held in vars(locks).items() if held]:
         text = (
@@ -136,15 +136,15 @@ def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: in
         return Working(
             "M step",
             f"{text}, and its standard deviation of {name} is {words.number(sigma)}.",
-            (f"N_{{{index}}} = {share}", f"= {latex.number(count)}"),
+            (f"N_{{{index}}} = {total}", f"= {latex.number(count)}"),
         )
     value = "x_i" if data.gaps is None else rf"\mathrm{{E}}_{{{index}}}[x_i]"
-    top = rf"{share}\,{value}"
+    top = rf"{total}\,{value}"
     return Working(
         "M step",
         f"{text}, and its mean of {name} is now {mean}.",
         (
-            rf"\mu_{{{index}}} = {latex.over(top, share)}",
+            rf"\mu_{{{index}}} = {latex.over(top, total)}",
             f"= {latex.over(latex.number(means[mover] * count), latex.number(count))}",
             f"= {latex.typeset(mean)}",
         ),

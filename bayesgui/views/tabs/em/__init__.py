@@ -16,10 +16,10 @@ from bayesgui.topics.em.spec import (
     EmSpec,
     Show,
     Start,
+    change_model,
     reseeded,
+    reset_run,
     restarted,
-    revised,
-    rewound,
 )
 from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.em.coins import CoinsPage
@@ -64,7 +64,7 @@ class Tab(TopicTab[EmSpec]):
 
         controls.heading("Model")
         controls.count("Components", 1, MOST_COMPONENTS, field(lambda spec: spec.k, restarted))
-        controls.choice("Covariance", COVARIANCES, field(lambda spec: spec.covariance, rewound))
+        controls.choice("Covariance", COVARIANCES, field(lambda spec: spec.covariance, reset_run))
 
         method = Binding[EmSpec, Start](
             lambda spec: spec.start,
@@ -88,9 +88,9 @@ class Tab(TopicTab[EmSpec]):
 
     def _add_locks(self, controls: Controls[EmSpec]) -> None:
         locks: dict[str, Binding[EmSpec, bool]] = {
-            "weights": field(lambda spec: spec.lock_weights, rewound),
-            "means": field(lambda spec: spec.lock_means, rewound),
-            "covariances": field(lambda spec: spec.lock_covariances, rewound),
+            "weights": field(lambda spec: spec.lock_weights, reset_run),
+            "means": field(lambda spec: spec.lock_means, reset_run),
+            "covariances": field(lambda spec: spec.lock_covariances, reset_run),
         }
         for part, lock in locks.items():
             controls.switch(f"Lock {part}", lock, tip=f"The M step leaves the {part} as they start")
@@ -103,7 +103,7 @@ class Tab(TopicTab[EmSpec]):
             "Sigma",
             SIGMAS,
             Binding[EmSpec, float](
-                lambda spec: spec.sigma or 1.0, lambda spec, to: revised(spec, sigma=to)
+                lambda spec: spec.sigma or 1.0, lambda spec, to: change_model(spec, sigma=to)
             ),
             slide=(0.01, 100),
             log=True,
@@ -131,7 +131,7 @@ class Tab(TopicTab[EmSpec]):
 
 def _add_incomplete(controls: Controls[EmSpec]) -> None:
     tip = "Their missing cells become hidden variables"
-    controls.switch("Keep incomplete rows", field(lambda spec: spec.incomplete, rewound), tip=tip)
+    controls.switch("Keep incomplete rows", field(lambda spec: spec.incomplete, reset_run), tip=tip)
 
 
 def _add_coins(controls: Controls[EmSpec]) -> None:

@@ -45,10 +45,10 @@ class CoinsPage(Page[CoinsResult]):
 
     def _dress_set(self, row: int, column: str, cell: Cell) -> Cell:
         result = self._model.result
-        if column not in _RESPONSIBILITIES or result.shares is None or not cell.text:
+        if column not in _RESPONSIBILITIES or result.responsibilities is None or not cell.text:
             return replace(cell, bold=column == "heads" and row == result.picked)
         coin = _RESPONSIBILITIES.index(column)
-        value = result.shares[coin, row]
+        value = result.responsibilities[coin, row]
         return replace(cell, tint=(palette.colour(coin), 0.4 * value), tip=words.number(value))
 
     def _start(self, at: Point) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.protocol import palette
-from bayesgui.topics.em.result import EmResult, shares_of, with_centre, with_row
+from bayesgui.topics.em.result import EmResult, largest_responsibilities, with_centre, with_row
 from bayesgui.topics.em.working import guesses
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
@@ -122,9 +122,12 @@ class MixturePage(FitPage):
     def _describe(self, point: int) -> str:
         result = self._model.result
         lines = [
-            f"component {i + 1}: {words.percent(share)}" for i, share in shares_of(result, point)
+            f"component {i + 1}: {words.percent(value)}"
+            for i, value in largest_responsibilities(result, point)
         ]
-        return "\n".join([*lines, *guesses(result.dataset, result.data, result.shared_by, point)])
+        return "\n".join(
+            [*lines, *guesses(result.dataset, result.data, result.behind_e_step, point)]
+        )
 
     def _pick(self, row: int | None) -> None:
         self._model.edit("Pick a point", lambda spec: with_row(self._model.result, spec, row))

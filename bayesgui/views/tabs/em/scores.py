@@ -70,7 +70,7 @@ def score_text(result: Stepped[Any]) -> str:
 
 
 def _broken(scores: Floats, moved: Sequence[int]) -> tuple[Floats, Floats]:
-    """A move by hand is no step of EM's, so the line breaks there."""
+    """Return the curve's x and y, broken at each move by hand, which is no step of EM's."""
     breaks = [iteration for iteration in moved if iteration < len(scores)]
     iterations = np.arange(len(scores), dtype=float)
     return np.insert(iterations, breaks, breaks), np.insert(scores, breaks, np.nan)

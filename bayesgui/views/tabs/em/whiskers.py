@@ -15,7 +15,7 @@ class Whiskers(Layer):
         self._colours: list[str] = []
 
     def set(self, x: Floats, y: Floats, sigmas: Floats, colours: Colours) -> None:
-        """`sigmas` is (axes, points); a zero draws nothing along that axis."""
+        """Show bars of (axes, points) `sigmas`. A zero draws nothing along that axis."""
         axes, points = np.nonzero(sigmas)
         centres = np.array([x[points], y[points]])
         reach = (axes == np.arange(2)[:, None]) * sigmas[axes, points]

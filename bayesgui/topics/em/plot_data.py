@@ -38,7 +38,7 @@ class Axes:
 
     @cached_property
     def bins(self) -> tuple[Floats, Ints]:
-        """Edges along the first axis, and each point's bin."""
+        """Return the edges along the first axis, and each point's bin."""
         values, (low, high) = self.points[0], self.extents[0]
         count = min(max(round(4 * len(values) ** (1 / 3)), 8), 120)
         width = (high - low) / count
@@ -56,12 +56,12 @@ class Axes:
 
     @cached_property
     def tallest(self) -> float:
-        """The density of the histogram's highest bar."""
+        """Return the density of the histogram's highest bar."""
         return float(_density(self, np.bincount(self.bins[1])[None]).max())
 
     @cached_property
     def rug(self) -> Floats:
-        """Evenly scattered heights under the histogram, where a single axis's points are drawn."""
+        """Return evenly scattered heights under the histogram, for a single axis's points."""
         scattered: Floats = (np.arange(len(self.points[0])) * 0.6180339887 + 0.5) % 1
         return self.tallest * (-0.06 - 0.15 * scattered)
 
@@ -97,8 +97,8 @@ def axes_for(
 ) -> Axes:
     keys = dataset.keys
     if use_principal and len(keys) > 2:
-        projection, shares = principal(data.matrix[:-1], data.centre, data.spread)
-        names = tuple(f"PC {i + 1} ({words.percent(share)})" for i, share in enumerate(shares))
+        projection, explained = principal(data.matrix[:-1], data.centre, data.spread)
+        names = tuple(f"PC {i + 1} ({words.percent(part)})" for i, part in enumerate(explained))
         return Axes(projection, names, (), tuple(projection.basis @ data.matrix[:-1]))
     chosen = [keys.index(key) for key in plotted(keys, across, up)]
     return Axes(
@@ -116,7 +116,7 @@ def _known(dataset: Dataset, data: Observations, column: int) -> Floats:
 
 @remembered()
 def places(data: Observations, axes: Axes, mixture: Mixture | None) -> Places:
-    """By `mixture`; without one, only the columns' own means and spreads are known."""
+    """Place the rows by `mixture`, or without one by the columns' own means and spreads."""
     projection = axes.projection
     if data.gaps is None or not data.gaps[projection.basis.any(axis=0)].any():
         return Places(axes.points, np.empty(0, np.intp), np.empty((len(axes.points), 0)))
@@ -136,7 +136,7 @@ def places(data: Observations, axes: Axes, mixture: Mixture | None) -> Places:
 def colouring(
     data: Observations, mixture: Mixture | None, single: Axes | None, show: Show
 ) -> Colouring:
-    """Colours by `mixture`, or neutral without one; with a histogram along a `single` axis."""
+    """Colour the rows by `mixture`, or neutrally; and make the histogram of a `single` axis."""
     rows = data.rows
     if mixture is None or show == "density":
         stacks = None if single is None else _density(single, np.bincount(single.bins[1])[None])
@@ -146,14 +146,22 @@ def colouring(
     counts = np.zeros((len(mixture.weights), len(single.bins[0]) - 1 if single else 0))
     lock = threading.Lock()
 
-    def visit(block: Rows, shares: Floats, _: Floats) -> None:
+    def visit(block: Rows, responsibilities: Floats, _: Floats) -> None:
         if show == "hard":
-            shares = (shares.argmax(axis=0) == np.arange(len(shares))[:, None]).astype(float)
-        colours[block] = _doubted(shares) if show == "uncertainty" else palette.blended(shares)
+            responsibilities = (
+                responsibilities.argmax(axis=0) == np.arange(len(responsibilities))[:, None]
+            ).astype(float)
+        colours[block] = (
+            _doubted(responsibilities)
+            if show == "uncertainty"
+            else palette.blended(responsibilities)
+        )
         if labels is not None:
-            labels[block] = shares.argmax(axis=0)
+            labels[block] = responsibilities.argmax(axis=0)
         if single:
-            part = [np.bincount(single.bins[1][block], row, counts.shape[1]) for row in shares]
+            part = [
+                np.bincount(single.bins[1][block], row, counts.shape[1]) for row in responsibilities
+            ]
             with lock:
                 counts[:] += part
 
@@ -161,9 +169,9 @@ def colouring(
     return Colouring(colours, labels, _density(single, counts) if single else None)
 
 
-def _doubted(shares: Floats) -> Colours:
-    """From neutral, for a row that one component owns, to red where none has over half of it."""
-    doubt = (1 - shares.max(axis=0)).clip(0, 0.5) * 2
+def _doubted(responsibilities: Floats) -> Colours:
+    """Colour (k, rows) responsibilities from neutral, if one is 1, to red if none is over half."""
+    doubt = (1 - responsibilities.max(axis=0)).clip(0, 0.5) * 2
     ramp: Colours = _ramp()[(doubt * 255).astype(np.intp)]
     return ramp
 
@@ -183,7 +191,7 @@ def _density(axes: Axes, counts: Floats | Ints) -> Floats:
 
 
 def curves(axes: Axes, mixture: Mixture) -> Curves:
-    """The components of a mixture in one column, sampled finely where each has its mass."""
+    """Return a one-column mixture's densities, sampled finely where each component has mass."""
     (low, high), means, sigmas = axes.extents[0], mixture.means, mixture.shapes.sigmas()
     near = means + sigmas * np.linspace(-4, 4, max(240 // len(means), 17))
     x = np.union1d(near, np.linspace(1.25 * low - 0.25 * high, 1.25 * high - 0.25 * low, 200))

@@ -1,7 +1,7 @@
-"""The components' covariances, held as square roots so that nothing is ever squared twice.
+"""The components' covariances, held as factors so that nothing is ever squared twice.
 
-A shape maps between a column's units and whitened coordinates, in which its component is the
-standard normal. `Ellipsoids` may tilt; `Upright` ones follow the axes and cost d, not d², per row.
+A factor maps between the columns' units and whitened coordinates, in which its component is the
+standard normal. Full covariances may tilt; diagonal ones follow the axes and cost d, not d², a row.
 """
 
 from dataclasses import dataclass
@@ -23,17 +23,17 @@ class Hidden:
     """What each component leaves unknown about the missing cells of a tile's patterns."""
 
     # The whitened directions that are not observed: (k, patterns, d, most missing) orthonormal
-    # columns for ellipsoids, and a (patterns, d) mask for upright shapes.
+    # columns for full covariances, and a (patterns, d) mask for diagonal ones.
     directions: Floats
     log_volumes: Floats  # (k, patterns), of the conditional distributions
     cells: Ints  # missing from each pattern
 
 
 @dataclass(frozen=True, eq=False)
-class Ellipsoids:
-    roots: Floats  # (k, d, d); covariance = root @ root.T
+class FullCovariances:
+    factors: Floats  # (k, d, d); covariance = factor @ factor.T
     inverses: Floats
-    log_volumes: Floats  # log |det root|
+    log_volumes: Floats  # log |det factor|
     floored: Bools  # on the floor, or so near it along a column as to sit on one value
 
     @classmethod
@@ -47,7 +47,7 @@ class Ellipsoids:
         )
 
     def whitener(self, offsets: Floats, scale: float) -> Floats:
-        """What `whiten` needs for components centred on `offsets`, to give `scale` times z."""
+        """Return the (k, d, d + 1) maps to `scale` times z, for means at (k, d) `offsets`."""
         linear = self.inverses * scale
         return np.concatenate([linear, linear @ -offsets[:, :, None]], axis=2)
 
@@ -56,9 +56,9 @@ class Ellipsoids:
         np.matmul(whitener.reshape(-1, len(block)), block, out=out.reshape(-1, block.shape[1]))
 
     @staticmethod
-    def tally(whitened: Floats, shares: Floats, block: Floats) -> Floats:
-        """Sums over a block from which `moments` follow. It may overwrite `whitened`."""
-        whitened *= shares[:, None]
+    def tally(whitened: Floats, responsibilities: Floats, block: Floats) -> Floats:
+        """Return the (k, d, d + 1) sums of a block for `moments`. It overwrites `whitened`."""
+        whitened *= responsibilities[:, None]
         if len(block) in _BATCHED_COLUMNS:
             return whitened @ block.T
         sums: Floats = np.dot(block, whitened.reshape(-1, block.shape[1]).T)
@@ -66,13 +66,13 @@ class Ellipsoids:
 
     @staticmethod
     def moments(tally: Floats, whitener: Floats) -> tuple[Floats, Floats]:
-        """The weighted sums of the whitened rows and of their outer products."""
+        """Return the weighted sums of whitened rows (k, d) and their outer products (k, d, d)."""
         return tally[:, :, -1], tally @ whitener.swapaxes(1, 2)
 
     def conditioned(self, whitened: Floats, tile: Tile) -> tuple[Floats, Hidden]:
-        """A tile's whitened rows, with their missing cells at the conditional mean.
+        """Return a tile's (k, d, rows) whitened rows, missing cells at their conditional mean.
 
-        Changing a missing cell moves a row along a column of the inverse root. The conditional
+        Changing a missing cell moves a row along a column of the inverse factor. The conditional
         mean is the shortest row to be had that way, so those directions are projected out.
         """
         columns, used = tile.lacking
@@ -89,14 +89,16 @@ class Ellipsoids:
         return kept, Hidden(basis, log_volumes, used.sum(axis=1))
 
     @staticmethod
-    def sums(whitened: Floats, shares: Floats) -> tuple[Floats, Floats]:
-        """As `moments`, from the whitened rows alone."""
-        weighted = np.multiply(whitened, shares[:, None], out=scratch("weighted", *whitened.shape))
+    def sums(whitened: Floats, responsibilities: Floats) -> tuple[Floats, Floats]:
+        """Return the (k, d) and (k, d, d) weighted sums of (k, d, rows) whitened rows."""
+        weighted = np.multiply(
+            whitened, responsibilities[:, None], out=scratch("weighted", *whitened.shape)
+        )
         return weighted.sum(axis=2), weighted @ whitened.swapaxes(1, 2)
 
     @staticmethod
     def hidden_sums(hidden: Hidden, counts: Floats) -> Floats:
-        """The whitened conditional covariances, weighted by (k, patterns) `counts`."""
+        """Sum the whitened conditional covariances to (k, d, d), by (k, patterns) `counts`."""
         scaled = (hidden.directions * np.sqrt(counts)[:, :, None, None]).swapaxes(1, 2)
         flat: Floats = scaled.reshape(*scaled.shape[:2], -1)
         return flat @ flat.swapaxes(1, 2)
@@ -104,48 +106,56 @@ class Ellipsoids:
     def restored(
         self, whitened: Floats, hidden: Hidden, basis: Floats | None
     ) -> tuple[Floats, Floats]:
-        """Along the columns, or along `basis`: the rows' offsets from each mean, and each
-        pattern's conditional variances as (k, axes, patterns)."""
-        roots = self.roots if basis is None else basis @ self.roots
-        variances = np.sum((roots[:, None] @ hidden.directions) ** 2, axis=3)
-        return roots @ whitened, variances.swapaxes(1, 2)
+        """Return the rows' offsets from each mean, and the patterns' conditional variances.
 
-    def mean_squares(self, offsets: Floats, scatter: Floats, roots: Floats) -> Floats:
-        """The mean squared whitened length of rows centred `offsets` from the mean, whose
-        `scatter` was whitened by other `roots`."""
-        change = self.inverses @ roots
+        They are (k, axes, rows) and (k, axes, patterns), along the columns or along `basis`.
+        """
+        factors = self.factors if basis is None else basis @ self.factors
+        variances = np.sum((factors[:, None] @ hidden.directions) ** 2, axis=3)
+        return factors @ whitened, variances.swapaxes(1, 2)
+
+    def mean_squares(self, offsets: Floats, scatter: Floats, factors: Floats) -> Floats:
+        """Return the (k,) mean squared whitened lengths of some rows.
+
+        The rows are centred (k, d) `offsets` from the mean, and their (k, d, d) `scatter` was
+        whitened by other `factors`.
+        """
+        change = self.inverses @ factors
         squares: Floats = np.sum((change @ scatter) * change, axis=(1, 2))
         squares += np.square(self.inverses @ offsets[:, :, None]).sum(axis=(1, 2))
         return squares
 
     def tilt_between(self, one: int, other: int) -> float:
-        """The largest difference between two components' correlations."""
-        roots = self.roots[[one, other]] / self.sigmas()[[one, other], :, None]
-        return float(np.ptp(roots @ roots.swapaxes(1, 2), axis=0).max())
+        """Return the largest difference between two components' correlations."""
+        factors = self.factors[[one, other]] / self.sigmas()[[one, other], :, None]
+        return float(np.ptp(factors @ factors.swapaxes(1, 2), axis=0).max())
 
     @staticmethod
     def outer(vectors: Floats) -> Floats:
         return vectors[:, :, None] * vectors[:, None]
 
     def unit(self) -> Floats:
-        return np.eye(self.roots.shape[1])
+        return np.eye(self.factors.shape[1])
 
     def unwhiten(self, whitened: Floats) -> Floats:
-        return (self.roots @ whitened[:, :, None])[:, :, 0]
+        return (self.factors @ whitened[:, :, None])[:, :, 0]
 
     def stretched(self, scatter: Floats, floor: Floats) -> Self:
-        """The likeliest shapes for a whitened `scatter`, among those no thinner than `floor`."""
-        roots = self.roots / floor[:, None]  # in these units the floor is the unit sphere
+        """Return the likeliest covariances for a whitened (k, d, d) `scatter`.
+
+        None is thinner than the (d,) `floor`.
+        """
+        factors = self.factors / floor[:, None]  # in these units the floor is the unit sphere
         try:
-            fitted = roots @ np.linalg.cholesky(scatter)
+            fitted = factors @ np.linalg.cholesky(scatter)
             inverses = np.linalg.inv(fitted)
             clear = np.abs(inverses).max() * len(floor) <= 1  # bounds the largest singular value
         except np.linalg.LinAlgError:
             clear = False
-        floored = np.zeros(len(roots), bool)
+        floored = np.zeros(len(factors), bool)
         if not clear:
             variances, axes = np.linalg.eigh(scatter)
-            axes, sigmas, _ = np.linalg.svd(roots @ (axes * np.sqrt(variances.clip(0))[:, None]))
+            axes, sigmas, _ = np.linalg.svd(factors @ (axes * np.sqrt(variances.clip(0))[:, None]))
             floored = sigmas[:, -1] < 1
             sigmas = sigmas.clip(1)[:, None]
             fitted, inverses = axes * sigmas, (axes / sigmas).swapaxes(1, 2)
@@ -154,18 +164,18 @@ class Ellipsoids:
         return type(self)(fitted * floor[:, None], inverses / floor, log_volumes, floored)
 
     def sigmas(self) -> Floats:
-        sigmas: Floats = np.linalg.norm(self.roots, axis=2)
+        sigmas: Floats = np.linalg.norm(self.factors, axis=2)
         return sigmas
 
     def projected(self, basis: Floats) -> Floats:
-        """The covariances of `basis @ x`."""
-        roots = basis @ self.roots
-        return roots @ roots.swapaxes(1, 2)
+        """Return the (k, axes, axes) covariances of `basis @ x`."""
+        factors = basis @ self.factors
+        return factors @ factors.swapaxes(1, 2)
 
 
 @dataclass(frozen=True, eq=False)
-class Upright:
-    roots: Floats  # (k, d) standard deviations
+class DiagonalCovariances:
+    factors: Floats  # (k, d) standard deviations
     log_volumes: Floats
     floored: Bools
 
@@ -174,7 +184,7 @@ class Upright:
         return cls(sigmas, np.log(sigmas).sum(axis=1), np.zeros(len(sigmas), bool))
 
     def whitener(self, offsets: Floats, scale: float) -> Floats:
-        return np.array([offsets, scale / self.roots])[..., None]
+        return np.array([offsets, scale / self.factors])[..., None]
 
     @staticmethod
     def whiten(whitener: Floats, block: Floats, out: Floats) -> None:
@@ -182,8 +192,8 @@ class Upright:
         out *= whitener[1]
 
     @staticmethod
-    def tally(whitened: Floats, shares: Floats, block: Floats) -> Floats:
-        return np.array(Upright.sums(whitened, shares))
+    def tally(whitened: Floats, responsibilities: Floats, block: Floats) -> Floats:
+        return np.array(DiagonalCovariances.sums(whitened, responsibilities))
 
     @staticmethod
     def moments(tally: Floats, whitener: Floats) -> tuple[Floats, Floats]:
@@ -192,13 +202,13 @@ class Upright:
     def conditioned(self, whitened: Floats, tile: Tile) -> tuple[Floats, Hidden]:
         gaps = tile.gaps.astype(float)
         tile.split(whitened)[:] *= 1 - gaps.T[:, :, None]
-        return whitened, Hidden(gaps, np.log(self.roots) @ gaps.T, tile.gaps.sum(axis=1))
+        return whitened, Hidden(gaps, np.log(self.factors) @ gaps.T, tile.gaps.sum(axis=1))
 
     @staticmethod
-    def sums(whitened: Floats, shares: Floats) -> tuple[Floats, Floats]:
-        firsts = np.matmul(whitened, shares[:, :, None])
+    def sums(whitened: Floats, responsibilities: Floats) -> tuple[Floats, Floats]:
+        firsts = np.matmul(whitened, responsibilities[:, :, None])
         whitened *= whitened
-        return firsts[:, :, 0], np.matmul(whitened, shares[:, :, None])[:, :, 0]
+        return firsts[:, :, 0], np.matmul(whitened, responsibilities[:, :, None])[:, :, 0]
 
     @staticmethod
     def hidden_sums(hidden: Hidden, counts: Floats) -> Floats:
@@ -207,12 +217,12 @@ class Upright:
     def restored(
         self, whitened: Floats, hidden: Hidden, basis: Floats | None
     ) -> tuple[Floats, Floats]:
-        roots = self.roots[:, :, None]
-        offsets, variances = roots * whitened, roots**2 * hidden.directions.T
+        factors = self.factors[:, :, None]
+        offsets, variances = factors * whitened, factors**2 * hidden.directions.T
         return (offsets, variances) if basis is None else (basis @ offsets, basis**2 @ variances)
 
-    def mean_squares(self, offsets: Floats, scatter: Floats, roots: Floats) -> Floats:
-        squares: Floats = np.sum((offsets**2 + scatter * roots**2) / self.roots**2, axis=1)
+    def mean_squares(self, offsets: Floats, scatter: Floats, factors: Floats) -> Floats:
+        squares: Floats = np.sum((offsets**2 + scatter * factors**2) / self.factors**2, axis=1)
         return squares
 
     def tilt_between(self, one: int, other: int) -> float:
@@ -223,23 +233,23 @@ class Upright:
         return vectors * vectors
 
     def unit(self) -> Floats:
-        return np.ones(self.roots.shape[1])
+        return np.ones(self.factors.shape[1])
 
     def unwhiten(self, whitened: Floats) -> Floats:
-        return self.roots * whitened
+        return self.factors * whitened
 
     def stretched(self, scatter: Floats, floor: Floats) -> Self:
-        fitted = self.roots * np.sqrt(scatter.clip(0))
+        fitted = self.factors * np.sqrt(scatter.clip(0))
         sigmas = np.maximum(fitted, floor)
         floored = np.any(fitted < SPIKE * floor, axis=1)
         return type(self)(sigmas, np.log(sigmas).sum(axis=1), floored)
 
     def sigmas(self) -> Floats:
-        return self.roots
+        return self.factors
 
     def projected(self, basis: Floats) -> Floats:
-        roots = basis * self.roots[:, None]
-        return roots @ roots.swapaxes(1, 2)
+        factors = basis * self.factors[:, None]
+        return factors @ factors.swapaxes(1, 2)
 
 
-Shapes = Ellipsoids | Upright
+Shapes = FullCovariances | DiagonalCovariances

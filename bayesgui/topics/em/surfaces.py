@@ -15,11 +15,11 @@ from bayesgui.protocol import palette
 Span = tuple[float, float]
 
 _SURVEY = 48
-_SHARES_BELOW = (0.25, 0.5, 0.68, 0.8, 0.89, 0.95, 0.985)
+_CONTOUR_QUANTILES = (0.25, 0.5, 0.68, 0.8, 0.89, 0.95, 0.985)
 
 
 @dataclass(frozen=True, eq=False)
-class Relief:
+class ShadedSurface:
     """Shaded by rank among the heights over `spans`, since a logarithm has cliffs and flat tops."""
 
     heights: Callable[[Floats, Floats], Floats]  # for x and y, as (len(y), len(x))
@@ -31,7 +31,7 @@ class Relief:
 
     @cached_property
     def levels(self) -> list[float]:
-        return [float(level) for level in np.quantile(self._survey, _SHARES_BELOW)]
+        return [float(level) for level in np.quantile(self._survey, _CONTOUR_QUANTILES)]
 
     def shade(self, x: Floats, y: Floats) -> Colours:
         ranks = np.interp(self.heights(x, y), self._survey, np.linspace(0, 1, _SURVEY**2))
@@ -43,8 +43,8 @@ def _widened(span: Span) -> Span:
     return span[0] - margin, span[1] + margin
 
 
-def of_means(tally: tuple[Floats, Floats], span: Span, mixture: Mixture) -> Relief:
-    """The log-likelihood over both means, at the mixture's weights and widths."""
+def of_means(tally: tuple[Floats, Floats], span: Span, mixture: Mixture) -> ShadedSurface:
+    """Return the log-likelihood over both means, at the mixture's weights and widths."""
     values, counts = (part.tobytes() for part in tally)
     sigmas = mixture.shapes.sigmas()[:, 0]
     return _of_means(values, counts, span, tuple(mixture.weights), tuple(sigmas))
@@ -53,14 +53,16 @@ def of_means(tally: tuple[Floats, Floats], span: Span, mixture: Mixture) -> Reli
 @remembered()
 def _of_means(
     values: bytes, counts: bytes, span: Span, weights: tuple[float, ...], sigmas: tuple[float, ...]
-) -> Relief:
-    """Keyed by value, so that it is not drawn again while only the means move."""
+) -> ShadedSurface:
+    """Make the surface. It is keyed by value, so it is not redrawn while only the means move."""
     found = surface.of_gaussians(np.frombuffer(values), np.frombuffer(counts), weights, sigmas)
-    return Relief(found.heights, (_widened(span), _widened(span)))
+    return ShadedSurface(found.heights, (_widened(span), _widened(span)))
 
 
-def of_density(weights: Floats, means: Floats, covariances: Floats, spans: list[Span]) -> Relief:
-    """The log density of a mixture as it is seen on two axes."""
-    return Relief(
+def of_density(
+    weights: Floats, means: Floats, covariances: Floats, spans: list[Span]
+) -> ShadedSurface:
+    """Return the log density of a mixture as it is seen on two axes."""
+    return ShadedSurface(
         surface.plane_density(weights, means, covariances), (_widened(spans[0]), _widened(spans[1]))
     )
