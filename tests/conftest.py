@@ -44,7 +44,8 @@ def app(qtbot, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "state"))
     monkeypatch.setattr(Plot, "animated", False)
-    Preferences().set("tab", TOPICS[0])
+    if "BAYESGUI_TOPICS" in os.environ:
+        Preferences().set("tab", TOPICS[0])
     driver = Driver()
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: driver.errors.append(error))
     yield driver
