@@ -7,8 +7,9 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from bayesgui.data.table import Table, coded, numbers
-from bayesgui.topics.cross_entropy import fit
-from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
+from bayesgui.datasets.dataset import prepare
+from bayesgui.datasets.selection import Selection
+from bayesgui.learners import logistic
 from tests.benchmarks.gestures import dragging, painted, stepping
 from tests.benchmarks.harness import Row, once, peer_timed, timed, window
 
@@ -41,7 +42,8 @@ def whole_fit(rows, columns, correlated):
     table, truth = as_table(x, y), peer(x, y, "newton-cholesky", 1e-13)
 
     def ours():
-        return fit.model(CrossEntropySpec(mode="map"), Table("fresh", table.columns)).coefficients
+        dataset = prepare(Table("fresh", table.columns), Selection(), logistic.NEEDS)
+        return logistic.fit(dataset, logistic.Options()).model.coefficients
 
     error, times = np.abs(ours() - truth).max(), {}
     assert error < ACCURACY
@@ -64,6 +66,7 @@ def run():
         yield painted("drag the midpoint", dragging(app, plot, (3.9, 0.5), (2, 0.5)))
         x, y = drawn(1000, 1)
         app.use(as_table(x, y))
+        app.push("Edit")
         start = x[0, 0], app.result.heights[0]
         yield painted("drag a point among 1,000: one input", dragging(app, plot, start, (3, 1)))
         x, y = drawn(1000, 2)

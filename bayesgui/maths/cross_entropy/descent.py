@@ -1,4 +1,4 @@
-"""Three ways down the loss of one standardised input, a step at a time."""
+"""Three ways to minimise the loss of one standardised input, a step at a time."""
 
 import threading
 from dataclasses import dataclass, replace
@@ -8,8 +8,8 @@ import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
-from bayesgui.maths.cross_entropy import costs, newton, squared
-from bayesgui.maths.cross_entropy.design import Design, slopes
+from bayesgui.maths.cross_entropy import losses, newton, squared
+from bayesgui.maths.cross_entropy.design import Design, derivatives
 
 Method = Literal["gradient", "newton", "squared"]
 
@@ -18,69 +18,72 @@ _POOLS = 24  # for each label
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
-    weights: Floats
+class Iterate:
+    weights: Floats  # (2,)
     loss: float  # the mean cross entropy, whatever the method
-    downhill: Floats  # minus the gradient of the method's own mean loss
+    negative_gradient: Floats  # (2,) of the method's own mean loss
 
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """The mean loss over intercept and slope, from columns of the design with these shares."""
+    """The mean loss over intercept and slope, from points that stand for the design's rows."""
 
-    matrix: Floats
-    shares: Floats
+    matrix: Floats  # (2, points), signed as a design's
+    fractions: Floats  # (points,) of the rows
     pooled: bool
 
-    def heights(self, intercepts: Floats, gradients: Floats, use_squares: bool) -> Floats:
+    def mean_loss(self, intercepts: Floats, slopes: Floats, use_squares: bool) -> Floats:
+        """Return the mean loss on a grid: (slopes, intercepts)."""
         signs, values = self.matrix
-        margins = intercepts[:, None] * signs + gradients[:, None, None] * values
-        return (costs.squared_error if use_squares else costs.cost)(margins) @ self.shares
+        margins = intercepts[:, None] * signs + slopes[:, None, None] * values
+        return (losses.squared_error if use_squares else losses.log_loss)(margins) @ self.fractions
 
 
-class Walk:
+class Run:
     """One method's path, worked out only as far as it is asked for."""
 
     def __init__(self, data: Design, start: Floats, method: Method, rate: float) -> None:
         self._data, self._method, self._rate = data, method, rate
         self._lock = threading.Lock()
-        self._here = slopes(data, start, method == "newton")
-        self._places = [self._place(start)]
+        self._here = derivatives(data, start, method == "newton")
+        self._iterates = [self._iterate(start)]
 
-    def until(self, step: int) -> list[Place]:
+    def until(self, step: int) -> list[Iterate]:
+        """Return the iterates from the start to `step`. Any thread may call this."""
         with self._lock:
-            while len(self._places) <= step:
-                progress.report("Descending", len(self._places) / step)
-                self._places.append(self._next(self._places[-1]))
-            return self._places[: step + 1]
+            while len(self._iterates) <= step:
+                progress.report("Descending", len(self._iterates) / step)
+                self._iterates.append(self._next(self._iterates[-1]))
+            return self._iterates[: step + 1]
 
-    def _next(self, last: Place) -> Place:
+    def _next(self, last: Iterate) -> Iterate:
         data, here = self._data, self._here
         if here.hessian is None:
-            weights = last.weights + self._rate * last.downhill
-            self._here = slopes(data, weights, False)
-            return self._place(weights)
-        step = newton.direction(here.hessian, here.downhill)
+            weights = last.weights + self._rate * last.negative_gradient
+            self._here = derivatives(data, weights, False)
+            return self._iterate(weights)
+        step = newton.newton_step(here.hessian, here.negative_gradient)
         if np.abs(step).max() < 1e-10 or here.loss < 1e-100:
             return last
-        weights, self._here = newton.advance(data, last.weights, here, step, np.zeros(2))
-        return self._place(weights)
+        weights, self._here = newton.line_search(data, last.weights, here, step, np.zeros(2))
+        return self._iterate(weights)
 
-    def _place(self, weights: Floats) -> Place:
-        data, downhill = self._data, self._here.downhill
+    def _iterate(self, weights: Floats) -> Iterate:
+        data, negative_gradient = self._data, self._here.negative_gradient
         if self._method == "squared":
-            downhill = squared.slopes(data, weights)[1]
-        return Place(weights, self._here.loss / data.rows, downhill / data.rows)
+            negative_gradient = squared.derivatives(data, weights)[1]
+        return Iterate(weights, self._here.loss / data.rows, negative_gradient / data.rows)
 
 
 def standardised(data: Design) -> Design:
-    """With its one input at mean 0 and standard deviation 1."""
-    values = (data.matrix[1] - data.signs * (data.mean - data.centre)) / data.spread
-    reach = np.array([1, np.abs(values).max()])
-    return replace(data, matrix=np.array([data.signs, values]), centre=np.zeros(1), reach=reach)
+    """Return the design with its one input at mean 0 and standard deviation 1."""
+    values = (data.matrix[1] - data.signs * (data.mean - data.centre)) / data.std
+    max_abs = np.array([1, np.abs(values).max()])
+    return replace(data, matrix=np.array([data.signs, values]), centre=np.zeros(1), max_abs=max_abs)
 
 
 def surface(data: Design) -> Surface:
+    """Return the loss surface of a design with one input, pooling its rows if they are many."""
     if data.rows <= _MOST_EXACT:
         return Surface(data.matrix, np.full(data.rows, 1 / data.rows), False)
     pools = []

@@ -1,4 +1,4 @@
-"""The rows to fit, and the one pass over them that every fit is made of."""
+"""The design matrix, and the one pass over it that every fit is made of."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,13 +16,13 @@ _WORKING_COPIES = 4  # values made per entry of a block, which keeps blocks with
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """Weights are the log-odds at `centre`, then a slope per input in its own unit."""
+    """A signed design matrix. Its weights are the log-odds at `centre`, then a slope per input."""
 
     # A row of ones, then a centred input per row, all negated where the label is 0. So
     # `weights @ matrix` is each row's margin: the log-odds in favour of its true label.
-    matrix: Floats
-    centre: Floats  # near the medians, which an outlier cannot drag away from the other rows
-    reach: Floats  # the largest size in each row of the matrix
+    matrix: Floats  # (1 + inputs, rows)
+    centre: Floats  # (inputs,) near the medians, which an outlier cannot drag away
+    max_abs: Floats  # (1 + inputs,) the largest size in each row of the matrix
 
     @property
     def rows(self) -> int:
@@ -38,10 +38,10 @@ class Design:
         return self.centre + self.matrix[1:] @ self.signs / self.rows
 
     @cached_property
-    def spread(self) -> Floats:
+    def std(self) -> Floats:
         squares = np.einsum("in,in->i", self.matrix[1:], self.matrix[1:]) / self.rows
-        spread: Floats = np.sqrt(squares - (self.mean - self.centre) ** 2)
-        return spread
+        std: Floats = np.sqrt(squares - (self.mean - self.centre) ** 2)
+        return std
 
     @cached_property
     def sample(self) -> "Design":
@@ -51,42 +51,42 @@ class Design:
 
     def only(self, inputs: Ints) -> "Design":
         kept = np.append(0, inputs + 1)
-        return Design(self.matrix[kept], self.centre[inputs], self.reach[kept])
+        return Design(self.matrix[kept], self.centre[inputs], self.max_abs[kept])
 
     def coefficients(self, weights: Floats) -> Floats:
-        """The constant, then the slopes, for inputs as they were given."""
+        """Return the constant, then the slopes, for uncentred inputs: (1 + inputs,)."""
         return np.append(weights[0] - weights[1:] @ self.centre, weights[1:])
 
 
 @dataclass(frozen=True, eq=False)
-class Slopes:
+class Derivatives:
     loss: float
-    downhill: Floats  # minus the gradient
-    hessian: Floats | None
+    negative_gradient: Floats  # (1 + inputs,)
+    hessian: Floats | None  # (1 + inputs, 1 + inputs)
     wrong: int  # rows whose margin is not above 0
 
 
 def design(inputs: Sequence[Floats], labels: Bools) -> Design:
-    """`inputs` must be finite, and none constant."""
+    """Return the design of (rows,) labels and inputs, which must be finite and not constant."""
     matrix, some = np.empty((len(inputs) + 1, len(labels))), _scattered(len(labels), 1001)
     centre = np.array([np.sort(values[some])[len(some) // 2] for values in inputs])
 
     def fill(blocks: Iterable[slice]) -> Floats:
-        reach = np.zeros(len(matrix))
+        max_abs = np.zeros(len(matrix))
         for block in blocks:
             part = matrix[:, block]
             np.subtract(2.0 * labels[block], 1, out=part[0])
             for row, values, middle in zip(part[1:], inputs, centre, strict=True):
                 np.subtract(values[block], middle, out=row)
                 row *= part[0]
-            reach = np.max([reach, part.max(axis=1), -part.min(axis=1)], axis=0)
-        return reach
+            max_abs = np.max([max_abs, part.max(axis=1), -part.min(axis=1)], axis=0)
+        return max_abs
 
     return Design(matrix, centre, np.max(map_shares(fill, len(labels), len(matrix)), axis=0))
 
 
 def independent(data: Design) -> Ints:
-    """The inputs that are no linear function of those before them."""
+    """Return the places of the inputs that are no linear function of those before them."""
     for matrix in dict.fromkeys((data.sample, data)):
         gram, kept = matrix.matrix @ matrix.matrix.T, []
         for index, whole in enumerate(gram.diagonal().copy()):
@@ -98,12 +98,12 @@ def independent(data: Design) -> Ints:
     return np.array(kept[1:], np.intp) - 1
 
 
-def slopes(data: Design, weights: Floats, curvature: bool = True) -> Slopes:
-    """The cross entropy at `weights`, and its derivatives."""
+def derivatives(data: Design, weights: Floats, curvature: bool = True) -> Derivatives:
+    """Return the summed cross entropy at (1 + inputs,) `weights`, and its derivatives."""
     size = len(weights)
 
     def visit(blocks: Iterable[slice]) -> tuple[float, Floats, Floats, int]:
-        loss, downhill, hessian, wrong = 0.0, np.zeros(size), np.zeros((size, size)), 0
+        loss, negative_gradient, hessian, wrong = 0.0, np.zeros(size), np.zeros((size, size)), 0
         for block in blocks:
             part = data.matrix[:, block]
             margins, small, errors = scratch("logistic", 3, part.shape[1])
@@ -115,20 +115,22 @@ def slopes(data: Design, weights: Floats, curvature: bool = True) -> Slopes:
             np.maximum(small, margins < 0, out=errors)
             total = np.add(small, 1, out=margins)
             errors /= total
-            downhill += part @ errors
+            negative_gradient += part @ errors
             if curvature:
                 np.divide(np.sqrt(small, out=small), total, out=small)
                 weighted = np.multiply(part, small, out=scratch("weighted", *part.shape))
                 hessian += weighted @ weighted.T
-        return loss, downhill, hessian, wrong
+        return loss, negative_gradient, hessian, wrong
 
     shares = map_shares(visit, data.rows, _WORKING_COPIES * size)
-    loss, downhill, hessian, wrong = (np.sum(each, 0) for each in zip(*shares, strict=True))
-    return Slopes(float(loss), downhill, hessian if curvature else None, int(wrong))
+    loss, negative_gradient, hessian, wrong = (
+        np.sum(each, 0) for each in zip(*shares, strict=True)
+    )
+    return Derivatives(float(loss), negative_gradient, hessian if curvature else None, int(wrong))
 
 
 def _scattered(rows: int, most: int) -> Ints:
-    """Up to `most` rows in order, spread so that no repeating pattern in the table is missed."""
+    """Return up to `most` rows in order, spaced so that no repeating pattern is missed."""
     if rows <= most:
         return np.arange(rows)
     places = np.arange(most)

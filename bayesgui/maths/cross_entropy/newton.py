@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
-from bayesgui.maths.cross_entropy.design import Design, Slopes, slopes
+from bayesgui.maths.cross_entropy.design import Derivatives, Design, derivatives
 from bayesgui.maths.cross_entropy.separation import Separation, separation
 
 _SETTLED = 1e-5  # a step that changes no row's log-odds by more leaves an error near its square
@@ -19,30 +19,35 @@ _CERTAIN = 40.0  # log-odds at which a probability rounds to 1
 @dataclass(frozen=True, eq=False)
 class Fit:
     # If the rows are separated there is no best: these give the limit's probabilities and loss.
-    weights: Floats
+    weights: Floats  # (1 + inputs,)
     loss: float  # without the prior's share
     separation: Separation | None
     converged: bool = True
 
 
-def direction(hessian: Floats, downhill: Floats) -> Floats:
-    """Solves at unit diagonal, so that the inputs' units do not matter."""
+def newton_step(hessian: Floats, negative_gradient: Floats) -> Floats:
+    """Return the (n,) step for an (n, n) Hessian, scaled first so that units do not matter."""
     scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-290))
     balanced = hessian / scale / scale[:, None] + 1e-15 * len(scale) * np.eye(len(scale))
-    step: Floats = np.linalg.solve(balanced, downhill / scale) / scale
+    step: Floats = np.linalg.solve(balanced, negative_gradient / scale) / scale
     return step
 
 
-def advance(
-    data: Design, weights: Floats, here: Slopes, step: Floats, precision: Floats, fresh: bool = True
-) -> tuple[Floats, Slopes]:
+def line_search(
+    data: Design,
+    weights: Floats,
+    here: Derivatives,
+    step: Floats,
+    precision: Floats,
+    fresh: bool = True,
+) -> tuple[Floats, Derivatives]:
     """Take `step`, halved until the loss falls by a fair part of what its slope promises."""
     step = step / max(abs(step[0]) / _LONGEST, 1)
     before = here.loss + precision @ weights**2 / 2
     for _ in range(60):
         moved = weights + step
-        there = slopes(data, moved, fresh)
-        promised = (here.downhill - precision * weights) @ step
+        there = derivatives(data, moved, fresh)
+        promised = (here.negative_gradient - precision * weights) @ step
         if there.loss + precision @ moved**2 / 2 <= before * (1 + 1e-13) - 0.3 * promised:
             return moved, there if fresh else replace(there, hessian=here.hessian)
         step = step / 2
@@ -50,52 +55,55 @@ def advance(
 
 
 def fit(data: Design, precision: Floats | None = None) -> Fit:
-    """Maximum likelihood; or MAP, given the prior's precision for each slope."""
+    """Fit by maximum likelihood, or by MAP given the prior's (inputs,) precisions of slopes."""
     size = len(data.matrix)
     prior = np.zeros(size) if precision is None else np.append(0, precision)
     start = np.zeros(size)
     if data.sample is not data:  # a sample leads most of the way; a faint prior keeps it finite
-        faint = (data.sample.matrix**2).mean(axis=1) + (1e-3 * data.reach) ** 2
+        faint = (data.sample.matrix**2).mean(axis=1) + (1e-3 * data.max_abs) ** 2
         share = data.sample.rows / data.rows
-        start = _descend(data.sample, start, share * prior + 0.01 * faint, False).weights
-    return _descend(data, start, prior, precision is None)
+        start = _minimise(data.sample, start, share * prior + 0.01 * faint, False).weights
+    return _minimise(data, start, prior, precision is None)
 
 
-def _descend(data: Design, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
-    """A Newton step that changes every margin by less than 1 proves that the minimum is finite,
-    so the slower test for separation is needed only when the steps stay long."""
-    here, last, found = slopes(data, weights), np.inf, None
+def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
+    """Run Newton's method from `weights`, under a prior of (1 + inputs,) precisions.
+
+    A Newton step that changes every margin by less than 1 proves that the minimum is finite,
+    so the slower test for separation is needed only when the steps stay long.
+    """
+    here, last, found = derivatives(data, weights), np.inf, None
     for iteration in range(_MOST_ITERATIONS):
         progress.report(f"Newton iteration {iteration + 1}")
-        if may_separate and not here.wrong and (limit := _parted(data, weights)):
+        if may_separate and not here.wrong and (limit := _separated_limit(data, weights)):
             return limit
         assert here.hessian is not None
-        downhill = here.downhill - prior * weights
-        step = direction(here.hessian + np.diag(prior), downhill)
-        shift, gain = float(np.abs(step) @ data.reach), float(downhill @ step) / 2
+        negative_gradient = here.negative_gradient - prior * weights
+        step = newton_step(here.hessian + np.diag(prior), negative_gradient)
+        shift, gain = float(np.abs(step) @ data.max_abs), float(negative_gradient @ step) / 2
         if shift >= _SETTLED and gain < 1e-13 * here.loss:  # near-copies of an input cancel
             shift = float(np.abs(step @ data.matrix).max())
         if shift < _SETTLED and not found:
-            saved = float((here.downhill - here.hessian @ step / 2) @ step)
+            saved = float((here.negative_gradient - here.hessian @ step / 2) @ step)
             return Fit(weights + step, here.loss - saved, None)
         flat = gain < (1e-11 if found else 1e-22) * max(here.loss, 1)
         if may_separate and (flat or iteration == _PATIENCE):
-            may_separate, (found, parting) = False, separation(data, weights)
-            if found == "complete" and (limit := _parted(data, parting)):
+            may_separate, (found, plane) = False, separation(data, weights)
+            if found == "complete" and (limit := _separated_limit(data, plane)):
                 return limit
         if flat:
             return Fit(weights, here.loss, found)
         # Close to the end of a large fit, the Hessian hardly changes and is not worth a pass.
         fresh = data.sample is data or shift > min(0.9, 0.1 * last) or found is not None
         before, last = weights, shift
-        weights, here = advance(data, weights, here, step, prior, fresh)
+        weights, here = line_search(data, weights, here, step, prior, fresh)
         if weights is before:
             break
     return Fit(weights, here.loss, found, converged=found is not None)
 
 
-def _parted(data: Design, weights: Floats) -> Fit | None:
-    """The limit of scaling up weights that get every row right, by more than rounding."""
+def _separated_limit(data: Design, weights: Floats) -> Fit | None:
+    """Return the limit of scaling up the weights, if they get every row right beyond rounding."""
     margins = weights @ data.matrix
     if (margins <= 1e-10 * (np.abs(weights) @ np.abs(data.matrix))).any():
         return None

@@ -1,4 +1,4 @@
-"""Whether a plane parts the classes, by linear programming (Albert and Anderson, 1984)."""
+"""Whether a plane separates the classes, by linear programming (Albert and Anderson, 1984)."""
 
 from typing import Literal
 
@@ -16,11 +16,14 @@ _ON_PLANE = 1e-9
 
 
 def separation(data: Design, weights: Floats) -> tuple[Separation | None, Floats]:
-    """The kind, and the plane's weights. `weights` of a fair fit point out the rows that matter."""
+    """Return the kind of separation, if any, and the plane's (1 + inputs,) weights.
+
+    `weights` are those of a fair fit, which point out the rows that matter.
+    """
     # In typical units, with each row at length 1, one tolerance suits any table.
     sizes = np.abs(data.sample.matrix)
-    pairs = zip(sizes, data.reach, strict=True)
-    units = np.array([np.median(row[row > 0]) if row.any() else reach for row, reach in pairs])
+    pairs = zip(sizes, data.max_abs, strict=True)
+    units = np.array([np.median(row[row > 0]) if row.any() else max_abs for row, max_abs in pairs])
     rows = data.matrix / units[:, None]
     rows /= np.abs(rows).max(axis=0)
     hardest = _lowest(weights @ data.matrix)
@@ -34,9 +37,10 @@ def separation(data: Design, weights: Floats) -> tuple[Separation | None, Floats
 
 
 def _best_plane(rows: Floats, chosen: Ints, strictly: bool) -> Floats:
-    """With no margin below 0, the largest mean margin; or, `strictly`, the largest least one.
+    """Return the plane with no margin below 0 and the largest mean, or `strictly` least, margin.
 
-    Solves for the `chosen` rows, and adds those that the answer gets wrong until there are none.
+    `rows` is (1 + inputs, rows). It solves for those `chosen`, and adds those that the answer gets
+    wrong until there are none.
     """
     from scipy.optimize import linprog
 

@@ -1,47 +1,46 @@
 """Cross entropy: learning a probability."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
-from bayesgui.protocol.topic import Result, Sheet, Topic
-from bayesgui.topics.cross_entropy import constant, curve, descent, fit, plane, presets, sheets
-from bayesgui.topics.cross_entropy.spec import CrossEntropySpec, Mode
+from bayesgui.datasets import defaults
+from bayesgui.learners import logistic
+from bayesgui.protocol.topic import Mode, Topic
+from bayesgui.topics.cross_entropy import constant, curve, descent, fit, presets, probability_map
+from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
-_SOLVERS = {
-    "curve": curve.solve,
-    "map": plane.solve,
-    "constant": constant.solve,
-    "descent": descent.solve,
-}
-
-
-def solve(spec: CrossEntropySpec, table: Table) -> Result[CrossEntropySpec]:
-    result: Result[CrossEntropySpec] = _SOLVERS[spec.mode](spec, table)
-    return result
+CURVE = Mode("curve", "One input", curve.solve, fit.ONE_INPUT)
+# Its results are curves where there is one term to fit, and maps otherwise.
+MAP: Mode[CrossEntropySpec, Any] = Mode(
+    "map", "Several inputs", probability_map.solve, logistic.NEEDS
+)
+CONSTANT = Mode("constant", "A constant guess", constant.solve, constant.NEEDS)
+DESCENT = Mode("descent", "Descent", descent.solve, fit.ONE_INPUT)
 
 
 def _on_table_chosen(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
-    """Start afresh, in the mode that uses all of the table's inputs."""
+    """Start afresh, in the mode that uses all of the table's inputs, or stay in the descent."""
     fresh = CrossEntropySpec(table=spec.table, unit=spec.unit, squared=spec.squared)
-    columns = fit.usable(fresh, table)
-    mode: Mode = "map" if columns else "constant"
-    if columns and columns[0].kind == "number":
-        if spec.mode == "descent":
-            mode = "descent"
-        elif len(columns) == 1:
-            mode = "curve"
-    return replace(fresh, mode=mode)
+    kinds = [column.kind for column in defaults.inputs_of(table, fresh.data, logistic.NEEDS)[0]]
+    if DESCENT.active(spec) and "number" in kinds:
+        return replace(fresh, mode=DESCENT.key)
+    if kinds == ["number"]:
+        return replace(fresh, mode=CURVE.key)
+    return replace(fresh, mode=MAP.key if kinds else CONSTANT.key)
+
+
+def _restarted(spec: CrossEntropySpec, _: Table) -> CrossEntropySpec:
+    """Drop the user's curve and the descent's steps, which mean nothing in another problem."""
+    return replace(spec, guess=None, step=0)
 
 
 TOPIC = Topic(
     opening=presets.OPENING,
-    solve=solve,
-    on_table_chosen=_on_table_chosen,
+    modes=(CURVE, MAP, CONSTANT, DESCENT),
     presets=presets.PRESETS,
-    sheets=(
-        Sheet("predictions", sheets.predictions, sheets.has_fit),
-        Sheet("coefficients", sheets.coefficients, sheets.has_fit),
-        Sheet("paths", sheets.paths, lambda result: isinstance(result, descent.DescentResult)),
-    ),
-    apply=sheets.apply,
+    on_table_chosen=_on_table_chosen,
+    on_mode_chosen=_restarted,
+    on_data_selected=_restarted,
 )

@@ -4,27 +4,36 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
-from bayesgui.maths.cross_entropy import costs, squared
+from bayesgui.learners.logistic import Fit
+from bayesgui.maths.cross_entropy import losses, squared
 from bayesgui.notices import Notice
-from bayesgui.topics import inputs
-from bayesgui.topics.cross_entropy import fit, working
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.topics.cross_entropy import report, working
+from bayesgui.topics.cross_entropy.fit import FitResult, fit_one_input
+from bayesgui.topics.cross_entropy.labels import BinaryLabels
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
-GRIP = 0.85  # the height at which a curve's slope is held, if it gets there in view
-_GRIP_ODDS = math.log(GRIP / (1 - GRIP))
+QUESTION = "Which curve makes the labels cheapest to send?"
+HANDLE_HEIGHT = 0.85  # of the slope's handle, if the curve gets there in view
 MOST_STEMS = 150  # more points than this have their costs summed in bins
 _BINS = 40
+
+_SIGN = Notice(
+    "The handout minimises this sum without its minus sign; that has no minimum.", "teaching"
+)
+_NO_LEAST_SQUARES = Notice(
+    "Squared loss finds no best curve here: it keeps growing steeper.", "fit"
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Sigmoid:
-    weights: Floats
+    weights: Floats  # (2,) the log-odds at `centre`, and the slope
     centre: float
     loss: float  # nats
     squared_error: float
@@ -39,157 +48,225 @@ class Sigmoid:
 
     @property
     def midpoint(self) -> float:
-        """NaN for a flat curve."""
         return self.place(0)
 
     @property
-    def grip(self) -> float:
-        return self.place(_GRIP_ODDS)
+    def slope_handle(self) -> float:
+        return self.place(math.log(HANDLE_HEIGHT / (1 - HANDLE_HEIGHT)))
 
     def place(self, log_odds: float) -> float:
+        """Return the x that has these log-odds, or NaN if the curve is flat."""
         rise = log_odds - float(self.weights[0])
         return self.centre + rise / self.slope if self.slope else math.nan
 
     def at(self, x: Floats) -> Floats:
-        return costs.sigmoid(self.weights[0] + self.slope * (x - self.centre))
+        return losses.sigmoid(self.weights[0] + self.slope * (x - self.centre))
 
     def traced(self, low: float, high: float) -> tuple[Floats, Floats]:
-        """Sampled finely where it bends."""
+        """Return (points,) x and heights to draw, sampled finely where the curve bends."""
         bend = np.nan_to_num([self.place(-8), self.place(8)], nan=low).clip(low, high)
         x = np.sort(np.append(np.linspace(low, high, 30), np.linspace(bend[0], bend[1], 70)))
         return x, self.at(x)
 
 
 @dataclass(frozen=True, eq=False)
-class Bill:
+class CostBars:
     """Costs in the spec's unit, stacked where points share a place or a bin."""
 
-    x: Floats
-    bottom: Floats  # (label, place)
+    x: Floats  # (places,)
+    bottom: Floats  # (2, places), by label
     top: Floats
     width: float
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class CurveResult(fit.ModelResult):
+class CurveResult(FitResult):
     yours: Sigmoid
     best: Sigmoid | None
     least_squares: Sigmoid | None
-    costs: Floats  # of each row under your curve, in the spec's unit
-    bill: Bill
-    heights: Floats  # each row's label, as drawn
-    marked: int | None
+    costs: Floats  # (rows,) under your curve, in the spec's unit
+    bars: CostBars
+    heights: Floats  # (rows,) the labels, as drawn
+    picked: int | None  # the place among the rows of the one whose working is shown
+
+    @property
+    def curves(self) -> dict[str, Sigmoid]:
+        """Those that there are, by name: yours, the best, and that of least squared loss."""
+        every = ("Yours", self.yours), (self.spec.options.method, self.best)
+        return {name: each for name, each in (*every, ("Squared", self.least_squares)) if each}
+
+    def describe(self) -> Report:
+        spec, givens, answers = self.spec, report.givens(self), report.answers(self)
+        if self.best:
+            answers.append(Fact("Midpoint", self.best.midpoint, self._as_x(self.best.midpoint)))
+        if spec.guess:
+            givens += [
+                Fact("Your midpoint", spec.guess[0], words.exact(spec.guess[0])),
+                Fact("Your slope", spec.guess[1], words.exact(spec.guess[1])),
+            ]
+            cost = working.amount(spec, self.yours.loss)
+            answers.append(Fact("Your cross entropy", self.yours.loss * spec.per_nat, cost))
+        tables = [*report.tables(self), self._comparison()]
+        for name, each in self.curves.items():
+            if name != "Yours" or each is not self.best:
+                tables.append(report.row_costs(self, name, each.weights, spec.squared))
+        return Report(QUESTION, givens, answers, tables, self._derivation)
+
+    def _comparison(self) -> Listing:
+        spec, curves = self.spec, self.curves.values()
+        columns = {
+            "midpoint": [each.midpoint for each in curves],
+            "slope": [each.slope for each in curves],
+            "intercept": [_tidied(each.intercept, 1) for each in curves],
+            spec.unit: [each.loss * spec.per_nat for each in curves],
+        }
+        if spec.squared:
+            columns["sq. error"] = [each.squared_error for each in curves]
+        return Listing(
+            "curves",
+            lambda: tabulated("curves", ("curve", list(self.curves)), *columns.items()),
+            "answer" if spec.guess or spec.squared else None,
+            formats={**dict.fromkeys(columns, words.number), "midpoint": self._as_x},
+        )
+
+    def _as_x(self, value: float) -> str:
+        std = float(self.fit.design.std[0])
+        return words.measured(_tidied(value, std), std)
+
+    def _derivation(self) -> list[Working]:
+        found, yours = [working.of_model(self.fit), working.of_fit(self.fit)], self.yours
+        if yours is not self.best:
+            text = "The log-odds are 0 at the midpoint, so the intercept is −slope × midpoint."
+            weights = working.vector(np.array([_tidied(yours.intercept, 1), yours.slope]))
+            found.append(Working("Your curve", text, (f"(w_0, w) = {weights}",)))
+        return found if self.picked is None else [*found, _total(self.spec, yours, self.best)]
 
 
 def solve(spec: CrossEntropySpec, table: Table) -> CurveResult:
-    model = fit.single(spec, table)
-    best, centre = _best(model), float(model.data.centre[0])
+    return present(spec, *fit_one_input(spec, table))
+
+
+def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResult:
+    """Set the user's curve beside a fit of one term."""
+    dataset, design, best = labels.dataset, fit.design, _best(fit)
     if spec.guess:
         midpoint, slope = spec.guess
-        yours = _sigmoid(model, np.array([slope * (centre - midpoint), slope]))
+        yours = _sigmoid(fit, np.array([slope * (design.centre[0] - midpoint), slope]))
     else:
-        weights = model.fit.weights
-        yours = best or _sigmoid(model, weights * 2 / (abs(weights[1]) * model.data.spread[0]))
-    each = costs.cost(yours.weights @ model.data.matrix) * spec.per_nat
-    marked, notices = inputs.place_of(spec.row, model.labelled.rows), working.notices(spec, model)
-    least_squares = _least_squares(model) if spec.squared and best else None
+        weights = fit.model.weights
+        yours = best or _sigmoid(fit, weights * 2 / (abs(weights[1]) * design.std[0]))
+    margins = yours.weights @ design.matrix
+    costs = losses.log_loss(margins) * spec.per_nat
+    picked, notices = dataset.place_of(spec.row), (*fit.notices, *dataset.notices)
+    least_squares = _least_squares(fit) if spec.squared and best else None
     if spec.squared and least_squares is None:
-        notices += (Notice("Squared loss finds no best curve here: it keeps growing steeper."),)
-    if marked is None:
-        steps = working.total(spec, "Cross entropy", _summary(spec, yours, best), yours.loss)
+        notices += (_NO_LEAST_SQUARES,)
+    if picked is None:
+        shown = _total(spec, yours, best)
     else:
-        steps = working.of_row(spec, model, yours.weights, marked)
+        shown = working.of_row(spec, labels, picked, margins[[picked]], spec.squared)
     return CurveResult(
         spec=spec,
-        working=steps,
-        notices=notices or (working.SIGN,),
-        model=model,
+        working=shown,
+        notices=notices or (_SIGN,),
+        dataset=dataset,
+        model=None if fit.separation else fit.model,
+        fit=fit,
+        labels=labels,
         yours=yours,
         best=best,
         least_squares=least_squares,
-        costs=each,
-        bill=_bill(model, each),
-        heights=heights(model),
-        marked=marked,
+        costs=costs,
+        bars=_bars(fit, costs),
+        heights=heights(fit),
+        picked=picked,
     )
 
 
-def with_guess(
-    result: CurveResult, midpoint: float | None, slope: float | None
-) -> CrossEntropySpec:
-    """Change one of the two, and keep the other as it is shown."""
+def guess_with(
+    result: CurveResult, midpoint: float | None = None, slope: float | None = None
+) -> tuple[float, float]:
+    """Return the user's curve with one of the two changed, and the other as it is shown."""
     shown = result.spec.guess or (result.yours.midpoint, result.yours.slope)
     kept = result.yours.centre if math.isnan(shown[0]) else shown[0]
-    guess = kept if midpoint is None else midpoint, shown[1] if slope is None else slope
-    return replace(result.spec, guess=guess)
+    return kept if midpoint is None else midpoint, shown[1] if slope is None else slope
 
 
-def with_grip(result: CurveResult, x: float, y: float, pixel: float) -> CrossEntropySpec:
-    """Tilt the curve about its midpoint until it reaches `y` at `x`."""
+def guess_through(result: CurveResult, x: float, y: float, pixel: float) -> tuple[float, float]:
+    """Return the user's curve, tilted about its midpoint until it reaches `y` at `x`."""
     midpoint = float(np.nan_to_num(result.yours.midpoint, nan=result.yours.centre))
     run = math.copysign(max(abs(x - midpoint), pixel), x - midpoint)
     y = min(max(y, 0.01), 0.99)
-    return with_guess(result, None, float(f"{math.log(y / (1 - y)) / run:.3g}"))
+    return guess_with(result, slope=float(f"{math.log(y / (1 - y)) / run:.3g}"))
 
 
 @remembered()
-def heights(model: fit.Model) -> Floats:
-    """Labels as 0 and 1; many points are scattered a little outwards, to show their density."""
-    signs = model.data.signs
-    scatter = np.arange(len(signs)) * 0.6180339887 % 1 * 0.07 * (len(signs) > MOST_STEMS)
-    placed: Floats = model.labelled.ones + signs * scatter
+def heights(fit: Fit) -> Floats:
+    """Return the (rows,) labels as 0 and 1. Many are jittered outwards, to show their density."""
+    rows = fit.design.rows
+    jitter = np.arange(rows) * 0.6180339887 % 1 * 0.07 if rows > MOST_STEMS else 0.0
+    placed: Floats = fit.is_positive + fit.design.signs * jitter
     return placed
 
 
-def _sigmoid(model: fit.Model, weights: Floats) -> Sigmoid:
-    margins = weights @ model.data.matrix
-    loss, error = costs.cost(margins).sum(), costs.squared_error(margins).sum()
-    return Sigmoid(weights, float(model.data.centre[0]), float(loss), float(error))
+def _sigmoid(fit: Fit, weights: Floats) -> Sigmoid:
+    margins = weights @ fit.design.matrix
+    loss, error = losses.log_loss(margins).sum(), losses.squared_error(margins).sum()
+    return Sigmoid(weights, float(fit.design.centre[0]), float(loss), float(error))
 
 
 @remembered()
-def _best(model: fit.Model) -> Sigmoid | None:
-    weights = model.fit.weights
-    level = abs(weights[1]) * model.data.reach[1] < 1e-12  # a slope that is only rounding
-    return None if model.fit.separation else _sigmoid(model, weights * [1, not level])
+def _best(fit: Fit) -> Sigmoid | None:
+    weights = np.array([fit.model.weights[0], working.tidied(fit)[1]])
+    return None if fit.separation else _sigmoid(fit, weights)
 
 
 @remembered()
-def _least_squares(model: fit.Model) -> Sigmoid | None:
-    weights = squared.fit(model.data, model.fit.weights)
-    return None if weights is None else _sigmoid(model, weights)
+def _least_squares(fit: Fit) -> Sigmoid | None:
+    weights = squared.fit(fit.design, fit.model.weights)
+    return None if weights is None else _sigmoid(fit, weights)
 
 
 @remembered()
-def _slots(model: fit.Model) -> tuple[Floats, Ints, float]:
-    """Where the bars stand, each row's bar and label as one code, and the bars' width."""
-    values, (low, high) = model.inputs[0].values, model.inputs[0].extent
+def _bins(fit: Fit) -> tuple[Floats, Ints, float]:
+    """Return where the bars stand, each row's bar and label as one code, and the bars' width."""
+    values, (low, high) = fit.features[0].values, fit.features[0].extent
     width = (high - low) / _BINS
     if len(values) <= MOST_STEMS:
-        places, slots = np.unique(values, return_inverse=True)
+        places, bins = np.unique(values, return_inverse=True)
         width = float(np.clip(0.8 * np.diff(places).min(), width * 0.7, 2 * width))
     else:
         places = low + width * (np.arange(_BINS) + 0.5)
-        slots = ((values - low) / width).astype(np.intp).clip(max=_BINS - 1)
-    return places, 2 * slots + model.labelled.codes, width
+        bins = ((values - low) / width).astype(np.intp).clip(max=_BINS - 1)
+    return places, 2 * bins + fit.is_positive, width
 
 
-def _bill(model: fit.Model, each: Floats) -> Bill:
-    places, codes, width = _slots(model)
-    sums = np.bincount(codes, each, 2 * len(places)).reshape(-1, 2).T
+def _bars(fit: Fit, costs: Floats) -> CostBars:
+    places, codes, width = _bins(fit)
+    sums = np.bincount(codes, costs, 2 * len(places)).reshape(-1, 2).T
     tops = sums.cumsum(axis=0)
-    return Bill(places, tops - sums, tops, width)
+    return CostBars(places, tops - sums, tops, width)
 
 
-def _summary(spec: CrossEntropySpec, yours: Sigmoid, best: Sigmoid | None) -> str:
-    cost = working.amount(spec, yours.loss)
+def _total(spec: CrossEntropySpec, yours: Sigmoid, best: Sigmoid | None) -> Working:
+    own, hint = f"Sending the labels with your curve takes {working.amount(spec, yours.loss)}.", ""
     if best is None:
-        return f"Sending the labels with your curve takes {cost}. Some curve always does better."
-    name = working.fit_name(spec)
-    fitted = (
-        f"The {name} curve, with intercept {words.number(best.intercept)} and slope "
-        f"{words.number(best.slope)}, takes {working.amount(spec, best.loss)}"
-    )
-    if yours is best:
-        return f"{fitted} to send the labels. Drag a handle to try a curve of your own."
-    return f"Sending the labels with your curve takes {cost}. {fitted}."
+        text = f"{own} Some curve always does better."
+    else:
+        fitted = (
+            f"The {spec.options.method} curve, with intercept "
+            f"{words.number(_tidied(best.intercept, 1))} and slope {words.number(best.slope)}, "
+            f"takes {working.amount(spec, best.loss)}"
+        )
+        text = f"{own} {fitted}."
+        if yours is best:
+            text, hint = (
+                f"{fitted} to send the labels.",
+                "Drag a handle to try a curve of your own.",
+            )
+    return working.total(spec, "Cross entropy", text, yours.loss, hint)
+
+
+def _tidied(value: float, size: float) -> float:
+    """Return 0 for what is only rounding."""
+    return 0 if abs(value) < 1e-12 * size else value

@@ -1,55 +1,59 @@
-"""Which column is the label, which of its values counts as 1, and edits to it."""
+"""The label as 0 and 1: how each is drawn, and changing a row's."""
 
-from bayesgui import words
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bayesgui.arrays import Bools, Colours, Ints
 from bayesgui.data import edits
-from bayesgui.data.table import Column, Table
-from bayesgui.errors import InputError
-from bayesgui.topics import levels
-from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-
-MOST_VALUES = 200
+from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners import logistic
+from bayesgui.protocol import palette
 
 
-def candidates(table: Table) -> list[Column]:
-    return [column for column in table.columns if 0 < levels.at_least(column) <= MOST_VALUES]
+@dataclass(frozen=True, eq=False)
+class BinaryLabels:
+    """Each pair here is of the rest, then the positive class. Each array is (rows,)."""
+
+    dataset: Dataset
+    is_positive: Bools
+
+    @cached_property
+    def names(self) -> tuple[str, str]:
+        return logistic.class_names(self.dataset)
+
+    @cached_property
+    def codes(self) -> Ints:
+        return self.is_positive.astype(np.int8)
+
+    @cached_property
+    def places(self) -> tuple[int, int]:
+        """A class keeps the place in the palette that it has on other tabs. Pooled ones have -1."""
+        levels = self.dataset.label.levels
+        rest, positive = self.names
+        return levels.index(rest) if rest in levels else -1, (*levels, positive).index(positive)
+
+    @property
+    def hues(self) -> tuple[str, str]:
+        return palette.colour(self.places[0]), palette.colour(self.places[1])
+
+    @property
+    def symbols(self) -> tuple[int, int]:
+        """Pooled classes are discs, so the positive class must not be one."""
+        return self.places if self.places[0] >= 0 else (0, 1)
+
+    @cached_property
+    def shapes(self) -> Ints:
+        return np.array(self.symbols)[self.codes]
+
+    @cached_property
+    def colours(self) -> Colours:
+        return palette.packed(np.array(self.places))[self.codes]
 
 
-def find(spec: CrossEntropySpec, table: Table) -> Column | None:
-    """The one asked for, the table's own, or else the last that has two values or is a category."""
-    if spec.label in table.by_key:
-        return table.column(spec.label)
-    if levels.few(table.label, MOST_VALUES):
-        return table.label
-    backwards = [column for column in reversed(candidates(table)) if column.role != "ignored"]
-    paired = (column for column in backwards if levels.at_least(column) == 2)
-    return next(paired, None) or next((c for c in backwards if c.kind == "category"), None)
-
-
-def label(spec: CrossEntropySpec, table: Table) -> Column:
-    """The label as categories."""
-    column = find(spec, table)
-    if column is None:
-        raise InputError(
-            f"{words.quoted(table.name)} has no column of classes to predict. Choose a label."
-        )
-    if not levels.few(column, MOST_VALUES):
-        raise InputError(
-            f"A label needs from 1 to {MOST_VALUES} different values, which "
-            f"{words.quoted(column.name)} does not have. Choose another."
-        )
-    return column.as_category
-
-
-def positive(spec: CrossEntropySpec, known: tuple[str, ...]) -> str:
-    if spec.positive in known or not known:
-        return spec.positive
-    return levels.affirmative(known) or known[-1]
-
-
-def with_label(table: Table, spec: CrossEntropySpec, row: int, is_positive: bool) -> Table:
-    """A row that stops being positive takes the first other value."""
-    column = label(spec, table)
-    wanted = positive(spec, column.levels)
-    if not is_positive:
-        wanted = next((level for level in column.levels if level != wanted), wanted)
-    return edits.with_cell(table, row, column.key, wanted)
+def with_label(table: Table, dataset: Dataset, row: int, is_positive: bool) -> Table:
+    """Return the table with the row in the positive class, or else in the first other one."""
+    name = dataset.positive if is_positive else logistic.other_classes(dataset)[0]
+    return edits.with_cell(table, row, dataset.label.key, name)

@@ -1,13 +1,15 @@
 """The Cross entropy tab's opening example, and things to try."""
 
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 OPENING = CrossEntropySpec(table="sample:hours", guess=(3.9, 1.2))
 CONSTANT = CrossEntropySpec(table="sample:four-labels", mode="constant")
 MISTAKE = CrossEntropySpec(table="sample:hours-mistake", guess=(2.7, 1.5), squared=True, row=20)
-PARTED = CrossEntropySpec(table="sample:parted", per_unit=True, guess=(0, 2))
+SEPARABLE = CrossEntropySpec(table="sample:parted", per_unit=True, guess=(0, 2))
 DESCENT = CrossEntropySpec(table="sample:hours", mode="descent")
+_MEASUREMENTS = ("bill length (mm)", "bill depth (mm)", "flipper length (mm)", "body mass (g)")
 
 PRESETS = (
     Preset(
@@ -28,7 +30,7 @@ PRESETS = (
     Preset(
         "Too good to fit",
         "Steepen the curve: the cost falls for ever. Then use the MAP fit.",
-        PARTED,
+        SEPARABLE,
     ),
     Preset(
         "Two inputs",
@@ -41,8 +43,7 @@ PRESETS = (
         CrossEntropySpec(
             table="sample:penguins",
             mode="map",
-            label="sex",
-            positive="male",
+            data=Selection(label="sex", positive="male", inputs=_MEASUREMENTS),
             across="bill depth (mm)",
             up="body mass (g)",
         ),

@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from bayesgui.learners.logistic import SIGMAS, Options
 from bayesgui.protocol.topic import Index, Spec
 
 MOST_STEPS = 1000
-SIGMAS = (1e-6, 1e6)
 RATES = (1e-4, 1000)
 GUESSES = (1e-9, 1 - 1e-9)
 FURTHEST_START = 100
@@ -41,6 +41,12 @@ class CrossEntropySpec(Spec, frozen=True):
     rate: Annotated[float, Meta(ge=RATES[0], le=RATES[1])] = 1.0
     steps: Annotated[int, Meta(ge=1, le=MOST_STEPS)] = 60
     squared_surface: bool = False
+
+    @property
+    def options(self) -> Options:
+        """The fit's options. The descent uses no prior."""
+        with_prior = self.prior and self.mode != "descent"
+        return Options(self.sigma, self.per_unit) if with_prior else Options()
 
     @property
     def per_nat(self) -> float:

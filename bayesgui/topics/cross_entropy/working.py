@@ -1,15 +1,17 @@
-"""The sentences and formulas that several modes share."""
+"""The sentences and formulas that several modes share. Losses come here in nats."""
+
+import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.maths.cross_entropy import costs
-from bayesgui.notices import Notice
+from bayesgui.learners.logistic import Fit
+from bayesgui.maths.cross_entropy import losses
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
-from bayesgui.topics.cross_entropy.fit import Model
+from bayesgui.topics.cross_entropy.labels import BinaryLabels
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
-SIGN = Notice("The handout minimises this sum without its minus sign; that has no minimum.")
+_MOST_WEIGHTS = 6  # in a formula
 
 
 def amount(spec: CrossEntropySpec, nats: float) -> str:
@@ -20,44 +22,82 @@ def equals(spec: CrossEntropySpec, nats: float) -> str:
     return rf"= {latex.number(nats * spec.per_nat)}\;\text{{{spec.unit}}}"
 
 
-def total(spec: CrossEntropySpec, title: str, text: str, loss: float) -> Working:
+def vector(values: Floats) -> str:
+    shown = [latex.number(value) for value in values[:_MOST_WEIGHTS]]
+    return "({})".format(r",\,".join([*shown, r"\ldots"] if len(values) > len(shown) else shown))
+
+
+def total(spec: CrossEntropySpec, title: str, text: str, loss: float, hint: str = "") -> Working:
+    """Return a working whose formula is the cross entropy of all the rows."""
     terms = rf"d_i {spec.log} h(x_i) + (1 - d_i) {spec.log} (1 - h(x_i))"
-    return Working(title, text, (rf"L = {{-}}\textstyle\sum_i [{terms}]", equals(spec, loss)))
+    formula = rf"L = {{-}}\textstyle\sum_i [{terms}]", equals(spec, loss)
+    return Working(title, text, formula, hint)
 
 
-def of_row(spec: CrossEntropySpec, model: Model, weights: Floats, place: int) -> Working:
-    seen, margin = model.labelled, weights @ model.data.matrix[:, [place]]
-    one, cost = int(seen.ones[place]), float(costs.cost(margin)[0])
-    chance = float(costs.sigmoid(margin)[0])
+def of_row(
+    spec: CrossEntropySpec, labels: BinaryLabels, place: int, margin: Floats, squared: bool = False
+) -> Working:
+    """Return the working of one row's cost, from its (1,) margin."""
+    code, cost = int(labels.is_positive[place]), float(losses.log_loss(margin)[0])
     text = (
-        f"Its label is {words.quoted(seen.names[one])}, to which the model gives a probability of "
-        f"{words.number(chance)}. The less probable the true label, the more it costs to send."
+        f"Its label is {words.quoted(labels.names[code])}, to which the model gives a probability "
+        f"of {words.number(float(losses.sigmoid(margin)[0]))}. The less probable the true label, "
+        "the more it costs to send."
     )
-    if spec.squared and spec.mode == "curve":
-        text += f" Its squared error is {words.number(float(costs.squared_error(margin)[0]))}."
+    if squared:
+        text += f" Its squared error is {words.number(float(losses.squared_error(margin)[0]))}."
     return Working(
-        f"The cost of row {seen.rows[place] + 1:,}",
+        f"The cost of row {labels.dataset.rows[place] + 1:,}",
         text,
         (
-            rf"-{spec.log} {'h(x_i)' if one else '(1 - h(x_i))'}",
+            rf"-{spec.log} {'h(x_i)' if code else '(1 - h(x_i))'}",
             rf"= -{spec.log} ({latex.from_log(-cost)})",
             equals(spec, cost),
         ),
     )
 
 
-def fit_name(spec: CrossEntropySpec) -> str:
-    return "MAP" if spec.prior and spec.mode != "descent" else "ML"
+def of_model(fit: Fit) -> Working:
+    """Return the working that says what d, x and h are."""
+    terms = words.listed((words.quoted(term.name) for term in fit.model.terms), 30)
+    text = (
+        f"Let d be 1 for {words.quoted(fit.model.classes[1])} and 0 otherwise, and let x hold "
+        f"{terms}. The model gives d = 1 the probability h(x). A label costs minus the logarithm "
+        "of the probability that it is given, and the cross entropy L is the sum of the costs."
+    )
+    if any(term.code is not None for term in fit.model.terms):
+        text += " A term that names a category's value is 1 in rows with that value, and else 0."
+    return Working("The model", text, (r"h(x) = \frac{1}{1 + e^{-(w_0 + w \cdot x)}}",))
 
 
-def notices(spec: CrossEntropySpec, model: Model) -> tuple[Notice, ...]:
-    found, fit = [], model.fit
+def of_fit(fit: Fit) -> Working:
+    """Return the working of the best weights: the equations that they solve, and their values."""
+    options, residual = fit.model.options, r"\textstyle\sum_i (d_i - h(x_i))"
     if fit.separation:
-        how = "are separable" if fit.separation == "complete" else "are partly separable"
-        way_out = "" if spec.mode == "descent" else " The MAP fit is finite: use that instead."
-        text = f"The classes {how}, so there is no finite ML fit: steeper is always better."
-        found.append(Notice(text + way_out, warning=True))
-    elif not fit.converged:
-        text = "The fit did not settle: some inputs are nearly the same. Leave one out, or use MAP."
-        found.append(Notice(text, warning=True))
-    return (*found, *model.labelled.notices)
+        text = (
+            "Some boundary has no row on its wrong side. Making h steeper across it lowers the "
+            "cost of every row that is off it, and changes no other, so L has no minimum."
+        )
+        return Working("Why there is no ML fit", text)
+    text, penalty = "The ML weights minimise L, so its gradient is 0 there.", "0"
+    if options.prior_sigma is not None:
+        scale = "σ" if options.per_unit else "σ / s, where s is that of its input"
+        text = (
+            f"Each slope has a Gaussian prior of mean 0 and standard deviation {scale}. The MAP "
+            "weights minimise L, in nats, minus the log of the prior, so that sum's gradient is 0."
+        )
+        penalty = latex.over("w_j" if options.per_unit else "s_j^2 w_j", r"\sigma^2")
+    return Working(
+        f"The {options.method} weights",
+        f"{text} Newton's method solves these equations.",
+        (
+            rf"{residual} = 0,\quad {residual}\,x_{{ij}} = {penalty}",
+            rf"\quad\Rightarrow\quad (w_0, w) = {vector(tidied(fit))}",
+        ),
+    )
+
+
+def tidied(fit: Fit) -> Floats:
+    """Return the (1 + terms,) coefficients, with 0 for those that are only rounding."""
+    coefficients = fit.model.coefficients
+    return np.where(np.abs(coefficients) * fit.design.max_abs < 1e-12, 0.0, coefficients)

@@ -1,15 +1,17 @@
 """One input: a sigmoid to drag over its points, what each point costs, and the curves compared."""
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF
 
 from bayesgui import words
 from bayesgui.data import edits
 from bayesgui.data.table import Table
-from bayesgui.models.page import AnyPageModel
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
-from bayesgui.topics.cross_entropy import curve, labels, working
-from bayesgui.topics.cross_entropy.curve import CurveResult, Sigmoid
+from bayesgui.topics.cross_entropy import curve
+from bayesgui.topics.cross_entropy.curve import CurveResult
+from bayesgui.topics.cross_entropy.labels import with_label
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis, padded
@@ -19,79 +21,73 @@ from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer, Range, View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.cross_entropy.rails import Rails, snapped
+from bayesgui.views.tabs.cross_entropy.label_lines import LabelLines, snapped
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
 _HINT = "Drag a handle or a point · click a point to flip its label, or a line to add one"
 _SELECTING = "Drag a handle · click a point for its working · choose Edit to change the rows"
-_CHANCES = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
-_BEST, _SQUARED = palette.colour(2), palette.colour(3)
+_TICKS = {0: "0", 0.25: "0.25", 0.5: "0.5", 0.75: "0.75", 1: "1"}
+_HUES = ("ink", palette.colour(2), palette.colour(3))  # yours, the best, and least squares
 _MOST_TAGS = 40
 _NAME_PLACES = ((0.7, -1), (1.1, 1), (-0.8, -1))  # the log-odds, and below or above the curve
 
 
 class CurvePage(Page[CurveResult]):
-    def __init__(self, model: AnyPageModel) -> None:
-        self.stems, self.curves, self.tags, self.marked = Curves(), Curves(), Tags(), Rings()
+    def __init__(self, model: PageModel[CrossEntropySpec, CurveResult]) -> None:
+        self.stems, self.curves, self.tags, self.picked = Curves(), Curves(), Tags(), Rings()
         self.handles = Handles(self._drag_handle, 10, "Drag to move or to tilt your curve")
         self.names = Tags()
-        self.rails = Rails(self._nearest, self._flip, self._move, self._add)
+        self.label_lines = LabelLines(self._nearest, self._flip, self._move, self._add)
         self.canvas = Canvas(
             model,
-            "Which curve makes the labels cheapest to send?",
+            curve.QUESTION,
             _HINT,
-            below=[self.rails, self.stems, self.curves, self.names, self.tags],
-            above=[self.marked, self.handles],
+            below=[self.label_lines, self.stems, self.curves, self.names, self.tags],
+            above=[self.picked, self.handles],
             describe=self._describe,
             example_tool="edit",
             own_edits=True,
         )
         self.canvas.tool_changed.connect(self._arm)
         self.bars = Bars()
-        self.bill = Plot("What each point costs", self.bars, Pointer(self._pick))
-        self.bill_card, self.table = Card("What each point costs", self.bill), Grid("Curves")
-        super().__init__(self.canvas, (self.bill_card, 1), Card("Curves", self.table))
+        self.cost_plot = Plot("What each point costs", self.bars, Pointer(self._pick))
+        self.cost_card, self.table = Card("What each point costs", self.cost_plot), Grid("Curves")
+        super().__init__(self.canvas, (self.cost_card, 1), Card("Curves", self.table))
         self._model = model
         self.secrets += [self.tags]
         self.table.edited.connect(self._type)
         self.canvas.picked.connect(lambda row: model.change("Pick a point", row=row))
 
     def draw(self, result: CurveResult, stepped: bool) -> None:
-        seen, source, plot = result.model.labelled, result.model.inputs[0], self.canvas.plot
-        x, y = source.values, result.heights
-        self.rails.movable = source.level is None
-        self.canvas.show_rows(seen.rows, x, y, seen.colours, seen.shapes, [source.column.key])
+        labels, feature, plot = result.labels, result.fit.features[0], self.canvas.plot
+        dataset, term, x, y = result.dataset, feature.term, feature.values, result.heights
+        self.label_lines.movable = term.code is None
+        self.canvas.show_rows(dataset.rows, x, y, labels.colours, labels.shapes, [term.column])
         self._arm()
-        marked = [] if result.marked is None else [result.marked]
-        self.marked.set(x[marked], y[marked])
-        title = f"P({seen.label.name} = {seen.positive})"
-        plot.set_axes(source.name, Axis(title, names=_CHANCES))
-        span = padded(*source.extent, 0.1)
-        plot.frame(span, (-0.1, 1.1), source.key)
-        named = [("Yours", result.yours, "ink")]
-        if result.best:
-            named.append((working.fit_name(result.spec), result.best, _BEST))
-        if result.least_squares:
-            named.append(("Squared", result.least_squares, _SQUARED))
-        self._draw_curves(result, named, padded(*source.extent, 2))  # wide, for zooming out
+        picked = [] if result.picked is None else [result.picked]
+        self.picked.set(x[picked], y[picked])
+        title = f"P({dataset.label.name} = {dataset.positive})"
+        plot.set_axes(term.name, Axis(title, names=_TICKS))
+        span = padded(*feature.extent, 0.1)
+        plot.frame(span, (-0.1, 1.1), term.key)
+        self._draw_curves(result, padded(*feature.extent, 2))  # wide, for zooming out
         self._draw_stems(result)
-        self._draw_bill(result, span)
-        self._draw_table(result, named)
+        self._draw_costs(result, span)
+        self._draw_table(result)
 
-    def _draw_curves(
-        self, result: CurveResult, named: list[tuple[str, Sigmoid, str]], span: Range
-    ) -> None:
+    def _draw_curves(self, result: CurveResult, span: Range) -> None:
+        named = list(zip(result.curves, result.curves.values(), _HUES, strict=False))
         yours, ends = result.yours, np.array(span)
         lines = [Curve(ends, np.full(2, y), "edge", 1) for y in (0.0, 1.0)]
         lines.append(Curve(*yours.traced(*span), "ink", 2.5))
         lines += [Curve(*each.traced(*span), hue, dashed=True) for _, each, hue in named[1:]]
         self.curves.set(lines)
-        extent, tags = result.model.inputs[0].extent, []
+        extent, tags = result.fit.features[0].extent, []
         low, high = padded(*extent, 0.05)
-        grip = np.nan_to_num([yours.grip], nan=high).clip(low, high)
-        places = np.array([[yours.midpoint, 0.5], [grip[0], yours.at(grip)[0]]])
+        slope_x = np.nan_to_num([yours.slope_handle], nan=high).clip(low, high)
+        places = np.array([[yours.midpoint, 0.5], [slope_x[0], yours.at(slope_x)[0]]])
         self.handles.set(np.nan_to_num(places, nan=yours.centre), ["ink"] * 2, ["m", "s"])
         for (name, each, hue), (odds, up) in zip(named, _NAME_PLACES, strict=False):
             x = np.nan_to_num([each.place(odds)], nan=each.centre).clip(*extent)
@@ -100,116 +96,100 @@ class CurvePage(Page[CurveResult]):
         self.names.set(tags)
 
     def _draw_stems(self, result: CurveResult) -> None:
-        seen, x = result.model.labelled, result.model.inputs[0].values
-        x = x[: len(x) * (len(x) <= curve.MOST_STEMS)]
-        ones, on_curve = seen.ones[: len(x)], result.yours.at(x)
-        ends = np.array([ones, on_curve, np.full(len(x), np.nan)], float).T
+        labels, x = result.labels, result.fit.features[0].values
+        x = x if len(x) <= curve.MOST_STEMS else x[:0]
+        positives, on_curve = labels.is_positive[: len(x)], result.yours.at(x)
+        ends = np.array([positives, on_curve, np.full(len(x), np.nan)], float).T
         self.stems.set(
             [
-                Curve(x[ones == one].repeat(3), ends[ones == one].ravel(), hue, 1.5, 0.55)
-                for one, hue in enumerate(seen.hues)
+                Curve(
+                    x[positives == code].repeat(3), ends[positives == code].ravel(), hue, 1.5, 0.55
+                )
+                for code, hue in enumerate(labels.hues)
             ]
         )
-        dearest = np.argsort(-result.costs[: len(x) * (len(x) <= _MOST_TAGS)], kind="stable")
+        dearest = np.argsort(-result.costs[: len(x) if len(x) <= _MOST_TAGS else 0], kind="stable")
         self.tags.set(
             [
-                Tag(x[i], 1.06 if ones[i] else -0.06, words.fixed(result.costs[i], 1), "muted")
+                Tag(x[i], 1.06 if positives[i] else -0.06, words.fixed(result.costs[i], 1), "muted")
                 for i in dearest
             ]
         )
 
-    def _draw_bill(self, result: CurveResult, span: Range) -> None:
-        bill, spec, half = result.bill, result.spec, result.bill.width / 2
+    def _draw_costs(self, result: CurveResult, span: Range) -> None:
+        bars, spec, half = result.bars, result.spec, result.bars.width / 2
         self.bars.set(
             [
-                Boxes(bill.x - half, bill.x + half, bill.bottom[one], bill.top[one], hue)
-                for one, hue in enumerate(result.model.labelled.hues)
+                Boxes(bars.x - half, bars.x + half, bars.bottom[code], bars.top[code], hue)
+                for code, hue in enumerate(result.labels.hues)
             ]
         )
-        summed = ", summed" * (len(result.costs) > curve.MOST_STEMS)
-        self.bill.set_axes(result.model.inputs[0].name, spec.unit + summed)
-        self.bill.frame(span, (0, max(1.08 * float(bill.top.max()), 4)))
-        self.bill_card.figure.setText(working.amount(spec, result.yours.loss))
+        summed = ", summed" if len(result.costs) > curve.MOST_STEMS else ""
+        self.cost_plot.set_axes(result.fit.model.terms[0].name, spec.unit + summed)
+        self.cost_plot.frame(span, (0, max(1.08 * float(bars.top.max()), 4)))
 
-    def _draw_table(self, result: CurveResult, named: list[tuple[str, Sigmoid, str]]) -> None:
-        spec, spread = result.spec, float(result.model.data.spread[0])
-        curves = [each for _, each, _ in named]
-        rows = {
-            "midpoint": [words.measured(_tidied(each.midpoint, spread), spread) for each in curves],
-            "slope": [words.number(each.slope) for each in curves],
-            "intercept": [words.number(_tidied(each.intercept, 1)) for each in curves],
-            spec.unit: [words.number(each.loss * spec.per_nat) for each in curves],
-        }
-        if spec.squared:
-            rows["sq. error"] = [words.number(each.squared_error) for each in curves]
+    def _draw_table(self, result: CurveResult) -> None:
+        """Show the report's table on its side, with the user's midpoint and slope to type."""
+        listing, unit = result.report.table("curves"), result.spec.unit
+        (_, *names), *columns = zip(*listing.texts(listing.make()), strict=True)
+        rows = {title: [text or "undefined" for text in texts] for title, *texts in columns}
         self.table.set(
-            ["", *(name for name, _, _ in named)],
+            ["", *names],
             [
-                [name, Cell(own, own.replace(",", "") if index < 2 else None), *others]
-                for index, (name, (own, *others)) in enumerate(rows.items())
+                [title, Cell(own, own.replace(",", "") if index < 2 else None), *others]
+                for index, (title, (own, *others)) in enumerate(rows.items())
             ],
         )
+        self.cost_card.figure.setText(f"{rows[unit][0]} {unit}")
 
     def _arm(self) -> None:
-        self.rails.armed = self.canvas.editing
+        self.label_lines.armed = self.canvas.editing
         self.canvas.set_hint(_HINT if self.canvas.editing else _SELECTING)
 
     def _nearest(self, view: View, position: QPointF) -> int | None:
         return self.canvas.points.nearest(view, position)
 
     def _describe(self, point: int) -> str:
-        if not isinstance(result := self._model.result, CurveResult):
-            return ""
-        seen = result.model.labelled
-        name = words.clipped(seen.names[seen.codes[point]])
+        result = self._model.result
+        name = words.clipped(result.labels.names[result.labels.codes[point]])
         return f"{name}, costing {words.number(result.costs[point])} {result.spec.unit}"
 
     def _drag_handle(self, handle: int, to: Point) -> None:
-        if isinstance(result := self._model.result, CurveResult):
-            view = self.canvas.plot.view()
-            if handle:
-                moved = curve.with_grip(result, *to, view.pixel[0])
-            else:
-                moved = curve.with_guess(result, snapped(to[0], view), None)
-            self._model.change("Move curve", True, guess=moved.guess)
+        result, view = self._model.result, self.canvas.plot.view()
+        if handle:
+            guess = curve.guess_through(result, *to, view.pixel[0])
+        else:
+            guess = curve.guess_with(result, midpoint=snapped(to[0], view))
+        self._model.change("Move curve", True, guess=guess)
 
     def _type(self, row: int, _: int, text: str) -> None:
-        def typed(result: CurveResult) -> CrossEntropySpec:
+        def typed(spec: CrossEntropySpec) -> CrossEntropySpec:
             value = words.parse_number(text)
-            return curve.with_guess(result, None if row else value, value if row else None)
+            midpoint, slope = (None, value) if row else (value, None)
+            return replace(spec, guess=curve.guess_with(self._model.result, midpoint, slope))
 
-        if isinstance(result := self._model.result, CurveResult):
-            self._model.edit("Type curve", lambda _: typed(result))
+        self._model.edit("Type curve", typed)
 
     def _pick(self, at: Point) -> None:
-        if isinstance(result := self._model.result, CurveResult):
-            nearest = np.abs(result.model.inputs[0].values - at[0]).argmin()
-            self._model.change("Pick a point", row=int(result.model.labelled.rows[nearest]))
+        result = self._model.result
+        nearest = np.abs(result.fit.features[0].values - at[0]).argmin()
+        self._model.change("Pick a point", row=int(result.dataset.rows[nearest]))
 
     def _flip(self, point: int) -> None:
-        if isinstance(result := self._model.result, CurveResult):
-            seen = result.model.labelled
-            row, one = int(seen.rows[point]), not seen.ones[point]
-            self._model.edit_table(
-                "Flip label", lambda t: labels.with_label(t, result.spec, row, one)
-            )
+        dataset, flipped = self._model.result.dataset, not self._model.result.fit.is_positive[point]
+        row = int(dataset.rows[point])
+        self._model.edit_table("Flip label", lambda table: with_label(table, dataset, row, flipped))
 
     def _move(self, point: int, x: float) -> None:
-        if isinstance(result := self._model.result, CurveResult):
-            row, key = int(result.model.labelled.rows[point]), result.model.inputs[0].column.key
-            self._model.edit_table(
-                "Move point", lambda t: edits.with_values(t, row, {key: x}), True
-            )
+        result = self._model.result
+        row, cells = int(result.dataset.rows[point]), {result.fit.model.terms[0].column: x}
+        self._model.edit_table("Move point", lambda t: edits.with_values(t, row, cells), True)
 
-    def _add(self, x: float, one: bool) -> None:
-        def added(table: Table, result: CurveResult) -> Table:
-            longer = edits.with_rows(table, 1, {result.model.inputs[0].column.key: x})
-            return labels.with_label(longer, result.spec, table.rows, one)
+    def _add(self, x: float, is_positive: bool) -> None:
+        result = self._model.result
 
-        if isinstance(result := self._model.result, CurveResult):
-            self._model.edit_table("Add point", lambda table: added(table, result))
+        def added(table: Table) -> Table:
+            longer = edits.with_rows(table, 1, {result.fit.model.terms[0].column: x})
+            return with_label(longer, result.dataset, table.rows, is_positive)
 
-
-def _tidied(value: float, size: float) -> float:
-    """What is only rounding reads as 0."""
-    return 0 if abs(value) < 1e-12 * size else value
+        self._model.edit_table("Add point", added)

@@ -11,7 +11,7 @@ _STILL = 4  # pixels that a click may wander
 _NEAR = 12  # pixels from a line within which a click adds a point
 
 
-class Rails(Layer):
+class LabelLines(Layer):
     """A click on a point flips it, a drag moves it, and a click elsewhere on a line adds one."""
 
     def __init__(
@@ -60,5 +60,5 @@ class Rails(Layer):
 
 
 def snapped(x: float, view: View) -> float:
-    """With no more digits than a pixel can tell."""
+    """Return x with no more digits than a pixel can tell."""
     return round(float(x), -math.floor(math.log10(view.pixel[0])))
