@@ -19,8 +19,10 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
+\setcounter{LTchunksize}{200}
 \setlength{\LTleft}{0pt}
-\setlength{\LTpre}{2pt}
+\setlength{\LTpre}{10pt}
+\renewcommand{\arraystretch}{1.12}
 \setlength{\LTpost}{2pt}
 \sloppy
 \begin{document}
@@ -57,6 +59,9 @@ def _table(rows: Rows) -> str:
     caption = (
         rf"\multicolumn{{{len(rows.numeric)}}}{{l}}{{\rlap{{\emph{{{escaped(rows.caption)}}}}}}}"
     )
-    opening = [rf"{{\small\begin{{longtable}}{{{columns}}}", rf"{caption} \\*", head]
+    # Unseen rows of the longest cells align the headings with the body in one run of LaTeX.
+    ranked = (sorted(column, key=len)[-3:] for column in zip(*rows.cells, strict=True))
+    unseen = (" & ".join(map(escaped, row)) + r" \kill" for row in zip(*ranked, strict=True))
+    opening = [rf"{{\small\begin{{longtable}}{{{columns}}}", *unseen, rf"{caption} \\*", head]
     heads = [r"\hline\endfirsthead", head, r"\hline\endhead"]
     return "\n".join([*opening, *heads, *body, r"\end{longtable}}"])
