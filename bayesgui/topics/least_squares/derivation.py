@@ -90,7 +90,7 @@ def of_standard_errors(model: MlPolynomial) -> Lines:
     if model.standard_errors is None:
         return
     text = "X has a row for each point and a column for each power of x."
-    formula: tuple[str, ...] = (r"\mathrm{se}(c_k) = s \sqrt{[(X^\top X)^{-1}]_{kk}}",)
+    formula: tuple[str, ...] = (r"\mathrm{se}_k = s \sqrt{[(X^\top X)^{-1}]_{kk}}",)
     if len(model.weights) == 2:
         text, (of_a, of_b) = "They use the unbiased s.", map(_tex, model.standard_errors)
         formula = (
