@@ -13,11 +13,12 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 
 from bayesgui.data import edits
 from bayesgui.data.table import Table, categories, coded, numbers
+from bayesgui.maths.naive_bayes.classifier import fit, posteriors
 from bayesgui.maths.naive_bayes.features import Split
-from bayesgui.maths.naive_bayes.model import fit, probabilities
-from bayesgui.topics.naive_bayes import data, solve
+from bayesgui.topics.naive_bayes import TOPIC
+from bayesgui.topics.naive_bayes import fitting as stages
+from bayesgui.topics.naive_bayes.fitting import fit_of
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import train
 from tests.benchmarks.harness import Row, application, once, peer_timed, timed, window
 
 ROWS, COLUMNS, CLASSES = 1_000_000, 20, 3
@@ -38,25 +39,25 @@ def drawn(rows, columns, kind="numeric"):
 
 def fitting(kind, peer, targets):
     x, y, table = drawn(ROWS, COLUMNS, kind)
-    trained, size = train(NaiveSpec(), table), f"{ROWS:,} rows, {COLUMNS} {kind} columns"
-    features, labels = trained.data.features, trained.data.split.labels
+    fitted, size = fit_of(NaiveSpec(), table), f"{ROWS:,} rows, {COLUMNS} {kind} columns"
+    features, labels = fitted.encoded.features, fitted.encoded.split.labels
     theirs = peer_timed(lambda: peer.fit(x, y))
-    ours = timed(lambda: fit(features, Split(labels, CLASSES), trained.smoothing))
+    ours = timed(lambda: fit(features, Split(labels, CLASSES), fitted.model.options.pseudocounts))
     yield Row(f"fit: {size}", ours, theirs, PEER, targets[0])
-    ours = timed(lambda: train(NaiveSpec(), Table(kind, tuple(map(replace, table.columns)))))
+    ours = timed(lambda: fit_of(NaiveSpec(), Table(kind, tuple(map(replace, table.columns)))))
     yield Row("  from the table, with its checks", ours, theirs, PEER)
-    ours = timed(lambda: probabilities(trained.model, features))
+    ours = timed(lambda: posteriors(fitted.model.classifier, features))
     yield Row("  probabilities", ours, peer_timed(lambda: peer.predict_proba(x)), PEER, targets[1])
 
     seeds = cycle([0, 1])
-    ours = timed(lambda: solve(NaiveSpec(mode="evaluate", seed=next(seeds)), table))
+    ours = timed(lambda: TOPIC.solve(NaiveSpec(mode="evaluate", seed=next(seeds)), table))
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
     theirs = peer_timed(
         lambda: cross_val_predict(peer, x, y, cv=folds, method="predict_proba"), 0, 1
     )
     yield Row("  10-fold cross-validation, with its scores and curves", ours, theirs, PEER, 10)
     spec = NaiveSpec(mode="evaluate", leave_one_out=True)
-    yield Row("  leave-one-out", once(lambda: solve(spec, table)))
+    yield Row("  leave-one-out", once(lambda: TOPIC.solve(spec, table)))
 
 
 def text(rows):
@@ -65,9 +66,9 @@ def text(rows):
     texts = [" ".join(spellings[(rng.zipf(1.2, 16) + k) % 30_000]) + "." for k in y]
 
     def ours():
-        data._bags.cache_clear()
+        stages._bags.cache_clear()
         columns = categories("t", texts, kind="text"), coded("y", y, "AB", "label")
-        return train(NaiveSpec(), Table("texts", columns)).probabilities
+        return fit_of(NaiveSpec(), Table("texts", columns)).predictions.probabilities
 
     def peer():
         x = CountVectorizer().fit_transform(texts)
@@ -80,7 +81,7 @@ def text(rows):
 def regions():
     """Both refit, and paint the regions and the points on 800 by 800 pixels.
 
-    Ours shades every third pixel and solves for the borders; the peer samples every pixel.
+    Ours shades every third pixel and solves for the boundaries; the peer samples every pixel.
     """
     application()
     from PySide6.QtCore import QSize
@@ -97,7 +98,9 @@ def regions():
         app.settle()
 
         def repaint():
-            page.draw(solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)})), False)
+            page.draw(
+                TOPIC.solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)})), False
+            )
             plot.viewport().repaint()
 
         whole = timed(repaint)
@@ -105,10 +108,10 @@ def regions():
             layer.set_visible(False)
 
         def regions_alone():
-            result = solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)}))
+            result = TOPIC.solve(NaiveSpec(), edits.with_values(table, 0, {"x0": next(moves)}))
             scatter = result.scatter
             page.shading.set(result.regions.shade)
-            page.borders.set(result.regions)
+            page.boundaries.set(result.regions)
             page.canvas.points.set(scatter.x, scatter.y, scatter.colours, scatter.shapes)
             plot.viewport().repaint()
 

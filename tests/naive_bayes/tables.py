@@ -85,5 +85,5 @@ def obvious(table, train, row, spec):
                         score += log(share(used[word], used.total(), len(vocabulary)))
         scores[k] = score
     with np.errstate(invalid="ignore"):
-        shares = np.exp(np.array([*scores.values()]) - max(scores.values()))
-    return shares / shares.sum()
+        probabilities = np.exp(np.array([*scores.values()]) - max(scores.values()))
+    return probabilities / probabilities.sum()

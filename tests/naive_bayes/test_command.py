@@ -1,10 +1,13 @@
 import json
+from pathlib import Path
 
 import pytest
 
 from bayesgui.data.samples import sample_table
 from bayesgui.data.writing import write_csv
 from bayesgui.documents import storage
+
+FILES = Path(__file__).parent / "files"
 
 
 @pytest.fixture
@@ -57,7 +60,7 @@ def test_files_without_names_match_once_the_label_is_gone(command, tmp_path):
         (("--priors", "Maybe=1"), "each class once"),
         (("--priors", "Yes=0,No=0"), "prior of zero"),
         (("--columns", "Rain"), "no column “Rain”"),
-        (("--columns", "5"), "No column is left"),
+        (("--columns", "5"), "needs a column of"),
     ],
 )
 def test_bad_input_gets_a_sentence(tennis, flags, cause):
@@ -75,3 +78,56 @@ def test_a_short_second_file_is_read_like_the_first(command, corpus, tmp_path):
         "ham",
         "spam",
     ]
+
+
+def answer(command, name, *flags):
+    status, out, err = command("naive-bayes", name, *flags, "--json")
+    assert status == 0, err
+    return json.loads(out), err
+
+
+def test_flags_score_as_they_do_when_spelt_out(command, tmp_path):
+    flags = FILES / "rare-flags.csv"
+    head, body = flags.read_text().split("\n", 1)
+    (tmp_path / "words.csv").write_text(f"{head}\n{body.replace('0', 'no').replace('1', 'yes')}")
+    ours, spelt = (
+        answer(command, path, "--folds", 10)[0]["cross_validation"]
+        for path in (flags, tmp_path / "words.csv")
+    )
+    assert ours["correct"] == spelt["correct"] == 408
+    assert ours["log_loss"] == pytest.approx(spelt["log_loss"])
+    kinds = [f"--kind=s{i}=number" for i in range(20)]
+    assert answer(command, flags, "--folds", 10, *kinds)[0]["cross_validation"]["correct"] == 328
+
+
+def test_the_binary_homework(command, tmp_path):
+    (tmp_path / "query.csv").write_text("A,B,C\n0,1,0\n")
+    flags = "--label", "Class", "--smoothing", "m=4", "--predict", tmp_path / "query.csv"
+    found = answer(command, FILES / "binary-homework.csv", *flags)[0]
+    assert found["labels"] == ["-"] and max(found["probabilities"][0]) == pytest.approx(10 / 19)
+    found = answer(command, FILES / "binary-homework.csv", *flags, "--kind", "C=number")[0]
+    assert found["labels"] == ["+"] and max(found["probabilities"][0]) == pytest.approx(1)
+
+
+def test_unknown_labels_are_named(command):
+    err = answer(command, FILES / "labels-train.csv", "--predict", FILES / "labels-test.csv")[1]
+    assert "“fail.”" in err and "no known class" in err and "right about" not in err
+
+
+@pytest.mark.parametrize(("folds", "count"), [(10, 10), ("loo", 200)])
+def test_a_repeated_id_is_no_input_and_groups_the_folds(command, folds, count):
+    found, err = answer(command, FILES / "repeated-rows.csv", "--label", "class", "--folds", folds)
+    assert found["columns"] == ["noise"] and "“customer” are held out together" in err
+    assert found["cross_validation"]["folds"] == count
+    assert 0.45 < found["cross_validation"]["accuracy"] < 0.6
+
+
+def test_a_vowel_mark_belongs_to_its_word(command):
+    found = answer(command, FILES / "hindi.csv", "--predict", FILES / "hindi-queries.csv")[0]
+    assert found["labels"] == ["good", "bad", "good", "bad"]
+
+
+def test_the_text_is_about_the_fit_and_the_positive_class_can_be_named(tennis):
+    _, out, err = tennis()
+    assert "13 of 14" in out and "row 1" not in out and not err
+    assert "Curves for: No" in " ".join(tennis("--folds", 3, "--positive", "no")[1].split())

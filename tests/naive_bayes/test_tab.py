@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QMenu
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
 from bayesgui.protocol import palette
-from bayesgui.topics.naive_bayes import solve
+from bayesgui.topics import naive_bayes
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.views.tabs.naive_bayes.priors import PriorGrid
 from tests.contract.tables import AWKWARD
 from tests.driver import pixels
-from tests.naive_bayes.tables import mixed
+from tests.naive_bayes.tables import labelled, mixed
 
 TOPIC = "naive-bayes"
 
@@ -24,19 +25,19 @@ def test_regions_follow_the_priors_and_the_points(app):
     plot, place = page.canvas.plot, (44.0, 20.9)
     before, picture = app.result.regions.posterior(*place), pixels(plot)
     assert f"Adelie {100 * before[0]:.3g}%" in app.hover(plot, place)
-    app.drag(page.prior_plot, (app.result.trained.priors[0], 0), (0.6, 0), (0.9, 0))
-    assert app.result.trained.priors[0] == pytest.approx(0.9, abs=0.005)
+    app.drag(page.prior_plot, (app.result.model.priors[0], 0), (0.6, 0), (0.9, 0))
+    assert app.result.model.priors[0] == pytest.approx(0.9, abs=0.005)
     assert app.result.regions.posterior(*place)[0] > before[0]
     assert (pixels(plot) != picture).any()
     app.type_cell(page.priors, 1, 1, "1/2")
-    assert app.result.trained.priors[1] == pytest.approx(0.5)
+    assert app.result.model.priors[1] == pytest.approx(0.5)
     app.type_cell(page.priors, 1, 1, "2")
     assert "from 0 to 1" in app.tab.refusal.text()
 
     before = app.result.regions.posterior(56, 14)[0]
     app.push("Spray")
     app.drag(plot, (55, 14), (56, 14), (57, 14))
-    assert len(app.result.trained.data.rows) > 344
+    assert len(app.result.dataset.rows) > 344
     assert app.result.regions.posterior(56, 14)[0] > before
 
 
@@ -59,11 +60,11 @@ def test_other_columns_are_left_out_or_held_and_the_plot_says_which(app):
 
 def test_a_clicked_place_is_explained(app):
     app.go(TOPIC).click(app.page.canvas.plot, (56, 14))
-    shares = app.result.product.posteriors[:, -1]
-    assert app.result.marked == pytest.approx((56, 14), abs=0.1)
+    probabilities = app.result.product.posteriors[:, -1]
+    assert app.result.case_at == pytest.approx((56, 14), abs=0.1)
     app.choose("Mode", "Explain one prediction")
     app.do("finish")
-    np.testing.assert_allclose(app.result.product.posteriors[:, -1], shares)
+    np.testing.assert_allclose(app.result.product.posteriors[:, -1], probabilities)
 
 
 def test_stepping_through_the_product(app):
@@ -100,7 +101,7 @@ def test_a_typed_message_is_tinted_and_stays_text(app):
 def test_confusion_cells_select_their_rows_and_the_model_applies(app, tmp_path):
     page = app.go(TOPIC, "Worse than guessing").page
     app.click(page.matrix, (0, -1))
-    assert len(app.model.selection) == app.result.tested.confusion[1, 0] > 0
+    assert len(app.model.selection) == app.result.validation.confusion[1, 0] > 0
     assert {app.model.table.label.cell(row) for row in app.model.selection} == {"No"}
     app.dialogs.path = tmp_path / "days.csv"
     app.dialogs.path.write_text(
@@ -118,7 +119,7 @@ def test_every_pair_of_axes_draws(app):
     for across, up in ("ac", "ca", "ba"):
         app.choose("Across", across)
         app.choose("Up", up)
-        assert [app.result.trained.data.columns[p].key for p in app.result.places] == [across, up]
+        assert [app.result.dataset.inputs[p].key for p in app.result.places] == [across, up]
         assert pixels(app.page.canvas.plot).std() > 0
     for column in (numbers("x", [1, 2, 4, 6]), categories("x", "ppqq")):
         app.use(Table("one", (column, categories("y", "aabb", "label"))))
@@ -137,7 +138,7 @@ def test_odd_specs_on_awkward_tables(mode):
     for table in AWKWARD.values():
         for spec in (odd, typed):
             try:
-                answered += bool(solve(spec, table).working.formula)
+                answered += bool(naive_bayes.TOPIC.solve(spec, table).working.formula)
             except InputError as error:
                 assert str(error).endswith(".")
     assert answered > 15
@@ -156,5 +157,31 @@ def test_public_files_go_from_the_dialog_to_an_evaluation(app, corpus, name, row
     app.go(TOPIC).open(corpus / "text" / name)
     assert app.result is not None
     app.choose("Mode", "Is it any good?")
-    score = app.result.tested.score
+    score = app.result.validation.score
     assert score.rows == rows and score.accuracy > least > app.result.baseline.accuracy
+
+
+def test_one_click_makes_small_whole_numbers_categories(app):
+    rng = np.random.default_rng(0)
+    grade, y = rng.integers(1, 4, 60), rng.integers(2, size=60)
+    app.go(TOPIC).use(labelled(y, grade=grade, x=rng.normal(size=60)))
+    assert app.page.canvas.tools.isVisible()
+    app.push("Make them categories")
+    assert [column.kind for column in app.result.dataset.inputs] == ["category", "number"]
+    assert not app.page.canvas.tools.isVisible()  # a place in a cell is no value to write
+    assert not any(notice.remedy for notice in app.result.notices)
+    app.window.document.undo()
+    app.settle()
+    assert app.result.dataset.inputs[0].kind == "number"
+
+
+def test_the_curves_follow_the_positive_class_and_a_new_label_forgets_typed_priors(app):
+    page = app.go(TOPIC, "Worse than guessing").page
+    assert page.roc_card.figure.text().startswith("No:")
+    app.choose("Curves for", "Yes")
+    assert page.roc_card.figure.text().startswith("Yes:")
+    app.choose("Priors", "Typed")
+    app.type_cell(app.find("Priors", PriorGrid), 0, 1, "0.9")
+    assert app.result.model.priors[0] == pytest.approx(0.9)
+    app.choose("Label", "Wind")
+    assert (app.model.spec.priors, app.model.spec.weights) == ("data", ())

@@ -1,10 +1,11 @@
 """Texts as bags of words. A word is a run of two or more letters or digits, in lower case."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count, repeat
 
 import numpy as np
@@ -12,8 +13,6 @@ import numpy as np
 from bayesgui import progress
 from bayesgui.arrays import Ints
 
-WORD = re.compile(r"\w\w+")
-_WORD_OR_END = re.compile(WORD.pattern + "|\0")
 _END, _UNKNOWN = -1, -2
 _CHUNK = 4096
 
@@ -33,11 +32,11 @@ class Bags:
 
     @property
     def width(self) -> int:
-        """The distinct words of an average text."""
+        """An average text has this many distinct words."""
         return len(self.words) // len(self.starts) + 1
 
     def entries(self, codes: Ints) -> tuple[Ints, Ints, Ints]:
-        """For every distinct word of these texts: its text's place, the word, and its count."""
+        """Return, for each distinct word of (n,) texts, its text's place, its code and count."""
         first = self.starts[codes]
         lengths = np.where(codes < 0, 0, self.starts[codes + 1] - first)
         owners = np.repeat(np.arange(len(codes)), lengths)
@@ -45,12 +44,23 @@ class Bags:
         return owners, self.words[at], self.counts[at]
 
     def having(self, word: int) -> Ints:
-        """The texts that use a word."""
+        """Return the codes of the texts that use a word."""
         return np.searchsorted(self.starts, np.flatnonzero(self.words == word), "right") - 1
 
 
+def word_pattern(text: str) -> str:
+    """Return the regular expression of a word. A vowel mark or an accent belongs to its word."""
+    return r"\w\w+" if text.isascii() else rf"\w[\w{_combining_marks()}]+"
+
+
+@cache
+def _combining_marks() -> str:
+    characters = map(chr, range(0x300, 0xFE00))  # up to the selectors that follow emoji
+    return "".join(each for each in characters if unicodedata.category(each) in ("Mn", "Mc"))
+
+
 def bag(texts: Sequence[str], vocabulary: Mapping[str, int] | None = None) -> Bags:
-    """With a `vocabulary`, other words are dropped; without one, it is made from the texts."""
+    """Count each text's words. Given a `vocabulary`, drop other words; otherwise make one."""
     if vocabulary is not None:
         known = {**vocabulary, "\0": _END}
         return Bags(vocabulary, *_count(texts, lambda ws: map(known.get, ws, repeat(_UNKNOWN))))
@@ -71,7 +81,8 @@ def _count(
     for start in range(0, len(texts), _CHUNK):
         progress.report("Counting words", start / len(texts))
         chunk = [text.replace("\0", " ") for text in texts[start : start + _CHUNK]]
-        tokens = _WORD_OR_END.findall("\0".join(chunk).lower())
+        joined = "\0".join(chunk).lower()
+        tokens = re.findall(word_pattern(joined) + "|\0", joined)
         ids = np.fromiter(number(tokens), np.int64, len(tokens))
         pairs = ((ids == _END).cumsum() << 32 | ids)[ids >= 0]
         distinct, repeats = np.unique(pairs, return_counts=True)

@@ -14,7 +14,7 @@ _TALLY_WIDTH = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Frequencies:
+class CategoryCounts:
     counts: Floats  # (classes, levels)
     spare: int  # levels that are declared although no row has them, learnt from or not
     smoothing: Smoothing
@@ -31,34 +31,40 @@ class Frequencies:
 
     @cached_property
     def values(self) -> int:
-        """How many values smoothing provides for."""
+        """Smoothing provides for this many values."""
         return int(np.count_nonzero(self.seen)) + self.spare
 
     @cached_property
     def table(self) -> Floats:
-        """(levels + 1, classes) logs; 0 for an unseen level, and in the last row for none."""
-        logs = self.smoothing.log_share(self.counts, self.totals[:, None], self.values)
+        """The log likelihoods are (levels + 1, classes): 0 if unseen, and last, for missing."""
+        logs = self.smoothing.log_probability(self.counts, self.totals[:, None], self.values)
         return np.vstack([np.where(self.seen, logs, 0).T, np.zeros(len(logs))])
 
-    def logs(self, feature: Feature, rows: Rows) -> Floats:
-        logs: Floats = self.table.take(feature.values[rows], axis=0).T
+    def log_probabilities(self, codes: Ints) -> Floats:
+        """Return the (classes, n) log likelihoods of these levels."""
+        logs: Floats = self.table.take(codes, axis=0).T
         return logs
 
+    def logs(self, feature: Feature, rows: Rows) -> Floats:
+        return self.log_probabilities(feature.values[rows])
+
     def left_out(self, feature: Feature, split: Split) -> Callable[[slice], Floats]:
-        """Scores each row by the counts of all the others."""
+        """Return a function that scores rows, (classes, n), each by the counts of the others."""
 
         def logs(rows: slice) -> Floats:
             codes = feature.values[rows]
             own = split.own(rows) * (codes >= 0)
             counts = self.counts[:, codes] - own
-            found = self.smoothing.log_share(counts, self.totals[:, None] - own, self.values)
+            found = self.smoothing.log_probability(counts, self.totals[:, None] - own, self.values)
             return np.where((codes >= 0) & (counts.sum(axis=0) > 0), found, 0)
 
         return logs
 
 
-def fit(features: Sequence[Feature], split: Split, smoothing: Smoothing) -> list[list[Frequencies]]:
-    """For each column, each model's factor."""
+def fit(
+    features: Sequence[Feature], split: Split, smoothing: Smoothing
+) -> list[list[CategoryCounts]]:
+    """Count every column in one pass, and return the factors by column, then by model."""
     groups, size = split.groups, split.size + 1
 
     def share(blocks: Iterable[slice]) -> list[Ints]:
@@ -75,5 +81,5 @@ def fit(features: Sequence[Feature], split: Split, smoothing: Smoothing) -> list
     for parts in zip(*map_shares(share, len(groups), _TALLY_WIDTH), strict=True):
         tally = np.sum(parts, axis=0).reshape(-1, size)[1:].T
         spare = int(np.count_nonzero(tally.sum(axis=0) == 0))
-        found.append([Frequencies(counts, spare, smoothing) for counts in split.learnt(tally)])
+        found.append([CategoryCounts(counts, spare, smoothing) for counts in split.learnt(tally)])
     return found

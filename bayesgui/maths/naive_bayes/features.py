@@ -15,7 +15,7 @@ Rows = slice | Ints
 
 @dataclass(frozen=True, eq=False)
 class Feature:
-    """Numbers with NaN for missing; or codes, with -1, for `levels` categories or into `bags`."""
+    """A column holds (n,) numbers, or codes for `levels` or into `bags`. NaN or -1 is missing."""
 
     values: NDArray[Any]
     levels: int = 0
@@ -24,7 +24,7 @@ class Feature:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """Each row's class. A row labelled `classes` is not learnt from.
+    """A split gives each of (n,) rows its class. A row labelled `classes` is not learnt from.
 
     Without `folds` one model learns from every row; with them, one from all but each fold.
     """
@@ -40,7 +40,7 @@ class Split:
 
     @cached_property
     def groups(self) -> Ints:
-        """Fold and class as one number, or `size`; in a type small enough to sort by radix."""
+        """Each row's fold and class make one number, or `size`, small enough to sort by radix."""
         groups = self.labels
         if self.folds is not None:
             joint = self.folds.astype(np.int32) * self.classes + groups
@@ -49,17 +49,17 @@ class Split:
 
     @cached_property
     def sizes(self) -> Floats:
-        """(models, classes) rows learnt from."""
+        """Each model learns from this many rows of each class: (models, classes)."""
         return self.learnt(np.bincount(self.groups, minlength=self.size + 1))
 
     def learnt(self, tally: Floats | Ints) -> Floats:
-        """Counts by group as each model's counts by class: the total less its own fold's."""
+        """Turn (groups, ...) counts into (models, classes, ...): the total less each own fold."""
         by_fold = tally[: self.size].reshape(self.models, self.classes, *tally.shape[1:])
         counts: Floats = by_fold.astype(float)
         return counts if self.folds is None else counts.sum(axis=0) - counts
 
     def own(self, rows: Rows) -> Floats:
-        """(classes, rows): 1 at each row's class."""
+        """Return (classes, n) indicators of each row's class."""
         own: Floats = (self.labels[rows] == np.arange(self.classes)[:, None]).astype(float)
         return own
 
@@ -69,8 +69,8 @@ class Smoothing:
     each: float = 0.0  # imaginary rows for every value
     shared: float = 0.0  # imaginary rows shared among the values: the m of the m-estimate
 
-    def log_share(self, count: Floats, total: Floats, values: Floats | float) -> Floats:
-        """The log of a smoothed count / total. With nothing at all to go by, values are even."""
+    def log_probability(self, count: Floats, total: Floats, values: Floats | float) -> Floats:
+        """Return the log of a smoothed count / total. With nothing to go by, values are even."""
         values = np.maximum(values, 1)
         added = self.each + self.shared / values
         added = added + (total + added == 0)

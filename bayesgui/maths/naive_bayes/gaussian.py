@@ -26,7 +26,7 @@ class Moments(NamedTuple):
     squares: Floats  # summed, about the mean
 
     def pooled(self) -> "Moments":
-        """Over the first axis. Equal means pool to a variance of exactly zero."""
+        """Pool the moments over the first axis. Equal means pool to a variance of exactly zero."""
         pivot = np.take_along_axis(self.mean, self.size.argmax(axis=0)[None], 0)[0]
         count, offsets = self.size.sum(axis=0), self.mean - pivot
         shift = (self.size * offsets).sum(axis=0) / np.maximum(count, 1)
@@ -38,8 +38,8 @@ class Moments(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Normal:
-    """A class without values borrows the whole column's Gaussian."""
+class Gaussians:
+    """Each array is (classes,). A class without values borrows the whole column's Gaussian."""
 
     moments: Moments
     means: Floats
@@ -50,7 +50,7 @@ class Normal:
         return _log_density(feature.values[rows], self.means[:, None], self.sigmas[:, None])
 
     def left_out(self, feature: Feature, split: Split) -> Callable[[slice], Floats]:
-        """Scores each row by the Gaussians of all the others."""
+        """Return a function that scores rows, (classes, n), each by the others' Gaussians."""
         values, (count, mean, squares) = feature.values, (m[:, None] for m in self.moments)
         sample = cache(partial(_sample, values, split))
 
@@ -80,8 +80,8 @@ class Normal:
         return logs
 
 
-def fit(features: Sequence[Feature], split: Split) -> list[list[Normal]]:
-    """For each column, each model's factor."""
+def fit(features: Sequence[Feature], split: Split) -> list[list[Gaussians]]:
+    """Fit every column in one pass, and return the factors by column, then by model."""
     tally = _tally([feature.values for feature in features], split)
     shape = split.models, split.classes
     return [
@@ -90,7 +90,7 @@ def fit(features: Sequence[Feature], split: Split) -> list[list[Normal]]:
     ]
 
 
-def _fit_column(values: Floats, by_fold: Moments, split: Split) -> list[Normal]:
+def _fit_column(values: Floats, by_fold: Moments, split: Split) -> list[Gaussians]:
     progress.check()
     sample = cache(partial(_sample, values, split))
     if split.folds is None:
@@ -110,7 +110,7 @@ def _fit_column(values: Floats, by_fold: Moments, split: Split) -> list[Normal]:
 
     means, sigmas, floored = _estimate(learnt, floors)
     return [
-        Normal(Moments(*(m[:, i] for m in learnt)), means[:, i], sigmas[:, i], floored[:, i])
+        Gaussians(Moments(*(m[:, i] for m in learnt)), means[:, i], sigmas[:, i], floored[:, i])
         for i in range(split.models)
     ]
 
@@ -118,7 +118,10 @@ def _fit_column(values: Floats, by_fold: Moments, split: Split) -> list[Normal]:
 def _estimate(
     moments: Moments, floors: Callable[[Ints, Floats], Floats]
 ) -> tuple[Floats, Floats, Bools]:
-    """From (classes, models) moments. `floors` is asked only about models where one may bind."""
+    """Return the means, the standard deviations and where they are floored: (classes, models).
+
+    `floors` is asked only about the models where one may bind.
+    """
     whole, empty = moments.pooled(), moments.size == 0
     spread = whole.sigma()
     sigmas = np.where(empty, spread, moments.sigma())
@@ -130,7 +133,7 @@ def _estimate(
 
 
 def _sample(values: Floats, split: Split) -> Ints:
-    """The rows from which the column's resolution is judged."""
+    """Return the rows from which the column's resolution is judged."""
     rows = np.flatnonzero((split.labels < split.classes) & ~np.isnan(values))
     return rows[:: len(rows) // _SAMPLE + 1]
 
@@ -145,8 +148,11 @@ def _log_density(x: Floats, means: Floats, sigmas: Floats) -> Floats:
 
 
 def _tally(columns: Sequence[Floats], split: Split) -> Moments:
-    """(groups, columns) moments. Values are measured from one of their own group's, so classes
-    far from zero or from each other keep their digits."""
+    """Return (groups, columns) moments.
+
+    Values are measured from one of their own group's, so that classes far from zero or from each
+    other keep their digits.
+    """
     groups = split.groups
 
     def block(rows: slice) -> Floats:

@@ -5,26 +5,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.naive_bayes.gaussian import LOG_ROOT_TAU, Normal
+from bayesgui.maths.naive_bayes.gaussian import LOG_ROOT_TAU, Gaussians
 
 _LOWEST = -1e300  # stands for a score of zero where scores are subtracted
 _MOST_CORRELATION = 1 - 1e-6
 
 
 def winners(across: Floats, up: Floats) -> tuple[Ints, Floats]:
-    """From (classes, width) and (classes, height) log scores, whose outer sum is the plane's:
-    the likeliest class at each place, and its posterior, which is 0 where it is undefined."""
+    """Return the likeliest class and its posterior, each (height, width); 0 where undefined.
+
+    The plane's log scores are the outer sum of (classes, width) and (classes, height) ones.
+    """
     scores = up[:, :, None] + across[:, None, :]
     chosen, best = _argmax(scores)
     scores -= np.maximum(best, _LOWEST)
     # Single precision is ample for a colour, and what is clipped away would be slow to raise.
-    shares = np.maximum(scores, -30, out=scores).astype(np.float32)
-    totals = np.exp(shares, out=shares).sum(axis=0)
+    probabilities = np.maximum(scores, -30, out=scores).astype(np.float32)
+    totals = np.exp(probabilities, out=probabilities).sum(axis=0)
     return chosen, (totals >= 1) / totals
 
 
-def borders(scores: Floats, x: Floats, y: Floats) -> Floats:
-    """Where the winner of (classes, len(y), len(x)) scores changes: (segments, 2 ends, x and y)."""
+def boundaries(scores: Floats, x: Floats, y: Floats) -> Floats:
+    """Trace where the winner of (classes, len(y), len(x)) scores changes: (segments, 2, 2)."""
     chosen = _argmax(scores)[0]
     first = chosen[:-1, :-1]
     mixed = (first != chosen[:-1, 1:]) | (first != chosen[1:, :-1]) | (first != chosen[1:, 1:])
@@ -50,7 +52,7 @@ def borders(scores: Floats, x: Floats, y: Floats) -> Floats:
 
 
 def _argmax(scores: Floats) -> tuple[Ints, Floats]:
-    """Over the first axis, along which numpy's own is slow."""
+    """Return the argmax and the maximum over the first axis, along which numpy's own is slow."""
     best = scores.max(axis=0)
     chosen, waiting = np.zeros(best.shape, np.int16), np.ones(best.shape, bool)
     for layer in scores[:-1]:
@@ -60,15 +62,15 @@ def _argmax(scores: Floats) -> tuple[Ints, Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Correlated:
-    """Two columns' Gaussians with the correlation that naive Bayes ignores."""
+class FullCovariances:
+    """Two columns' Gaussians are given the (classes,) correlations that naive Bayes ignores."""
 
-    across: Normal
-    up: Normal
+    across: Gaussians
+    up: Gaussians
     correlations: Floats
 
     def logs(self, x: Floats, y: Floats) -> Floats:
-        """(classes, ...) log densities, for `x` and `y` that broadcast together."""
+        """Return (classes, ...) log densities, for `x` and `y` that broadcast together."""
         each = (slice(None), *[None] * x.ndim)
         r, sigmas = self.correlations[each], (self.across.sigmas[each], self.up.sigmas[each])
         u, v = (x - self.across.means[each]) / sigmas[0], (y - self.up.means[each]) / sigmas[1]
@@ -77,8 +79,10 @@ class Correlated:
         return logs
 
 
-def correlated(across: Normal, up: Normal, x: Floats, y: Floats, labels: Ints) -> Correlated:
-    """From the labelled rows that have both values."""
+def fit_full_covariances(
+    across: Gaussians, up: Gaussians, x: Floats, y: Floats, labels: Ints
+) -> FullCovariances:
+    """Estimate the correlations from the (n,) labelled rows that have both values."""
     classes = len(across.means)
     u, v = (
         (values - normal.means[labels]) / normal.sigmas[labels]
@@ -87,4 +91,4 @@ def correlated(across: Normal, up: Normal, x: Floats, y: Floats, labels: Ints) -
     uv, uu, vv = (np.bincount(labels, part, classes) for part in (u * v, u * u, v * v))
     r = uv / np.maximum(np.sqrt(uu * vv), 1e-300)
     r[across.floored | up.floored] = 0
-    return Correlated(across, up, r.clip(-_MOST_CORRELATION, _MOST_CORRELATION))
+    return FullCovariances(across, up, r.clip(-_MOST_CORRELATION, _MOST_CORRELATION))

@@ -13,7 +13,7 @@ from bayesgui.maths.naive_bayes.features import Feature, Rows, Smoothing, Split
 
 
 @dataclass(frozen=True, eq=False)
-class Wording:
+class WordCounts:
     """The vocabulary is the words that have a count."""
 
     counts: Floats  # (classes, words): uses of each word; for Bernoulli, texts that use it
@@ -32,24 +32,26 @@ class Wording:
 
     @cached_property
     def commonest(self) -> Ints:
-        """The vocabulary, from the most used word down."""
+        """The vocabulary's codes run from the most used word down."""
         return np.argsort(-self.uses, kind="stable")[: self.size]
 
     @property
     def values(self) -> int:
-        """How many values smoothing provides for."""
+        """Smoothing provides for this many values."""
         return 2 if self.bernoulli else self.size
 
-    def log_shares(self, words: Ints, present: bool = True) -> Floats:
+    def log_probabilities(self, words: Ints, present: bool = True) -> Floats:
         counts, totals = self.counts[:, words], self.totals[:, None]
-        return self.smoothing.log_share(counts if present else totals - counts, totals, self.values)
+        return self.smoothing.log_probability(
+            counts if present else totals - counts, totals, self.values
+        )
 
     def logs(self, feature: Feature, rows: Rows) -> Floats:
         codes = feature.values[rows]
         return self._logs(feature, codes, np.zeros((len(self.totals), len(codes))))
 
     def left_out(self, feature: Feature, split: Split) -> Callable[[slice], Floats]:
-        """Scores each row by the counts, and the vocabulary, of all the others."""
+        """Return a function that scores rows, each by the others' counts and vocabulary."""
 
         def logs(rows: slice) -> Floats:
             codes = feature.values[rows]
@@ -58,7 +60,7 @@ class Wording:
         return logs
 
     def _logs(self, feature: Feature, codes: Ints, own: Floats) -> Floats:
-        """`own` is 1 where a text's words are first to be taken out of a class's counts."""
+        """Score texts, (classes, n). Where `own` is 1, a text first leaves that class's counts."""
         assert feature.bags is not None
         owners, words, repeats = feature.bags.entries(codes)
         weights = np.ones(len(words)) if self.bernoulli else repeats.astype(float)
@@ -69,7 +71,9 @@ class Wording:
         counts = self.counts[:, words] - own[:, owners] * weights
         known = counts.sum(axis=0) > 0
         if self.bernoulli:
-            present = self.smoothing.log_share(counts, (self.totals[:, None] - own)[:, owners], 2)
+            present = self.smoothing.log_probability(
+                counts, (self.totals[:, None] - own)[:, owners], 2
+            )
             at = own.astype(np.intp)[:, owners], np.arange(len(own))[:, None], words
             absent, impossible = (
                 np.where(own, whole[1, :, None], whole[0, :, None]) - summed(each[at])
@@ -79,21 +83,26 @@ class Wording:
             return np.where(codes < 0, 0, logs)
         lengths, lost = summed(np.array([weights, ~known & (self.uses[words] > 0)]))
         totals, sizes = self.totals[:, None] - own * lengths, self.size - lost
-        shares = self.smoothing.log_share(counts, totals[:, owners], sizes[owners])
-        return summed(np.where(known, shares * weights, 0))
+        probabilities = self.smoothing.log_probability(counts, totals[:, owners], sizes[owners])
+        return summed(np.where(known, probabilities * weights, 0))
 
     @cached_property
     def _absences(self) -> list[tuple[Floats, Floats]]:
-        """The log chance that a text lacks each word, as (2, classes, words) with its sums: for a
-        class as it is, and one text short. Zero chances are counted apart, to be subtracted too."""
+        """The log probabilities that a text lacks each word are (2, classes, words), with sums.
+
+        They are for a class as it is, and one text short. Zeros are counted apart, so that they
+        can be subtracted too.
+        """
         totals = np.maximum(self.totals - np.arange(2)[:, None], 0)[..., None]
-        logs = np.where(self.uses, self.smoothing.log_share(totals - self.counts, totals, 2), 0)
+        logs = np.where(
+            self.uses, self.smoothing.log_probability(totals - self.counts, totals, 2), 0
+        )
         zero = np.isinf(logs)
         return [(part, part.sum(axis=2)) for part in (np.where(zero, 0, logs), zero.astype(float))]
 
 
-def fit(feature: Feature, split: Split, smoothing: Smoothing, bernoulli: bool) -> list[Wording]:
-    """Each model's factor."""
+def fit(feature: Feature, split: Split, smoothing: Smoothing, bernoulli: bool) -> list[WordCounts]:
+    """Count the words, and return each model's factor."""
     bags, codes = feature.bags, feature.values
     assert bags is not None
     tally = np.zeros((split.size + 1, len(bags.vocabulary)))
@@ -107,4 +116,4 @@ def fit(feature: Feature, split: Split, smoothing: Smoothing, bernoulli: bool) -
     totals = counts.sum(axis=2)
     if bernoulli:
         totals = split.learnt(np.bincount(split.groups[codes >= 0], minlength=split.size))
-    return [Wording(*pair, bernoulli, smoothing) for pair in zip(counts, totals, strict=True)]
+    return [WordCounts(*pair, bernoulli, smoothing) for pair in zip(counts, totals, strict=True)]

@@ -1,39 +1,39 @@
 """The naive Bayes classifier."""
 
+from msgspec.structs import replace
+
 from bayesgui.data.table import Table
-from bayesgui.protocol.topic import Sheet, Topic
-from bayesgui.topics import inputs
-from bayesgui.topics.naive_bayes import data, presets, sheets
-from bayesgui.topics.naive_bayes.evaluate import Evaluated, evaluate
+from bayesgui.datasets import defaults
+from bayesgui.learners.naive_bayes import NEEDS
+from bayesgui.protocol.topic import Mode, Topic
+from bayesgui.topics.naive_bayes import presets
+from bayesgui.topics.naive_bayes.evaluate import evaluate
 from bayesgui.topics.naive_bayes.explain import explain
 from bayesgui.topics.naive_bayes.regions import map_regions, plottable
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult, train
 
-
-def solve(spec: NaiveSpec, table: Table) -> NaiveResult:
-    modes = {"regions": map_regions, "explain": explain, "evaluate": evaluate}
-    return modes[spec.mode](spec, train(spec, table))
+REGIONS = Mode("regions", "Decision regions", map_regions, NEEDS)
+EXPLAIN = Mode("explain", "Explain one prediction", explain, NEEDS)
+EVALUATE = Mode("evaluate", "Is it any good?", evaluate, NEEDS)
 
 
 def _on_table_chosen(spec: NaiveSpec, table: Table) -> NaiveSpec:
-    """Smoothing goes back to the default, so that an example's lack of it cannot carry over."""
-    label = inputs.label_column(table, "")
-    columns = data.wanted(table, label.key if label else "", None)[0]
+    """Put smoothing back to the default, so that an example's lack of it cannot carry over."""
+    columns = defaults.inputs_of(table, spec.data, NEEDS)[0]
     no_axis = bool(columns) and not any(map(plottable, columns))
-    mode = "evaluate" if no_axis and spec.mode == "regions" else spec.mode
+    mode = "evaluate" if no_axis and REGIONS.active(spec) else spec.mode
     return NaiveSpec(table=spec.table, mode=mode, folds=spec.folds, seed=spec.seed, full=spec.full)
+
+
+def _on_label_chosen(spec: NaiveSpec, _: Table) -> NaiveSpec:
+    """Forget typed priors, which were for the other label's classes."""
+    return replace(spec, priors="data" if spec.priors == "typed" else spec.priors, weights=())
 
 
 TOPIC = Topic(
     opening=presets.OPENING,
-    solve=solve,
-    on_table_chosen=_on_table_chosen,
+    modes=(REGIONS, EXPLAIN, EVALUATE),
     presets=presets.PRESETS,
-    sheets=(
-        Sheet("predictions", sheets.predictions),
-        Sheet("held-out predictions", sheets.held_out, lambda r: isinstance(r, Evaluated)),
-        Sheet("counts", sheets.learnt),
-    ),
-    apply=sheets.apply,
+    on_table_chosen=_on_table_chosen,
+    on_label_chosen=_on_label_chosen,
 )

@@ -7,16 +7,16 @@ from dataclasses import replace as altered
 from msgspec.structs import replace
 
 from bayesgui import words
-from bayesgui.data.table import categories
+from bayesgui.data.table import categories, numbers
+from bayesgui.datasets.dataset import check_size
 from bayesgui.maths.naive_bayes.features import Feature
-from bayesgui.topics.naive_bayes.data import Data
-from bayesgui.topics.naive_bayes.matching import matched
+from bayesgui.topics.naive_bayes.fitting import Fit
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A cell and a feature of one row for each of the model's columns."""
+    """A case has a cell, and a feature of one row, for each of the model's columns."""
 
     row: int | None  # None if it was typed
     cells: tuple[str, ...]
@@ -27,35 +27,38 @@ class Case:
         return "the query" if self.row is None else f"row {self.row + 1:,}"
 
 
-def of_row(data: Data, row: int) -> Case:
-    row = min(row, data.table.rows - 1)
-    features = (altered(f, values=f.values[row : row + 1]) for f in data.features)
-    return Case(row, tuple(column.cell(row) for column in data.columns), tuple(features))
+def of_row(fit: Fit, row: int) -> Case:
+    row = min(row, fit.dataset.table.rows - 1)
+    features = (altered(f, values=f.values[row : row + 1]) for f in fit.encoded.whole)
+    return Case(row, tuple(column.cell(row) for column in fit.dataset.inputs), tuple(features))
 
 
-def typed(data: Data, given: Mapping[str, str]) -> Case:
-    cells = tuple(given.get(column.key, "") for column in data.columns)
-    features = (
-        matched(column, feature, categories(column.name, [cell or None]))
-        for column, feature, cell in zip(data.columns, data.features, cells, strict=True)
-    )
-    return Case(None, cells, tuple(features))
+def typed(fit: Fit, given: Mapping[str, str]) -> Case:
+    """Read cells that are given by column key, as those of a second table would be read."""
+    fields = fit.model.schema.inputs
+    cells = tuple(given.get(field.key, "") for field in fields)
+    inputs = [
+        field.read(categories(field.name, [cell or None]))
+        for field, cell in zip(fields, cells, strict=True)
+    ]
+    return Case(None, cells, fit.model.features(inputs))
 
 
-def case_of(spec: NaiveSpec, data: Data) -> Case:
-    return of_row(data, spec.row) if spec.query is None else typed(data, dict(spec.query))
+def case_of(spec: NaiveSpec, fit: Fit) -> Case:
+    return of_row(fit, spec.row) if spec.query is None else typed(fit, dict(spec.query))
 
 
 def with_row(spec: NaiveSpec, row: int) -> NaiveSpec:
     return replace(spec, row=row, query=None)
 
 
-def with_cell(spec: NaiveSpec, data: Data, place: int, text: str) -> NaiveSpec:
+def with_cell(spec: NaiveSpec, fit: Fit, place: int, text: str) -> NaiveSpec:
     """Change one cell of the case, which makes it a query. Nothing typed means missing."""
-    column, text = data.columns[place], text.strip()
+    column, text = fit.dataset.inputs[place], text.strip()
     if text and column.kind == "number":
-        text = words.exact(words.parse_number(text))
-    cells = zip((c.key for c in data.columns), case_of(spec, data).cells, strict=True)
+        value = words.parse_number(text)
+        check_size(numbers(column.name, [value]))  # refuses what is too large to square
+        text = words.exact(value)
+    cells = zip(fit.dataset.keys, case_of(spec, fit).cells, strict=True)
     query = dict(spec.query or cells) | {column.key: text}
-    typed(data, query)  # a value that cannot be used is refused here, with the old one kept
     return replace(spec, query=tuple(query.items()))

@@ -1,21 +1,30 @@
 """Cross-validation: how the classifier does on rows that it has not seen."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bayesgui import progress, words
-from bayesgui.arrays import Ints
+from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
-from bayesgui.maths.naive_bayes import validation
-from bayesgui.maths.naive_bayes.model import fit, likeliest
-from bayesgui.maths.naive_bayes.validation import Calibration, HeldOut, Roc
+from bayesgui.data import edits
+from bayesgui.data.table import Table, numbers
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.errors import InputError
+from bayesgui.learners.model import Probabilities
+from bayesgui.maths.naive_bayes import classifier, validation
+from bayesgui.maths.naive_bayes.validation import Calibration, Roc
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.report import Working
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.topics.naive_bayes.fitting import Fit, fit_of
+from bayesgui.topics.naive_bayes.result import NaiveResult, out_of
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult, Trained
+
+_MOST_TABULATED = 30  # classes in a written confusion matrix
+_MOST_IDS = 1000  # that are left out one at a time
+_MOST_POOLED = 10_000_000  # classes × folds², as each fold's Gaussians pool all the others
 
 
 @dataclass(frozen=True)
@@ -30,45 +39,129 @@ class Score:
 
 
 @dataclass(frozen=True, eq=False)
-class Tested:
-    held_out: HeldOut
-    folds: Ints | None  # each row's; None for leave-one-out
-    chosen: Ints
+class CrossValidation:
+    """Arrays have an entry for each of the dataset's rows."""
+
+    held_out: Probabilities
+    losses: Floats
+    folds: Ints | None  # None where each row is a fold
     confusion: Ints  # (true, predicted), with a last column for the undefined if there are any
     score: Score
+    unlearnt: Ints  # the classes whose rows are all in one fold
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Evaluated(NaiveResult):
+class Evaluation(NaiveResult):
     method: str
     folds: int
-    tested: Tested
+    validation: CrossValidation
+    training: Score
     commonest: int
     baseline: Score
     positive: int
     roc: Roc | None
     calibration: Calibration
 
+    def describe(self) -> Report:
+        score, classes = self.validation.score, self.model.classes
+        givens = [*self.settings(), Fact("Test", self.method)]
+        if not self.spec.leave_one_out and self.validation.folds is not None:
+            givens.append(Fact("Seed", str(self.spec.seed)))
+        givens.append(Fact("Curves for", classes[self.positive]))
+        answers = [
+            Fact("Held-out rows right", *out_of(score.correct, score.rows)),
+            Fact("Log loss", score.log_loss),
+            Fact("Area under the ROC curve", self.roc.area if self.roc else math.nan),
+        ]
+        rates = dict.fromkeys(("mean prediction", "observed"), words.percent)
+        few = len(classes) <= _MOST_TABULATED
+        tables = [
+            Listing("each row, held out", self._each_row, "step"),
+            self.classes(),
+            Listing(
+                "scores",
+                self._scores,
+                formats={"accuracy": words.percent, "log loss": words.number},
+            ),
+            Listing("confusion matrix", self._confusion, "answer" if few else None),
+            Listing("calibration", self._calibration, formats=rates),
+            *self.exports(Listing("held-out predictions", self._held_out, None, exported=True)),
+        ]
+        return Report("How does it do on rows it has not seen?", givens, answers, tables)
 
-def evaluate(spec: NaiveSpec, trained: Trained) -> Evaluated:
-    data = trained.data
-    sizes, rows = data.split.sizes[0], len(data.rows)
-    folds = rows if spec.leave_one_out else min(spec.folds, rows)
-    tested = _tested(trained, folds, spec.seed if folds < rows else 0)
+    def rows_in(self, true: int, predicted: int) -> Ints:
+        """Return the table's rows in a cell of the confusion matrix."""
+        dataset, chosen = self.dataset, self.validation.held_out.chosen
+        wanted = predicted if predicted < len(dataset.classes) else -1
+        rows: Ints = dataset.rows[(dataset.labels == true) & (chosen == wanted)]
+        return np.unique(rows) if dataset.table.weight else rows
+
+    def _scores(self) -> Table:
+        always = f"Always “{words.clipped(self.model.classes[self.commonest], 20)}”"
+        scores = self.validation.score, self.baseline, self.training
+        return tabulated(
+            "scores",
+            ("method", [self.method, always, "On its own training rows"]),
+            ("right", [score.correct for score in scores]),
+            ("accuracy", [score.accuracy for score in scores]),
+            ("log loss", [score.log_loss for score in scores]),
+        )
+
+    def _confusion(self) -> Table:
+        classes = self.model.classes
+        columns = zip((*classes, "undefined"), self.validation.confusion.T, strict=False)
+        return tabulated("confusion matrix", ("true \\ predicted", classes), *columns)
+
+    def _calibration(self) -> Table:
+        bins = self.calibration
+        columns = ("mean prediction", bins.predicted), ("observed", bins.observed)
+        return tabulated("calibration", *columns, ("rows", bins.rows))
+
+    def _each_row(self) -> Table:
+        labels = replace(self.dataset.table, columns=(self.dataset.label,))
+        return edits.numbered(self._held_out(labels), self.dataset.rows)
+
+    def _held_out(self, table: Table | None = None) -> Table:
+        """Put its prediction beside each row. One that counts as three is there three times."""
+        table, folds = table or self.dataset.table, self.validation.folds
+        uncounted = tuple(column for column in table.columns if column.role != "weight")
+        table = edits.taken(replace(table, columns=uncounted), self.dataset.rows)
+        if folds is not None:
+            table = edits.beside(table, table.name, [numbers("fold", folds + 1)])
+        return self.validation.held_out.beside(table, self.model.schema, "held-out predictions")
+
+
+def evaluate(spec: NaiveSpec, table: Table) -> Evaluation:
+    fit = fit_of(spec, table)
+    dataset, sizes = fit.dataset, fit.model.sizes
+    rows, ids = len(dataset.rows), _ids(dataset)
+    units = rows if ids is None else int(ids.max()) + 1
+    folds = units if spec.leave_one_out else min(spec.folds, units)
+    most = min(_MOST_IDS, math.isqrt(_MOST_POOLED // len(sizes)))
+    if ids is not None and folds > most:
+        raise InputError(
+            f"Rows that share {_id_name(dataset)} must be left out together, which takes a model "
+            f"for each of its {units:,} values, and the limit is {most:,}. Use k-fold instead."
+        )
+    tested = _cross_validate(fit, folds, spec.seed if folds < units else 0)
     commonest, score = int(sizes.argmax()), tested.score
     baseline = Score(int(sizes.max()), rows, float(-(sizes @ np.log(sizes / rows)) / rows))
-    rarest = len(sizes) - 1 - int(sizes[::-1].argmin())
-    positive = data.classes.index(spec.positive) if spec.positive in data.classes else rarest
-    method = f"{folds}-fold cross-validation" if folds < rows else "Leave-one-out"
-    others = f"the other {words.counted(folds - 1, 'fold' if folds < rows else 'row')}"
-    roc, calibration = _curves(trained, tested, positive)
-    return Evaluated(
+    classes = dataset.classes  # a class that reads as yes may have no rows
+    positive = (
+        classes.index(dataset.positive) if dataset.positive in classes else int(sizes.argmin())
+    )
+    if folds < units:
+        method, unit = f"{folds}-fold cross-validation", "fold"
+    else:
+        method, unit = ("Leave-one-out", "row") if ids is None else ("Leave one id out", "id")
+    roc, calibration = _curves(dataset, tested, positive)
+    return Evaluation(
         spec=spec,
         working=Working(
             method,
-            f"Each row was predicted from {others} alone, and {score.correct:,} of {rows:,} were "
-            f"right: {words.percent(score.accuracy)}. Always answering {data.named(commonest)} "
-            f"gets {words.percent(baseline.accuracy)}.",
+            f"Each row was predicted from the other {words.counted(folds - 1, unit)} alone, and "
+            f"{score.correct:,} of {rows:,} were right: {words.percent(score.accuracy)}. Always "
+            f"answering {fit.named(commonest)} gets {words.percent(baseline.accuracy)}.",
             (
                 rf"\text{{accuracy}} = \tfrac{{{score.correct}}}{{{rows}}} "
                 rf"= {latex.number(score.accuracy)},\;",
@@ -76,11 +169,14 @@ def evaluate(spec: NaiveSpec, trained: Trained) -> Evaluated:
                 f"= {latex.number(score.log_loss)}",
             ),
         ),
-        notices=(*_notices(trained, tested), *trained.notices),
-        trained=trained,
+        notices=(*_warnings(fit, tested), *_grouping(dataset, units), *fit.notices),
+        dataset=dataset,
+        model=fit.model,
+        fit=fit,
         method=method,
         folds=folds,
-        tested=tested,
+        validation=tested,
+        training=Score(fit.correct, rows, math.nan),
         commonest=commonest,
         baseline=baseline,
         positive=positive,
@@ -89,56 +185,92 @@ def evaluate(spec: NaiveSpec, trained: Trained) -> Evaluated:
     )
 
 
-def rows_in(result: Evaluated, true: int, predicted: int) -> Ints:
-    """The rows in a cell of the confusion matrix."""
-    split = result.trained.data.split
-    chosen = predicted if predicted < split.classes else -1
-    return np.flatnonzero((split.labels == true) & (result.tested.chosen == chosen))
+@remembered()
+def _ids(dataset: Dataset) -> Ints | None:
+    """Number the rows' ids from 0, if there are several to hold out. A missing one is its own."""
+    if dataset.group is None:
+        return None
+    values, missing = dataset.values(dataset.group), dataset.group.missing[dataset.rows]
+    distinct, known = np.unique(values[~missing], return_inverse=True)
+    ids: Ints = len(distinct) + missing.cumsum() - 1
+    ids[~missing] = known
+    return ids if 0 < ids.max() < len(ids) - 1 else None
+
+
+def _id_name(dataset: Dataset) -> str:
+    return words.quoted(dataset.group.name if dataset.group else "")
+
+
+def _grouping(dataset: Dataset, units: int) -> list[Notice]:
+    if dataset.group is None:
+        return []
+    if units == len(dataset.rows):
+        text = f"Every row has the same {_id_name(dataset)}, so the test says nothing of a new one."
+        return [Notice(text, "data")] if np.ptp(dataset.values(dataset.group)) == 0 else []
+    text = (
+        f"Rows that share {_id_name(dataset)} are held out together, so each of its {units:,} "
+        "values is new to the model that predicts it."
+    )
+    return [Notice(text, "data")]
 
 
 @remembered()
-def _tested(trained: Trained, folds: int, seed: int) -> Tested:
+def _cross_validate(fit: Fit, folds: int, seed: int) -> CrossValidation:
     progress.report("Cross-validating")
-    data = trained.data
-    split, rows = data.split, len(data.rows)
-    if folds == rows:
-        held = validation.leave_one_out(data.features, split, trained.model.factors, trained.prior)
+    encoded, model, ids = fit.encoded, fit.model, _ids(fit.dataset)
+    split, used, labels = encoded.split, encoded.used, fit.dataset.labels
+    if folds == len(labels):
+        held = validation.leave_one_out(encoded.features, split, model.factors, model.prior)
+        unlearnt = model.sizes == 1
     else:
-        data.check_size(folds)
-        split = validation.stratified(split, folds, np.random.default_rng(seed))
-        factors = fit(data.features, split, trained.smoothing, trained.bernoulli)
-        held = validation.k_fold(data.features, split, factors, trained.prior)
-    chosen = likeliest(held.probabilities)
-    confusion = validation.confusion(split.labels, chosen, split.classes)
-    score = Score(int(confusion.trace()), rows, float(held.losses[data.rows].mean()))
-    shown = confusion if confusion[:, -1].any() else confusion[:, :-1]
-    return Tested(held, split.folds, chosen, shown, score)
+        encoded.check_size(folds)
+        rng, options = np.random.default_rng(seed), model.options
+        if ids is None:
+            split = validation.stratified(split, folds, rng)
+        else:
+            split = validation.grouped(split, used, ids, folds, rng)
+        bernoulli = options.text == "bernoulli"
+        factors = classifier.fit(encoded.features, split, options.pseudocounts, bernoulli)
+        held = validation.k_fold(encoded.features, split, factors, model.prior)
+        unlearnt = split.sizes.min(axis=0) == 0
+    held_out, losses = Probabilities(model.classes, held.probabilities[:, used]), held.losses[used]
+    confusion = validation.confusion(labels, held_out.chosen, split.classes)
+    return CrossValidation(
+        held_out,
+        losses,
+        None if split.folds is None else split.folds[used],
+        confusion if confusion[:, -1].any() else confusion[:, :-1],
+        Score(int(confusion.trace()), len(labels), float(losses.mean())),
+        np.flatnonzero(unlearnt),
+    )
 
 
 @remembered()
-def _curves(trained: Trained, tested: Tested, index: int) -> tuple[Roc | None, Calibration]:
-    split = trained.data.split
-    judged = (split.labels < split.classes) & (tested.chosen >= 0)
-    chances, positive = tested.held_out.probabilities[index][judged], split.labels[judged] == index
-    return validation.roc(chances, positive), validation.calibration(chances, positive)
+def _curves(
+    dataset: Dataset, tested: CrossValidation, index: int
+) -> tuple[Roc | None, Calibration]:
+    judged = tested.held_out.chosen >= 0
+    predicted = tested.held_out.probabilities[index][judged]
+    positive = dataset.labels[judged] == index
+    return validation.roc(predicted, positive), validation.calibration(predicted, positive)
 
 
-def _notices(trained: Trained, tested: Tested) -> list[Notice]:
-    data, found = trained.data, []
-    if len(lone := np.flatnonzero(data.split.sizes[0] == 1)):
-        names = words.listed(map(data.named, lone.tolist()), 3)
+def _warnings(fit: Fit, tested: CrossValidation) -> list[Notice]:
+    sizes, found = fit.model.sizes, []
+    if len(tested.unlearnt):
+        names = words.listed(map(fit.named, tested.unlearnt.tolist()), 3)
+        holder = "row is" if sizes[tested.unlearnt].max() == 1 else "fold has"
         found.append(
-            f"Only one row is {names}; while it is held out, its class cannot be predicted."
+            f"Only one {holder} {names}; while it is held out, its class cannot be predicted."
         )
-    if undefined := len(data.rows) - int(tested.confusion[:, : len(data.classes)].sum()):
+    if undefined := tested.score.rows - int(tested.confusion[:, : len(sizes)].sum()):
         found.append(
             f"Every class scored zero for {words.counted(undefined, 'row')}. That counts as wrong, "
             "leaves the log loss undefined, and is left off the curves. Try smoothing."
         )
     elif math.isinf(tested.score.log_loss):
-        impossible = np.count_nonzero(np.isinf(tested.held_out.losses[data.rows]))
+        impossible = words.counted(int(np.count_nonzero(np.isinf(tested.losses))), "row")
         found.append(
-            f"The true class had probability zero for {words.counted(int(impossible), 'row')}, so "
-            "the log loss is infinite."
+            f"The true class had probability zero for {impossible}, so the log loss is infinite."
         )
-    return [Notice(text, warning=True) for text in found]
+    return [Notice(text, "fit", warning=True) for text in found]

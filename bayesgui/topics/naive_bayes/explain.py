@@ -1,5 +1,6 @@
 """One prediction, a factor at a time."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,24 +9,26 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
-from bayesgui.maths.naive_bayes.bags import WORD
+from bayesgui.data.table import Table
+from bayesgui.maths.naive_bayes.bags import word_pattern
 from bayesgui.notices import Notice
+from bayesgui.protocol.report import Report
 from bayesgui.protocol.topic import Timeline
-from bayesgui.topics.naive_bayes import counts, working
+from bayesgui.topics.naive_bayes import counts, tables, working
 from bayesgui.topics.naive_bayes.case import case_of
+from bayesgui.topics.naive_bayes.fitting import Fit, fit_of, parameters
 from bayesgui.topics.naive_bayes.product import Product, Term, product
+from bayesgui.topics.naive_bayes.result import NaiveResult
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult, Trained, parameters
 
 _MOST_BARS = 9
 _LONGEST_LABEL = 19
-_MOST_LINES = 100  # of counts, for each column
 _LONGEST_MESSAGE = 3000
 
 
 @dataclass(frozen=True, eq=False)
 class Waterfall:
-    """Log-odds of the predicted class against its rival. An infinite bar runs to the edge."""
+    """Bars add up the log-odds of the prediction against its rival. ∞ runs to the edge."""
 
     names: list[str]
     weights: Floats
@@ -36,7 +39,7 @@ class Waterfall:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Explained(NaiveResult):
+class Explanation(NaiveResult):
     product: Product
     taken: int  # how many terms have been multiplied in
     finished: bool
@@ -46,26 +49,45 @@ class Explained(NaiveResult):
     # Its text in pieces, each with a strength from -1, for the rival, to 1.
     tints: list[tuple[str, float]]
 
+    def describe(self) -> Report:
+        fit, found, step = self.fit, self.product, self.taken - 1
+        places = range(len(self.dataset.inputs))
+        return Report(
+            "What decides this prediction?",
+            self.settings(),
+            tables.prediction(fit, found, step),
+            [
+                tables.case(fit, found, places),
+                *([] if self.finished else [tables.one_step(fit, found, step)]),
+                tables.posterior(fit, found, step),
+                tables.factors(fit, found, self.taken),
+                counts.listing(fit, found, places),
+                *self.exports(),
+            ],
+            lambda: working.rule(fit),
+        )
 
-def explain(spec: NaiveSpec, trained: Trained) -> Explained:
-    found, lines = _worked(trained, replace(spec, step=0))
+
+def explain(spec: NaiveSpec, table: Table) -> Explanation:
+    fit = fit_of(spec, table)
+    found, lines = _worked(fit, replace(spec, step=0))
     last = len(found.terms)
     step = min(spec.step, last)
     taken, finished = min(step + 1, last), step == last
     first, second = found.ranking[:2]
     with np.errstate(invalid="ignore"):
         weights = np.array([term.logs[first] - term.logs[second] for term in found.terms])
-    message = next((i for i, c in enumerate(trained.data.columns) if c.kind == "text"), None)
+    message = next((i for i, c in enumerate(fit.dataset.inputs) if c.kind == "text"), None)
     caption = "The posterior" if finished else f"Factor {step} of {last - 1}"
-    return Explained(
+    return Explanation(
         spec=spec,
-        working=working.last_step(trained, found)
+        working=working.last_step(fit, found)
         if finished
-        else working.factor_step(spec, trained, found, step),
+        else working.factor_step(spec, fit, found, step),
         notices=(
             *working.dropped_notices(found),
-            *([working.handout_notice(trained, found)] if finished else _economy(trained)),
-            *trained.notices,
+            *([working.handout_notice(fit, found)] if finished else _economy(fit)),
+            *fit.notices,
         ),
         timeline=Timeline(
             step,
@@ -74,11 +96,13 @@ def explain(spec: NaiveSpec, trained: Trained) -> Explained:
             caption if step else "The prior",
             "Multiply" if step < last - 1 else "Divide",
         ),
-        trained=trained,
+        dataset=fit.dataset,
+        model=fit.model,
+        fit=fit,
         product=found,
         taken=taken,
         finished=finished,
-        waterfall=_waterfall([_label(trained, term) for term in found.terms], weights, taken),
+        waterfall=_waterfall([_label(fit, term) for term in found.terms], weights, taken),
         lines=lines,
         message=message,
         tints=[] if message is None else _tints(found, message, weights, taken),
@@ -86,27 +110,24 @@ def explain(spec: NaiveSpec, trained: Trained) -> Explained:
 
 
 @remembered()
-def _worked(trained: Trained, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
-    found = product(trained, case_of(spec, trained.data), range(len(trained.data.columns)))
-    asked: dict[int, list[int]] = {}
-    for term in found.terms:
-        if term.code >= 0:
-            asked.setdefault(term.place, []).append(term.code)
-    return found, counts.lines(trained, _MOST_LINES, asked)
+def _worked(fit: Fit, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
+    found = product(fit, case_of(spec, fit), range(len(fit.dataset.inputs)))
+    return found, counts.lines_for(fit, found)
 
 
-def _economy(trained: Trained) -> list[Notice]:
-    naive, joint = parameters(trained) or (0, 0)
+def _economy(fit: Fit) -> list[Notice]:
+    naive, joint = parameters(fit.model) or (0, 0)
     if joint <= naive:
         return []
     needed = f"{joint:,}" if joint < 10**12 else "over a trillion"
-    return [Notice(f"The model has {naive:,} parameters; a full joint table would need {needed}.")]
+    text = f"The model has {naive:,} parameters; a full joint table would need {needed}."
+    return [Notice(text, "teaching")]
 
 
-def _label(trained: Trained, term: Term) -> str:
-    """The column alone, where there is no room for its value too."""
+def _label(fit: Fit, term: Term) -> str:
+    """Name a bar, by its column alone where there is no room for its value too."""
     long = term.kind in ("number", "category") and len(term.name) > _LONGEST_LABEL
-    return trained.data.columns[term.place].name if long else term.name
+    return fit.dataset.inputs[term.place].name if long else term.name
 
 
 def _waterfall(names: list[str], weights: Floats, taken: int) -> Waterfall:
@@ -116,14 +137,14 @@ def _waterfall(names: list[str], weights: Floats, taken: int) -> Waterfall:
         reached = np.append(totals, _strongest(names, weights)[1].cumsum())
     finite = reached[np.isfinite(reached)]
     room = max(float(np.ptp(finite)), 1.0)
-    low = float(finite.min()) - room * (-np.inf in reached)
-    high = float(finite.max()) + room * (np.inf in reached)
+    low = float(finite.min()) - (room if -np.inf in reached else 0)
+    high = float(finite.max()) + (room if np.inf in reached else 0)
     edges = np.nan_to_num(totals, posinf=high, neginf=low)
     return Waterfall(labels, heights, edges, totals[-1], min(len(names), _MOST_BARS), (low, high))
 
 
 def _strongest(names: list[str], weights: Floats) -> tuple[list[str], Floats]:
-    """The prior and the weightiest terms in order, then the rest as one."""
+    """Return the prior and the weightiest terms in order, then the rest as one."""
     if len(names) <= _MOST_BARS:
         return names, weights
     order = 1 + np.argsort(-np.abs(weights[1:]), kind="stable")
@@ -145,7 +166,7 @@ def _tints(found: Product, place: int, weights: Floats, taken: int) -> list[tupl
     }
     scale = max([1.0, *(abs(weight) for weight, _ in each.values() if np.isfinite(weight))])
     pieces, end = [], 0
-    for match in WORD.finditer(text):
+    for match in re.finditer(word_pattern(text), text):
         weight, shown = each.get(bags.vocabulary.get(match[0].lower(), -1), (0.0, False))
         strength = min(max(weight / scale, -1), 1) if shown else 0.0
         pieces += [(text[end : match.start()], 0.0), (match[0], strength)]

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import END, Preset
 from bayesgui.topics.naive_bayes.spec import NaiveSpec, Query
 
@@ -15,7 +16,9 @@ def _day(outlook: str, temperature: str) -> Query:
     )
 
 
-OPENING = NaiveSpec(table="sample:penguins", row=19)
+# The year has three values. Saying that it is a number spares the opening view a question.
+_PENGUINS = NaiveSpec(table="sample:penguins", data=Selection(kinds=(("year", "number"),)))
+OPENING = replace(_PENGUINS, row=19)
 TENNIS = NaiveSpec(
     table="sample:tennis", mode="explain", smoothing="none", query=_day("Sunny", "Cool")
 )
@@ -74,11 +77,16 @@ PRESETS = (
     Preset(
         "Worse than guessing",
         "PlayTennis gets 13 of its own 14 days right. On days it has not seen, it loses to “Yes”.",
-        NaiveSpec(table="sample:tennis", mode="evaluate", leave_one_out=True),
+        NaiveSpec(
+            table="sample:tennis",
+            data=Selection(positive="No"),
+            mode="evaluate",
+            leave_one_out=True,
+        ),
     ),
     Preset(
         "Testing on penguins",
         "Numbers, categories and gaps in one model. Click a cell to select its rows.",
-        NaiveSpec(table="sample:penguins", mode="evaluate"),
+        replace(_PENGUINS, mode="evaluate"),
     ),
 )

@@ -1,6 +1,7 @@
 """One prediction as a product of terms, each with the fraction that a person would write."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,14 +12,15 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.naive_bayes.bags import WORD
-from bayesgui.maths.naive_bayes.categorical import Frequencies
+from bayesgui.maths.decisions import TIE, likeliest
+from bayesgui.maths.naive_bayes.bags import word_pattern
+from bayesgui.maths.naive_bayes.categorical import CategoryCounts
+from bayesgui.maths.naive_bayes.classifier import softmax
 from bayesgui.maths.naive_bayes.features import Smoothing
-from bayesgui.maths.naive_bayes.model import TIE, likeliest, normalised
-from bayesgui.maths.naive_bayes.text import Wording
+from bayesgui.maths.naive_bayes.text import WordCounts
 from bayesgui.protocol import latex
 from bayesgui.topics.naive_bayes.case import Case
-from bayesgui.topics.naive_bayes.training import Trained
+from bayesgui.topics.naive_bayes.fitting import Fit
 
 _MOST_ABSENT = 8  # more absent words than this make one term
 _LONGEST_SCALE = 1000  # of a fraction whose top is made whole
@@ -28,7 +30,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """For each class, `counts` out of `totals`, before smoothing among `values`."""
+    """Each class has `counts` out of `totals`, both (classes,), to smooth among `values`."""
 
     counts: Floats
     totals: Floats
@@ -36,7 +38,7 @@ class Tally:
     smoothing: Smoothing
 
     def ratio(self, index: int) -> tuple[int, int] | None:
-        """Unreduced, unless it has no short form."""
+        """Return a class's smoothed fraction, unreduced, or None if it has no short form."""
         shared = Fraction(words.exact(self.smoothing.shared))
         added = Fraction(self.smoothing.each) + shared / self.values
         top, bottom = int(self.counts[index]) + added, int(self.totals[index]) + added * self.values
@@ -80,16 +82,16 @@ class Product:
 
     @cached_property
     def running(self) -> Floats:
-        """(classes, terms) log scores so far."""
+        """The log scores so far are (classes, terms)."""
         return np.cumsum([term.logs for term in self.terms], axis=0).T
 
     @cached_property
     def posteriors(self) -> Floats:
-        return normalised(self.running)
+        return softmax(self.running)
 
     @cached_property
     def ranking(self) -> list[int]:
-        """The classes, from the one predicted down."""
+        """The classes run from the one predicted down."""
         first = max(int(likeliest(self.posteriors[:, -1:])[0]), 0)
         order = np.argsort(-self.running[:, -1], kind="stable").tolist()
         return [first, *(index for index in order if index != first)]
@@ -99,11 +101,11 @@ class Product:
         return math.isnan(self.posteriors[0, -1])
 
     def leaders(self, step: int = -1) -> Ints:
-        shares = self.posteriors[:, step]
-        return np.flatnonzero(shares >= shares.max() - TIE)
+        probabilities = self.posteriors[:, step]
+        return np.flatnonzero(probabilities >= probabilities.max() - TIE)
 
     def exact(self, index: int) -> Fraction | None:
-        """A class's whole product, where that is a fraction of a few factors."""
+        """Return a class's whole product, where that is a fraction of a few factors."""
         if sum(term.power for term in self.terms) > _MOST_EXACT:
             return None
         score = Fraction(1)
@@ -114,19 +116,19 @@ class Product:
         return score
 
 
-def product(trained: Trained, case: Case, places: Iterable[int]) -> Product:
-    """The product over the columns at these `places`."""
-    found = Product(case, [_prior(trained)], {})
+def product(fit: Fit, case: Case, places: Iterable[int]) -> Product:
+    """Return the product over the columns at these `places`."""
+    found = Product(case, [_prior(fit)], {})
     for place in places:
-        column, factor = trained.data.columns[place], trained.model.factors[place]
+        column, factor = fit.dataset.inputs[place], fit.model.factors[place]
         feature, cell = case.features[place], case.cells[place]
         value, name = feature.values[0], words.clipped(column.name, 24)
         logs, title = factor.logs(feature, slice(None))[:, 0], f"{name} = {words.clipped(cell, 20)}"
         if not cell or math.isnan(value):
             found.dropped.setdefault("missing", []).append(words.quoted(column.name))
-        elif isinstance(factor, Wording):
+        elif isinstance(factor, WordCounts):
             found.terms.extend(_words(factor, found, place))
-        elif not isinstance(factor, Frequencies):
+        elif not isinstance(factor, CategoryCounts):
             found.terms.append(Term("number", title, logs, place=place))
         elif value < 0 or not factor.seen[value]:
             found.dropped.setdefault("never seen", []).append(words.quoted(title))
@@ -136,38 +138,39 @@ def product(trained: Trained, case: Case, places: Iterable[int]) -> Product:
     return found
 
 
-def _prior(trained: Trained) -> Term:
-    weights, sizes = trained.prior.weights, trained.data.split.sizes[0]
+def _prior(fit: Fit) -> Term:
+    weights, sizes = fit.model.prior.weights, fit.model.sizes
     counts = sizes if weights is None else np.ones(len(sizes))
-    smoothing = Smoothing(trained.prior.added)
+    smoothing = Smoothing(fit.model.prior.added)
     tally = Tally(counts, np.full(len(sizes), counts.sum()), len(sizes), smoothing)
     exact = weights is None or len(set(weights)) == 1
-    return Term("prior", "Prior", trained.model.log_priors, tally if exact else None)
+    return Term("prior", "Prior", fit.model.classifier.log_priors, tally if exact else None)
 
 
-def _words(factor: Wording, found: Product, place: int) -> Iterator[Term]:
+def _words(factor: WordCounts, found: Product, place: int) -> Iterator[Term]:
     feature = found.case.features[place]
     assert feature.bags is not None
     _, codes, repeats = feature.bags.entries(feature.values)
     powers = dict(zip(codes.tolist(), repeats.tolist(), strict=True))
-    logs = dict(zip(powers, factor.log_shares(codes).T, strict=True))
+    logs = dict(zip(powers, factor.log_probabilities(codes).T, strict=True))
 
     def tally(counts: Floats) -> Tally:
         return Tally(counts, factor.totals, factor.values, factor.smoothing)
 
-    for word in dict.fromkeys(WORD.findall(found.case.cells[place].lower())):
+    text = found.case.cells[place].lower()
+    for word in dict.fromkeys(re.findall(word_pattern(text), text)):
         code, name = feature.bags.vocabulary.get(word, -1), words.quoted(word)
         if code < 0 or not factor.uses[code]:
             found.dropped.setdefault("never seen", []).append(name)
             continue
         power = 1 if factor.bernoulli else powers[code]
-        name += f" × {power}" * (power > 1)
+        name += f" × {power}" if power > 1 else ""
         counts = tally(factor.counts[:, code])
         yield Term("word", name, power * logs[code], counts, place, code, power)
     if not factor.bernoulli:
         return
     absent = np.setdiff1d(np.flatnonzero(factor.uses), codes)
-    lacking = factor.log_shares(absent, present=False)
+    lacking = factor.log_probabilities(absent, present=False)
     if len(absent) > _MOST_ABSENT:
         yield Term("absent", f"{len(absent):,} absent words", lacking.sum(axis=1), place=place)
         return

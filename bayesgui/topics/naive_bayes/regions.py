@@ -1,5 +1,6 @@
 """The decision regions over two columns, with the rows that fall in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,20 +9,24 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.arrays import Bools, Colours, Floats, Ints
 from bayesgui.caches import remembered
-from bayesgui.data.table import Column
+from bayesgui.data.table import Column, Table
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.omissions import names, which_rows
 from bayesgui.errors import InputError
+from bayesgui.maths.decisions import likeliest
 from bayesgui.maths.naive_bayes import plane
-from bayesgui.maths.naive_bayes.model import Model, likeliest, normalised, probabilities
-from bayesgui.maths.naive_bayes.text import Wording
+from bayesgui.maths.naive_bayes.classifier import Classifier, posteriors, softmax
+from bayesgui.maths.naive_bayes.text import WordCounts
 from bayesgui.notices import Notice
 from bayesgui.protocol import palette
-from bayesgui.topics import inputs
-from bayesgui.topics.naive_bayes import case, working
-from bayesgui.topics.naive_bayes.data import Data
+from bayesgui.protocol.axes import plotted
+from bayesgui.protocol.report import Fact, Listing, Report, tabulated
+from bayesgui.topics.naive_bayes import case, counts, tables, working
+from bayesgui.topics.naive_bayes.fitting import Fit, fit_of
 from bayesgui.topics.naive_bayes.product import Product, product
-from bayesgui.topics.naive_bayes.sides import Regions, Side
+from bayesgui.topics.naive_bayes.result import NaiveResult, out_of
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult, Trained
+from bayesgui.topics.naive_bayes.surface import RegionAxis, Regions
 
 _STRIDES = 0.7548776662, 0.5698402910  # multiples of these fill a square evenly
 _MOST_LEVELS = 100
@@ -41,8 +46,9 @@ class Scatter:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Mapped(NaiveResult):
+class RegionsResult(NaiveResult):
     places: tuple[int, ...]  # of the one or two columns plotted
+    held: tuple[int, ...]  # and of those that are held at a row's values
     regions: Regions
     scatter: Scatter
     caption: str  # what has become of the other columns
@@ -50,60 +56,88 @@ class Mapped(NaiveResult):
     scores: list[tuple[str, int]]  # how many points each way of classifying gets right
     cells: list[tuple[int, int, int, float]]  # of categories: x, y, the class and its posterior
     product: Product
-    marked: tuple[float, float]  # where the product's case lies; NaN if nowhere
+    case_at: tuple[float, float]  # where the product's case lies; NaN if nowhere
+
+    def describe(self) -> Report:
+        fit, found, places = self.fit, self.product, (*self.places, *self.held)
+        axes = words.listed(self.dataset.inputs[place].name for place in self.places)
+        givens = [*self.settings(), Fact("Axes", "; ".join(filter(None, [axes, self.caption])))]
+        points = len(self.scatter.rows)
+        right = Fact("Points right, from the axes", *out_of(self.scores[0][1], points))
+        listings = [
+            tables.case(fit, found, places),
+            tables.posterior(fit, found),
+            tables.factors(fit, found, len(found.terms)),
+            Listing("points right", self._scores, formats={"share": words.percent}),
+            counts.listing(fit, found, places),
+            *self.exports(),
+        ]
+        answers = [*tables.prediction(fit, found), right]
+        return Report(
+            "Which class wins where?", givens, answers, listings, lambda: working.rule(fit)
+        )
+
+    def _scores(self) -> Table:
+        models, right = zip(*self.scores, strict=True)
+        shares = np.array(right) / len(self.scatter.rows)
+        return tabulated("points right", ("model", models), ("right", right), ("share", shares))
 
 
 def plottable(column: Column) -> bool:
     return column.kind != "text" and len(column.levels) <= _MOST_LEVELS
 
 
-def shown_places(spec: NaiveSpec, data: Data) -> tuple[int, ...]:
-    """The columns asked for if they can be plotted, or else the first free, numbers first."""
-    ranked = sorted(enumerate(data.columns), key=lambda entry: entry[1].kind != "number")
+def shown_places(spec: NaiveSpec, inputs: Sequence[Column]) -> tuple[int, ...]:
+    """Return the inputs asked for if they can be plotted, or else the first free, numbers first."""
+    ranked = sorted(enumerate(inputs), key=lambda entry: entry[1].kind != "number")
     usable = {column.key: place for place, column in ranked if plottable(column)}
-    return tuple(usable[key] for key in inputs.plotted(tuple(usable), spec.across, spec.up))
+    return tuple(usable[key] for key in plotted(tuple(usable), spec.across, spec.up))
 
 
-def map_regions(spec: NaiveSpec, trained: Trained) -> Mapped:
-    data = trained.data
-    places = shown_places(spec, data)
+def map_regions(spec: NaiveSpec, table: Table) -> RegionsResult:
+    fit = fit_of(spec, table)
+    dataset = fit.dataset
+    places = shown_places(spec, dataset.inputs)
     if not places:
         raise InputError(
             f"An axis needs numbers, or at most {_MOST_LEVELS} categories, and this model has "
-            "neither. Choose another view to see it at work."
+            "neither. Choose another mode to see it at work."
         )
-    others = [place for place in range(len(data.columns)) if place not in places]
-    row, held = case.of_row(data, spec.row), others if spec.hold else []
-    offsets = product(trained, row, held).running[:, -1]
-    regions, scatter = _regions(trained, places, tuple(offsets), spec.full)
+    others = [place for place in range(len(dataset.inputs)) if place not in places]
+    row, held = case.of_row(fit, spec.row), others if spec.hold else []
+    offsets = product(fit, row, held).running[:, -1]
+    regions, scatter = _regions(fit, places, tuple(offsets), spec.full)
     picked = row
     if spec.query is not None:
-        kept = {data.columns[place].key: row.cells[place] for place in held}
-        picked = case.typed(data, dict(spec.query) | kept)
-    found = product(trained, picked, [*places, *held])
+        kept = {dataset.inputs[place].key: row.cells[place] for place in held}
+        picked = case.typed(fit, dict(spec.query) | kept)
+    found = product(fit, picked, [*places, *held])
 
-    plotted = _plotted_choices(trained, places, scatter)
-    right = plotted == scatter.labels
+    right = _plotted_choices(fit, places, scatter) == scatter.labels
     scores = [("Naive, on the axes", int(np.count_nonzero(right)))]
     if regions.full:
-        scores.append(("Full covariances", _full_correct(trained, places, scatter)))
-    caption, basis = "", inputs.names([data.columns[place] for place in places])
+        scores.append(("Full covariances", _full_correct(fit, places, scatter)))
+    caption, basis = "", names([dataset.inputs[place] for place in places])
     if others:
-        whole = trained.chosen[scatter.rows] == scatter.labels
-        scores.append((f"Naive, all {len(data.columns):,} columns", int(np.count_nonzero(whole))))
+        whole = fit.predictions.chosen[scatter.rows] == scatter.labels
+        scores.append((f"Naive, all {len(dataset.inputs):,} columns", int(np.count_nonzero(whole))))
         caption = f"{words.counted(len(others), 'other column')} left out"
         if held:
             caption = f"{words.counted(len(others), 'other column')} held at {row.name}"
-            right, basis = whole, f"all {len(data.columns):,} columns"
+            right, basis = whole, f"all {len(dataset.inputs):,} columns"
     notices = working.dropped_notices(found)
     if np.isneginf(offsets).all():
-        notices.insert(0, Notice(f"Held at {row.name}, every class scores zero.", warning=True))
-    return Mapped(
+        text = f"Held at {row.name}, every class scores zero."
+        notices.insert(0, Notice(text, "fit", warning=True))
+    return RegionsResult(
         spec=spec,
-        working=working.in_one_step(trained, found, basis),
-        notices=(*notices, *trained.notices, *scatter.notices),
-        trained=trained,
+        working=working.in_one_step(fit, found, basis),
+        notices=(*notices, *fit.notices, *scatter.notices),
+        dataset=dataset,
+        model=fit.model,
+        fit=fit,
         places=places,
+        held=tuple(held),
         regions=regions,
         scatter=scatter,
         caption=caption,
@@ -111,108 +145,109 @@ def map_regions(spec: NaiveSpec, trained: Trained) -> Mapped:
         scores=scores,
         cells=_cells(regions),
         product=found,
-        marked=_marked(picked, places, regions, scatter),
+        case_at=_case_at(picked, places, regions, scatter),
     )
 
 
 def with_point(
-    spec: NaiveSpec, shown: Mapped, at: tuple[float, float], pixel: tuple[float, float]
+    spec: NaiveSpec, shown: RegionsResult, at: tuple[float, float], pixel: tuple[float, float]
 ) -> NaiveSpec:
     """Ask about a place on the plot."""
-    data, regions = shown.trained.data, shown.regions
-    row = case.of_row(data, spec.row)
-    query = {c.key: cell for c, cell in zip(data.columns, row.cells, strict=True) if spec.hold}
+    regions, row = shown.regions, case.of_row(shown.fit, spec.row)
+    query = dict(zip(shown.dataset.keys, row.cells, strict=True)) if spec.hold else {}
     for side, value, size in zip((regions.across, regions.up), at, pixel, strict=True):
         if side.column:
             query[side.column.key] = side.cell(value, size)
     return replace(spec, query=tuple(query.items()))
 
 
-def _sides(trained: Trained, places: tuple[int, ...]) -> list[Side]:
-    classes, sides = len(trained.data.classes), []
+def _axes(fit: Fit, places: tuple[int, ...]) -> list[RegionAxis]:
+    classes, sides = len(fit.model.classes), []
     for place in places:
-        factor = trained.model.factors[place]
-        assert not isinstance(factor, Wording)
-        sides.append(Side(classes, trained.data.columns[place], factor))
-    return [*sides, Side(classes)][:2]
+        factor = fit.model.factors[place]
+        assert not isinstance(factor, WordCounts)
+        sides.append(RegionAxis(classes, fit.dataset.inputs[place], factor))
+    return [*sides, RegionAxis(classes)][:2]
 
 
 @remembered()
 def _regions(
-    trained: Trained, places: tuple[int, ...], offsets: tuple[float, ...], full: bool
+    fit: Fit, places: tuple[int, ...], offsets: tuple[float, ...], full: bool
 ) -> tuple[Regions, Scatter]:
-    across, up = _sides(trained, places)
-    scatter = _scatter(trained.data, across, up)
-    correlated = _correlated(trained, places, scatter) if full else None
-    return Regions(across, up, np.array(offsets), trained.data.codes, correlated), scatter
+    across, up = _axes(fit, places)
+    scatter = _scatter(fit.dataset, across, up)
+    correlated = _full_covariances(fit, places, scatter) if full else None
+    return Regions(across, up, np.array(offsets), fit.dataset.codes, correlated), scatter
 
 
 @remembered()
-def _scatter(data: Data, across: Side, up: Side) -> Scatter:
+def _scatter(dataset: Dataset, across: RegionAxis, up: RegionAxis) -> Scatter:
     columns = [side.column for side in (across, up) if side.column]
-    drawn = ~np.any([column.missing[data.rows] for column in columns], axis=0)
-    rows, notices = data.rows[drawn], []
+    drawn = ~np.any([column.missing[dataset.rows] for column in columns], axis=0)
+    rows, notices = dataset.rows[drawn], []
     if hidden := len(drawn) - len(rows):
-        which = words.listed((data.rows[~drawn][:3] + 1).tolist(), 3, hidden)
+        lacking = np.zeros(dataset.table.rows, bool)
+        lacking[dataset.rows[~drawn]] = True
         text = f"{words.counted(hidden, 'row')} learnt from but not drawn, for lack of a value"
-        notices.append(Notice(f"{text}: row{'s' * (hidden > 1)} {which}."))
+        notices.append(Notice(f"{text}: {which_rows(lacking)}.", "data"))
     if not len(rows):
-        raise InputError(
-            f"No labelled row has a value for {inputs.names(columns)}; change an axis."
-        )
+        raise InputError(f"No labelled row has a value for {names(columns)}; change an axis.")
     x, y = across.positions(rows, _STRIDES[0]), up.positions(rows, _STRIDES[1])
     extents = tuple(
-        (float(at.min()), float(at.max())) if side.normal else (-0.5, len(side.levels) - 0.5)
+        (float(at.min()), float(at.max())) if side.gaussians else (-0.5, len(side.levels) - 0.5)
         for side, at in ((across, x), (up, y))
     )
-    labels = data.split.labels[rows]
-    codes = data.codes[labels]
-    return Scatter(rows, x, y, labels, palette.packed(data.codes)[labels], codes, extents, notices)
+    labels = dataset.labels[drawn]
+    codes = dataset.codes[labels]
+    return Scatter(
+        rows, x, y, labels, palette.packed(dataset.codes)[labels], codes, extents, notices
+    )
 
 
 @remembered()
-def _correlated(
-    trained: Trained, places: tuple[int, ...], scatter: Scatter
-) -> plane.Correlated | None:
-    across, up = (side.normal for side in _sides(trained, places))
+def _full_covariances(
+    fit: Fit, places: tuple[int, ...], scatter: Scatter
+) -> plane.FullCovariances | None:
+    across, up = (side.gaussians for side in _axes(fit, places))
     if across is None or up is None:
         return None
-    return plane.correlated(across, up, scatter.x, scatter.y, scatter.labels)
+    return plane.fit_full_covariances(across, up, scatter.x, scatter.y, scatter.labels)
 
 
 @remembered()
-def _plotted_choices(trained: Trained, places: tuple[int, ...], scatter: Scatter) -> Ints:
-    model = Model(trained.model.log_priors, tuple(trained.model.factors[i] for i in places))
-    chosen: Ints = likeliest(probabilities(model, [trained.data.features[i] for i in places]))
+def _plotted_choices(fit: Fit, places: tuple[int, ...], scatter: Scatter) -> Ints:
+    model = Classifier(fit.model.classifier.log_priors, tuple(fit.model.factors[i] for i in places))
+    chosen: Ints = likeliest(posteriors(model, [fit.encoded.whole[i] for i in places]))
     return chosen[scatter.rows]
 
 
 @remembered()
-def _full_correct(trained: Trained, places: tuple[int, ...], scatter: Scatter) -> int:
-    full = _correlated(trained, places, scatter)
+def _full_correct(fit: Fit, places: tuple[int, ...], scatter: Scatter) -> int:
+    full = _full_covariances(fit, places, scatter)
     assert full is not None
     with np.errstate(over="ignore"):
-        scores = full.logs(scatter.x, scatter.y) + trained.model.log_priors[:, None]
-    return int(np.count_nonzero(likeliest(normalised(scores)) == scatter.labels))
+        scores = full.logs(scatter.x, scatter.y) + fit.model.classifier.log_priors[:, None]
+    return int(np.count_nonzero(likeliest(softmax(scores)) == scatter.labels))
 
 
 def _cells(regions: Regions) -> list[tuple[int, int, int, float]]:
     shape = len(regions.across.levels), len(regions.up.levels)
-    if regions.across.normal or regions.up.normal or shape[0] * shape[1] > _MOST_CELLS:
+    if regions.across.gaussians or regions.up.gaussians or shape[0] * shape[1] > _MOST_CELLS:
         return []
     found = []
     for x, y in np.ndindex(shape):
-        shares = regions.posterior(x, y)
-        best = int(likeliest(shares[:, None])[0])
-        found.append((x, y, best, float(shares[best])))
+        probabilities = regions.posterior(x, y)
+        best = int(likeliest(probabilities[:, None])[0])
+        found.append((x, y, best, float(probabilities[best])))
     return found
 
 
-def _marked(
+def _case_at(
     picked: case.Case, places: tuple[int, ...], regions: Regions, scatter: Scatter
 ) -> tuple[float, float]:
-    point = inputs.place_of(picked.row, scatter.rows)
-    if point is not None:
+    rows = scatter.rows
+    point = len(rows) if picked.row is None else int(np.searchsorted(rows, picked.row))
+    if point < len(rows) and rows[point] == picked.row:
         return scatter.x[point], scatter.y[point]
     x, y = [*(float(picked.features[place].values[0]) for place in places), 0.0][:2]
     return regions.across.position(x), regions.up.position(y)

@@ -4,14 +4,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from bayesgui.learners.naive_bayes import LEAST_M, MOST_M, MOST_WEIGHT, SmoothingName, TextModel
 from bayesgui.protocol.topic import Index, Seed, Spec
 
 MOST_FOLDS = 100
-LEAST_M, MOST_M = 1e-9, 1e9
 
 ModeKey = Literal["regions", "explain", "evaluate"]
-SmoothingName = Literal["none", "laplace", "weka", "m"]
-Weights = tuple[tuple[str, Annotated[float, Meta(ge=0, le=1e12)]], ...]
+Weights = tuple[tuple[str, Annotated[float, Meta(ge=0, le=MOST_WEIGHT)]], ...]
 Query = tuple[tuple[str, str], ...]
 
 
@@ -21,7 +20,7 @@ class NaiveSpec(Spec, frozen=True):
     mode: ModeKey = "regions"
     smoothing: SmoothingName = "laplace"
     m: Annotated[float, Meta(ge=LEAST_M, le=MOST_M)] = 3.0
-    text: Literal["multinomial", "bernoulli"] = "multinomial"
+    text: TextModel = "multinomial"
     priors: Literal["data", "uniform", "typed"] = "data"
     weights: Weights = ()  # typed priors, by class name; a class not named keeps its share of rows
     # The prediction that is worked through: a row, or in its place cells typed by column key.

@@ -5,38 +5,42 @@ from fractions import Fraction
 import numpy as np
 
 from bayesgui import words
-from bayesgui.maths.naive_bayes.gaussian import Normal
-from bayesgui.maths.naive_bayes.model import likeliest, normalised
+from bayesgui.maths.decisions import likeliest
+from bayesgui.maths.naive_bayes.classifier import softmax
+from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
+from bayesgui.topics.naive_bayes.fitting import Fit, smoothing_name
 from bayesgui.topics.naive_bayes.product import Product, Term
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import Trained, smoothing_name
 
 _MOST_FACTORS = 6
 _LONGEST_FRACTION = 10**8
+_SMOOTHED = {"none": ("n_{a,v}", "n_v"), "m": ("n_{a,v} + m/k", "n_v + m")}
 _PRIORS = {
     "data": "Each class starts from its share of the rows",
     "uniform": "Every class starts level",
-    "typed": "Each class starts from the prior that you gave it",
+    "typed": "Each class starts from the prior that it was given",
 }
 
 
-def factor_step(spec: NaiveSpec, trained: Trained, product: Product, step: int) -> Working:
-    term, named, (first, second) = product.terms[step], trained.data.named, product.ranking[:2]
+def factor_step(spec: NaiveSpec, fit: Fit, product: Product, step: int) -> Working:
+    term, named, (first, second) = product.terms[step], fit.named, product.ranking[:2]
     if term.kind == "prior":
-        added = ", with one added to each" * bool(trained.prior.added)
+        added = ", with one added to each" if fit.model.prior.added else ""
         text = f"{_PRIORS[spec.priors]}{added}. "
         text += f"s₁ is the score of {named(first)}, and s₂ of {named(second)}."
     else:
         text = (
-            f"{_source(spec, trained, term, first)}, so s₁ is multiplied by {term.text(first)}; "
+            f"{_source(fit, term, first)}, so s₁ is multiplied by {term.text(first)}; "
             f"s₂, for {named(second)}, by {term.text(second)}."
         )
-    leaders, shares = product.leaders(step), product.posteriors[:, step]
+    leaders, probabilities = product.leaders(step), product.posteriors[:, step]
     if len(leaders) == 1:
-        text += f" So far {named(leaders[0])} leads with {words.percent(shares[leaders[0]])}."
+        text += (
+            f" So far {named(leaders[0])} leads with {words.percent(probabilities[leaders[0]])}."
+        )
     else:
         text += " So far it is a tie." if len(leaders) else " Every class now scores zero."
     return Working(
@@ -46,24 +50,40 @@ def factor_step(spec: NaiveSpec, trained: Trained, product: Product, step: int) 
     )
 
 
-def verdict(trained: Trained, product: Product) -> str:
-    named, name, leaders = trained.data.named, product.case.name, product.leaders()
+def rule(fit: Fit) -> list[Working]:
+    """Return the formulas that every product of this model follows."""
+    kinds, options = {column.kind for column in fit.dataset.inputs}, fit.model.options
+    text = "A class's score is its prior times one factor for each value that is known."
+    formulas = [r"P(v \mid x) \propto P(v) \textstyle\prod_i P(a_i \mid v)"]
+    if kinds != {"number"}:
+        fraction = _SMOOTHED.get(options.smoothing, ("n_{a,v} + 1", "n_v + k"))
+        formulas.append(rf"P(a \mid v) = {latex.over(*fraction)}")
+        text += " A value that is counted has its count within the class over the class's total"
+        text += "." if options.smoothing == "none" else ", smoothed among k possible values."
+    if "number" in kinds:
+        formulas.append(r"p(a \mid v) = \mathcal{N}(a \mid \mu_v, \sigma_v^2)")
+        text += " A number has its density under the class's Gaussian."
+    return [Working("The rule", text, (*(rf"{f},\quad" for f in formulas[:-1]), formulas[-1]))]
+
+
+def verdict(fit: Fit, product: Product) -> str:
+    named, name, leaders = fit.named, product.case.name, product.leaders()
     if product.undefined:
         return f"every class scores zero for {name}, so the answer is undefined. Try smoothing."
     if len(leaders) > 1:
         return f"{name} is a tie between {words.listed(map(named, leaders))}."
     text = f"{name} is {named(leaders[0])} with probability "
     text += words.number(product.posteriors[leaders[0], -1])
-    if product.case.row is not None and (truth := trained.data.label.cell(product.case.row)):
-        right = truth == trained.data.classes[leaders[0]]
+    if product.case.row is not None and (truth := fit.dataset.label.cell(product.case.row)):
+        right = truth == fit.model.classes[leaders[0]]
         text += ", which is right" if right else f", but its label is {words.quoted(truth)}"
     return f"{text}."
 
 
-def last_step(trained: Trained, product: Product) -> Working:
+def last_step(fit: Fit, product: Product) -> Working:
     return Working(
         "The posterior",
-        f"The scores are divided by their sum, and {verdict(trained, product)}",
+        f"The scores are divided by their sum, and {verdict(fit, product)}",
         (
             r"P(v_1 \mid x) = " + latex.over("s_1", _sum([f"s_{i}" for i in (1, 2, 3)], product)),
             *_division(product),
@@ -71,10 +91,10 @@ def last_step(trained: Trained, product: Product) -> Working:
     )
 
 
-def in_one_step(trained: Trained, product: Product, basis: str) -> Working:
+def in_one_step(fit: Fit, product: Product, basis: str) -> Working:
     return Working(
         f"The prediction for {product.case.name}",
-        f"From {basis}, {verdict(trained, product)} The score s₁ is the class's prior times one "
+        f"From {basis}, {verdict(fit, product)} The score s₁ is the class's prior times one "
         "factor for each column.",
         (
             f"{_line(product, 0, len(product.terms) - 1)},\\;",
@@ -85,38 +105,41 @@ def in_one_step(trained: Trained, product: Product, basis: str) -> Working:
 
 def dropped_notices(product: Product) -> list[Notice]:
     groups = [f"{words.listed(names, 4)} ({why})" for why, names in product.dropped.items()]
-    return [Notice(f"No factor for {'; '.join(groups)}.")] if groups else []
+    return [Notice(f"No factor for {'; '.join(groups)}.", "data")] if groups else []
 
 
-def handout_notice(trained: Trained, product: Product) -> Notice:
+def handout_notice(fit: Fit, product: Product) -> Notice:
     text = "The handout's last formula drops the prior P(v)"
     likelihoods = sum((term.logs for term in product.terms[1:]), np.zeros(len(product.ranking)))
-    shares = normalised(likelihoods[:, None])
-    if product.undefined or np.ptp(trained.priors) == 0:
-        return Notice(f"{text}, which belongs in the product.")
-    best = int(likeliest(shares)[0])
+    probabilities = softmax(likelihoods[:, None])
+    if product.undefined or np.ptp(fit.model.priors) == 0:
+        return Notice(f"{text}, which belongs in the product.", "teaching")
+    best = int(likeliest(probabilities)[0])
     return Notice(
-        f"{text}, and would give {trained.data.named(best)} {words.number(shares[best, 0])}."
+        f"{text}, and would give {fit.named(best)} {words.number(probabilities[best, 0])}.",
+        "teaching",
     )
 
 
-def _source(spec: NaiveSpec, trained: Trained, term: Term, index: int) -> str:
-    """Where a class's factor comes from."""
-    name, factor = trained.data.named(index), trained.model.factors[term.place]
-    if isinstance(factor, Normal):
+def _source(fit: Fit, term: Term, index: int) -> str:
+    """Say where a class's factor comes from."""
+    name, factor = fit.named(index), fit.model.factors[term.place]
+    if isinstance(factor, Gaussians):
         sigma = factor.sigmas[index]
         mean = words.measured(factor.means[index], sigma)
         return f"{name} has a Gaussian of mean {mean} and σ {words.number(sigma)} here"
     if term.tally is None:
         return f"Each word that the text lacks is evidence too, as {name} might have used it"
-    what = "texts" if trained.bernoulli else "words"
+    options = fit.model.options
+    bernoulli = options.text == "bernoulli"
+    what = "texts" if bernoulli else "words"
     things, verb = {
         "category": ("rows", "have this value"),
-        "word": (what, "use this word" if trained.bernoulli else "are this word"),
+        "word": (what, "use this word" if bernoulli else "are this word"),
         "absent": (what, "lack this word"),
     }[term.kind]
     count, total = int(term.tally.counts[index]), int(term.tally.totals[index])
-    smoothed = "" if spec.smoothing == "none" else f", before {smoothing_name(spec)}"
+    smoothed = "" if options.smoothing == "none" else f", before {smoothing_name(options)}"
     return f"{count:,} of the {total:,} {things} of {name} {verb}{smoothed}"
 
 

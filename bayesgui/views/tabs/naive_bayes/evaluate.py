@@ -6,9 +6,8 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
-from bayesgui.topics.naive_bayes.evaluate import Evaluated, Score, rows_in
+from bayesgui.topics.naive_bayes.evaluate import Evaluation
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
@@ -30,8 +29,8 @@ _UNIT = (-0.04, 1.04)
 _DIAGONAL = Curve(np.array([0.0, 1.0]), np.array([0.0, 1.0]), "faint", 1, dashed=True)
 
 
-class EvaluatePage(Page[NaiveResult]):
-    def __init__(self, model: PageModel[NaiveSpec, NaiveResult]) -> None:
+class EvaluatePage(Page[Evaluation]):
+    def __init__(self, model: PageModel[NaiveSpec, Evaluation]) -> None:
         self.scores, self.hint = Grid("Scores"), Line(_HINT, "muted")
         self.shading, self.rules, self.tags = Field(), Curves(), Tags()
         pointer = Pointer(self._select, self._describe)
@@ -52,30 +51,24 @@ class EvaluatePage(Page[NaiveResult]):
         self.calibration_card = Card("Calibration", self.calibration_plot)
         super().__init__(card, (self.roc_card, 1), (self.calibration_card, 1))
         self._model = model
-        self._shown: Evaluated | None = None
         model.live.selection_changed.connect(self._show_selection)
 
-    def draw(self, result: NaiveResult, stepped: bool) -> None:
-        assert isinstance(result, Evaluated)
-        self._shown, trained = result, result.trained
-        rows, name = result.baseline.rows, words.clipped(trained.data.classes[result.commonest], 20)
-        self.scores.set(
-            ["", f"right, of {rows:,}", "accuracy", "log loss"],
-            [
-                [Cell(text, bold=True) for text in _scored(result.method, result.tested.score)],
-                _scored(f"Always “{name}”", result.baseline),
-                [*_scored("On its own training rows", Score(trained.correct, rows, 0))[:3], ""],
-            ],
-        )
+    def draw(self, result: Evaluation, stepped: bool) -> None:
+        def dress(row: int, column: str, cell: Cell) -> Cell:
+            return Cell(cell.text or "undefined", bold=True) if row == 0 else cell
+
+        headings = {"method": "", "right": f"right, of {result.baseline.rows:,}"}
+        headings |= {"accuracy": "accuracy", "log loss": "log loss"}
+        self.scores.show_listing(result.report.table("scores"), headings, dress)
         self._draw_matrix(result)
         self._draw_curves(result)
         self._show_selection()
 
-    def _draw_matrix(self, result: Evaluated) -> None:
-        confusion, data = result.tested.confusion, result.trained.data
+    def _draw_matrix(self, result: Evaluation) -> None:
+        confusion, dataset = result.validation.confusion, result.dataset
         down, across = confusion.shape
         depth = np.sqrt(confusion / confusion.sum(axis=1, keepdims=True))
-        hues = palette.packed(np.append(data.codes, -1)[:across])
+        hues = palette.packed(np.append(dataset.codes, -1)[:across])
         washes = palette.washed(hues, (0.06 + 0.44 * depth) * (confusion > 0))
 
         def shade(x: Floats, y: Floats) -> Colours:
@@ -84,50 +77,54 @@ class EvaluatePage(Page[NaiveResult]):
 
         x, y = (-0.5, across - 0.5), (0.5 - down, 0.5)
         few = down <= 2 * _MOST_NAMED
-        rules = [(np.full(2, i + 0.5), np.array(y)) for i in range(across * few)]
-        rules += [(np.array(x), np.full(2, 0.5 - i)) for i in range(down * few)]
+        rules = [(np.full(2, i + 0.5), np.array(y)) for i in range(across if few else 0)]
+        rules += [(np.array(x), np.full(2, 0.5 - i)) for i in range(down if few else 0)]
         rule = ("line", 1) if down > _MOST_SPELLED else ("card", 3)
         self.rules.set([Curve(a, b, *rule) for a, b in rules])
         self.shading.set(shade)
-        cells = np.argwhere(confusion >= (down > _MOST_SPELLED))[: _MOST_TAGS * few]
+        cells = np.argwhere(confusion >= (down > _MOST_SPELLED))[: _MOST_TAGS if few else 0]
         self.tags.set([Tag(j, -i, f"{confusion[i, j]:,}", bold=bool(i == j)) for i, j in cells])
-        names = list(enumerate([*data.classes, "undefined"][:across]))[:: down // _MOST_NAMED + 1]
+        names = list(enumerate([*dataset.classes, "undefined"][:across]))[
+            :: down // _MOST_NAMED + 1
+        ]
         numbered = down > _MOST_SPELLED  # the columns are then too narrow for names
         self.matrix.set_axes(
             Axis(
                 "predicted", names={i: f"{i + 1}" if numbered and i < down else n for i, n in names}
             ),
-            Axis("true", names={-i: f"{i + 1} " * numbered + n for i, n in names}),
+            Axis("true", names={-i: f"{i + 1} {n}" if numbered else n for i, n in names}),
         )
         self.matrix.frame(x, y)
 
-    def _draw_curves(self, result: Evaluated) -> None:
-        data, roc, bins = result.trained.data, result.roc, result.calibration
-        hue, name = colours(data)[result.positive], words.clipped(data.classes[result.positive], 14)
-        self.roc.set([_DIAGONAL, *([Curve(roc.false, roc.true, hue, fill=0.1)] if roc else [])])
-        self.roc_card.figure.setText(f"{name}: area {words.number(roc.area if roc else np.nan)}")
+    def _draw_curves(self, result: Evaluation) -> None:
+        roc, bins, report = result.roc, result.calibration, result.report
+        hue = colours(result.dataset)[result.positive]
+        name = words.clipped(report["Curves for"].text, 14)
+        drawn = (
+            [Curve(roc.false_positive_rate, roc.true_positive_rate, hue, fill=0.1)] if roc else []
+        )
+        self.roc.set([_DIAGONAL, *drawn])
+        self.roc_card.figure.setText(f"{name}: area {report['Area under the ROC curve'].text}")
         self.calibration.set([_DIAGONAL, Curve(bins.predicted, bins.observed, hue, 1.5, dots=3.2)])
         self.calibration_card.figure.setText(name)
 
     def _cell(self, at: Point) -> tuple[int, int]:
-        assert self._shown is not None
-        down, across = self._shown.tested.confusion.shape
+        down, across = self._model.result.validation.confusion.shape
         return min(max(round(-at[1]), 0), down - 1), min(max(round(at[0]), 0), across - 1)
 
     def _select(self, at: Point) -> None:
-        if self._shown:
-            self._model.select(rows_in(self._shown, *self._cell(at)))
+        self._model.select(self._model.result.rows_in(*self._cell(at)))
 
     def _describe(self, at: Point) -> str:
-        if self._shown is None:
-            return ""
-        (true, predicted), data = self._cell(at), self._shown.trained.data
-        count = words.counted(int(self._shown.tested.confusion[true, predicted]), "row")
-        answer = data.named(predicted) if predicted < len(data.classes) else "undefined"
-        return f"{count} of {data.named(true)}\npredicted {answer}"
+        (true, predicted), result = self._cell(at), self._model.result
+        count = words.counted(int(result.validation.confusion[true, predicted]), "row")
+        named = result.fit.named
+        answer = named(predicted) if predicted < len(result.model.classes) else "undefined"
+        return f"{count} of {named(true)}\npredicted {answer}"
 
     def _tenth(self, at: Point) -> str:
-        if self._shown is None or not len((bins := self._shown.calibration).rows):
+        bins = self._model.result.calibration
+        if not len(bins.rows):
             return ""
         i = np.abs(bins.predicted - at[0]).argmin()
         return (
@@ -138,7 +135,3 @@ class EvaluatePage(Page[NaiveResult]):
 
     def _show_selection(self) -> None:
         self.hint.setText(selection.described(self._model.live.selection, _HINT))
-
-
-def _scored(name: str, score: Score) -> list[str]:
-    return [name, f"{score.correct:,}", words.percent(score.accuracy), words.number(score.log_loss)]

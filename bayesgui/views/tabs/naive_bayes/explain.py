@@ -12,10 +12,9 @@ from PySide6.QtWidgets import QLabel, QMenu
 
 from bayesgui import words
 from bayesgui.models.page import PageModel
-from bayesgui.topics.naive_bayes import case, counts
-from bayesgui.topics.naive_bayes.explain import Explained
+from bayesgui.topics.naive_bayes import case, counts, tables
+from bayesgui.topics.naive_bayes.explain import Explanation
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult
 from bayesgui.views import theme
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis, padded
@@ -50,8 +49,8 @@ class _Lazy(Sequence[Row]):
         return self._make(range(self._length)[index])
 
 
-class ExplainPage(Page[NaiveResult]):
-    def __init__(self, model: PageModel[NaiveSpec, NaiveResult]) -> None:
+class ExplainPage(Page[Explanation]):
+    def __init__(self, model: PageModel[NaiveSpec, Explanation]) -> None:
         self.message, self.tinted = Entry("Message", "Type a message"), QLabel()
         self.message.setMaxLength(10_000_000)
         self.tinted.setTextFormat(Qt.TextFormat.RichText)
@@ -71,16 +70,13 @@ class ExplainPage(Page[NaiveResult]):
         self.count_card = Card("What was learnt", self.counts, hint=_COUNTS_HINT)
         super().__init__(card, self.query_card, (self.count_card, 1))
         self._model = model
-        self._shown: Explained | None = None
         self.message.entered.connect(self._type_message)
         self.query.edited.connect(lambda place, _, text: self._change(place, text))
         self.query.cell_clicked.connect(self._offer_levels)
         self.counts.cell_clicked.connect(self._select)
         model.live.selection_changed.connect(self._show_selection)
 
-    def draw(self, result: NaiveResult, stepped: bool) -> None:
-        assert isinstance(result, Explained)
-        self._shown = result
+    def draw(self, result: Explanation, stepped: bool) -> None:
         self._draw_message(result)
         self._draw_factors(result)
         self._draw_waterfall(result)
@@ -100,32 +96,32 @@ class ExplainPage(Page[NaiveResult]):
         for grid, rows in ((self.factors, factors), (self.query, 5)):
             grid.setMaximumHeight(row * (1 + rows + spare) + 2)
 
-    def _draw_message(self, result: Explained) -> None:
+    def _draw_message(self, result: Explanation) -> None:
         for widget in (self.message, self._tinted_box):
             widget.setVisible(result.message is not None)
         if result.message is None:
             return
         self.message.show_value(result.product.case.cells[result.message])
-        hues, ranking = colours(result.trained.data), result.product.ranking
+        hues, ranking = colours(result.dataset), result.product.ranking
 
         def tinted(text: str, strength: float) -> str:
             wash = theme.colour(hues[ranking[int(strength < 0)]], 0.08 + 0.5 * abs(strength))
-            style = f"background-color: {wash.name(wash.NameFormat.HexArgb)}" * bool(strength)
+            style = f"background-color: {wash.name(wash.NameFormat.HexArgb)}" if strength else ""
             return f"<span style='white-space: pre-wrap; {style}'>{html.escape(text)}</span>"
 
         self.tinted.setText("".join(tinted(*piece) for piece in result.tints))
         short = sum(len(text) for text, _ in result.tints) < 70
         self._tinted_box.setFixedHeight(theme.px(22 if short else 40))
 
-    def _draw_factors(self, result: Explained) -> None:
-        product, names, now = result.product, result.trained.data.classes, result.taken - 1
+    def _draw_factors(self, result: Explanation) -> None:
+        product, names, now = result.product, result.model.classes, result.taken - 1
         shown, first = sorted(product.ranking[:_MOST_CLASSES]), product.ranking[0]
         terms = len(product.terms)
 
         def row(step: int) -> Row:
             if step == terms:
                 scores = [words.from_log(product.running[index, now]) for index in shown]
-                texts = ["Product" + " so far" * (result.taken < terms), *scores, ""]
+                texts = ["Product so far" if result.taken < terms else "Product", *scores, ""]
                 texts[-1] = words.number(product.posteriors[first, now])
                 return [Cell(t, bold=True, tint=_NOW if result.finished else None) for t in texts]
             term = product.terms[step]
@@ -140,17 +136,17 @@ class ExplainPage(Page[NaiveResult]):
             return [Cell(text, tint=tint) for text in texts]
 
         headers = [words.clipped(names[index], 16) for index in shown]
-        leader = f"P({words.clipped(names[first], 16)})"
+        leader = tables.posterior_name(result.fit, product)
         self.factors.set(["factor", *headers, f"{leader} so far"], _Lazy(terms + 1, row))
         self._fit_tables()
         self.factors.scrollTo(self.factors.model().index(now + 1, 0))
         self.factors.scrollTo(self.factors.model().index(now + result.finished, 0))
-        self.main.figure.setText(f"{leader} = {words.number(product.posteriors[first, now])}")
+        self.main.figure.setText(f"{leader} = {result.report[leader].text}")
 
-    def _draw_waterfall(self, result: Explained) -> None:
-        fall, data = result.waterfall, result.trained.data
+    def _draw_waterfall(self, result: Explanation) -> None:
+        fall, dataset = result.waterfall, result.dataset
         first, second = result.product.ranking[:2]
-        hues = colours(data)
+        hues = colours(dataset)
         names, weights = [*fall.names, "Total"], np.append(fall.weights, fall.total)
         y = -np.append(np.arange(len(fall.names), dtype=float), fall.slots)
         start, stop = np.append(fall.edges[:-1], 0), np.append(fall.edges[1:], fall.edges[-1])
@@ -165,11 +161,11 @@ class ExplainPage(Page[NaiveResult]):
         self.lines.set([Curve(np.zeros(2), np.array(up), "muted", 1), *joins])
         self.tags.set(
             [
-                Tag(end, at, "+" * bool(weight > 0) + words.number(weight, 3), side=(1, 0))
+                Tag(end, at, ("+" if weight > 0 else "") + words.number(weight, 3), side=(1, 0))
                 for end, at, weight in zip(np.maximum(start, stop), y, weights, strict=True)
             ]
         )
-        rival, leader = (words.clipped(data.classes[index], 20) for index in (second, first))
+        rival, leader = (words.clipped(dataset.classes[index], 20) for index in (second, first))
         self.plot.set_axes(
             f"← {rival}      log-odds (nats)      {leader} →",
             Axis(names=dict(zip(y.tolist(), names, strict=True))),
@@ -177,8 +173,8 @@ class ExplainPage(Page[NaiveResult]):
         low, high = padded(*fall.span, 0.04)
         self.plot.frame((low, high + 0.13 * (high - low)), up)
 
-    def _draw_query(self, result: Explained) -> None:
-        columns, found = result.trained.data.columns, result.product.case
+    def _draw_query(self, result: Explanation) -> None:
+        columns, found = result.dataset.inputs, result.product.case
 
         def row(place: int) -> Row:
             column, cell = columns[place], found.cells[place]
@@ -187,7 +183,7 @@ class ExplainPage(Page[NaiveResult]):
                 words.clipped(cell, 18) or "missing",
                 None if offered else cell,
                 "muted" if not cell else "accent" if offered else "ink",
-                tip="Click to choose a value" * offered,
+                tip="Click to choose a value" if offered else "",
             )
             return [Cell(words.clipped(column.name, 20), tip=column.name), value]
 
@@ -195,21 +191,21 @@ class ExplainPage(Page[NaiveResult]):
         self.query_card.title.setText(found.name.capitalize())
         self.query_card.setVisible(len(columns) > (result.message is not None))
 
-    def _draw_counts(self, result: Explained) -> None:
-        trained, terms = result.trained, result.product.terms
+    def _draw_counts(self, result: Explanation) -> None:
+        fit, terms = result.fit, result.product.terms
         used = {(term.place, term.code) for term in terms if term.code >= 0}
-        term, classes = terms[result.taken - 1], range(len(trained.data.classes))
+        term, classes = terms[result.taken - 1], range(len(fit.model.classes))
         now = None if result.finished else (term.place, term.code)
 
         def row(index: int) -> Row:
             line = result.lines[index]
             key = line.place, line.code
             longest = 30 if self.counts.width() > theme.px(400) else 20
-            texts = [line.name(trained, longest), *(line.text(trained, i) for i in classes)]
-            tint, tip = _NOW if key == now else None, line.name(trained)
+            texts = [line.name(fit, longest), *(line.text(fit, i) for i in classes)]
+            tint, tip = _NOW if key == now else None, line.name(fit)
             return [Cell(text, tint=tint, bold=key in used, tip=tip) for text in texts]
 
-        self.counts.set(["", *trained.data.classes], _Lazy(len(result.lines), row))
+        self.counts.set(["", *fit.model.classes], _Lazy(len(result.lines), row))
         current = (i for i, line in enumerate(result.lines) if (line.place, line.code) == now)
         self.counts.scrollTo(self.counts.model().index(next(current, 0), 0))
 
@@ -217,25 +213,23 @@ class ExplainPage(Page[NaiveResult]):
         self.count_card.hint.setText(selection.described(self._model.live.selection, _COUNTS_HINT))
 
     def _select(self, row: int, column: int) -> None:
-        if shown := self._shown:
-            index = column - 1 if column else None
-            self._model.select(counts.rows_behind(shown.trained, shown.lines[row], index))
+        shown, index = self._model.result, column - 1 if column else None
+        self._model.select(counts.rows_behind(shown.fit, shown.lines[row], index))
 
     def _type_message(self, text: str) -> None:
-        if self._shown and self._shown.message is not None:
-            self._change(self._shown.message, text)
+        if (place := self._model.result.message) is not None:
+            self._change(place, text)
 
     def _change(self, place: int, text: str) -> None:
-        if shown := self._shown:
-            data = shown.trained.data
-            self._model.edit("Change query", lambda spec: case.with_cell(spec, data, place, text))
+        fit = self._model.result.fit
+        self._model.edit("Change query", lambda spec: case.with_cell(spec, fit, place, text))
 
     def _offer_levels(self, place: int, column: int) -> None:
-        if self._shown is None or not column:
+        if not column:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for level in (*self._shown.trained.data.columns[place].levels, ""):
+        for level in (*self._model.result.dataset.inputs[place].levels, ""):
             text = literal(words.clipped(level)) or "(missing)"
             menu.addAction(text, partial(self._change, place, level))
         cell = self.query.visualRect(self.query.model().index(place, column))

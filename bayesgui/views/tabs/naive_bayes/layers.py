@@ -7,20 +7,20 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
-from bayesgui.topics.naive_bayes.sides import Regions
+from bayesgui.topics.naive_bayes.surface import Regions
 from bayesgui.views import theme
 from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.layer import Hover, Layer, View
 
 MARGIN = 34  # pixels
-_GRAIN = 6  # pixels between the places where a border is solved for
+_GRAIN = 6  # pixels between the places where a boundary is solved for
 _MOST_SCORES = 1_000_000
 _MOST_PROFILES = 12
 
 
-class Borders(Layer):
-    """Where the prediction changes, traced afresh for every view; dashed if `full`."""
+class Boundaries(Layer):
+    """The decision boundaries are traced afresh for every view, and dashed if `full`."""
 
     def __init__(self, full: bool = False) -> None:
         super().__init__()
@@ -46,7 +46,7 @@ class Borders(Layer):
         grain = max(_GRAIN, (width * height * len(regions.codes) / _MOST_SCORES) ** 0.5)
         x = regions.across.grid(view.x, int(width / grain) + 2)
         y = regions.up.grid(view.y, int(height / grain) + 2)
-        ends = (regions.full_borders if self._full else regions.borders)(x, y)
+        ends = (regions.full_boundaries if self._full else regions.boundaries)(x, y)
         if self._full:  # the pieces are too short for a pen to dash, so some are left out
             pixels = (ends - (view.x[0], view.y[0])) / view.pixel
             along = np.abs(pixels[:, 1] - pixels[:, 0]).argmax(axis=1)
@@ -56,7 +56,7 @@ class Borders(Layer):
 
 
 class Margins(Layer):
-    """Each class's distribution of the two columns, in strips along the bottom and the left."""
+    """Strips along the bottom and the left show each class's distribution of the two columns."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -94,14 +94,14 @@ class Margins(Layer):
         area, both = view.rect, bool(self._regions and self._regions.up.column)
         return (
             QRectF(area.left(), area.bottom() - MARGIN, area.width(), MARGIN),
-            QRectF(area.left(), area.top(), MARGIN * both, area.height()),
+            QRectF(area.left(), area.top(), MARGIN if both else 0, area.height()),
         )
 
     def _paint_strip(self, painter: QPainter, view: View, axis: int) -> None:
         assert self._regions is not None
         side = self._regions.up if axis else self._regions.across
         at, heights = side.profile(view.x, 120)
-        width, fill = (1.0, 0.25) if side.normal else (0.0, 0.7)
+        width, fill = (1.0, 0.25) if side.gaussians else (0.0, 0.7)
         curves = Curves()
         curves.set(
             [

@@ -1,15 +1,22 @@
 """The classes and their priors, to type or to drag."""
 
-from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from bayesgui import words
-from bayesgui.models.page import AnyPageModel
-from bayesgui.models.topic import AnyModel
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.models.page import PageModel
+from bayesgui.models.topic import TopicModel
 from bayesgui.protocol import palette
-from bayesgui.topics.naive_bayes.data import Data
-from bayesgui.topics.naive_bayes.training import Trained, with_prior
+from bayesgui.protocol.report import Listing
+from bayesgui.protocol.topic import Mode
+from bayesgui.topics.naive_bayes import EVALUATE, EXPLAIN, REGIONS
+from bayesgui.topics.naive_bayes.fitting import with_prior
+from bayesgui.topics.naive_bayes.regions import RegionsResult
+from bayesgui.topics.naive_bayes.result import NaiveResult
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.handles import Handles
@@ -18,48 +25,49 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Cell, Grid
 
 MOST_BARS = 8
+MODES: tuple[Mode[NaiveSpec, Any], ...] = REGIONS, EXPLAIN, EVALUATE
 
 
-def colours(data: Data) -> list[str]:
-    return [palette.colour(code) for code in data.codes]
-
-
-def class_cell(data: Data, index: int, longest: int = 16) -> Cell:
-    code, name = int(data.codes[index]), data.classes[index]
-    return Cell(words.clipped(name, longest), symbol=(code, palette.colour(code)), tip=name)
+def colours(dataset: Dataset) -> list[str]:
+    return [palette.colour(code) for code in dataset.codes]
 
 
 class PriorGrid(Grid):
-    def __init__(self, model: AnyModel) -> None:
+    def __init__(self, model: TopicModel[NaiveSpec]) -> None:
         super().__init__("Priors", most_rows=5)
         self._model = model
         self.edited.connect(self._type)
 
-    def show_classes(self, trained: Trained, posteriors: Sequence[float] = ()) -> None:
-        rows: list[list[Cell | str]] = [
-            [class_cell(trained.data, index), Cell(words.number(prior), f"{prior:.6g}")]
-            for index, prior in enumerate(trained.priors)
-        ]
-        for row, share in zip(rows, posteriors, strict=False):
-            row.append(words.number(share))
-        self.set(["class", "prior", "posterior"][: len(rows[0])], rows)
+    def show_classes(self, result: NaiveResult, listing: Listing, *more: str) -> None:
+        """Show the listing's classes and priors, and `more` of its columns."""
+        codes, priors = result.dataset.codes.tolist(), result.model.priors
+
+        def dress(row: int, column: str, cell: Cell) -> Cell:
+            if column == "class":
+                symbol = codes[row], palette.colour(codes[row])
+                return Cell(words.clipped(cell.text, 16), symbol=symbol, tip=cell.text)
+            if column == "prior":
+                return replace(cell, typed=f"{priors[row]:.6g}")
+            return cell if cell.text else Cell("undefined")
+
+        self.show_listing(listing, {name: name for name in ("class", "prior", *more)}, dress)
 
     def _type(self, index: int, _: int, text: str) -> None:
-        model = self._model
-        model.edit(
-            "Type prior",
-            lambda spec: with_prior(spec, model.current().trained, index, words.parse_number(text)),
-        )
+        def typed(spec: NaiveSpec) -> NaiveSpec:
+            result: NaiveResult = self._model.current(*MODES)
+            return with_prior(spec, result.model, index, words.parse_number(text))
+
+        self._model.edit("Type prior", typed)
 
 
 class PriorPlot(Plot):
-    def __init__(self, model: AnyPageModel) -> None:
+    def __init__(self, model: PageModel[NaiveSpec, RegionsResult]) -> None:
         self._bars, self.handles = Bars(0), Handles(self._drag, 7, "Drag to change this prior")
         super().__init__("Priors", self._bars, self.handles)
         self._model = model
 
-    def show_classes(self, trained: Trained) -> None:
-        priors, hues = trained.priors[:MOST_BARS], colours(trained.data)[:MOST_BARS]
+    def show_classes(self, result: RegionsResult) -> None:
+        priors, hues = result.model.priors[:MOST_BARS], colours(result.dataset)[:MOST_BARS]
         y = -np.arange(len(priors), dtype=float)
         track = Boxes(0 * y, 0 * y + 1, y - 0.03, y + 0.03, "edge")
         bars = [
@@ -68,13 +76,11 @@ class PriorPlot(Plot):
         ]
         self._bars.set([track, *bars])
         self.handles.set(np.column_stack([priors, y]), hues)
-        names = (words.clipped(name, 12) for name in trained.data.classes)
+        names = (words.clipped(name, 12) for name in result.model.classes)
         self.set_axes("", Axis(names=dict(zip(y.tolist(), names, strict=False))))
         self.frame((-0.04, 1.04), (y[-1] - 0.6, 0.6))
 
     def _drag(self, index: int, to: Point) -> None:
-        if result := self._model.result:
-            share = min(max(round(to[0], 3), 0.001), 0.999)  # zero would forget the proportions
-            self._model.edit(
-                "Move prior", lambda spec: with_prior(spec, result.trained, index, share), True
-            )
+        model = self._model.result.model
+        prior = min(max(round(to[0], 3), 0.001), 0.999)  # zero would forget the proportions
+        self._model.edit("Move prior", lambda spec: with_prior(spec, model, index, prior), True)

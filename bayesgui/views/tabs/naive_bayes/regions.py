@@ -1,5 +1,6 @@
 """The decision regions, the priors that move them, and how many points they get right."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +9,9 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.models.page import PageModel
 from bayesgui.topics.naive_bayes import case
-from bayesgui.topics.naive_bayes.regions import Mapped, with_point
-from bayesgui.topics.naive_bayes.sides import Side
+from bayesgui.topics.naive_bayes.regions import RegionsResult, with_point
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import NaiveResult
+from bayesgui.topics.naive_bayes.surface import RegionAxis
 from bayesgui.views.frame import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
@@ -21,7 +21,7 @@ from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer, Range
 from bayesgui.views.plots.points import MOST_SYMBOLS, Rings
-from bayesgui.views.tabs.naive_bayes.layers import Borders, Margins
+from bayesgui.views.tabs.naive_bayes.layers import Boundaries, Margins
 from bayesgui.views.tabs.naive_bayes.priors import MOST_BARS, PriorGrid, PriorPlot, colours
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
@@ -34,9 +34,13 @@ _MOST_ELLIPSES = 30
 _STRIP = 0.11  # of an axis, left free for the margin's densities
 
 
-class RegionsPage(Page[NaiveResult]):
-    def __init__(self, model: PageModel[NaiveSpec, NaiveResult]) -> None:
-        self.shading, self.borders, self.full = Field(grain=3), Borders(), Borders(full=True)
+class RegionsPage(Page[RegionsResult]):
+    def __init__(self, model: PageModel[NaiveSpec, RegionsResult]) -> None:
+        self.shading, self.boundaries, self.full = (
+            Field(grain=3),
+            Boundaries(),
+            Boundaries(full=True),
+        )
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
         self.mistakes = [
             Rings("ink", 7),
@@ -53,7 +57,7 @@ class RegionsPage(Page[NaiveResult]):
             _HINT,
             below=[pointer, self.shading, self.rules],
             above=[
-                *(self.ellipses, self.borders, self.full, *self.mistakes, self.marked),
+                *(self.ellipses, self.boundaries, self.full, *self.mistakes, self.marked),
                 *(self.cells, self.margins, self.legend, self.query),
             ],
             describe=self._describe_point,
@@ -65,14 +69,14 @@ class RegionsPage(Page[NaiveResult]):
         self.score_card = Card("How many points are right?", self.scores)
         super().__init__(self.canvas, (self.prior_card, 1), self.score_card)
         self._model = model
-        self._shown: Mapped | None = None
         self.canvas.picked.connect(self._pick)
 
-    def draw(self, result: NaiveResult, stepped: bool) -> None:
-        assert isinstance(result, Mapped)
-        self._shown, data, scatter = result, result.trained.data, result.scatter
+    def draw(self, result: RegionsResult, stepped: bool) -> None:
+        dataset, scatter = result.dataset, result.scatter
         self._draw_regions(result)
-        keys = [data.columns[place].key for place in result.places]
+        # Numbers that are read as categories stand in cells, where nothing can be drawn.
+        axes = (dataset.inputs[place] for place in result.places)
+        keys = [c.key for c in axes if c.kind == dataset.table.column(c.key).kind]
         self.canvas.show_rows(
             scatter.rows,
             scatter.x,
@@ -80,37 +84,36 @@ class RegionsPage(Page[NaiveResult]):
             scatter.colours,
             scatter.shapes,
             keys,
-            data.label.key,
+            dataset.label.key,
         )
         self._draw_marks(result)
-        few, column = len(data.classes) <= MOST_BARS, self.prior_card.column
+        few, column = len(dataset.classes) <= MOST_BARS, self.prior_card.column
         self.prior_plot.setVisible(few)
         column.setStretchFactor(self.priors, int(not few))
         self.prior_card.figure.setText("drag or type" if few else "click one to type")
-        self.prior_plot.show_classes(result.trained)
-        self.priors.show_classes(result.trained, result.product.posteriors[:, -1].tolist())
-        points = len(scatter.rows)
-        self.scores.set(
-            ["model", f"of {points:,}", "share"],
-            [[name, f"{count:,}", words.percent(count / points)] for name, count in result.scores],
-        )
+        self.prior_plot.show_classes(result)
+        self.priors.show_classes(result, result.report.table("posterior"), "posterior")
+        headings = {"model": "model", "right": f"of {len(scatter.rows):,}", "share": "share"}
+        self.scores.show_listing(result.report.table("points right"), headings)
 
-    def _draw_regions(self, result: Mapped) -> None:
-        regions, hues = result.regions, colours(result.trained.data)
+    def _draw_regions(self, result: RegionsResult) -> None:
+        regions, hues = result.regions, colours(result.dataset)
         across, up = regions.across, regions.up
         self.shading.set(regions.shade)
-        self.borders.set(regions)
+        self.boundaries.set(regions)
         self.full.set(regions if regions.full else None)
         self.margins.set(regions, hues)
-        self.ellipses.set_visible(bool(across.normal and up.normal) and len(hues) <= _MOST_ELLIPSES)
-        if across.normal and up.normal:
-            means = np.column_stack([across.normal.means, up.normal.means])
-            sigmas = np.column_stack([across.normal.sigmas, up.normal.sigmas])
+        self.ellipses.set_visible(
+            bool(across.gaussians and up.gaussians) and len(hues) <= _MOST_ELLIPSES
+        )
+        if across.gaussians and up.gaussians:
+            means = np.column_stack([across.gaussians.means, up.gaussians.means])
+            sigmas = np.column_stack([across.gaussians.sigmas, up.gaussians.sigmas])
             dense = len(result.scatter.rows) > MOST_SYMBOLS
             self.ellipses.set(means, sigmas[:, None] ** 2 * np.eye(2), hues, outlined=dense)
         x, y = map(_span, (across, up), result.scatter.extents)
         if up.column is None:
-            x = padded(*result.scatter.extents[0], 0.06 * bool(across.normal) or 1e-9)
+            x = padded(*result.scatter.extents[0], 0.06 if across.gaussians else 1e-9)
         rules = [(np.full(2, at), np.array(y)) for at in _rules(across)]
         rules += [(np.array(x), np.full(2, at)) for at in _rules(up)]
         self.rules.set([Curve(a, b, "card", 2) for a, b in rules])
@@ -119,22 +122,21 @@ class RegionsPage(Page[NaiveResult]):
         title = " · ".join(filter(None, [words.clipped(bottom.title), result.caption]))
         plot.set_axes(replace(bottom, title=title), _axis(up))
         plot.frame(x, y, tuple(side.column and side.column.key for side in (across, up)))
-        keys = [Key("naive", "ink"), Key("full covariances", "ink", dashed=True)] * bool(
-            regions.full
-        )
-        names, codes = result.trained.data.classes, regions.codes.tolist()
+        both = [Key("naive", "ink"), Key("full covariances", "ink", dashed=True)]
+        keys = both if regions.full else []
+        names, codes = result.model.classes, regions.codes.tolist()
         if len(names) <= MOST_BARS and not result.cells:
             keys += map(Key, names, hues, codes)
         self.legend.set(keys)
         self.legend.avoid(result.scatter.x, result.scatter.y)
         self.cells.set(
             [
-                Tag(i, j + 0.42, _chance(names, best, share, 10), bold=True)
+                Tag(i, j + 0.42, _class_at(names, best, share, 10), bold=True)
                 for i, j, best, share in result.cells
             ]
         )
 
-    def _draw_marks(self, result: Mapped) -> None:
+    def _draw_marks(self, result: RegionsResult) -> None:
         scatter, wrong = result.scatter, np.flatnonzero(result.wrong)
         ringed = wrong[:: max(len(wrong) - 1, 0) // _MOST_RINGED + 1]
         size = 2 if len(scatter.rows) > MOST_SYMBOLS else int(len(ringed) > _FEW_RINGS)
@@ -145,65 +147,63 @@ class RegionsPage(Page[NaiveResult]):
         if len(ringed) < len(wrong):
             hint = f"Click for the working · {len(ringed)} of {len(wrong):,} mistakes ringed"
         self.canvas.set_hint(hint)
-        place = np.array([result.marked])
+        place = np.array([result.case_at])
         place = place[np.isfinite(place).all(axis=1)]
         row, query = (place, place[:0]) if result.spec.query is None else (place[:0], place)
         self.marked.set(*row.T)
         self.query.set(query, ["ink"] * len(query), ["?"] * len(query))
 
     def _describe_place(self, at: Point) -> str:
-        return self._chances(self._shown.regions.posterior(*at)) if self._shown else ""
+        return self._describe_posterior(self._model.result.regions.posterior(*at))
 
     def _describe_point(self, point: int) -> str:
-        shown = self._shown
-        if shown is None:
-            return ""
-        scatter, data = shown.scatter, shown.trained.data
-        name = data.classes[scatter.labels[point]]
-        label = f"{words.clipped(data.label.name)}: {words.clipped(name)}"
+        shown = self._model.result
+        scatter, dataset = shown.scatter, shown.dataset
+        name = dataset.classes[scatter.labels[point]]
+        label = f"{words.clipped(dataset.label.name)}: {words.clipped(name)}"
         if shown.spec.hold:  # the point is ringed by its own values, not by the held ones
-            return f"{label}\n{self._chances(shown.trained.probabilities[:, scatter.rows[point]])}"
+            own = shown.fit.predictions.probabilities[:, scatter.rows[point]]
+            return f"{label}\n{self._describe_posterior(own)}"
         return f"{label}\n{self._describe_place((scatter.x[point], scatter.y[point]))}"
 
-    def _chances(self, shares: Floats) -> str:
-        names = self._shown.trained.data.classes if self._shown else []
-        if np.isnan(shares[0]):
+    def _describe_posterior(self, probabilities: Floats) -> str:
+        names = self._model.result.model.classes
+        if np.isnan(probabilities[0]):
             return "undefined: every class scores zero"
-        order = np.argsort(-shares, kind="stable")[:4]
-        return "\n".join(_chance(names, index, shares[index]) for index in order)
+        order = np.argsort(-probabilities, kind="stable")[:4]
+        return "\n".join(_class_at(names, index, probabilities[index]) for index in order)
 
     def _pick(self, row: int | None) -> None:
         if row is not None:
             self._model.edit("Pick a point", lambda spec: case.with_row(spec, row))
 
     def _ask(self, at: Point, merge: bool = False) -> None:
-        if shown := self._shown:
-            pixel = self.canvas.plot.view().pixel
-            self._model.edit("Ask about a place", lambda s: with_point(s, shown, at, pixel), merge)
+        shown, pixel = self._model.result, self.canvas.plot.view().pixel
+        self._model.edit("Ask about a place", lambda s: with_point(s, shown, at, pixel), merge)
 
 
-def _chance(names: list[str], index: int, share: float, longest: int = 40) -> str:
+def _class_at(names: Sequence[str], index: int, probability: float, longest: int = 40) -> str:
     if index < 0:
         return "undefined"
-    return f"{words.clipped(names[index], longest)} {words.percent(share)}"
+    return f"{words.clipped(names[index], longest)} {words.percent(probability)}"
 
 
-def _axis(side: Side) -> Axis:
+def _axis(side: RegionAxis) -> Axis:
     if side.column is None:
         return Axis(names={})
-    if side.normal:
+    if side.gaussians:
         return Axis(side.column.name)
     step = len(side.names) // _MOST_NAMED + 1
     return Axis(side.column.name, names=dict(list(enumerate(side.names))[::step]))
 
 
-def _span(side: Side, extent: Range) -> Range:
-    low, high = padded(*extent) if side.normal else extent
+def _span(side: RegionAxis, extent: Range) -> Range:
+    low, high = padded(*extent) if side.gaussians else extent
     return low - _STRIP * (high - low), high
 
 
-def _rules(side: Side) -> Floats:
-    """The lines between an axis's cells."""
+def _rules(side: RegionAxis) -> Floats:
+    """Return the places of the lines between an axis's cells."""
     return (
         np.arange(len(side.names) - 1 if len(side.names) <= _MOST_NAMED else 0, dtype=float) + 0.5
     )

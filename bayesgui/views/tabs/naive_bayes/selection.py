@@ -8,4 +8,4 @@ def described(rows: Ints, otherwise: str) -> str:
     if not len(rows):
         return otherwise
     which = words.listed((f"{row + 1}" for row in rows[:6]), 6, len(rows))
-    return f"Selected: row{'s' * (len(rows) > 1)} {which}"
+    return f"Selected: {'rows' if len(rows) > 1 else 'row'} {which}"

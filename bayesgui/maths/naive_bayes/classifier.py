@@ -9,14 +9,14 @@ import numpy as np
 from bayesgui.arrays import Floats
 from bayesgui.maths.blocks import map_shares, scratch
 from bayesgui.maths.naive_bayes import categorical, gaussian, text
-from bayesgui.maths.naive_bayes.categorical import Frequencies
+from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.features import Feature, Rows, Smoothing, Split
-from bayesgui.maths.naive_bayes.gaussian import LOG_ROOT_TAU, Normal
-from bayesgui.maths.naive_bayes.text import Wording
+from bayesgui.maths.naive_bayes.gaussian import LOG_ROOT_TAU, Gaussians
+from bayesgui.maths.naive_bayes.text import WordCounts
 
-Factor = Normal | Frequencies | Wording
+Factor = Gaussians | CategoryCounts | WordCounts
 
-_TAME = 50  # standard deviations; a square expanded further out than this would lose digits
+_NEAR = 50  # standard deviations; a square expanded further out than this would lose digits
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Prior:
     weights: tuple[float, ...] | None = None  # in place of the counts
 
     def logs(self, sizes: Floats) -> Floats:
-        """For (classes, n) sizes. A class with no rows to learn from is never predicted."""
+        """Return log priors for (classes, n) sizes. A class with no rows is never predicted."""
         weights = sizes + self.added if self.weights is None else np.array(self.weights)[:, None]
         weights = weights * (sizes > 0)
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -35,7 +35,7 @@ class Prior:
 
 @dataclass(frozen=True, eq=False)
 class _Quadratic:
-    """Gaussian columns scored together, as matrices times their values and their squares."""
+    """Gaussian columns are scored together, as matrices times their values and their squares."""
 
     places: list[int]
     centres: Floats
@@ -58,12 +58,12 @@ class _Quadratic:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Classifier:
     log_priors: Floats
     factors: tuple[Factor, ...]
 
     def scores(self, features: Sequence[Feature], rows: Rows, count: int) -> Floats:
-        """The log of prior times likelihood, for `count` rows."""
+        """Return the (classes, count) logs of prior times likelihood."""
         quadratic, rest = self._plan
         with np.errstate(over="ignore", invalid="ignore"):
             scores = quadratic.logs(features, rows, count)
@@ -82,30 +82,30 @@ class Model:
         return scores
 
     def width(self, features: Sequence[Feature]) -> int:
-        """About how many values scoring one row makes."""
+        """Return about how many values scoring one row makes."""
         words = max((f.bags.width for f in features if f.bags), default=0)
         return 2 * len(self._plan[0].places) + len(self.log_priors) * (4 + 2 * words)
 
     @cached_property
     def _plan(self) -> tuple[_Quadratic, list[int]]:
-        normals = {i: f for i, f in enumerate(self.factors) if isinstance(f, Normal)}
-        shape = len(normals), len(self.log_priors)
-        means = np.reshape([f.means for f in normals.values()], shape).T
-        sigmas = np.reshape([f.sigmas for f in normals.values()], shape).T
+        numeric = {i: f for i, f in enumerate(self.factors) if isinstance(f, Gaussians)}
+        shape = len(numeric), len(self.log_priors)
+        means = np.reshape([f.means for f in numeric.values()], shape).T
+        sigmas = np.reshape([f.sigmas for f in numeric.values()], shape).T
         centres = np.take_along_axis(means, sigmas.argmin(axis=0)[None], 0)[0]
         z = (means - centres) / sigmas
-        tame = np.abs(z).max(axis=0) < _TAME
-        places = [place for place, kept in zip(normals, tame, strict=True) if kept]
-        z, sigmas = z[:, tame], sigmas[:, tame]
+        near = np.abs(z).max(axis=0) < _NEAR
+        places = [place for place, kept in zip(numeric, near, strict=True) if kept]
+        z, sigmas = z[:, near], sigmas[:, near]
         constants = -0.5 * z**2 - np.log(sigmas) - LOG_ROOT_TAU
         rest = sorted(set(range(len(self.factors))) - set(places))
-        return _Quadratic(places, centres[tame], z / sigmas, -0.5 / sigmas**2, constants), rest
+        return _Quadratic(places, centres[near], z / sigmas, -0.5 / sigmas**2, constants), rest
 
 
 def fit(
     features: Sequence[Feature], split: Split, smoothing: Smoothing, bernoulli: bool = False
 ) -> list[tuple[Factor, ...]]:
-    """The factors of each of the split's models."""
+    """Fit each of the split's models, and return its factors in the order of `features`."""
     found: dict[Feature, Sequence[Factor]] = {
         f: text.fit(f, split, smoothing, bernoulli) for f in features if f.bags
     }
@@ -116,21 +116,22 @@ def fit(
     return [tuple(found[f][model] for f in features) for model in range(split.models)]
 
 
-def normalised(scores: Floats, out: Floats | None = None) -> Floats:
-    """Probabilities from (classes, ...) log scores; NaN where every class scores zero."""
+def softmax(scores: Floats, out: Floats | None = None) -> Floats:
+    """Turn (classes, ...) log scores into probabilities; NaN where every class scores zero."""
     with np.errstate(invalid="ignore"):
-        shares: Floats = np.subtract(scores, scores.max(axis=0), out=out)
-    np.exp(shares, out=shares)
-    shares /= shares.sum(axis=0)
-    return shares
+        found: Floats = np.subtract(scores, scores.max(axis=0), out=out)
+    np.exp(found, out=found)
+    found /= found.sum(axis=0)
+    return found
 
 
-def probabilities(model: Model, features: Sequence[Feature]) -> Floats:
+def posteriors(model: Classifier, features: Sequence[Feature]) -> Floats:
+    """Return every row's posterior, (classes, n)."""
     found = np.empty((len(model.log_priors), len(features[0].values)))
 
     def share(blocks: Iterable[slice]) -> None:
         for rows in blocks:
-            normalised(model.scores(features, rows, rows.stop - rows.start), found[:, rows])
+            softmax(model.scores(features, rows, rows.stop - rows.start), found[:, rows])
 
     map_shares(share, found.shape[1], model.width(features))
     return found

@@ -1,5 +1,6 @@
 """Worked cases from exact arithmetic, and Weka's published figures."""
 
+import re
 from fractions import Fraction as F
 from itertools import product
 
@@ -11,9 +12,11 @@ from bayesgui.data.options import Options
 from bayesgui.data.reading import read_table
 from bayesgui.data.samples import sample_table
 from bayesgui.protocol.topic import END
-from bayesgui.topics.naive_bayes import presets, solve
+from bayesgui.topics.naive_bayes import TOPIC, presets
+from bayesgui.topics.naive_bayes.fitting import fit_of, parameters
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.topics.naive_bayes.training import parameters, train
+from bayesgui.writers.solution import worked_solution
+from bayesgui.writers.text import as_text
 
 TENNIS = sample_table("sample:tennis")
 KEYS = "Outlook", "Temperature", "Humidity", "Wind"
@@ -22,7 +25,7 @@ SUNNY, OVERCAST = "Sunny Cool High Strong", "Overcast Hot High Strong"
 
 def day(cells, **choices):
     query = tuple((k, v) for k, v in zip(KEYS, cells.split(), strict=True) if v != "?")
-    return solve(replace(presets.TENNIS, query=query, step=END, **choices), TENNIS)
+    return TOPIC.solve(replace(presets.TENNIS, query=query, step=END, **choices), TENNIS)
 
 
 def factors(result, index):
@@ -93,7 +96,7 @@ def test_fractions_are_unreduced_and_the_handout_is_corrected():
 
 
 def test_humidity_twice():
-    result = solve(presets.TWICE, sample_table(presets.TWICE.table))
+    result = TOPIC.solve(presets.TWICE, sample_table(presets.TWICE.table))
     assert [result.product.exact(i) for i in (0, 1)] == [F(1, 567), F(72, 4375)]
     assert result.product.posteriors[1, -1] == pytest.approx(5832 / 6457)
 
@@ -114,10 +117,12 @@ def test_dropping_the_prior_changes_four_days():
 
 @pytest.mark.parametrize(("smoothing", "correct"), [("none", 8), ("laplace", 7), ("weka", 7)])
 def test_tennis_accuracy(smoothing, correct):
-    result = solve(NaiveSpec(mode="evaluate", leave_one_out=True, smoothing=smoothing), TENNIS)
-    assert np.flatnonzero(result.trained.chosen != TENNIS.label.values).tolist() == [5]
-    assert result.tested.score.correct == correct
-    assert parameters(result.trained) == (13, 71)
+    result = TOPIC.solve(
+        NaiveSpec(mode="evaluate", leave_one_out=True, smoothing=smoothing), TENNIS
+    )
+    assert np.flatnonzero(result.fit.predictions.chosen != TENNIS.label.values).tolist() == [5]
+    assert result.validation.score.correct == correct
+    assert parameters(result.model) == (13, 71)
 
 
 @pytest.mark.parametrize(
@@ -140,18 +145,40 @@ def test_tennis_accuracy(smoothing, correct):
     ],
 )
 def test_the_four_documents(text, china, other, scores, p_china):
-    result = solve(replace(presets.DOCUMENTS, text=text), sample_table(presets.DOCUMENTS.table))
-    vocabulary = result.trained.data.features[0].bags.vocabulary
-    shares = result.trained.model.factors[0].log_shares([vocabulary[w] for w in sorted(vocabulary)])
+    result = TOPIC.solve(
+        replace(presets.DOCUMENTS, text=text), sample_table(presets.DOCUMENTS.table)
+    )
+    vocabulary = result.fit.encoded.whole[0].bags.vocabulary
+    probabilities = result.fit.model.factors[0].log_probabilities(
+        [vocabulary[w] for w in sorted(vocabulary)]
+    )
     expected = [[float(F(share)) for share in row.split()] for row in (china, other)]
-    np.testing.assert_allclose(np.exp(shares), expected)
+    np.testing.assert_allclose(np.exp(probabilities), expected)
     assert [result.product.exact(i) for i in (0, 1)] == [*map(F, scores.split())]
     assert result.product.posteriors[0, -1] == pytest.approx(p_china, 1e-12)
 
 
 @pytest.mark.parametrize(("name", "correct", "rows"), [("vote", 393, 435), ("soybean", 640, 683)])
 def test_wekas_training_accuracy(corpus, name, correct, rows):
-    trained = train(
-        NaiveSpec(smoothing="weka"), read_table(corpus / f"arff/{name}.arff", Options())
-    )
-    assert (trained.correct, len(trained.data.rows)) == (correct, rows)
+    fit = fit_of(NaiveSpec(smoothing="weka"), read_table(corpus / f"arff/{name}.arff", Options()))
+    assert (fit.correct, len(fit.dataset.rows)) == (correct, rows)
+
+
+def test_the_report_holds_the_whole_answer():
+    report = day(SUNNY).report
+    assert (report["Prediction"].text, report["P(No)"].value) == ("No", pytest.approx(486 / 611))
+    factors, posterior = (report.table(name) for name in ("factors", "posterior"))
+    assert factors.texts(factors.make())[2] == ["Outlook = Sunny", "2/9", "3/5"]
+    assert posterior.texts(posterior.make())[1:] == [
+        ["Yes", "0.6429", "0.005291", "0.2046"],
+        ["No", "0.3571", "0.02057", "0.7954"],
+    ]
+    assert list(report.exports) == ["predictions", "counts"]
+    exports = TOPIC.solve(NaiveSpec(mode="evaluate"), TENNIS).report.exports
+    assert list(exports) == ["predictions", "held-out predictions", "counts"]
+
+
+@pytest.mark.parametrize("preset", presets.PRESETS, ids=lambda preset: preset.title)
+def test_a_worked_solution_speaks_of_no_gesture(preset):
+    blocks = worked_solution("", TOPIC, preset.spec, sample_table(preset.spec.table))
+    assert not re.search("click|drag|handout|\\bnan\\b", as_text(blocks), re.IGNORECASE)

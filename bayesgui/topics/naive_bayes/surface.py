@@ -10,10 +10,10 @@ from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.data.table import Column
 from bayesgui.maths.naive_bayes import plane
-from bayesgui.maths.naive_bayes.categorical import Frequencies
+from bayesgui.maths.naive_bayes.categorical import CategoryCounts
+from bayesgui.maths.naive_bayes.classifier import softmax
 from bayesgui.maths.naive_bayes.features import Feature
-from bayesgui.maths.naive_bayes.gaussian import Normal
-from bayesgui.maths.naive_bayes.model import normalised
+from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.protocol import palette
 
 _DEEPEST = 0.27  # the opacity of certainty
@@ -22,21 +22,21 @@ _CHUNK = 1 << 17  # scores shaded at a time, so that they stay in cache
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """One axis. Categories stand at 0, 1, 2 and so on; without a column there is one blank cell."""
+class RegionAxis:
+    """Categories stand at 0, 1, 2 and so on. An axis without a column has one blank cell."""
 
     classes: int
     column: Column | None = None
-    factor: Normal | Frequencies | None = None
+    factor: Gaussians | CategoryCounts | None = None
 
     @property
-    def normal(self) -> Normal | None:
-        return self.factor if isinstance(self.factor, Normal) else None
+    def gaussians(self) -> Gaussians | None:
+        return self.factor if isinstance(self.factor, Gaussians) else None
 
     @cached_property
     def levels(self) -> Ints:
-        """The code of each cell's category."""
-        seen = self.factor.seen if isinstance(self.factor, Frequencies) else [True]
+        """Each cell stands for the category of this code."""
+        seen = self.factor.seen if isinstance(self.factor, CategoryCounts) else [True]
         return np.flatnonzero(seen)
 
     @cached_property
@@ -47,35 +47,35 @@ class Side:
     def logs(self, at: Floats) -> Floats:
         if self.factor is None:
             return np.zeros((self.classes, len(at)))
-        values = at if self.normal else self.levels[self._cells(at)]
+        values = at if self.gaussians else self.levels[self._cells(at)]
         return self.factor.logs(Feature(values), slice(None))
 
     def position(self, value: float) -> float:
-        """Where a value lies, or NaN if it has no place."""
-        if self.normal or self.column is None:
+        """Return where a value lies, or NaN if it has no place."""
+        if self.gaussians or self.column is None:
             return value
         return float(next(iter(np.flatnonzero(self.levels == value)), math.nan))
 
     def positions(self, rows: Ints, stride: float) -> Floats:
-        """Rows of one category are scattered about their cell, by multiples of `stride`."""
+        """Place (n,) rows. Those of a category scatter in its cell, by multiples of `stride`."""
         values: Floats = self.column.values[rows] if self.column else np.zeros(len(rows))
-        if self.normal:
+        if self.gaussians:
             return values
         scattered: Floats = 0.6 * ((rows * stride + 0.5) % 1) - 0.3
         return scattered + np.searchsorted(self.levels, values)
 
     def cell(self, at: float, pixel: float) -> str:
-        """The value at a place, as it would be typed."""
-        if self.normal:
+        """Return the value at a place, as it would be typed."""
+        if self.gaussians:
             return words.exact(round(at, -math.floor(math.log10(pixel))))
         return self.names[int(self._cells(np.array([at]))[0])]
 
     def grid(self, span: tuple[float, float], count: int) -> Floats:
-        """Even steps, and more wherever a region could otherwise slip between two of them."""
+        """Return even steps, and more wherever a region could slip between two of them."""
         even = np.linspace(*span, count)
-        if self.normal:
-            narrow = np.flatnonzero(self.normal.sigmas < even[1] - even[0])[: count // 5]
-            extra = self.normal.means[narrow] + self.normal.sigmas[narrow] * np.c_[-4:5:2]
+        if self.gaussians:
+            narrow = np.flatnonzero(self.gaussians.sigmas < even[1] - even[0])[: count // 5]
+            extra = self.gaussians.means[narrow] + self.gaussians.sigmas[narrow] * np.c_[-4:5:2]
         elif len(self.levels) < count:
             extra = np.arange(len(self.levels) - 1) + np.c_[[0.5 - 1e-6, 0.5 + 1e-6]]
         else:
@@ -83,9 +83,9 @@ class Side:
         return np.sort(np.append(even, extra[(extra > span[0]) & (extra < span[1])]))
 
     def profile(self, span: tuple[float, float], count: int) -> tuple[Floats, Floats]:
-        """Places, and each class's density there as a share of the highest; bars for categories."""
-        if self.normal:
-            at, sigmas = self.grid(span, count), self.normal.sigmas
+        """Return (n,) places and (classes, n) densities, at most 1. Categories make bars."""
+        if self.gaussians:
+            at, sigmas = self.grid(span, count), self.gaussians.sigmas
             highest = max(
                 sigmas.min(), np.median(sigmas) / 4
             )  # one spike must not flatten the rest
@@ -93,8 +93,8 @@ class Side:
         cells = np.arange(min(len(self.levels), count // self.classes + 1), dtype=float)
         edges = cells[:, None] + np.linspace(-0.3, 0.3, self.classes + 1)
         heights = np.zeros((self.classes, len(cells), 2 * self.classes + 2))
-        for index, shares in enumerate(np.exp(self.logs(cells))):
-            heights[index, :, 2 * index + 1 : 2 * index + 3] = shares[:, None]
+        for index, probabilities in enumerate(np.exp(self.logs(cells))):
+            heights[index, :, 2 * index + 1 : 2 * index + 3] = probabilities[:, None]
         return edges.repeat(2), heights.reshape(self.classes, -1)
 
     def _cells(self, at: Floats) -> Ints:
@@ -104,33 +104,35 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    across: Side
-    up: Side
+    across: RegionAxis
+    up: RegionAxis
     offsets: Floats  # each class's log prior, with the factors of any columns that are held
     codes: Ints  # of the classes' colours
-    full: plane.Correlated | None
+    full: plane.FullCovariances | None
 
     def posterior(self, x: float, y: float) -> Floats:
-        return normalised(self._scores(np.array([x]), np.array([y])))[:, 0, 0]
+        return softmax(self._scores(np.array([x]), np.array([y])))[:, 0, 0]
 
     def shade(self, x: Floats, y: Floats) -> Colours:
-        """The winner's colour, deeper as it is surer."""
+        """Return the winner's colour, deeper as it is surer: (len(y), len(x))."""
         across, up = self.across.logs(x) + self.offsets[:, None], self.up.logs(y)
         pixels, step = np.empty((len(y), len(x)), np.uint32), _CHUNK // across.size + 1
         for start in range(0, len(y), step):
-            chosen, shares = plane.winners(across, up[:, start : start + step])
-            shades = chosen.astype(np.int32) * (_SHADES + 1) + (shares * _SHADES).astype(np.int32)
+            chosen, probabilities = plane.winners(across, up[:, start : start + step])
+            shades = chosen.astype(np.int32) * (_SHADES + 1) + (probabilities * _SHADES).astype(
+                np.int32
+            )
             self._washes.take(shades, out=pixels[start : start + step], mode="clip")
         return pixels
 
-    def borders(self, x: Floats, y: Floats) -> Floats:
-        return plane.borders(self._scores(x, y), x, y)
+    def boundaries(self, x: Floats, y: Floats) -> Floats:
+        return plane.boundaries(self._scores(x, y), x, y)
 
-    def full_borders(self, x: Floats, y: Floats) -> Floats:
+    def full_boundaries(self, x: Floats, y: Floats) -> Floats:
         assert self.full is not None
         with np.errstate(over="ignore"):
             scores = self.full.logs(x[None], y[:, None]) + self.offsets[:, None, None]
-        return plane.borders(scores, x, y)
+        return plane.boundaries(scores, x, y)
 
     def _scores(self, x: Floats, y: Floats) -> Floats:
         return self.up.logs(y)[:, :, None] + (self.across.logs(x) + self.offsets[:, None])[:, None]

@@ -1,0 +1,103 @@
+"""From a spec and a table to a fitted classifier. Each stage remembers its last answer."""
+
+from dataclasses import dataclass
+from dataclasses import replace as altered
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from bayesgui import words
+from bayesgui.caches import remembered
+from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import Dataset, dataset_of
+from bayesgui.errors import InputError
+from bayesgui.learners import naive_bayes as learner
+from bayesgui.learners.model import Probabilities
+from bayesgui.learners.naive_bayes import Encoded, NaiveBayesModel, Options
+from bayesgui.maths.naive_bayes.bags import Bags, bag
+from bayesgui.maths.naive_bayes.categorical import CategoryCounts
+from bayesgui.maths.naive_bayes.classifier import posteriors
+from bayesgui.notices import Notice
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A fit keeps the model beside the rows that it learnt from."""
+
+    encoded: Encoded
+    model: NaiveBayesModel
+    notices: tuple[Notice, ...]
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.encoded.dataset
+
+    @cached_property
+    def predictions(self) -> Probabilities:
+        """Every row of the table is predicted, whether it was learnt from or not."""
+        model = self.model
+        return Probabilities(model.classes, posteriors(model.classifier, self.encoded.whole))
+
+    @cached_property
+    def correct(self) -> int:
+        """This many of the dataset's rows are predicted right."""
+        dataset = self.dataset
+        rows = dataset.rows if dataset.table.weight else self.encoded.used
+        return int(np.count_nonzero(self.predictions.chosen[rows] == dataset.labels))
+
+    def named(self, index: int) -> str:
+        return words.quoted(self.model.classes[index])
+
+
+def fit_of(spec: NaiveSpec, table: Table) -> Fit:
+    """Return the spec's fit: the same object while only the view changes."""
+    priors: learner.Priors = spec.weights if spec.priors == "typed" else spec.priors
+    options = Options(spec.smoothing, spec.m, spec.text, priors)
+    return _fit(dataset_of(table, spec.data, learner.NEEDS), options)
+
+
+def smoothing_name(options: Options) -> str:
+    names = {"none": "no smoothing", "laplace": "Laplace smoothing", "weka": "Weka's smoothing"}
+    return names.get(options.smoothing, f"the m-estimate (m = {words.exact(options.m)})")
+
+
+def with_prior(spec: NaiveSpec, model: NaiveBayesModel, index: int, prior: float) -> NaiveSpec:
+    """Give a class this prior. The others share the rest in the proportions they had."""
+    if not 0 <= prior <= 1:
+        raise InputError("A prior must be from 0 to 1.")
+    others = np.delete(model.priors, index)
+    others = others / others.sum() if others.any() else np.full(len(others), 1 / len(others))
+    priors = (float(f"{p:.12g}") for p in np.insert(others * (1 - prior), index, prior))
+    return replace(spec, priors="typed", weights=tuple(zip(model.classes, priors, strict=True)))
+
+
+def parameters(model: NaiveBayesModel) -> tuple[int, int] | None:
+    """Count the free parameters of a model of categories alone, and those of a full joint table."""
+    sizes = [factor.values for factor in model.factors if isinstance(factor, CategoryCounts)]
+    if len(sizes) < len(model.factors):
+        return None
+    joint = classes = len(model.classes)
+    for size in sizes:
+        joint *= size
+    return classes - 1 + classes * (sum(sizes) - len(sizes)), joint - 1
+
+
+@remembered()
+def _fit(dataset: Dataset, options: Options) -> Fit:
+    """Apply the priors last, so that dragging one does not count the rows again."""
+    fit = _fit_likelihoods(dataset, altered(options, priors="data"))
+    return altered(fit, model=fit.model.with_priors(options.priors))
+
+
+@remembered()
+def _fit_likelihoods(dataset: Dataset, options: Options) -> Fit:
+    encoded = learner.encode(dataset, _bags)
+    model, notices = learner.fit_encoded(encoded, options)
+    return Fit(encoded, model, (*notices, *dataset.notices))
+
+
+@remembered(4)
+def _bags(texts: tuple[str, ...]) -> Bags:
+    return bag(texts)

@@ -1,0 +1,82 @@
+"""One prediction's product as the facts and tables of a report."""
+
+from collections.abc import Sequence
+
+from bayesgui import words
+from bayesgui.data.table import Table
+from bayesgui.protocol.report import Fact, Listing, tabulated
+from bayesgui.topics.naive_bayes.fitting import Fit
+from bayesgui.topics.naive_bayes.product import Product
+
+_LONGEST_CELL = 2000
+
+
+def case(fit: Fit, product: Product, places: Sequence[int]) -> Listing:
+    """Return the values that the prediction is asked for, in the columns at these `places`."""
+
+    def make() -> Table:
+        names = [fit.dataset.inputs[place].name for place in places]
+        cells = [words.clipped(product.case.cells[p], _LONGEST_CELL) or "missing" for p in places]
+        return tabulated("case", ("column", names), ("value", cells))
+
+    return Listing(f"the case: {product.case.name}", make, "problem")
+
+
+def prediction(fit: Fit, product: Product, step: int = -1) -> list[Fact]:
+    """Return the class that leads at this step, and the probability of the one that will win."""
+    leaders, first = product.leaders(step), product.ranking[0]
+    names = words.listed(fit.model.classes[index] for index in leaders) or "undefined"
+    return [
+        Fact("Prediction", f"a tie between {names}" if len(leaders) > 1 else names),
+        Fact(posterior_name(fit, product), float(product.posteriors[first, step])),
+    ]
+
+
+def posterior_name(fit: Fit, product: Product) -> str:
+    return f"P({words.clipped(fit.model.classes[product.ranking[0]], 16)})"
+
+
+def factors(fit: Fit, product: Product, taken: int) -> Listing:
+    """Return the first `taken` terms, with a column for each class."""
+
+    def make() -> Table:
+        terms, classes = product.terms[:taken], enumerate(fit.model.classes)
+        columns = [(name, [term.text(index) for term in terms]) for index, name in classes]
+        return tabulated("factors", ("factor", [term.name for term in terms]), *columns)
+
+    return Listing("factors", make)
+
+
+def posterior(fit: Fit, product: Product, step: int = -1) -> Listing:
+    """Return each class's prior, score and posterior at this step."""
+
+    def make() -> Table:
+        return tabulated(
+            "posterior",
+            ("class", fit.model.classes),
+            ("prior", fit.model.priors),
+            ("score", list(map(words.from_log, product.running[:, step]))),
+            ("posterior", product.posteriors[:, step]),
+        )
+
+    return Listing("posterior", make, formats=dict.fromkeys(("prior", "posterior"), words.number))
+
+
+def one_step(fit: Fit, product: Product, step: int) -> Listing:
+    """Return how one term multiplies the score of every class."""
+    term = product.terms[step]
+
+    def make() -> Table:
+        classes, tally = fit.model.classes, term.tally
+        counted = term.kind != "prior" or fit.model.options.priors == "data"
+        counts = [("count", tally.counts), ("out of", tally.totals)] if tally and counted else []
+        return tabulated(
+            "step",
+            ("class", classes),
+            *counts,
+            ("factor", list(map(term.text, range(len(classes))))),
+            ("score", list(map(words.from_log, product.running[:, step]))),
+            ("posterior so far", product.posteriors[:, step]),
+        )
+
+    return Listing("every class", make, "step", formats={"posterior so far": words.number})
