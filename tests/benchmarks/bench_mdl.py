@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesgui.data.table import Table, coded, numbers
-from bayesgui.topics.mdl import solve
+from bayesgui.topics.mdl import TOPIC
 from bayesgui.topics.mdl.spec import MdlSpec
 from tests.benchmarks.bench_least_squares import as_table, dragged_point, noisy_curve
 from tests.benchmarks.harness import Row, timed
@@ -26,7 +26,7 @@ def labelled(rows):
 
 def afresh(mode, table):
     """A copy of the table is new to every cache."""
-    return timed(lambda: solve(MdlSpec(mode=mode), replace(table)), least=1)
+    return timed(lambda: TOPIC.solve(MdlSpec(mode=mode), replace(table)), least=1)
 
 
 def run():

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from bayesgui.arrays import Ints
-from bayesgui.maths.mdl.cases import Reach, Split
+from bayesgui.maths.mdl.subsets import Split, Subset
 from bayesgui.maths.mdl.trees import Node, Path
 
 Kind = Literal["shape", "attribute", "threshold", "leaf", "count", "which", "corrections"]
@@ -26,39 +26,41 @@ class Field:
 class Decoded:
     fields: tuple[Field, ...]
     tree: Node
-    guesses: Ints  # the tree's class for each row
+    predicted: Ints  # (rows,): the tree's classes
     wrong: tuple[int, ...]
     labels: Ints
 
 
 def encode(tree: Node) -> str:
-    """`tree` must be built on cases that are not merged."""
-    cases, fields = tree.reach.cases, []
+    """Return the message of a tree, which must be built on rows that are not merged."""
+    training, fields = tree.subset.training, []
     for _, node in tree.walk():
-        reach, split = node.reach, node.split
-        fields.append((int(split is not None), 2 if reach.available else 1))
+        subset, split = node.subset, node.split
+        fields.append((int(split is not None), 2 if subset.available else 1))
         if split:
-            cuts = reach.cuts(split.attribute).tolist()
-            fields.append((reach.available.index(split.attribute), len(reach.available)))
+            cuts = subset.cuts(split.attribute).tolist()
+            fields.append((subset.available.index(split.attribute), len(subset.available)))
             fields.append((cuts.index(split.cut), len(cuts)))
         else:
-            fields.append((node.label, cases.classes))
-    guesses, others = _guesses(tree), cases.classes - 1
-    wrong = np.flatnonzero(guesses != cases.labels).tolist()
+            fields.append((node.label, training.classes))
+    predicted, others = _predicted(tree), training.classes - 1
+    wrong = np.flatnonzero(predicted != training.labels).tolist()
     corrections = 0
-    for guess, label in zip(guesses[wrong].tolist(), cases.labels[wrong].tolist(), strict=True):
-        corrections = corrections * others + label - (label > guess)
+    for prediction, label in zip(
+        predicted[wrong].tolist(), training.labels[wrong].tolist(), strict=True
+    ):
+        corrections = corrections * others + label - (label > prediction)
     rank = sum(math.comb(row, place) for place, row in enumerate(wrong, 1))
     fields += [
-        (len(wrong), len(guesses) + 1),
-        (rank, math.comb(len(guesses), len(wrong))),
+        (len(wrong), len(predicted) + 1),
+        (rank, math.comb(len(predicted), len(wrong))),
         (corrections, others ** len(wrong)),
     ]
     return "".join(f"{value:0{_width(of)}b}" for value, of in fields if of > 1)
 
 
-def decode(bits: str, root: Reach) -> Decoded:
-    """Reads the attributes under `root`, and never its labels."""
+def decode(bits: str, root: Subset) -> Decoded:
+    """Recover the tree and the labels from the bits and the attributes under `root`."""
     fields: list[Field] = []
     position = 0
 
@@ -70,37 +72,37 @@ def decode(bits: str, root: Reach) -> Decoded:
             fields.append(Field(kind, bits[start:position], value, choices, path))
         return value
 
-    def node(reach: Reach, path: Path) -> Node:
-        if not read("shape", 2 if reach.available else 1, path):
-            return Node(reach, read("leaf", reach.cases.classes, path))
-        attribute = reach.available[read("attribute", len(reach.available), path)]
-        cuts = reach.cuts(attribute)
+    def node(subset: Subset, path: Path) -> Node:
+        if not read("shape", 2 if subset.available else 1, path):
+            return Node(subset, read("leaf", subset.training.classes, path))
+        attribute = subset.available[read("attribute", len(subset.available), path)]
+        cuts = subset.cuts(attribute)
         split = Split(attribute, int(cuts[read("threshold", len(cuts), path)]))
-        branches = enumerate(reach.branches(split))
-        return Node(reach, -1, split, tuple(node(each, (*path, i)) for i, each in branches))
+        branches = enumerate(subset.branches(split))
+        return Node(subset, -1, split, tuple(node(each, (*path, i)) for i, each in branches))
 
-    tree, rows, others = node(root, ()), len(root.rows), root.cases.classes - 1
+    tree, rows, others = node(root, ()), len(root.rows), root.training.classes - 1
     count = read("count", rows + 1)
     rank = read("which", math.comb(rows, count))
     corrections = read("corrections", others**count)
-    guesses = _guesses(tree)
-    labels, row, wrong = guesses.copy(), rows, []
+    predicted = _predicted(tree)
+    labels, row, wrong = predicted.copy(), rows, []
     for place in range(count, 0, -1):
         while math.comb(row, place) > rank:
             row -= 1
         rank -= math.comb(row, place)
         corrections, other = divmod(corrections, others)
-        labels[row] = other + (other >= guesses[row])
+        labels[row] = other + (other >= predicted[row])
         wrong.append(row)
-    return Decoded(tuple(fields), tree, guesses, tuple(wrong[::-1]), labels)
+    return Decoded(tuple(fields), tree, predicted, tuple(wrong[::-1]), labels)
 
 
-def _guesses(tree: Node) -> Ints:
-    guesses = np.empty(len(tree.reach.rows), np.intp)
+def _predicted(tree: Node) -> Ints:
+    predicted = np.empty(len(tree.subset.rows), np.intp)
     for _, node in tree.walk():
         if not node.split:
-            guesses[node.reach.rows] = node.label
-    return guesses
+            predicted[node.subset.rows] = node.label
+    return predicted
 
 
 def _width(choices: int) -> int:

@@ -25,7 +25,7 @@ _LN2 = math.log(2)
 
 @dataclass(frozen=True, eq=False)
 class Message:
-    """The shortest message of one degree."""
+    """This is the shortest message of one degree."""
 
     level: int  # s
     sigma: float
@@ -38,8 +38,8 @@ class Message:
 
     @property
     def fields(self) -> tuple[str, str, str]:
-        """The model's bits: its degree, its noise level and its weights."""
-        weights = "".join(elias_delta(2 * abs(q) + (q <= 0)) for q in self.multiples)
+        """Return the model's bits: its degree, its noise level and its weights."""
+        weights = "".join(map(signed_code, self.multiples))
         return "1" * (len(self.multiples) - 1) + "0", elias_delta(self.level + 1), weights
 
     @property
@@ -57,8 +57,12 @@ def elias_delta(number: int) -> str:
     return "0" * (len(length) - 1) + length + digits[1:]
 
 
+def signed_code(number: int) -> str:
+    return elias_delta(2 * abs(number) + (number <= 0))
+
+
 def resolution(y: Floats) -> float:
-    """The largest step of which every y is a multiple, once cut to `_DIGITS` digits."""
+    """Return the largest step of which every y is a multiple, once cut to `_DIGITS` digits."""
     size = float(np.abs(y).max())
     if not size:
         return 1.0
@@ -68,7 +72,7 @@ def resolution(y: Floats) -> float:
 
 
 def shortest_messages(fits: Fits, delta: float) -> list[Message]:
-    """One for each degree. `fits` are of y that are multiples of `delta`."""
+    """Return a message for each degree. `fits` are of y that are multiples of `delta`."""
     rows, size = len(fits.residuals), fits.degree + 1
     needed = 2 * math.log2(math.sqrt(fits.sse[0] / rows) / delta + 1) + 4
     levels = np.arange(max(_LEVELS, int(needed)))
@@ -83,15 +87,15 @@ def shortest_messages(fits: Fits, delta: float) -> list[Message]:
     squares += np.cumsum((weights - _STEP * multiples) ** 2, axis=1)
     rough = model + (rows * np.log(GAUSSIAN.area / cells) + squares / 2) / _LN2
     least, most = (rough + each * cells**2 / 24 / _LN2 for each in (-squares, rows))
-    hopeful = np.argwhere(least <= most.min(axis=0) + 1e-6).tolist()
+    candidates = np.argwhere(least <= most.min(axis=0) + 1e-6).tolist()
 
     def curve(level: int, degree: int) -> tuple[int, ...]:
         return level, *map(int, multiples[level, : degree + 1]), *[0] * (size - degree - 1)
 
-    curves = list(dict.fromkeys(curve(*pair) for pair in hopeful))
+    curves = list(dict.fromkeys(curve(*pair) for pair in candidates))
     costs = dict(zip(curves, _data_bits(fits, delta, np.array(curves, float)), strict=True))
     best: dict[int, Message] = {}
-    for level, degree in hopeful:
+    for level, degree in candidates:
         key = curve(level, degree)
         message = Message(level, delta * 2 ** (level / 2), key[1 : degree + 2], float(costs[key]))
         if degree not in best or message.total_bits < best[degree].total_bits:
@@ -100,7 +104,7 @@ def shortest_messages(fits: Fits, delta: float) -> list[Message]:
 
 
 def log_masses(z: Floats, cell: float) -> Floats:
-    """ln of the standard Gaussian's mass on cells of width `cell` <= 1 around `z`."""
+    """Return ln of the standard Gaussian's mass on cells of width `cell` <= 1 around (n,) `z`."""
     squares = z * z
     largest = math.sqrt(squares.max()) * cell / 2
     reach, terms = min(largest, _FAR), 1
@@ -123,14 +127,14 @@ def log_masses(z: Floats, cell: float) -> Floats:
 
 
 def posterior(bits: Floats) -> Floats:
-    """2^-bits, as shares of their sum."""
+    """Normalise 2^-bits over the (degrees,) messages."""
     odds = np.exp2(bits.min() - bits)
-    shares: Floats = odds / odds.sum()
-    return shares
+    probabilities: Floats = odds / odds.sum()
+    return probabilities
 
 
 def bic(sse: Floats, rows: int) -> Floats:
-    """By degree, counting sigma as a parameter. NaN for a perfect fit, which has no ML sigma."""
+    """Return (degrees,) BICs, counting sigma. A perfect fit has no ML sigma, and gets NaN."""
     variances = np.where(sse > 0, sse / rows, np.nan)
     counts: Ints = np.arange(len(sse)) + 2
     scores: Floats = rows * (np.log(2 * np.pi * variances) + 1) + counts * math.log(rows)
@@ -138,12 +142,12 @@ def bic(sse: Floats, rows: int) -> Floats:
 
 
 def bic_as_bits(scores: Floats, rows: int, delta: float) -> Floats:
-    """The length that BIC approximates, with y sent to the same resolution."""
+    """Return the length that BIC approximates, with y sent to the same resolution."""
     return scores / (2 * _LN2) - rows * math.log2(delta)
 
 
 def _data_bits(fits: Fits, delta: float, curves: Floats) -> Floats:
-    """Each row of `curves` is a noise level and the multiples."""
+    """Return the data's bits under (curves, degrees + 1) noise levels and multiples."""
     cells = 2.0 ** (-curves[:, 0] / 2)
     gaps = fits.weights / delta * cells[:, None] - _STEP * curves[:, 1:]
 
@@ -158,7 +162,7 @@ def _data_bits(fits: Fits, delta: float, curves: Floats) -> Floats:
 
 @cache
 def _series(cell: float) -> list[float]:
-    """A cell's mass is exp(-z^2 / 2) times a series in z^2, whose terms are all positive."""
+    """Return the positive series in z^2 that, times exp(-z^2 / 2), is a cell's mass."""
     nodes, weights = np.polynomial.legendre.leggauss(24)
     t = nodes * cell / 2
     density = weights * cell / 2 * GAUSSIAN.shape(t) / GAUSSIAN.area

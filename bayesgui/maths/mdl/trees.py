@@ -11,32 +11,34 @@ from collections.abc import Callable, Iterator
 from dataclasses import astuple, dataclass
 
 from bayesgui import progress
-from bayesgui.maths.mdl.cases import Reach, Split
+from bayesgui.maths.mdl.subsets import Split, Subset
 
 Path = tuple[int, ...]  # the branches taken from the root
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    reach: Reach
+    subset: Subset
     label: int
     split: Split | None = None
     children: tuple["Node", ...] = ()
 
     def walk(self, path: Path = ()) -> Iterator[tuple[Path, "Node"]]:
-        """In preorder."""
+        """Yield each node with its path, in preorder."""
         yield path, self
         for index, child in enumerate(self.children):
             yield from child.walk((*path, index))
 
     @property
     def errors(self) -> int:
-        """Of the rows here, those not of its class."""
-        return int(self.reach.counts.sum() - self.reach.counts[self.label])
+        """Count the rows here that are not of the node's class."""
+        return int(self.subset.counts.sum() - self.subset.counts[self.label])
 
 
 @dataclass(frozen=True)
-class Bill:
+class CodeLength:
+    """A message has these errors, and these bits in each of its parts."""
+
     errors: int
     shape: float
     attributes: float
@@ -64,26 +66,32 @@ class Bill:
 
 
 def build(
-    reach: Reach, choose: Callable[[Path, Reach], Split | None], path: Path = (), usual: int = 0
+    subset: Subset,
+    choose: Callable[[Path, Subset], Split | None],
+    path: Path = (),
+    inherited: int = 0,
 ) -> Node:
-    """Each node takes its commonest class, the first in a tie, or its parent's if it has no row."""
+    """Build the tree whose splits `choose` gives.
+
+    Each node takes its commonest class, the first in a tie, or its parent's if it has no row.
+    """
     progress.check()
-    label = int(reach.counts.argmax()) if len(reach.rows) else usual
-    split = choose(path, reach)
-    branches = enumerate(reach.branches(split) if split else ())
+    label = int(subset.counts.argmax()) if len(subset.rows) else inherited
+    split = choose(path, subset)
+    branches = enumerate(subset.branches(split) if split else ())
     children = (build(branch, choose, (*path, index), label) for index, branch in branches)
-    return Node(reach, label, split, tuple(children))
+    return Node(subset, label, split, tuple(children))
 
 
-def node_bits(reach: Reach, split: Split | None) -> tuple[float, float, float, float]:
-    """What one node adds to a bill's shape, attributes, thresholds and leaves."""
+def node_bits(subset: Subset, split: Split | None) -> tuple[float, float, float, float]:
+    """Return one node's bits for its shape, attribute, threshold and class."""
     if split is None:
-        return float(bool(reach.available)), 0, 0, math.log2(reach.cases.classes)
-    return 1, math.log2(len(reach.available)), math.log2(len(reach.cuts(split.attribute))), 0
+        return float(bool(subset.available)), 0, 0, math.log2(subset.training.classes)
+    return 1, math.log2(len(subset.available)), math.log2(len(subset.cuts(split.attribute))), 0
 
 
 def error_bits(rows: int, errors: int, classes: int) -> tuple[float, float, float]:
-    """How many rows are wrong, which, and their right classes."""
+    """Return the bits that say how many rows are wrong, which, and their right classes."""
     fewer = min(errors, rows - errors)
     if fewer < 200:
         which = math.log2(math.comb(rows, fewer))
@@ -93,13 +101,13 @@ def error_bits(rows: int, errors: int, classes: int) -> tuple[float, float, floa
     return math.log2(rows + 1), which, errors * math.log2(max(classes - 1, 1))
 
 
-def bill(tree: Node, copies: int = 1) -> Bill:
+def code_length(tree: Node, copies: int = 1) -> CodeLength:
     nodes = [node for _, node in tree.walk()]
     errors = copies * sum(node.errors for node in nodes if not node.split)
-    model = zip(*(node_bits(node.reach, node.split) for node in nodes), strict=True)
-    rows, classes = copies * int(tree.reach.counts.sum()), tree.reach.cases.classes
+    model = zip(*(node_bits(node.subset, node.split) for node in nodes), strict=True)
+    rows, classes = copies * int(tree.subset.counts.sum()), tree.subset.training.classes
     items = [*map(math.fsum, model), *error_bits(rows, errors, classes)]
-    return Bill(errors, *items)
+    return CodeLength(errors, *items)
 
 
 def raw_bits(rows: int, classes: int) -> float:
@@ -107,10 +115,10 @@ def raw_bits(rows: int, classes: int) -> float:
 
 
 def false_kraft_sums(rows: int) -> tuple[float, float, float]:
-    """Sums of 2^-bits over all sets of wrong rows, for three charges that leave out their number.
+    """Sum 2^-bits over all sets of wrong rows, for three charges that leave out their number.
 
     They are log2 C(n, k); log2 n for each error; and n times the entropy of k/n.
     """
-    shares = ((k, k / rows) for k in range(rows + 1))
-    entropy = sum(math.comb(rows, k) * p**k * (1 - p) ** (rows - k) for k, p in shares)
+    rates = ((k, k / rows) for k in range(rows + 1))
+    entropy = sum(math.comb(rows, k) * p**k * (1 - p) ** (rows - k) for k, p in rates)
     return rows + 1.0, (1 + 1 / rows) ** rows, entropy

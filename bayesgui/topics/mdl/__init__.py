@@ -3,57 +3,60 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
-from bayesgui.protocol.topic import Result, Topic
-from bayesgui.topics.least_squares import points
-from bayesgui.topics.mdl import examples, message, polynomial, presets, sheets, tree
-from bayesgui.topics.mdl.spec import MdlSpec, Mode
+from bayesgui.datasets import defaults
+from bayesgui.datasets.selection import Selection
+from bayesgui.learners import polynomial as curve_learner
+from bayesgui.learners import tree as tree_learner
+from bayesgui.protocol.topic import Topic
+from bayesgui.topics.mdl import presets
+from bayesgui.topics.mdl.message import MESSAGE, MOST_ROWS
+from bayesgui.topics.mdl.polynomial import EXPERIMENT, POLYNOMIAL
+from bayesgui.topics.mdl.spec import MdlSpec, ModeKey
+from bayesgui.topics.mdl.tree import TREE
 
 
-def solve(spec: MdlSpec, table: Table) -> Result[MdlSpec]:
-    if spec.mode == "tree":
-        return tree.solve(spec, table)
-    return message.solve(spec, table) if spec.mode == "message" else polynomial.solve(spec, table)
-
-
-def in_mode(spec: MdlSpec, table: Table, mode: Mode) -> MdlSpec:
-    """Keeps the table if it suits the mode, and else turns to a sample that does."""
-    spec = replace(spec, mode=mode, step=0, degree=None)
-    if mode == "experiment":
-        return replace(spec, table="")
-    if mode == "polynomial":
-        return spec if _has_points(table) else replace(_afresh(spec), table=presets.TWENTY.table)
-    if examples.label_key(table, spec.label):
+def _on_mode_chosen(spec: MdlSpec, table: Table) -> MdlSpec:
+    """Keep the table if it suits the mode, and else turn to a sample that does."""
+    spec = replace(spec, step=0, degree=None, resolution=None)
+    if EXPERIMENT.active(spec):
+        return replace(spec, table="", data=Selection())
+    if POLYNOMIAL.active(spec):
+        suits = defaults.suits(table, curve_learner.NEEDS)
+        return spec if suits else replace(_afresh(spec), table=presets.TWENTY.table)
+    if defaults.label_of(table, spec.data, tree_learner.NEEDS):
         return spec
     return replace(_afresh(spec), table=presets.TENNIS.table, questions=presets.TENNIS.questions)
 
 
 def _on_table_chosen(spec: MdlSpec, table: Table) -> MdlSpec:
-    label = examples.label_key(table, "")
-    if spec.mode == "experiment":
-        curve = table.label is None or table.label.key != label
+    """Keep the kind of model if the table suits it. The experiment goes by the table's label."""
+    label = defaults.label_of(table, spec.data, tree_learner.NEEDS)
+    if EXPERIMENT.active(spec):
+        curve = label is None or label is not table.label
     else:
-        curve = spec.mode == "polynomial" or not label
-    mode: Mode = "polynomial" if curve and _has_points(table) else "tree"
-    if mode == "tree" and spec.mode == "message" and table.rows <= message.MOST_ROWS:
-        mode = "message"
+        curve = label is None or POLYNOMIAL.active(spec)
+    mode: ModeKey = "message" if MESSAGE.active(spec) and table.rows <= MOST_ROWS else "tree"
+    if curve and defaults.suits(table, curve_learner.NEEDS):
+        mode = "polynomial"
     return replace(_afresh(spec), mode=mode)
 
 
+def _on_label_chosen(spec: MdlSpec, _: Table) -> MdlSpec:
+    return replace(spec, resolution=None, questions=None, node=(), step=0)
+
+
 def _afresh(spec: MdlSpec) -> MdlSpec:
-    """Without the choices that belong to one table."""
+    """Return the spec without the choices that belong to one table."""
     return MdlSpec(
         table=spec.table, mode=spec.mode, size=spec.size, noise=spec.noise, seed=spec.seed
     )
 
 
-def _has_points(table: Table) -> bool:
-    return all(points.chosen_keys(table, "", ""))
-
-
 TOPIC = Topic(
     opening=presets.OPENING,
-    solve=solve,
-    on_table_chosen=_on_table_chosen,
+    modes=(EXPERIMENT, POLYNOMIAL, TREE, MESSAGE),
     presets=presets.PRESETS,
-    sheets=sheets.SHEETS,
+    on_table_chosen=_on_table_chosen,
+    on_mode_chosen=_on_mode_chosen,
+    on_label_chosen=_on_label_chosen,
 )

@@ -1,14 +1,12 @@
-"""A tree laid out from left to right, with a line for each leaf, and as text."""
+"""A tree in words, and laid out from left to right with a line for each leaf."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from bayesgui import words
-from bayesgui.data.table import distinct_names
+from bayesgui.learners.tree import MISSING_ANSWER, EncodedDataset
+from bayesgui.maths.mdl.subsets import Split
 from bayesgui.maths.mdl.trees import Node, Path
 from bayesgui.protocol import palette
-from bayesgui.topics.mdl.examples import MISSING, Examples
 
 
 @dataclass(frozen=True)
@@ -18,40 +16,56 @@ class Box:
     answer: str  # to its parent's question
     text: str
     detail: str
-    shares: tuple[tuple[str, float], ...]  # each class's colour and share of the rows here
+    frequencies: tuple[tuple[str, float], ...]  # each class's colour and part of the rows here
     symbol: tuple[int, str] | None = None  # a leaf's class
     action: str = ""  # "split" or "prune"
 
 
-def boxes(examples: Examples, tree: Node, copies: int, told: bool = True) -> list[Box]:
-    """In preorder. Unless the labels have been `told`, nothing is shown that depends on them."""
+def question(encoded: EncodedDataset, split: Split, longest: int) -> str:
+    name = words.clipped(encoded.columns[split.attribute].name, longest)
+    return name if encoded.threshold(split) is None else f"{name} {answer(encoded, split, 0)}"
+
+
+def answer(encoded: EncodedDataset, split: Split, branch: int) -> str:
+    """Name a branch. A threshold has every digit that was typed, but not all of a computed one."""
+    threshold, codes = encoded.threshold(split), encoded.values[split.attribute]
+    if threshold is not None:
+        short = f"{threshold:.10g}".replace("-", words.MINUS)
+        return (f"≤ {short}", f"> {short}", MISSING_ANSWER)[branch]
+    levels = encoded.columns[split.attribute].levels
+    return words.clipped(levels[int(codes[branch])]) if branch < len(codes) else MISSING_ANSWER
+
+
+def boxes(encoded: EncodedDataset, tree: Node, copies: int, labelled: bool = True) -> list[Box]:
+    """Lay the nodes out, in preorder. Unless `labelled`, nothing shown depends on the labels."""
     made: dict[Path, Box] = {}
     leaves = 0
 
-    def place(node: Node, path: Path, answer: str) -> float:
+    def place(node: Node, path: Path, branch: str) -> float:
         nonlocal leaves
-        counts, split = node.reach.counts.tolist(), node.split
+        counts, split = node.subset.counts.tolist(), node.split
         rows = sum(counts)
-        shares = tuple(
-            (palette.colour(hue), count / rows)
-            for hue, count in zip(examples.hues, counts, strict=True)
-            if count and told
+        frequencies = tuple(
+            (palette.colour(code), count / rows)
+            for code, count in zip(encoded.label_codes, counts, strict=True)
+            if count and labelled
         )
         detail = words.counted(copies * rows, "row")
         if split:
             lines = [
-                place(child, (*path, index), examples.answer(split, index))
+                place(child, (*path, index), answer(encoded, split, index))
                 for index, child in enumerate(node.children)
             ]
-            name = f"{words.clipped(examples.columns[split.attribute].name)}?"
-            line, action = (lines[0] + lines[-1]) / 2, "prune" * told
-            made[path] = Box(path, line, answer, name, detail, shares, None, action)
+            name = f"{words.clipped(encoded.columns[split.attribute].name)}?"
+            middle, action = (lines[0] + lines[-1]) / 2, "prune" if labelled else ""
+            made[path] = Box(path, middle, branch, name, detail, frequencies, None, action)
         else:
-            if told and node.errors:
+            if labelled and node.errors:
                 detail = f"{copies * node.errors:,} of {copies * rows:,} wrong"
-            hue, name = examples.hues[node.label], words.clipped(examples.classes[node.label])
-            symbol, action = (hue, palette.colour(hue)), "split" * bool(node.reach.available) * told
-            made[path] = Box(path, leaves, answer, name, detail, shares, symbol, action)
+            code, name = encoded.label_codes[node.label], words.clipped(encoded.classes[node.label])
+            symbol = code, palette.colour(code)
+            action = "split" if labelled and node.subset.available else ""
+            made[path] = Box(path, leaves, branch, name, detail, frequencies, symbol, action)
             leaves += 1
         return made[path].line
 
@@ -59,22 +73,6 @@ def boxes(examples: Examples, tree: Node, copies: int, told: bool = True) -> lis
     return [made[path] for path in sorted(made)]
 
 
-def outline(tree: list[Box]) -> str:
-    return "\n".join(
-        f"{'    ' * len(box.path)}{box.answer}{': ' * bool(box.path)}{box.text} ({box.detail})"
-        for box in tree
-    )
-
-
-def nested(examples: Examples, node: Node) -> str | Mapping[str, Any]:
-    """A class, or {attribute: {answer: subtree}}, with every name and threshold in full."""
-    split = node.split
-    if split is None:
-        return examples.classes[node.label]
-    column, threshold = examples.columns[split.attribute], examples.threshold(split)
-    if threshold is None:
-        answers = [column.levels[int(code)] for code in examples.values[split.attribute]]
-    else:
-        answers = [f"{sign} {words.exact(threshold)}" for sign in ("<=", ">")]
-    branches = zip(distinct_names([*answers, MISSING]), node.children, strict=False)
-    return {column.name: {answer: nested(examples, child) for answer, child in branches}}
+def line(box: Box) -> str:
+    """Write a node with the answer that leads to it."""
+    return f"{box.answer}: {box.text}" if box.path else box.text

@@ -6,19 +6,20 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.errors import InputError
+from bayesgui.learners.tree import NEEDS, DecisionTree, EncodedDataset
 from bayesgui.maths.mdl import trees
 from bayesgui.maths.mdl.message import Decoded, Field, decode, encode
 from bayesgui.maths.mdl.trees import Node, Path
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.report import Working
-from bayesgui.protocol.topic import Result, Timeline
-from bayesgui.topics.mdl import drawing, working
-from bayesgui.topics.mdl.examples import Examples, prepare
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.topic import Mode, Result, Timeline
+from bayesgui.topics.mdl import drawing, tree, working
 from bayesgui.topics.mdl.spec import MdlSpec
-from bayesgui.topics.mdl.tree import asked, chosen_tree, questions_of
 
+QUESTION = "What do these bits say?"
 MOST_ROWS = 200
 _MOST_NODES = 40
 _TITLES = {
@@ -30,60 +31,102 @@ _TITLES = {
     "which": "Which rows are wrong?",
     "corrections": "What are their right classes?",
 }
+_CODE = Working(
+    "The code",
+    "Nodes go in preorder: 0 for a leaf and then its class, or 1 for a split and then its "
+    "attribute among those still available and, for a number, its threshold. Then come the number "
+    "k of wrong rows, their rank among all sets of k rows, and their right classes. Each field is "
+    "a binary number that counts from 0, and so do the rows in a rank. One choice takes no bit.",
+    (r"\text{rank of rows } r_1 < \cdots < r_k = \sum_j \binom{r_j}{j}",),
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MessageResult(Result[MdlSpec]):
+    dataset: Dataset
+    model: DecisionTree
+    encoded: EncodedDataset
     bits: str
-    fields: tuple[Field, ...]
+    decoded: Decoded
     meanings: tuple[str, ...]  # of the fields read so far
     boxes: list[drawing.Box]  # the whole tree, so that it holds still as it is revealed
     shown: list[drawing.Box]
     current: Path | None
 
+    def describe(self) -> Report:
+        answers = [
+            Fact("Length", len(self.bits), words.counted(len(self.bits), "bit")),
+            working.in_bits("Length without rounding up", self.model.length.total_bits),
+        ]
+        tables = [tree.attributes(self.encoded), Listing("fields", self._fields)]
+        if not self.unfinished:
+            answers.append(Fact("Errors corrected", len(self.decoded.wrong)))
+            answers.append(Fact("Labels recovered", _recovered(self.encoded, self.decoded)))
+            tables += [tree.outline(self.boxes), Listing("the labels", self._labels)]
+        givens = [*tree.givens(self.model), Fact("Message", self.bits)]
+        return Report(QUESTION, givens, answers, tables, lambda: [_CODE])
 
-def fits(rows: int, tree: Node) -> bool:
-    return rows <= MOST_ROWS and len(list(tree.walk())) <= _MOST_NODES
+    def _fields(self) -> Table:
+        read = self.decoded.fields[: len(self.meanings)]
+        return tabulated(
+            "Fields",
+            ("question", [_TITLES[field.kind] for field in read]),
+            ("bits", [field.bits for field in read]),
+            ("meaning", self.meanings),
+        )
+
+    def _labels(self) -> Table:
+        classes, decoded = self.model.classes, self.decoded
+        return tabulated(
+            "Labels",
+            ("row", np.tile(self.dataset.rows + 1, self.model.copies)),
+            ("the tree says", [classes[label] for label in decoded.predicted]),
+            ("decoded label", [classes[label] for label in decoded.labels]),
+        )
 
 
-def sent(examples: Examples, tree: Node, copies: int) -> tuple[Node, str]:
-    """The tree on every copy of every row, and its message."""
-    cases = examples.cases
-    copied = replace(
-        cases, codes=np.tile(cases.codes, copies), labels=np.tile(cases.labels, copies)
-    )
-    whole = asked(examples, copied.root(), questions_of(examples, tree))
+def is_short(rows: int, root: Node) -> bool:
+    return rows <= MOST_ROWS and len(list(root.walk())) <= _MOST_NODES
+
+
+def sent(encoded: EncodedDataset, root: Node, copies: int) -> tuple[Node, str]:
+    """Return the tree on every copy of every row, and its message."""
+    once = encoded.training
+    copied = replace(once, codes=np.tile(once.codes, copies), labels=np.tile(once.labels, copies))
+    whole = encoded.build(copied.root(), encoded.splits_of(root))
     return whole, encode(whole)
 
 
 def solve(spec: MdlSpec, table: Table) -> MessageResult:
-    examples = prepare(table, spec.label, spec.columns)
-    rows = spec.copies * len(examples.rows)
+    dataset = dataset_of(table, spec.data, NEEDS)
+    rows = spec.copies * len(dataset.rows)
     if rows <= MOST_ROWS:
-        tree, _, notices = chosen_tree(spec, examples)
-    if rows > MOST_ROWS or not fits(rows, tree):
+        encoded, found = tree.fitted(spec, dataset)
+    if rows > MOST_ROWS or not is_short(rows, found.tree):
         raise InputError(
             f"A message is spelled out for up to {MOST_ROWS} rows and {_MOST_NODES} nodes. "
             "Choose fewer, or see the bill under Decision trees."
         )
-    whole, bits = sent(examples, tree, spec.copies)
-    decoded = decode(bits, whole.reach)
+    whole, bits = sent(encoded, found.tree, spec.copies)
+    decoded = decode(bits, whole.subset)
     fields, step = decoded.fields, min(spec.step, len(decoded.fields))
-    meanings = tuple(_meaning(examples, decoded, field) for field in fields[:step])
+    meanings = tuple(_meaning(encoded, decoded, field) for field in fields[:step])
     finished = step == len(fields)
-    boxes = drawing.boxes(examples, whole if finished else decoded.tree, 1, told=finished)
-    exact = working.bits(trees.bill(whole).total_bits)
+    boxes = drawing.boxes(encoded, whole if finished else decoded.tree, 1, labelled=finished)
+    exact = working.bits(found.model.length.total_bits)
     text = f"Each field is rounded up to whole bits here: {len(bits)}, against {exact} on the bill."
     if finished:
-        right = int(np.count_nonzero(decoded.labels == whole.reach.cases.labels))
-        text = f"Decoded: {right} of {rows} labels match the table. {text}"
+        text = f"Decoded: {_recovered(encoded, decoded)} labels match the table. {text}"
     return MessageResult(
         spec=spec,
         working=_working(fields[step - 1], meanings[-1], rows) if step else _start(bits, rows),
-        notices=(Notice(text), *notices, *examples.notices),
+        notices=(Notice(text, "teaching"), *found.notices, *dataset.notices),
         timeline=Timeline(step, len(fields), finished, f"Field {step} of {len(fields)}", "Read"),
+        dataset=dataset,
+        model=found.model,
+        encoded=encoded,
         bits=bits,
-        fields=fields,
+        decoded=decoded,
         meanings=meanings,
         boxes=boxes,
         shown=_revealed(boxes, fields[step:]),
@@ -91,8 +134,16 @@ def solve(spec: MdlSpec, table: Table) -> MessageResult:
     )
 
 
+MESSAGE = Mode("message", "Decode a tree", solve, NEEDS)
+
+
+def _recovered(encoded: EncodedDataset, decoded: Decoded) -> str:
+    truth = np.resize(encoded.training.labels, len(decoded.labels))
+    return f"{np.count_nonzero(decoded.labels == truth)} of {len(truth)}"
+
+
 def _revealed(boxes: list[drawing.Box], unread: tuple[Field, ...]) -> list[drawing.Box]:
-    """A node appears, blank, once its parent is known."""
+    """Return the boxes to show: a node appears, blank, once its parent is known."""
     waiting = {field.path for field in unread if field.path is not None}
     return [
         replace(box, text="?", symbol=None, action="")
@@ -103,29 +154,29 @@ def _revealed(boxes: list[drawing.Box], unread: tuple[Field, ...]) -> list[drawi
     ]
 
 
-def _meaning(examples: Examples, decoded: Decoded, field: Field) -> str:
+def _meaning(encoded: EncodedDataset, decoded: Decoded, field: Field) -> str:
     if field.kind == "shape":
         return "a split" if field.value else "a leaf"
     if field.kind == "leaf":
-        return f"class {words.clipped(examples.classes[field.value])}"
+        return f"class {words.clipped(encoded.classes[field.value])}"
     if field.kind == "count":
         return f"{words.counted(field.value, 'row')} wrong"
     if field.kind == "which":
-        copies_and_places = (divmod(row, len(examples.rows)) for row in decoded.wrong)
+        copies_and_places = (divmod(row, len(encoded.dataset.rows)) for row in decoded.wrong)
         named = (
-            f"{examples.rows[place] + 1}{f' (copy {copy + 1})' * bool(copy)}"
+            f"{encoded.dataset.rows[place] + 1}{f' (copy {copy + 1})' if copy else ''}"
             for copy, place in copies_and_places
         )
-        return f"row{'s' * (len(decoded.wrong) > 1)} {words.listed(named, 6)}"
+        return f"{'rows' if len(decoded.wrong) > 1 else 'row'} {words.listed(named, 6)}"
     if field.kind == "corrections":
         return words.listed(
-            words.clipped(examples.classes[decoded.labels[r]]) for r in decoded.wrong
+            words.clipped(encoded.classes[decoded.labels[r]]) for r in decoded.wrong
         )
     split = dict(decoded.tree.walk())[field.path or ()].split
     assert split
     if field.kind == "threshold":
-        return f"at {examples.answer(split, 0)}"
-    return f"on {words.clipped(examples.columns[split.attribute].name)}"
+        return f"at {drawing.answer(encoded, split, 0)}"
+    return f"on {words.clipped(encoded.columns[split.attribute].name)}"
 
 
 def _start(bits: str, rows: int) -> Working:

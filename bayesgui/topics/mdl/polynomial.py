@@ -1,7 +1,7 @@
 """Polynomials of every degree, by the length of their messages."""
 
-import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,58 +9,36 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table, numbers
+from bayesgui.datasets.dataset import Dataset, dataset_of, prepare
+from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
-from bayesgui.maths.least_squares.polynomials import MOST_DEGREE, Basis, squared_errors
+from bayesgui.learners.polynomial import MOST_BASIS_VALUES, NEEDS, Polynomial, x_and_y
+from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.maths.mdl import polynomials
+from bayesgui.maths.mdl.degrees import Comparison, compare_degrees
 from bayesgui.maths.mdl.polynomials import Message
 from bayesgui.notices import Notice
-from bayesgui.protocol.report import Working
-from bayesgui.protocol.topic import Result
-from bayesgui.topics.least_squares.points import MOST_BASIS_VALUES, Points, fitted, prepare
+from bayesgui.protocol import latex
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.topic import Mode, Result
+from bayesgui.topics.least_squares.points import Points, points_of
 from bayesgui.topics.mdl import working
 from bayesgui.topics.mdl.spec import MdlSpec
+from bayesgui.topics.mdl.working import bits
 
+QUESTION = "Which curve is cheapest to send?"
+CUBIC = "y = 4x³ − 3x + 1"
 _RESOLUTION = 0.01  # of the experiment's y
-_FRESH_ROWS = 2000
-_FOLDS = 5
-_MOST_HELD_OUT = 20_000
-
-
-@dataclass(frozen=True, eq=False)
-class Contest:
-    """Arrays are by degree."""
-
-    points: Points
-    delta: float
-    rounded: bool  # whether y had to be rounded to a multiple of delta
-    basis: Basis
-    weights: Floats  # of least squares
-    messages: list[Message]
-    data_bits: Floats
-    total_bits: Floats
-    posterior: Floats
-    sse: Floats
-    bic: Floats
-    bic_bits: Floats
-    training: Floats  # root mean squared errors
-    held_out: Floats
-    held_out_by: str
-
-    @property
-    def winner(self) -> int:
-        return int(self.total_bits.argmin())
-
-    @property
-    def bic_winner(self) -> int:
-        """The first perfect fit, if one has points to spare; BIC is undefined for the rest."""
-        exact = np.flatnonzero(self.sse[: len(self.points.x) - 1] == 0)
-        return int(exact[0] if len(exact) else np.nan_to_num(self.bic, nan=np.inf).argmin())
+_TEST_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PolynomialResult(Result[MdlSpec]):
-    contest: Contest
-    degree: int  # the one shown
+    dataset: Dataset
+    model: Polynomial  # the least-squares fit of the degree shown, before rounding
+    points: Points
+    comparison: Comparison
+    degree: int
     # Along the points' grid:
     sent: Floats
     unrounded: Floats
@@ -68,128 +46,205 @@ class PolynomialResult(Result[MdlSpec]):
 
     @property
     def message(self) -> Message:
-        return self.contest.messages[self.degree]
+        return self.comparison.messages[self.degree]
+
+    def describe(self) -> Report:
+        found, spec, degree = self.comparison, self.spec, self.degree
+        generated = [
+            Fact("True curve", f"{CUBIC}, with x uniform from −1 to 1"),
+            Fact("Noise σ", spec.noise, words.exact(spec.noise)),
+            Fact("Seed", str(spec.seed)),
+        ]
+        givens = [
+            *(generated if EXPERIMENT.active(spec) else ()),
+            Fact("Resolution of y", found.delta, f"{found.delta:.6g}"),
+            Fact("Degrees", f"0 to {len(found.messages) - 1}"),
+            Fact("Held out", _held_out(found)),
+        ]
+        posterior = float(found.posterior[degree])
+        answers = [
+            Fact("MDL picks degree", found.best),
+            Fact("BIC picks degree", found.best_by_bic),
+            *([] if degree == found.best else [Fact("Degree shown", degree)]),
+            *working.lengths(self.message.model_bits, self.message.data_bits),
+            Fact("Posterior", posterior, words.percent(posterior)),
+        ]
+        formats = {"data bits": bits, "total bits": bits, "posterior": words.percent}
+        tables = [
+            Listing("degrees", self._degrees, exported=True, formats=formats),
+            Listing("the message", self._parts, formats={"bits": bits}),
+            Listing("the curve", self._coefficients),
+        ]
+        return Report(QUESTION, givens, answers, tables, lambda: _code(found, degree))
+
+    def _degrees(self) -> Table:
+        found = self.comparison
+        return tabulated(
+            "Degrees",
+            ("degree", np.arange(len(found.messages))),
+            ("model bits", [message.model_bits for message in found.messages]),
+            ("data bits", found.data_bits),
+            ("total bits", found.total_bits),
+            ("posterior", found.posterior),
+            ("BIC", found.bic),
+            ("training RMS error", found.training),
+            ("held-out RMS error", np.where(np.isfinite(found.held_out), found.held_out, np.nan)),
+        )
+
+    def _parts(self) -> Table:
+        message, residuals = self.message, words.counted(self.comparison.rows, "residual")
+        multiples = ", ".join(words.fixed(q, 0).replace(",", "") for q in message.multiples)
+        return tabulated(
+            "Message",
+            ("part", ["Degree", "Noise σ", "Weights ÷ 3σ", "Data", "Total"]),
+            ("sent", [str(self.degree), words.number(message.sigma), multiples, residuals, None]),
+            ("bits", [*map(len, message.fields), message.data_bits, message.total_bits]),
+        )
+
+    def _coefficients(self) -> Table:
+        return tabulated(
+            "Curve",
+            ("power of x", np.arange(self.degree + 1)),
+            ("least-squares coefficient", self.model.coefficients()),
+            ("as sent", replace(self.model, weights=self.message.weights).coefficients()),
+        )
 
 
-def solve(spec: MdlSpec, table: Table) -> PolynomialResult:
-    generated = spec.mode == "experiment"
-    if generated:
-        contest = _experiment(spec.size, spec.noise, spec.seed)
-    else:
-        contest = _on_table(prepare(table, spec.x, spec.y), spec.resolution)
-    points, top = contest.points, len(contest.messages) - 1
-    degree = contest.winner if spec.degree is None else min(spec.degree, top)
-    sent, unrounded = (
-        points.drawable(contest.basis.curve(weights, points.grid))
-        for weights in (contest.messages[degree].weights, contest.weights[: degree + 1])
-    )
-    return PolynomialResult(
-        spec=spec,
-        working=_working(contest, degree),
-        notices=(*_notices(contest), *points.notices, working.HANDOUT),
-        contest=contest,
-        degree=degree,
-        sent=sent,
-        unrounded=unrounded,
-        truth=_cubic(points.grid) if generated else None,
-    )
+def _solve_experiment(spec: MdlSpec, _: Table) -> PolynomialResult:
+    result = _present(spec, *_experiment(spec.size, spec.noise, spec.seed))
+    return replace(result, truth=_cubic(result.points.grid))
+
+
+def _solve_table(spec: MdlSpec, table: Table) -> PolynomialResult:
+    dataset = dataset_of(table, spec.data, NEEDS)
+    return _present(spec, dataset, _compare(dataset, spec.resolution))
+
+
+EXPERIMENT = Mode("experiment", "Noisy cubic", _solve_experiment)
+POLYNOMIAL = Mode("polynomial", "Polynomials", _solve_table, NEEDS)
 
 
 def _cubic(x: Floats) -> Floats:
     return (4 * x * x - 3) * x + 1
 
 
-def _drawn(size: int, noise: float, seed: int, stream: int) -> tuple[Floats, Floats]:
-    """A larger sample begins with the smaller one, and more noise stretches the same errors."""
+def _sample(size: int, noise: float, seed: int, stream: int) -> tuple[Floats, Floats]:
+    """Draw (size,) x and y. A larger sample begins with the smaller, and noise only stretches."""
     places, errors = np.random.default_rng([seed, stream]).spawn(2)
     x = places.uniform(-1, 1, size)
     return x, (_cubic(x) + noise * errors.normal(size=size)).round(2)
 
 
 @remembered()
-def _experiment(size: int, noise: float, seed: int) -> Contest:
-    x, y = _drawn(size, noise, seed, 0)
-    points = Points((numbers("x", x), numbers("y", y)), np.arange(size), x, y, ())
-    return _contest(points, _RESOLUTION, _drawn(_FRESH_ROWS, noise, seed, 1))
+def _experiment(size: int, noise: float, seed: int) -> tuple[Dataset, Comparison]:
+    x, y = _sample(size, noise, seed, 0)
+    table = Table("Noisy cubic", (numbers("x", x), numbers("y", y)))
+    dataset = prepare(table, Selection("y", inputs=("x",)), NEEDS)
+    test = _sample(_TEST_ROWS, noise, seed, 1)
+    return dataset, compare_degrees(x, y, _RESOLUTION, _top_degree(size), test)
 
 
 @remembered()
-def _on_table(points: Points, resolution: float | None) -> Contest:
+def _compare(dataset: Dataset, resolution: float | None) -> Comparison:
     if resolution:
+        points = points_of(dataset)
         points.check_scale("The resolution", resolution)
         if max(map(abs, points.y_range)) > 1e15 * resolution:
             raise InputError("That resolution is finer than y is stored to; choose a coarser one.")
-    return _contest(points, resolution or polynomials.resolution(points.y), None)
+    x, y = x_and_y(dataset)
+    return compare_degrees(x, y, resolution or polynomials.resolution(y), _top_degree(len(x)))
 
 
-def _contest(points: Points, delta: float, fresh: tuple[Floats, Floats] | None) -> Contest:
-    x, rows = points.x, len(points.x)
-    y = np.rint(points.y / delta) * delta
-    rounded = bool(np.any(np.abs(y - points.y) > 1e-3 * delta + 1e-15 * np.abs(y)))
-    y = y if rounded else points.y
-    top = min(MOST_DEGREE, MOST_BASIS_VALUES // rows - 1)
-    if not fresh:
-        held_out, held_out_by = _cross_validated(x, y, top)
-    fits = fitted(x, y, top)
-    if fresh:
-        held_out = squared_errors(fits, *fresh) / len(fresh[0])
-        held_out_by = f"{len(fresh[0]):,} new points"
-    messages = polynomials.shortest_messages(fits, delta)
-    totals = np.array([message.total_bits for message in messages])
-    bic = polynomials.bic(fits.sse, rows)
-    return Contest(
-        points,
-        delta,
-        rounded,
-        fits.basis,
-        fits.weights,
-        messages,
-        np.array([message.data_bits for message in messages]),
-        totals,
-        polynomials.posterior(totals),
-        fits.sse,
-        bic,
-        polynomials.bic_as_bits(bic, rows, delta),
-        np.sqrt(fits.sse / rows),
-        np.sqrt(held_out[: fits.degree + 1]),
-        held_out_by,
+def _top_degree(rows: int) -> int:
+    return min(MOST_DEGREE, MOST_BASIS_VALUES // rows - 1)
+
+
+def _present(spec: MdlSpec, dataset: Dataset, found: Comparison) -> PolynomialResult:
+    points, top = points_of(dataset), len(found.messages) - 1
+    degree = found.best if spec.degree is None else min(spec.degree, top)
+    basis = replace(found.basis, steps=found.basis.steps[:degree, : degree + 1])
+    model = Polynomial(dataset.schema, basis, found.weights[: degree + 1])
+    sent, unrounded = (
+        points.drawable(basis.curve(weights, points.grid))
+        for weights in (found.messages[degree].weights, model.weights)
+    )
+    notices = []
+    if found.rounded:
+        text = f"y is rounded to the resolution, {found.delta:.6g}, to be sent."
+        notices.append(Notice(text, "data"))
+    if top < MOST_DEGREE:
+        notices.append(Notice(f"These rows allow degree {top} at most.", "fit"))
+    return PolynomialResult(
+        spec=spec,
+        working=_working(found, degree),
+        notices=(*notices, *dataset.notices, working.HANDOUT),
+        dataset=dataset,
+        model=model,
+        points=points,
+        comparison=found,
+        degree=degree,
+        sent=sent,
+        unrounded=unrounded,
+        truth=None,
     )
 
 
-def _cross_validated(x: Floats, y: Floats, top: int) -> tuple[Floats, str]:
-    """Mean squared errors by degree; NaN where the other rows do not determine a fit."""
-    rows, sums = len(x), np.zeros(top + 1)
-    if rows < 2:
-        return sums + math.nan, "no row"
-    rng = np.random.default_rng(0)
-    if rows <= _MOST_HELD_OUT:
-        folds = np.array_split(rng.permutation(rows), min(_FOLDS, rows))
-    else:
-        folds = [rng.choice(rows, min(rows // _FOLDS, _MOST_HELD_OUT), replace=False)]
-    for fold in folds:
-        fits = fitted(np.delete(x, fold), np.delete(y, fold), top)
-        sums[: fits.degree + 1] += squared_errors(fits, x[fold], y[fold]).clip(max=1e300)
-        sums[fits.degree + 1 :] = math.nan
-    count = sum(map(len, folds))
-    return sums / count, f"{len(folds)} folds" if count == rows else f"{count:,} rows"
+def _held_out(found: Comparison) -> str:
+    if found.held_out_rows == found.rows and found.folds:
+        return f"{found.folds} folds"
+    if not found.held_out_rows:
+        return "no row"
+    return words.counted(found.held_out_rows, "row" if found.folds else "new point")
 
 
-def _notices(contest: Contest) -> list[Notice]:
-    notices, top = [], len(contest.messages) - 1
-    if contest.rounded:
-        notices.append(Notice(f"y is rounded to the resolution, {contest.delta:.6g}, to be sent."))
-    if top < MOST_DEGREE:
-        notices.append(Notice(f"These rows allow degree {top} at most."))
-    return notices
+def _code(found: Comparison, degree: int) -> Sequence[Working | Listing]:
+    message = found.messages[degree]
+    unary, level, _ = message.fields
+    weights = tabulated(
+        "Weights",
+        ("degree", np.arange(degree + 1)),
+        ("least-squares weight", found.weights[: degree + 1]),
+        ("q", message.multiples),
+        ("code", list(map(polynomials.signed_code, message.multiples))),
+    )
+    delta, sigma = latex.number(found.delta), latex.number(message.sigma)
+    return (
+        Working(
+            f"Sending a curve of degree {degree}",
+            f"Sender and receiver share x and the resolution δ. The degree goes in unary: {unary}. "
+            f"The noise σ is on a grid, at the level s = {message.level} that makes the whole "
+            f"message shortest, and s + 1 goes in Elias’s delta code: {level}.",
+            (rf"\sigma = \delta \, 2^{{s/2}} = {delta} \times 2^{{{message.level}/2}} = {sigma}",),
+        ),
+        Working(
+            "Sending its weights",
+            "Each least-squares weight, of polynomials that are orthonormal on these x, is rounded "
+            "to q times 3σ. Then 2q, or 1 − 2q if q is not positive, goes in the same code.",
+            (
+                r"L(h) = \text{degree} + \text{noise} + \text{weights}",
+                working.summed(list(map(len, message.fields))),
+            ),
+        ),
+        Listing("the weights", lambda: weights),
+        Working(
+            "Sending the data",
+            "Each y costs the mass that a Gaussian of spread σ, centred on the rounded curve, puts "
+            "on its cell of width δ. Every other degree is worked out in the same way.",
+            (
+                r"L(D \mid h) = {-}\sum_i \log_2 P(y_i - \delta/2 < Y < y_i + \delta/2)",
+                f"= {latex.typeset(bits(message.data_bits))}",
+            ),
+        ),
+    )
 
 
-def _working(contest: Contest, degree: int) -> Working:
-    message, winner = contest.messages[degree], contest.winner
-    chance = f"This degree’s share of the posterior is {words.percent(contest.posterior[degree])}."
+def _working(found: Comparison, degree: int) -> Working:
+    message = found.messages[degree]
+    chance = f"This degree’s share of the posterior is {words.percent(found.posterior[degree])}."
     title = f"Degree {degree} has the shortest message"
-    if degree != winner:
-        extra = words.fixed(message.total_bits - contest.total_bits[winner], 2)
-        title = f"Degree {degree} takes {extra} bits more than degree {winner}"
+    if degree != found.best:
+        extra = words.fixed(message.total_bits - found.total_bits[found.best], 2)
+        title = f"Degree {degree} takes {extra} bits more than degree {found.best}"
     return Working(
         title,
         f"{working.IS_MAP} {chance}",

@@ -1,5 +1,6 @@
 """The MDL tab's opening example, and things to try."""
 
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
 from bayesgui.topics.mdl.spec import MdlSpec, Question
 
@@ -43,7 +44,7 @@ PRESETS = (
         MdlSpec(
             table="sample:penguins",
             mode="tree",
-            columns=("bill length (mm)", "flipper length (mm)"),
+            data=Selection(inputs=("bill length (mm)", "flipper length (mm)")),
         ),
     ),
     Preset(

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from bayesgui.learners.tree import MOST_COPIES
 from bayesgui.protocol.topic import Index, Seed, Spec
 from bayesgui.topics.least_squares.spec import Degree, Positive
 
 MOST_SIZE = 1_000_000
 MOST_NOISE = 100
-MOST_COPIES = 1000
 DEEPEST = 60
 
 ModeKey = Literal["experiment", "polynomial", "tree", "message"]

@@ -1,179 +1,299 @@
-"""A decision tree and its bill, and the edits that split and prune it."""
+"""A decision tree and its message's length, and the edits that split and prune it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from bayesgui import progress, words
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
+from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.errors import InputError
+from bayesgui.learners import tree as learner
+from bayesgui.learners.tree import NEEDS, DecisionTree, EncodedDataset, GivenSplit, Options, TreeFit
 from bayesgui.maths.mdl import search, trees
-from bayesgui.maths.mdl.cases import Reach, Split
-from bayesgui.maths.mdl.trees import Bill, Node, Path
-from bayesgui.notices import Notice
-from bayesgui.protocol.report import Working
-from bayesgui.protocol.topic import Result
+from bayesgui.maths.mdl.subsets import Split, Subset
+from bayesgui.maths.mdl.trees import CodeLength, Node, Path
+from bayesgui.protocol import latex
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.topic import Mode, Result
 from bayesgui.topics.mdl import drawing, working
-from bayesgui.topics.mdl.examples import Examples, prepare
 from bayesgui.topics.mdl.spec import DEEPEST, MdlSpec, Question
+from bayesgui.topics.mdl.working import bits, in_bits
 
+QUESTION = "Is the tree worth its bits?"
 MODEL_ITEMS = ("Leaf or split", "Attributes", "Thresholds", "Leaves’ classes")
 ITEMS = (*MODEL_ITEMS, "How many are wrong", "Which rows", "Their right classes")
-_MOST_OFFERS = 8
+_NODE_BITS = ("shape", "attribute", "threshold", "class")
+_ORIGINS = {
+    None: "Your tree",
+    True: "The best of all trees, by exact search",
+    False: "The best tree found by growing and pruning",
+}
+_MOST_CANDIDATES = 8
 
 
 @dataclass(frozen=True)
-class Offer:
-    """What the selected node could be in place of what it is: a leaf, or one split."""
+class Candidate:
+    """The selected node could be this in place of what it is: a leaf, or one split."""
 
     text: str
-    question: Question | None
+    split: GivenSplit | None
     errors: int
     change: float  # in the total bits
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TreeResult(Result[MdlSpec]):
-    examples: Examples
+    dataset: Dataset
+    model: DecisionTree
+    encoded: EncodedDataset
     tree: Node
-    exact: bool | None  # how the best tree was found; None for one made by hand
-    bill: Bill
-    leaf_bill: Bill
+    leaf_length: CodeLength  # of the tree that is one leaf
     raw_bits: float
     boxes: list[drawing.Box]
     selected: Path
     threshold: float | None  # the selected node's
-    offers: list[Offer]
+    candidates: list[Candidate]
+
+    def describe(self) -> Report:
+        length, candidates = self.model.length, self.candidates
+        items = list(zip(ITEMS, length.items, strict=True))
+        totals = [("Total", length.total_bits), ("Raw labels", self.raw_bits)]
+        answers = [
+            Fact("Tree", _ORIGINS[self.model.exact]),
+            Fact("Leaves", self.model.root.leaves),
+            Fact("Errors", length.errors),
+            *working.lengths(length.model_bits, length.data_bits),
+            in_bits("One leaf", self.leaf_length.total_bits),
+            in_bits("Raw labels", self.raw_bits),
+        ]
+        tables = [
+            attributes(self.encoded),
+            outline(self.boxes),
+            Listing("bill", lambda: _items(items + totals), exported=True, formats={"bits": bits}),
+            Listing("tree", self._boxes, None, exported=True),
+            Listing(
+                "costs", lambda: _items(i for i in items if i[1]), None, formats={"bits": bits}
+            ),
+            Listing(
+                "candidates",
+                lambda: tabulated(
+                    "Candidates",
+                    ("node", [each.text for each in candidates]),
+                    ("errors", [each.errors for each in candidates]),
+                    ("bits", [each.change for each in candidates]),
+                ),
+                None,
+                formats={"bits": lambda change: f"+{bits(change)}" if change > 0 else bits(change)},
+            ),
+        ]
+        return Report(QUESTION, givens(self.model), answers, tables, self._derivation)
+
+    def _derivation(self) -> Sequence[Working | Listing]:
+        tree, *rest = _code(self.model)
+        formats = dict.fromkeys(_NODE_BITS, bits)
+        return tree, Listing("bits by node", self._node_bits, formats=formats), *rest
+
+    def _node_bits(self) -> Table:
+        costs = np.array([trees.node_bits(node.subset, node.split) for _, node in self.tree.walk()])
+        columns = zip(_NODE_BITS, np.where(costs, costs, np.nan).T, strict=True)
+        return tabulated("Bits", ("node", [drawing.line(box) for box in self.boxes]), *columns)
+
+    def _boxes(self) -> Table:
+        return tabulated(
+            "Tree",
+            ("depth", [len(box.path) for box in self.boxes]),
+            ("branch", [box.answer or None for box in self.boxes]),
+            ("question or class", [box.text for box in self.boxes]),
+            ("rows", [box.detail for box in self.boxes]),
+        )
 
 
 def solve(spec: MdlSpec, table: Table) -> TreeResult:
-    examples = prepare(table, spec.label, spec.columns)
-    tree, exact, notices = chosen_tree(spec, examples)
-    nodes, bill = dict(tree.walk()), trees.bill(tree, spec.copies)
+    dataset = dataset_of(table, spec.data, NEEDS)
+    encoded, found = fitted(spec, dataset)
+    model, nodes = found.model, dict(found.tree.walk())
     selected = spec.node if spec.node in nodes else ()
     split = nodes[selected].split
-    raw = trees.raw_bits(spec.copies * len(examples.rows), len(examples.classes))
+    raw = trees.raw_bits(sum(model.root.counts), len(model.classes))
     return TreeResult(
         spec=spec,
-        working=_working(bill, raw, exact),
-        notices=(*notices, *examples.notices, working.HANDOUT),
-        examples=examples,
-        tree=tree,
-        exact=exact,
-        bill=bill,
-        leaf_bill=trees.bill(trees.build(examples.root, lambda *_: None), spec.copies),
+        working=_working(model, raw),
+        notices=(*found.notices, *dataset.notices, working.HANDOUT),
+        dataset=dataset,
+        model=model,
+        encoded=encoded,
+        tree=found.tree,
+        leaf_length=trees.code_length(encoded.build(encoded.root, ()), spec.copies),
         raw_bits=raw,
-        boxes=drawing.boxes(examples, tree, spec.copies),
+        boxes=drawing.boxes(encoded, found.tree, spec.copies),
         selected=selected,
-        threshold=examples.threshold(split) if split else None,
-        offers=_offers(examples, selected, nodes[selected], bill, spec.copies),
+        threshold=encoded.threshold(split) if split else None,
+        candidates=_candidates(encoded, model, selected, nodes[selected]),
     )
 
 
-def chosen_tree(spec: MdlSpec, examples: Examples) -> tuple[Node, bool | None, list[Notice]]:
+TREE = Mode("tree", "Decision trees", solve, NEEDS)
+
+_encode = remembered()(learner.encode)
+# These two remember apart, so that trying trees by hand does not lose the search's answer.
+_search, _build = remembered()(learner.fit_encoded), remembered()(learner.fit_encoded)
+
+
+def fitted(spec: MdlSpec, dataset: Dataset) -> tuple[EncodedDataset, TreeFit]:
+    encoded = _encode(dataset)
     if spec.questions is None:
-        found = _best(examples, spec.copies)
-        return found.tree, found.exact, []
-    tree = asked(examples, examples.root, spec.questions)
-    lost = len(spec.questions) - sum(node.split is not None for _, node in tree.walk())
-    text = f"Left out: {words.counted(lost, 'split')} that these rows and columns cannot make."
-    return tree, None, [Notice(text)] if lost else []
+        return encoded, _search(encoded, Options(spec.copies))
+    splits = tuple(GivenSplit(*astuple(question)) for question in spec.questions)
+    return encoded, _build(encoded, Options(spec.copies, splits))
 
 
-def asked(examples: Examples, root: Reach, questions: tuple[Question, ...]) -> Node:
-    """The tree of those `questions` that can be asked."""
-    by_path = {question.path: question for question in questions}
-    places = {column.key: place for place, column in enumerate(examples.columns)}
-
-    def choose(path: Path, reach: Reach) -> Split | None:
-        question = by_path.get(path)
-        if question is None or places.get(question.column) not in reach.available:
-            return None
-        attribute = places[question.column]
-        code = np.searchsorted(examples.values[attribute], question.threshold, "right") - 1
-        return reach.nearest(attribute, int(code))
-
-    return trees.build(root, choose)
+def givens(model: DecisionTree) -> list[Fact]:
+    classes = Fact("Classes", words.listed(map(words.clipped, model.classes), 30))
+    return [classes, Fact("Row copies", model.copies)] if model.copies > 1 else [classes]
 
 
-def questions_of(examples: Examples, tree: Node) -> tuple[Question, ...]:
-    return tuple(_question(examples, path, node.split) for path, node in tree.walk() if node.split)
+def attributes(encoded: EncodedDataset) -> Listing:
+    """List what sender and receiver share: the attributes and their values, in the code's order."""
+
+    def values(place: int) -> str:
+        attribute = encoded.training.attributes[place]
+        if attribute.numeric:
+            numbers = words.counted(len(encoded.values[place]), "different number")
+            return f"{numbers}, and missing" if attribute.has_missing else numbers
+        return ", ".join(drawing.answer(encoded, Split(place), i) for i in range(attribute.size))
+
+    def make() -> Table:
+        names = [column.name for column in encoded.columns]
+        return tabulated(
+            "Attributes", ("attribute", names), ("values", [*map(values, range(len(names)))])
+        )
+
+    return Listing("attributes", make, "problem")
 
 
-def with_node(shown: TreeResult, path: Path, question: Question | None) -> MdlSpec:
-    """The node at `path` as one split or a leaf, without what was below it."""
-    if question and len(path) >= DEEPEST:
+def outline(boxes: Sequence[drawing.Box]) -> Listing:
+    """List the nodes in preorder, each indented by its depth."""
+
+    def make() -> Table:
+        return tabulated(
+            "Outline",
+            ("depth", [len(box.path) for box in boxes]),
+            ("node", ["    " * len(box.path) + drawing.line(box) for box in boxes]),
+            ("rows", [box.detail for box in boxes]),
+        )
+
+    return Listing("the tree", make, whole=True)
+
+
+def with_node(shown: TreeResult, path: Path, split: GivenSplit | None) -> MdlSpec:
+    """Make the node at `path` one split or a leaf, without what was below it."""
+    if split and len(path) >= DEEPEST:
         raise InputError(f"A tree can be {DEEPEST} questions deep at most.")
-    questions = questions_of(shown.examples, shown.tree)
-    kept = tuple(each for each in questions if each.path[: len(path)] != path)
-    return replace(shown.spec, questions=(*kept, question) if question else kept, node=path)
+    kept = [each for each in shown.encoded.splits_of(shown.tree) if each.path[: len(path)] != path]
+    return replace(_with_splits(shown.spec, [*kept, split] if split else kept), node=path)
 
 
 def toggled(shown: TreeResult, path: Path) -> MdlSpec:
     """Prune a split, or give a leaf its most promising one."""
     node = dict(shown.tree.walk())[path]
-    splits = [] if node.split else _promising(node.reach, shown.spec.copies)
-    return with_node(shown, path, _question(shown.examples, path, splits[0]) if splits else None)
+    splits = [] if node.split else _promising(node.subset, shown.spec.copies)
+    return with_node(shown, path, shown.encoded.given(path, splits[0]) if splits else None)
 
 
 def with_threshold(shown: TreeResult, threshold: float) -> MdlSpec:
-    questions = (
-        replace(each, threshold=threshold) if each.path == shown.selected else each
-        for each in questions_of(shown.examples, shown.tree)
+    splits = (
+        each._replace(threshold=threshold) if each.path == shown.selected else each
+        for each in shown.encoded.splits_of(shown.tree)
     )
-    return replace(shown.spec, questions=tuple(questions))
+    return _with_splits(shown.spec, splits)
 
 
-@remembered()
-def _best(examples: Examples, copies: int) -> search.Found:
-    return search.best_tree(examples.root, copies)
+def _with_splits(spec: MdlSpec, splits: Iterable[GivenSplit]) -> MdlSpec:
+    return replace(spec, questions=tuple(Question(*split) for split in splits))
 
 
-def _question(examples: Examples, path: Path, split: Split) -> Question:
-    return Question(path, examples.columns[split.attribute].key, examples.threshold(split) or 0.0)
+def _promising(subset: Subset, copies: int) -> list[Split]:
+    ranked = search.ranked_splits(subset, copies)[:_MOST_CANDIDATES]
+    return [subset.nearest(split.attribute, split.cut) for _, split in ranked]
 
 
-def _promising(reach: Reach, copies: int) -> list[Split]:
-    ranked = search.ranked_splits(reach, copies)[:_MOST_OFFERS]
-    return [reach.nearest(split.attribute, split.cut) for _, split in ranked]
-
-
-@remembered(_MOST_OFFERS + 1)
-def _stump(reach: Reach, split: Split | None) -> tuple[float, int]:
-    """The model bits and errors of a node with only leaves below it."""
+@remembered(_MOST_CANDIDATES + 1)
+def _stump(subset: Subset, split: Split | None) -> tuple[float, int]:
+    """Return the model bits and errors of a node with only leaves below it."""
     progress.check()
-    leaves = reach.branches(split, keep=False) if split else (reach,)
-    bits = sum(trees.node_bits(reach, split)) if split else 0.0
-    bits += sum(sum(trees.node_bits(leaf, None)) for leaf in leaves)
-    return bits, sum(leaf.errors for leaf in leaves)
+    leaves = subset.branches(split, keep=False) if split else (subset,)
+    cost = sum(trees.node_bits(subset, split)) if split else 0.0
+    cost += sum(sum(trees.node_bits(leaf, None)) for leaf in leaves)
+    return cost, sum(leaf.errors for leaf in leaves)
 
 
-def _offers(examples: Examples, path: Path, node: Node, bill: Bill, copies: int) -> list[Offer]:
-    now, rows, offers = trees.bill(node, copies), copies * len(examples.rows), []
-    for split in (None, *_promising(node.reach, copies)):
-        bits, wrong = _stump(node.reach, split)
-        errors = bill.errors - now.errors + copies * wrong
-        total = bill.model_bits - now.model_bits + bits
-        total += sum(trees.error_bits(rows, errors, len(examples.classes)))
-        text = examples.question(split, 15) if split else "a leaf"
-        question = _question(examples, path, split) if split else None
-        offers.append(Offer(text, question, errors, round(total - bill.total_bits, 6)))
-    return [offers[0], *sorted(offers[1:], key=lambda offer: offer.change)]
+def _candidates(
+    encoded: EncodedDataset, model: DecisionTree, path: Path, node: Node
+) -> list[Candidate]:
+    whole, now, found = model.length, trees.code_length(node, model.copies), []
+    for split in (None, *_promising(node.subset, model.copies)):
+        cost, wrong = _stump(node.subset, split)
+        errors = whole.errors - now.errors + model.copies * wrong
+        total = whole.model_bits - now.model_bits + cost
+        total += sum(trees.error_bits(sum(model.root.counts), errors, len(model.classes)))
+        text = drawing.question(encoded, split, 15) if split else "a leaf"
+        given = encoded.given(path, split) if split else None
+        found.append(Candidate(text, given, errors, round(total - whole.total_bits, 6)))
+    return [found[0], *sorted(found[1:], key=lambda candidate: candidate.change)]
 
 
-def _working(bill: Bill, raw: float, exact: bool | None) -> Working:
-    titles = {
-        None: "Your tree",
-        True: "The best of all trees, by exact search",
-        False: "The best tree found by growing and pruning",
-    }
-    saved = round(raw - bill.total_bits, 9)
-    verdict = f"is {working.bits(abs(saved))} bits {'shorter' if saved > 0 else 'longer'} than"
+def _items(items: Iterable[tuple[str, float]]) -> Table:
+    names, costs = zip(*items, strict=True)
+    return tabulated("Bill", ("item", names), ("bits", costs))
+
+
+def _code(model: DecisionTree) -> Sequence[Working]:
+    length, n, classes = model.length, sum(model.root.counts), len(model.classes)
+    k = length.errors
+    return (
+        Working(
+            "Sending the tree",
+            "The receiver knows every row’s attributes, and nodes go in preorder. Each takes 1 bit "
+            "to say leaf or split, unless nothing is left to ask. A split names one of the "
+            "attributes still available and, for a number, one of its thresholds; a leaf names its "
+            "class. A choice among m takes log₂ m bits.",
+            (
+                r"L(h) = \text{shape} + \text{attributes} + \text{thresholds} + \text{classes}",
+                working.summed(length.items[: len(MODEL_ITEMS)]),
+            ),
+        ),
+        Working(
+            "Sending its errors",
+            f"The tree gets k = {k:,} of the n = {n:,} rows wrong, among K = {classes} classes. "
+            "The message says how many, which, and their right classes.",
+            (
+                r"L(D \mid h) = \log_2(n + 1) + \log_2 \binom{n}{k} + k \log_2(K - 1)",
+                rf"= \log_2 {n + 1} + \log_2 \binom{{{n}}}{{{k}}} + {k} \log_2 {classes - 1}",
+                working.summed(length.items[len(MODEL_ITEMS) :]),
+            ),
+        ),
+        Working(
+            "Sending the raw labels instead",
+            "With no tree, each row names its own class.",
+            (
+                rf"n \log_2 K = {n} \log_2 {classes} = "
+                + latex.typeset(bits(trees.raw_bits(n, classes))),
+            ),
+        ),
+    )
+
+
+def _working(model: DecisionTree, raw: float) -> Working:
+    length = model.length
+    saved = round(raw - length.total_bits, 9)
+    verdict = f"is {bits(abs(saved))} bits {'shorter' if saved > 0 else 'longer'} than"
     return Working(
-        titles[exact],
-        f"With {words.counted(bill.errors, 'error')}, it {verdict if saved else 'ties with'} the "
+        _ORIGINS[model.exact],
+        f"With {words.counted(length.errors, 'error')}, it {verdict if saved else 'ties with'} the "
         f"raw labels. {working.IS_MAP}",
-        working.two_parts(bill.model_bits, bill.data_bits),
+        working.two_parts(length.model_bits, length.data_bits),
     )

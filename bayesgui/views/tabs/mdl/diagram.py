@@ -24,7 +24,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class Diagram(Layer):
-    """`select` gets a clicked box's path, and `act` that of a clicked + or −."""
+    """A click on a box gives its path to `select`, and one on its + or − to `act`."""
 
     def __init__(
         self,
@@ -79,7 +79,7 @@ class Diagram(Layer):
 
 
 def frame(plot: Plot, boxes: Sequence[Box], subject: Hashable) -> None:
-    """A column for each depth and a line for each leaf, with room for a small tree to grow."""
+    """Frame a column per depth and a line per leaf, with room for a small tree to grow."""
     depth, last = max(2, *(len(box.path) for box in boxes)), max(box.line for box in boxes)
     spare = max(4 - last, 0) / 2 + 0.55
     plot.frame((-0.02, depth + (0.72 if depth < 3 else 1)), (-last - spare, spare + 0.3), subject)
@@ -99,7 +99,7 @@ def button(rect: QRectF) -> QPointF:
 
 
 def _answers(view: View) -> Literal["between", "above", "inside"]:
-    """Where there is room for the answer that leads to each box."""
+    """Say where there is room for the answer that leads to each box."""
     if 1 / view.pixel[0] >= _ROOMY:
         return "between"
     return "above" if 1 / view.pixel[1] > _ANSWER + _ONE_LINE + _CLEAR else "inside"
@@ -133,8 +133,8 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
     labelled, tall = rect.height() >= _ONE_LINE, rect.height() >= _TWO_LINES
     bar = QRectF(rect.adjusted(5, rect.height() - 2.5 - 2 * tall, -5, -1) if labelled else rect)
     x = bar.left()
-    for colour, share in box.shares:
-        piece = QRectF(x, bar.top(), share * bar.width(), bar.height())
+    for colour, frequency in box.frequencies:
+        piece = QRectF(x, bar.top(), frequency * bar.width(), bar.height())
         painter.fillRect(piece, theme.colour(colour))
         x = piece.right()
     if not labelled:

@@ -7,9 +7,8 @@ from PySide6.QtGui import QPainter
 
 from bayesgui import words
 from bayesgui.maths.mdl.message import Field
-from bayesgui.models.page import AnyPageModel
-from bayesgui.protocol.topic import Result
-from bayesgui.topics.mdl.message import MessageResult
+from bayesgui.models.page import PageModel
+from bayesgui.topics.mdl.message import QUESTION, MessageResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.views import theme
 from bayesgui.views.frame import Page
@@ -21,11 +20,9 @@ from bayesgui.views.tabs.mdl.colours import DATA, MODEL
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_TITLE = "What do these bits say?"
-
 
 class _Tape(Layer):
-    """A cell for each bit, as large as fits. Fields that have been read are tinted."""
+    """Each bit has a cell, as large as fits. Fields that have been read are tinted."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,30 +58,29 @@ class _Tape(Layer):
                 place += 1
 
 
-class MessagePage(Page[Result[MdlSpec]]):
-    def __init__(self, model: AnyPageModel) -> None:
+class MessagePage(Page[MessageResult]):
+    def __init__(self, model: PageModel[MdlSpec, MessageResult]) -> None:
         self.tape, self.diagram = _Tape(), diagram.Diagram()
-        self.tape_plot, self.plot = Plot("The message", self.tape), self.diagram.plot(_TITLE)
+        self.tape_plot, self.plot = Plot("The message", self.tape), self.diagram.plot(QUESTION)
         self.tape_plot.set_axes(Axis(names={}), Axis(names={}))
         self.tape_plot.setFixedHeight(theme.px(96))
-        main = Card(_TITLE, self.tape_plot, self.plot, hint="Step to read one field at a time")
+        main = Card(QUESTION, self.tape_plot, self.plot, hint="Step to read one field at a time")
         self.table = Grid("Fields", left=2)
         super().__init__(main, (Card("Read so far", self.table), 1))
 
-    def draw(self, result: Result[MdlSpec], stepped: bool) -> None:
-        assert isinstance(result, MessageResult)
-        self.tape.set(result.fields, len(result.meanings))
+    def draw(self, result: MessageResult, stepped: bool) -> None:
+        fields = result.decoded.fields
+        self.tape.set(fields, len(result.meanings))
         self.diagram.set(result.shown, result.current)
         diagram.frame(self.plot, result.boxes, result.bits)
-        self.main.figure.setText(words.counted(len(result.bits), "bit"))
-        rows = [
-            [
-                Cell(words.clipped(field.bits, 12), symbol=(2, _colour(field)), tip=field.bits),
-                Cell(words.clipped(meaning, 24), tip=meaning),
-            ]
-            for field, meaning in zip(result.fields, result.meanings, strict=False)
-        ]
-        self.table.set(["bits", "meaning"], rows)
+        self.main.figure.setText(result.report["Length"].text)
+
+        def dress(row: int, column: str, cell: Cell) -> Cell:
+            longest, symbol = (12, (2, _colour(fields[row]))) if column == "bits" else (24, None)
+            return Cell(words.clipped(cell.text, longest), symbol=symbol, tip=cell.text)
+
+        columns = {"bits": "bits", "meaning": "meaning"}
+        self.table.show_listing(result.report.table("fields"), columns, dress)
         self.table.scrollToBottom()
 
 

@@ -1,16 +1,14 @@
 """The curve that is sent, beside every degree's bits, posterior and errors."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.models.page import AnyPageModel
+from bayesgui.maths.mdl.degrees import Comparison
+from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
-from bayesgui.protocol.topic import Result
-from bayesgui.topics.mdl.polynomial import Contest, PolynomialResult
+from bayesgui.topics.mdl.polynomial import QUESTION, PolynomialResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.working import bits
 from bayesgui.views.frame import Page
@@ -26,20 +24,22 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.fitting import frame_points, show_points
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_TITLE = "Which curve is cheapest to send?"
+_Model = PageModel[MdlSpec, PolynomialResult]
+
 _HINT = "Click a bar to see that degree’s curve"
 _UNROUNDED, _TRUE = palette.colour(1), palette.colour(2)
 _MOST_ABOVE = 160  # bits above the winner that the bars have room for
 
 
-class _PolynomialPage(Page[Result[MdlSpec]]):
-    """`main` holds `plot`, which shows the layers `curves` and `legend`."""
+class _PolynomialPage(Page[PolynomialResult]):
+    """A subclass gives a `main` card with a `plot` of the layers `curves` and `legend`."""
 
     curves: Curves
     legend: Legend
 
-    def __init__(self, model: AnyPageModel, main: Card, plot: Plot) -> None:
+    def __init__(self, model: _Model, main: Card, plot: Plot) -> None:
         self._model, self.plot = model, plot
+        self._bands: dict[Plot, Bars] = {}
         self.bars, self.bic, self.winner = Bars(), Curves(), Tags()
         self.bits_plot = self._by_degree("Message length", self.bars, self.bic, self.winner)
         self.chances, self.errors, self.error_names = Bars(), Curves(), Tags()
@@ -68,11 +68,10 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
             *self.error_plot.layers,
         ]
 
-    def draw(self, result: Result[MdlSpec], stepped: bool) -> None:
-        assert isinstance(result, PolynomialResult)
-        contest, grid, truth = result.contest, result.contest.points.grid, result.truth
-        self._show_points(contest)
-        frame_points(self.plot, contest.points)
+    def draw(self, result: PolynomialResult, stepped: bool) -> None:
+        comparison, grid, truth = result.comparison, result.points.grid, result.truth
+        self._show_points(result)
+        frame_points(self.plot, result.points)
         self.curves.set(
             [
                 *([] if truth is None else [Curve(grid, truth, _TRUE, 1.4)]),
@@ -84,41 +83,44 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
             [
                 Key(f"degree {result.degree}, as sent", "ink"),
                 Key("before rounding", _UNROUNDED, dashed=True),
-                *[Key("truth", _TRUE)] * (truth is not None),
+                *([] if truth is None else [Key("truth", _TRUE)]),
             ]
         )
         self.legend.avoid(grid, result.sent)
-        degrees = np.arange(len(contest.messages), dtype=float)
-        self._draw_bits(contest, degrees)
-        self.chances.set([Boxes(degrees - 0.45, degrees + 0.45, 0 * degrees, contest.posterior)])
+        degrees = np.arange(len(comparison.messages), dtype=float)
+        self._draw_bits(comparison, degrees)
+        self.chances.set([Boxes(degrees - 0.45, degrees + 0.45, 0 * degrees, comparison.posterior)])
         self._frame(self.posterior_plot, Axis(spell=words.percent), (0, 1.05))
-        self.posterior_card.figure.setText(words.percent(contest.posterior[result.degree]))
-        self._draw_errors(contest, degrees)
+        self.posterior_card.figure.setText(result.report["Posterior"].text)
+        self._draw_errors(comparison, degrees, result.points.spread)
+        self.error_card.figure.setText(f"held out: {result.report['Held out'].text}")
+        mdl, bic = (result.report[f"{name} picks degree"].text for name in ("MDL", "BIC"))
+        self.bits_card.figure.setText(f"MDL picks {mdl}, BIC {bic}")
         self._draw_table(result)
 
     def hide_answers(self, hidden: bool) -> None:
         super().hide_answers(hidden)
         self.posterior_card.figure.setStyleSheet(self.main.figure.styleSheet())
 
-    def _show_points(self, contest: Contest) -> None:
+    def _show_points(self, result: PolynomialResult) -> None:
         raise NotImplementedError
 
     def _by_degree(self, name: str, *layers: Layer) -> Plot:
-        return Plot(name, Bars(0), *layers, Pointer(self._choose, self._describe))
+        band = Bars(0)
+        plot = Plot(name, band, *layers, Pointer(self._choose, self._describe))
+        self._bands[plot] = band
+        return plot
 
     def _frame(self, plot: Plot, axis: Axis, span: Range) -> None:
-        """With a band behind the degree that is shown."""
+        """Frame a plot of every degree, with a band behind the one that is shown."""
         result = self._model.result
-        assert result is not None
-        plot.set_axes(Axis("degree" * (plot is self.bits_plot), whole=True), axis)
-        plot.frame((-0.6, len(result.contest.messages) - 0.4), span)
+        plot.set_axes(Axis("degree" if plot is self.bits_plot else "", whole=True), axis)
+        plot.frame((-0.6, len(result.comparison.messages) - 0.4), span)
         edges = np.array([[result.degree - 0.5], [result.degree + 0.5], span[:1], span[1:]])
-        mark = plot.layers[0]
-        assert isinstance(mark, Bars)
-        mark.set([Boxes(edges[0], edges[1], edges[2], edges[3], "accent", 0.16)])
+        self._bands[plot].set([Boxes(edges[0], edges[1], edges[2], edges[3], "accent", 0.16)])
 
-    def _draw_bits(self, contest: Contest, degrees: Floats) -> None:
-        data, total, winner = contest.data_bits, contest.total_bits, contest.winner
+    def _draw_bits(self, comparison: Comparison, degrees: Floats) -> None:
+        data, total, winner = comparison.data_bits, comparison.total_bits, comparison.best
         left, right = degrees - 0.45, degrees + 0.45
         high = min(total.max(), total[winner] + _MOST_ABOVE)
         low = max(data.min() - 0.3 * (high - data.min()) - 1, 0)
@@ -126,7 +128,7 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
         self.bars.set(
             [Boxes(left, right, floor, data, DATA, 0.55), Boxes(left, right, data, total, MODEL)]
         )
-        bic = np.where(contest.bic_bits > low, contest.bic_bits, np.nan)
+        bic = np.where(comparison.bic_bits > low, comparison.bic_bits, np.nan)
         self.bic.set([Curve(degrees, bic, "ink", 1.0, dots=2)])
         self.winner.set([Tag(winner, total[winner], "▼", side=(0, 1))])
         self._frame(
@@ -134,14 +136,13 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
             Axis("bits (cut)" if low else "bits"),
             (low, high + 0.08 * (high - low)),
         )
-        self.bits_card.figure.setText(f"MDL picks {winner}, BIC {contest.bic_winner}")
 
-    def _draw_errors(self, contest: Contest, degrees: Floats) -> None:
-        top = 1.7 * (contest.training[0] or contest.points.spread)
-        held_out = contest.held_out.clip(max=1e3 * top)
+    def _draw_errors(self, comparison: Comparison, degrees: Floats, spread: float) -> None:
+        top = 1.7 * (comparison.training[0] or spread)
+        held_out = comparison.held_out.clip(max=1e3 * top)
         self.errors.set(
             [
-                Curve(degrees, contest.training, "muted", 1.6, dots=2),
+                Curve(degrees, comparison.training, "muted", 1.6, dots=2),
                 Curve(degrees, held_out, _UNROUNDED, 1.6, dots=2),
             ]
         )
@@ -152,76 +153,56 @@ class _PolynomialPage(Page[Result[MdlSpec]]):
             ]
         )
         self._frame(self.error_plot, Axis(least=0), (-0.55 * top, top))
-        self.error_card.figure.setText(f"held out: {contest.held_out_by}")
 
     def _draw_table(self, result: PolynomialResult) -> None:
-        message = result.message
-        degree, level, weights = message.fields
-        multiples = ", ".join(map(str, message.multiples)).replace("-", words.MINUS)
-        rows: Sequence[tuple[str, str, str]] = (
-            ("Degree", str(result.degree), degree),
-            ("Noise σ", words.number(message.sigma), level),
-            ("Weights ÷ 3σ", words.clipped(multiples, 18), weights),
-        )
-        self.table.set(
-            ["part", "sent", "bits"],
-            [
-                *(
-                    [
-                        Cell(name, symbol=(2, MODEL)),
-                        Cell(value, tip=multiples if code is weights else ""),
-                        Cell(str(len(code)), tip=code),
-                    ]
-                    for name, value, code in rows
-                ),
-                [
-                    Cell("Data", symbol=(2, DATA)),
-                    words.counted(len(result.contest.points.x), "residual"),
-                    bits(message.data_bits),
-                ],
-                [Cell("Total", bold=True), "", Cell(bits(message.total_bits), bold=True)],
-            ],
-        )
+        codes = result.message.fields  # of the first rows; the data and the total follow
 
-    def _degree_at(self, at: Point) -> int | None:
-        result = self._model.result
-        if not isinstance(result, PolynomialResult):
-            return None
-        return min(max(round(at[0]), 0), len(result.contest.messages) - 1)
+        def dress(row: int, column: str, cell: Cell) -> Cell:
+            if row > len(codes):
+                return Cell(cell.text, bold=True)
+            if column == "part":
+                return Cell(cell.text, symbol=(2, MODEL if row < len(codes) else DATA))
+            if column == "sent":
+                short = words.clipped(cell.text, 18)
+                return Cell(short, tip="" if short == cell.text else cell.text)
+            return Cell(cell.text, tip=codes[row] if row < len(codes) else "")
+
+        self.table.show_listing(result.report.table("the message"), dress=dress)
+
+    def _degree_at(self, at: Point) -> int:
+        return min(max(round(at[0]), 0), len(self._model.result.comparison.messages) - 1)
 
     def _choose(self, at: Point) -> None:
         self._model.change("Choose degree", degree=self._degree_at(at))
 
     def _describe(self, at: Point) -> str:
-        degree, result = self._degree_at(at), self._model.result
-        if degree is None or result is None:
-            return ""
-        contest, message = result.contest, result.contest.messages[degree]
+        degree, comparison = self._degree_at(at), self._model.result.comparison
+        message = comparison.messages[degree]
         return (
             f"Degree {degree}\n"
             f"{message.model_bits} + {bits(message.data_bits)} = {bits(message.total_bits)} bits\n"
-            f"posterior {words.percent(contest.posterior[degree])}\n"
-            f"BIC {words.number(contest.bic[degree])}\n"
-            f"training error {words.number(contest.training[degree])}\n"
-            f"held-out error {words.number(contest.held_out[degree])}"
+            f"posterior {words.percent(comparison.posterior[degree])}\n"
+            f"BIC {words.number(comparison.bic[degree])}\n"
+            f"training error {words.number(comparison.training[degree])}\n"
+            f"held-out error {words.number(comparison.held_out[degree])}"
         )
 
 
 class ExperimentPage(_PolynomialPage):
-    def __init__(self, model: AnyPageModel) -> None:
+    def __init__(self, model: _Model) -> None:
         self.points, self.curves, self.legend = Points(), Curves(), Legend()
-        plot = Plot(_TITLE, self.points, self.curves, self.legend, zoomable=True)
-        super().__init__(model, Card(_TITLE, plot, hint=_HINT), plot)
+        plot = Plot(QUESTION, self.points, self.curves, self.legend, zoomable=True)
+        super().__init__(model, Card(QUESTION, plot, hint=_HINT), plot)
 
-    def _show_points(self, contest: Contest) -> None:
-        self.points.set(contest.points.x, contest.points.y, contest.points.colours)
+    def _show_points(self, result: PolynomialResult) -> None:
+        self.points.set(result.points.x, result.points.y, result.points.colours)
 
 
 class TablePage(_PolynomialPage):
-    def __init__(self, model: AnyPageModel) -> None:
+    def __init__(self, model: _Model) -> None:
         self.curves, self.legend = Curves(), Legend()
-        self.canvas = Canvas(model, _TITLE, _HINT, above=[self.curves, self.legend])
+        self.canvas = Canvas(model, QUESTION, _HINT, above=[self.curves, self.legend])
         super().__init__(model, self.canvas, self.canvas.plot)
 
-    def _show_points(self, contest: Contest) -> None:
-        show_points(self.canvas, contest.points)
+    def _show_points(self, result: PolynomialResult) -> None:
+        show_points(self.canvas, result.points)

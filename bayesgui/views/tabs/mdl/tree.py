@@ -4,10 +4,9 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.maths.mdl.trees import Path
-from bayesgui.models.page import AnyPageModel
-from bayesgui.protocol.topic import Result
+from bayesgui.models.page import PageModel
 from bayesgui.topics.mdl.spec import MdlSpec
-from bayesgui.topics.mdl.tree import ITEMS, MODEL_ITEMS, Offer, TreeResult, toggled, with_node
+from bayesgui.topics.mdl.tree import MODEL_ITEMS, QUESTION, TreeResult, toggled, with_node
 from bayesgui.topics.mdl.working import bits
 from bayesgui.views import theme
 from bayesgui.views.frame import Page
@@ -20,54 +19,52 @@ from bayesgui.views.tabs.mdl.colours import DATA, MODEL
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_TITLE = "Is the tree worth its bits?"
-_RIVALS = {2.0: "this tree", 1.0: "one leaf", 0.0: "raw labels"}
+_BARS = {2.0: "this tree", 1.0: "one leaf", 0.0: "raw labels"}
 
 
-class TreePage(Page[Result[MdlSpec]]):
-    def __init__(self, model: AnyPageModel) -> None:
+class TreePage(Page[TreeResult]):
+    def __init__(self, model: PageModel[MdlSpec, TreeResult]) -> None:
         self.diagram = diagram.Diagram(self._select, self._toggle)
-        self.plot = self.diagram.plot(_TITLE)
+        self.plot = self.diagram.plot(QUESTION)
         main = Card(
-            _TITLE,
+            QUESTION,
             self.plot,
             hint="+ splits and − prunes · click a node for its choices · scroll zooms",
         )
         self.bars, self.totals = Bars(0), Tags()
         self.bar_plot = Plot("Bits against the raw labels", self.bars, self.totals)
-        self.bar_plot.set_axes(Axis(names={}), Axis(names=_RIVALS))
+        self.bar_plot.set_axes(Axis(names={}), Axis(names=_BARS))
         self.bar_plot.setFixedHeight(theme.px(90))
         main.column.addWidget(self.bar_plot)
-        self.bill, self.offers = Grid("The bill", most_rows=7), Grid("Choices", most_rows=2)
-        self.bill_card = Card("The bill", self.bill)
-        self.offer_card = Card("Make the selected node…", self.offers)
-        super().__init__(main, self.bill_card, (self.offer_card, 1))
+        self.costs, self.candidates = Grid("The bill", most_rows=7), Grid("Choices", most_rows=2)
+        self.cost_card = Card("The bill", self.costs)
+        self.candidate_card = Card("Make the selected node…", self.candidates)
+        super().__init__(main, self.cost_card, (self.candidate_card, 1))
         self._model = model
         self.secrets += [self.bars, self.totals]
-        self.offers.cell_clicked.connect(self._take)
+        self.candidates.cell_clicked.connect(self._take)
 
-    def draw(self, result: Result[MdlSpec], stepped: bool) -> None:
-        assert isinstance(result, TreeResult)
-        bill = result.bill
+    def draw(self, result: TreeResult, stepped: bool) -> None:
+        report = result.report
         self.diagram.set(result.boxes, result.selected)
-        diagram.frame(self.plot, result.boxes, (result.examples.label.key, result.spec.table))
-        self.main.figure.setText(words.counted(bill.errors, "error"))
+        diagram.frame(self.plot, result.boxes, (result.dataset.label.key, result.spec.table))
+        self.main.figure.setText(words.counted(result.model.length.errors, "error"))
         self._draw_bars(result)
-        self.bill.set(
-            ["", "bits"],
-            [
-                [Cell(name, symbol=(2, MODEL if name in MODEL_ITEMS else DATA)), bits(cost)]
-                for name, cost in zip(ITEMS, bill.items, strict=True)
-                if cost
-            ],
-        )
-        self.bill_card.figure.setText(f"{bits(bill.total_bits)} bits")
-        self.offers.set(["", "errors", "bits"], list(map(_offer_row, result.offers)))
+        self.costs.show_listing(report.table("costs"), {"item": "", "bits": "bits"}, _dress_cost)
+        self.cost_card.figure.setText(report["Total"].text)
+
+        def dress(row: int, column: str, cell: Cell) -> Cell:
+            if column == "node":
+                return Cell(cell.text, colour="accent", tip="Click to choose")
+            return Cell(cell.text, bold=column == "bits" and result.candidates[row].change < 0)
+
+        columns = {"node": "", "errors": "errors", "bits": "bits"}
+        self.candidates.show_listing(report.table("candidates"), columns, dress)
 
     def _draw_bars(self, result: TreeResult) -> None:
-        places, bills = np.array(list(_RIVALS)), (result.bill, result.leaf_bill)
-        model = np.array([*(bill.model_bits for bill in bills), 0])
-        totals = np.array([*(bill.total_bits for bill in bills), result.raw_bits])
+        places, lengths = np.array(list(_BARS)), (result.model.length, result.leaf_length)
+        model = np.array([*(each.model_bits for each in lengths), 0])
+        totals = np.array([*(each.total_bits for each in lengths), result.raw_bits])
         low, high = places - 0.36, places + 0.36
         self.bars.set(
             [
@@ -88,22 +85,16 @@ class TreePage(Page[Result[MdlSpec]]):
         self._model.change("Select node", node=path)
 
     def _toggle(self, path: Path) -> None:
-        if isinstance(result := self._model.result, TreeResult):
-            self._model.edit("Split or prune", lambda _: toggled(result, path))
+        self._model.edit("Split or prune", lambda _: toggled(self._model.result, path))
 
     def _take(self, row: int, _: int) -> None:
-        if isinstance(result := self._model.result, TreeResult):
-            question = result.offers[row].question
-            self._model.edit(
-                "Split" if question else "Prune",
-                lambda _: with_node(result, result.selected, question),
-            )
+        result = self._model.result
+        split = result.candidates[row].split
+        self._model.edit(
+            "Split" if split else "Prune", lambda _: with_node(result, result.selected, split)
+        )
 
 
-def _offer_row(offer: Offer) -> list[Cell | str]:
-    change = f"{'+' * (offer.change > 0)}{bits(offer.change)}"
-    return [
-        Cell(offer.text, colour="accent", tip="Click to choose"),
-        f"{offer.errors:,}",
-        Cell(change, bold=offer.change < 0),
-    ]
+def _dress_cost(_: int, column: str, cell: Cell) -> Cell:
+    colour = MODEL if cell.text in MODEL_ITEMS else DATA
+    return Cell(cell.text, symbol=(2, colour)) if column == "item" else cell

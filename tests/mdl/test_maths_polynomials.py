@@ -10,7 +10,7 @@ from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, numbers
 from bayesgui.maths.least_squares.polynomials import fit_degrees
 from bayesgui.maths.mdl.polynomials import elias_delta, log_masses, resolution, shortest_messages
-from bayesgui.topics.mdl import solve
+from bayesgui.topics.mdl import TOPIC
 from bayesgui.topics.mdl.spec import MdlSpec
 
 # By degree: s, model bits, data bits and the least squared error.
@@ -39,15 +39,16 @@ WORKED = [
 MULTIPLES = {13: (2,), 8: (9, -2, 1, 8), 9: (6, -2, 1, 5)}  # by s; zeros follow
 
 
-def contest(x, y):
-    return solve(MdlSpec(mode="polynomial"), Table("t", (numbers("x", x), numbers("y", y)))).contest
+def compared(x, y):
+    table = Table("t", (numbers("x", x), numbers("y", y)))
+    return TOPIC.solve(MdlSpec(mode="polynomial"), table).comparison
 
 
 @pytest.mark.parametrize(("stretch", "shift", "unit"), [(1, 0, 1), (1e-6, 0, 1e-6), (3, 1e7, 1e3)])
 def test_the_worked_case_in_any_units(stretch, shift, unit):
     x, y = (column.values for column in sample_table("sample:cubic").columns)
-    found = contest(x * stretch + shift, y * unit)
-    assert (found.winner, found.delta) == (3, pytest.approx(0.01 * unit))
+    found = compared(x * stretch + shift, y * unit)
+    assert (found.best, found.delta) == (3, pytest.approx(0.01 * unit))
     for degree, (message, row) in enumerate(zip(found.messages, WORKED, strict=True)):
         got = message.level, message.model_bits, message.data_bits, found.sse[degree] / unit**2
         assert got == pytest.approx(row, abs=1e-8)
@@ -127,7 +128,7 @@ def test_the_resolution_is_the_one_that_y_was_recorded_to(y, step):
 
 def test_bic_and_held_out_error_match_numpy():
     x, y = np.random.default_rng(0).normal(size=(2, 5)).round(2)
-    found = contest(x, y)  # with five rows, each fold is one of them
+    found = compared(x, y)  # with five rows, each fold is one of them
     misses = [
         y[i] - np.polyval(np.polyfit(np.delete(x, i), np.delete(y, i), 2), x[i]) for i in range(5)
     ]

@@ -14,11 +14,11 @@ _MOST_COMBINATIONS = 1 << 21
 
 @dataclass(frozen=True)
 class Attribute:
-    """Its values are the codes below `size`: ranks if it is numeric. Missing is the last."""
+    """An input's values are the codes below `size`: ranks if it is numeric. Missing is the last."""
 
     size: int
     numeric: bool = False
-    holed: bool = False
+    has_missing: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,17 @@ class Split:
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class TrainingSet:
+    """Every attribute and label is held as a small whole number."""
+
     attributes: tuple[Attribute, ...]
     codes: Ints  # (attributes, rows)
-    labels: Ints
+    labels: Ints  # (rows,)
     classes: int
-    weights: Floats | None = None  # how many rows each stands for
+    weights: Floats | None = None  # (rows,): how many rows each stands for
 
-    def merged(self) -> "Cases":
-        """Identical rows as one, where there are few enough combinations to count them."""
+    def merged(self) -> "TrainingSet":
+        """Merge identical rows, where there are few enough combinations to count them."""
         sizes = (*(attribute.size for attribute in self.attributes), self.classes)
         if math.prod(sizes) > min(_MOST_COMBINATIONS, 64 * len(self.labels)):
             return self
@@ -47,34 +49,38 @@ class Cases:
             self, codes=codes[:-1], labels=codes[-1], weights=counts[present].astype(float)
         )
 
-    def root(self) -> "Reach":
-        return Reach(self, np.arange(len(self.labels), dtype=np.int32), frozenset())
+    def root(self) -> "Subset":
+        return Subset(self, np.arange(len(self.labels), dtype=np.int32), frozenset())
 
 
 @dataclass(frozen=True, eq=False)
-class Reach:
-    """Only `counts` and what is chosen by them use the labels; a receiver can work out the rest."""
+class Subset:
+    """These are the rows that reach one node.
 
-    cases: Cases
+    Only `counts` and what is chosen by them use the labels; a receiver can work out the rest.
+    """
+
+    training: TrainingSet
     rows: Ints
     used: frozenset[int]  # the categorical attributes on the path here
-    _kept: dict[Split, tuple["Reach", ...]] = field(default_factory=dict)
+    _kept: dict[Split, tuple["Subset", ...]] = field(default_factory=dict)
     _cuts: dict[int, Ints] = field(default_factory=dict)
 
     @cached_property
     def counts(self) -> Ints:
+        """Return the (classes,) numbers of rows."""
         labels, weights = self._labelled()
-        return np.bincount(labels, weights, self.cases.classes).astype(np.int64)
+        return np.bincount(labels, weights, self.training.classes).astype(np.int64)
 
     @cached_property
     def errors(self) -> int:
-        """If this is a leaf, with its commonest class."""
+        """Return how many rows a leaf with the commonest class would get wrong."""
         return int(self.counts.sum() - self.counts.max())
 
     @cached_property
     def available(self) -> tuple[int, ...]:
-        """A category can be asked once; a number, for as long as it has two values here."""
-        few = self.cases.codes[:, self.rows[:16]]
+        """Return the attributes to ask: a category once, and a number while it has two values."""
+        few = self.training.codes[:, self.rows[:16]]
         varied = (few != few[:, :1]).any(axis=1).tolist()
 
         def open_to_ask(index: int, attribute: Attribute) -> bool:
@@ -82,11 +88,11 @@ class Reach:
                 return index not in self.used
             return varied[index] or (len(self.rows) > 16 and bool(np.ptp(self._codes(index))))
 
-        return tuple(i for i, each in enumerate(self.cases.attributes) if open_to_ask(i, each))
+        return tuple(i for i, each in enumerate(self.training.attributes) if open_to_ask(i, each))
 
     def cuts(self, attribute: int) -> Ints:
-        """The thresholds to choose among: each value here but the last. A category has one."""
-        if not self.cases.attributes[attribute].numeric:
+        """Return the possible thresholds: each value here but the last. A category has one."""
+        if not self.training.attributes[attribute].numeric:
             return np.zeros(1, np.intp)
         if attribute not in self._cuts:
             codes = np.sort(self._codes(attribute))
@@ -94,36 +100,39 @@ class Reach:
         return self._cuts[attribute]
 
     def nearest(self, attribute: int, code: int) -> Split:
-        """The split that parts these rows as a cut at `code` would, or as nearly as any does."""
+        """Return the split that parts these rows most nearly as a cut at `code` would."""
         cuts = self.cuts(attribute)
         return Split(attribute, int(cuts[max(int(np.searchsorted(cuts, code, "right")) - 1, 0)]))
 
-    def branches(self, split: Split, keep: bool = True) -> tuple["Reach", ...]:
-        """One per value; for a number: up to the cut, above it, and missing if any is."""
+    def branches(self, split: Split, keep: bool = True) -> tuple["Subset", ...]:
+        """Part the rows by value or, for a number: up to the cut, above it, and any missing."""
         if split in self._kept:
             return self._kept[split]
-        attribute, codes = self.cases.attributes[split.attribute], self._codes(split.attribute)
+        attribute, codes = self.training.attributes[split.attribute], self._codes(split.attribute)
         if attribute.numeric:
             low, used = codes <= split.cut, self.used
             masks = [low, ~low]
-            if attribute.holed and (missing := codes == attribute.size - 1).any():
+            if attribute.has_missing and (missing := codes == attribute.size - 1).any():
                 masks = [low, ~low & ~missing, missing]
         else:
             masks = [codes == code for code in range(attribute.size)]
             used = self.used | {split.attribute}
-        made = tuple(Reach(self.cases, self.rows.compress(mask), used) for mask in masks)
+        made = tuple(Subset(self.training, self.rows.compress(mask), used) for mask in masks)
         if keep:
             self._kept[split] = made
         return made
 
     @cached_property
     def gains(self) -> list[tuple[float, Split]]:
-        """For each available attribute, its most informative split and the bits that it tells."""
+        """Return each available attribute's greatest information gain, in bits, and its split."""
         labels, weights = self._labelled()
-        rows, classes, found = self.rows.astype(np.intp), self.cases.classes, []
+        rows, classes, found = self.rows.astype(np.intp), self.training.classes, []
         before = float(_information(self.counts))
         for index in self.available:
-            attribute, codes = self.cases.attributes[index], self.cases.codes[index].take(rows)
+            attribute, codes = (
+                self.training.attributes[index],
+                self.training.codes[index].take(rows),
+            )
             if attribute.numeric:
                 left, cut = _best_cut(attribute, codes, labels, weights, classes)
             else:
@@ -133,25 +142,25 @@ class Reach:
         return found
 
     def _codes(self, attribute: int) -> Ints:
-        codes: Ints = self.cases.codes[attribute].take(self.rows)
+        codes: Ints = self.training.codes[attribute].take(self.rows)
         return codes
 
     def _labelled(self) -> tuple[Ints, Floats | None]:
-        weights = self.cases.weights
-        return self.cases.labels.take(self.rows), None if weights is None else weights[self.rows]
+        weights = self.training.weights
+        return self.training.labels.take(self.rows), None if weights is None else weights[self.rows]
 
 
 def _best_cut(
     attribute: Attribute, codes: Ints, labels: Ints, weights: Floats | None, classes: int
 ) -> tuple[float, int]:
-    """The bits left and the cut. Many values are tried in bins, then around the best bin."""
+    """Return the bits left and the best cut, trying bins first and then around the best bin."""
 
     def only(kept: Bools) -> tuple[Ints, Ints, Floats | None]:
         at = np.flatnonzero(kept)
         return codes[at], labels[at], None if weights is None else weights[at]
 
     apart = 0.0
-    if attribute.holed:
+    if attribute.has_missing:
         missing = codes == attribute.size - 1
         apart = float(_information(np.bincount(*only(missing)[1:], minlength=classes)))
         codes, labels, weights = only(~missing)
@@ -180,7 +189,7 @@ def _tally(codes: Ints, labels: Ints, weights: Floats | None, size: int, classes
 
 
 def _information(counts: Floats | Ints) -> Floats:
-    """Rows times the entropy of their classes, which lie along the last axis."""
+    """Return rows times the entropy of their classes, for (..., classes) counts."""
     ones = np.ones(counts.shape[-1])
     sizes = counts @ ones
     bits: Floats = sizes * np.log2(np.maximum(sizes, 1))

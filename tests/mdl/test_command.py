@@ -1,0 +1,67 @@
+"""The mdl command."""
+
+import json
+
+import pytest
+
+
+def test_the_command_on_playtennis(command, corpus):
+    path = corpus / "arff" / "weather.nominal.arff"
+    found = json.loads(command("mdl", path, "--label", "play", "--json")[1])
+    assert (found["tree"], found["model_bits"], found["message"]) == ("yes", 2, "01010110100110100")
+    assert found["total_bits"] == pytest.approx(16.874116854444512)
+    assert "sunny: humidity?" in command("mdl", path, "--label", "play", "--copies", 2)[1]
+
+
+def test_the_command_on_a_curve(command, tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("a,b\n" + "".join(f"{x},{x * x + x % 3}\n" for x in range(30)))
+    found = json.loads(command("mdl", path, "--x", "a", "--y", "b", "--json")[1])
+    assert (found["degree"], found["resolution"], len(found["by_degree"])) == (2, 1, 21)
+    assert found["total_bits"] == found["model_bits"] + found["data_bits"]
+    assert "MDL picks degree:  2" in command("mdl", path, "--x", "a", "--y", "b")[1]
+    for flags in (
+        ("--x", "a", "--copies", 2),
+        ("--columns", "a", "--resolution", 1),
+        ("--label", "b", "--x", "a", "--y", "b"),
+    ):
+        status, _, err = command("mdl", path, *flags)
+        assert status == 2 and "either --label" in err
+
+
+def test_without_a_models_flags_it_chooses_as_the_window_does(command, tmp_path):
+    curve, classes = tmp_path / "curve.csv", tmp_path / "classes.csv"
+    curve.write_text("a,b\n" + "".join(f"{x / 2},{x * x + x % 3}\n" for x in range(30)))
+    classes.write_text("a,b,class\n" + "".join(f"{x / 2},{x % 7},{x > 9}\n" for x in range(30)))
+
+    def found(*arguments):
+        return json.loads(command("mdl", *arguments, "--json")[1])
+
+    assert found(curve) == found(curve, "--y", "b") == found(curve, "--x", "a", "--y", "b")
+    assert found(classes) == found(classes, "--copies", 1) == found(classes, "--label", "class")
+    assert "degree" in found(classes, "--resolution", 1)
+
+
+def test_a_tree_predicts_and_so_does_its_document(command, tmp_path):
+    train, new, saved = (tmp_path / name for name in ("train.csv", "new.csv", "a.bayes"))
+    train.write_text("size,kind\n" + "".join(f"{x / 2},{'pq'[x > 9]}\n" for x in range(40)))
+    new.write_text("Size,other\n1,a\n15,b\n,c\n")
+    found = json.loads(command("mdl", train, "--predict", new, "--save", saved, "--json")[1])
+    assert found["labels"] == ["p", "q", "q"]
+    assert found["probabilities"] == [[1, 0], [0, 1], [0.25, 0.75]]
+    again = json.loads(command("predict", saved, new, "--json")[1])
+    assert again["probabilities"] == found["probabilities"]
+
+
+def test_a_curve_predicts(command, tmp_path):
+    train, new = tmp_path / "train.csv", tmp_path / "new.csv"
+    train.write_text("x,y\n" + "".join(f"{x / 2},{x * x}\n" for x in range(30)))
+    new.write_text("x\n20\n-1\n")
+    found = json.loads(command("mdl", train, "--predict", new, "--json")[1])
+    assert found["values"] == pytest.approx([1600, 4])
+
+
+def test_a_large_tree_is_printed_whole(command, corpus):
+    flags = "mdl", corpus / "arff" / "soybean.arff", "--copies", 100
+    text = command(*flags)[1]
+    assert "the first" not in text and text.count("\n") > 150
