@@ -9,7 +9,7 @@ def tab(app):
 
 
 def column(app, index):
-    return [row[index] for row in app.page.scores.grid.cells.rows]
+    return [row[index] for row in app.page.scores.grid.texts(3)[1:]]
 
 
 def test_it_opens_on_the_lecture_and_simulates(tab):
@@ -21,7 +21,7 @@ def test_it_opens_on_the_lecture_and_simulates(tab):
 
 def test_weights_are_dragged_and_typed(tab):
     tab.drag(tab.page.weights, (0, 0.4), (0, 0.6), (0, 0.8))
-    assert tab.result.contest.posterior == pytest.approx([0.8, 0.1, 0.1], abs=0.011)
+    assert tab.result.ensemble.posterior == pytest.approx([0.8, 0.1, 0.1], abs=0.011)
     tab.do("undo")
     tab.type_cell(tab.page.table, 0, 1, "3/5")
     assert column(tab, 1)[1] == "tie" and "add up to 1.200" in tab.result.notices[-1].text
@@ -34,12 +34,12 @@ def test_predictions_take_any_labels(tab):
     tab.type_cell(table, 2, 2, "R&D <b>")
     assert tab.result.labels == ("+", "−", "R&D <b>") and column(tab, 2)[2] == "0.6600"
     tab.type_cell(table, 2, 2, "+: 0.5, -: 50%")
-    assert tab.result.contest.votes[0] == pytest.approx([0.55, 0.45])
+    assert tab.result.ensemble.votes[0] == pytest.approx([0.55, 0.45])
     tab.type_cell(table, 2, 2, "+: 0.5, -: 0.2")
     assert "add up to 0.7000" in tab.tab.refusal.text()
     tab.click_cell(table, 2, 3)
     tab.push("Hypotheses up")
-    assert tab.result.contest.votes[0] == pytest.approx([0.4, 0.6])
+    assert tab.result.ensemble.votes[0] == pytest.approx([0.4, 0.6])
 
 
 def test_unlocking_nature_breaks_the_bound(tab):
@@ -81,3 +81,14 @@ def test_it_stops_before_the_version_space_empties(app):
     app.type("Label noise", "0.1")
     app.do("finish")
     assert app.result.timeline.step == 4
+
+
+def test_only_conjunctions_have_data_controls_and_they_edit_this_tab_alone(app):
+    app.go("bayes-optimal", "Six hypotheses about sport").choose("Positive", "No")
+    assert (app.model.spec.data.positive, app.model.spec.source.data.positive) == ("No", "")
+    assert app.result.dataset.positive == "No"
+    assert not app.model.spec_of("version-space").data.positive
+    for preset in ("Three maps of a rectangle", "Three labels"):
+        app.go("bayes-optimal", preset)
+        with pytest.raises(LookupError):
+            app.find("Positive")

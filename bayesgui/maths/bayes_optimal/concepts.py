@@ -11,7 +11,8 @@ import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
-from bayesgui.maths.version_space.belief import TIE, Belief, likelihoods
+from bayesgui.maths.decisions import TIE
+from bayesgui.maths.version_space.posterior import Posterior, likelihoods
 from bayesgui.maths.version_space.spaces import Space
 
 Ties = Literal["specific", "general", "random"]  # which of several MAP hypotheses is used
@@ -23,8 +24,8 @@ _CURVE_CELLS = 400_000  # hypotheses times targets
 class Comparison:
     answers: Floats  # (rules, instances): how often each says yes
     wrong: Floats  # (rules, instances)
-    errors: Floats
-    tied: Floats  # the error of each MAP hypothesis
+    errors: Floats  # (rules,)
+    tied: Floats  # (MAP hypotheses,): the error of each
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +34,19 @@ class Curves:
     targets: int
 
 
-def compare(belief: Belief, ties: Ties) -> Comparison:
-    space, shares = belief.space, belief.shares
-    answers = _answers(space, belief.weights, shares, _preference(space, ties))
-    wrong = _wrong(answers, shares)
-    each = (shares.sum() + space.cover(1 - 2 * shares)) / len(shares)
-    tied = each[belief.weights >= belief.weights.max() * (1 - TIE)]
+def compare(posterior: Posterior, ties: Ties) -> Comparison:
+    space, predictive = posterior.space, posterior.predictive
+    answers = _answers(space, posterior.weights, predictive, _preference(space, ties))
+    wrong = _wrong(answers, predictive)
+    each = (predictive.sum() + space.cover(1 - 2 * predictive)) / len(predictive)
+    tied = each[posterior.weights >= posterior.weights.max() * (1 - TIE)]
     return Comparison(answers, wrong, wrong.mean(axis=1), np.maximum(tied, 0))
 
 
 def learning_curves(
     space: Space, prior: Floats, noise: float, ties: Ties, examples: int, rng: np.random.Generator
 ) -> Curves:
-    """Targets come from the prior, and label instances picked at random.
+    """Average the errors over targets from the (hypotheses,) prior, on random examples.
 
     Each run is scored by its exact expected error given its examples, which has the same mean as
     its error against its own target and far less scatter.
@@ -57,9 +58,9 @@ def learning_curves(
     for seen in range(examples + 1):
         progress.report("Averaging over targets", seen / (examples + 1))
         weights = likelihoods(mistakes, noise) * prior[:, None]
-        shares = np.minimum(space.votes(weights) / weights.sum(axis=0), 1)
+        predictive = np.minimum(space.votes(weights) / weights.sum(axis=0), 1)
         errors.append(
-            _wrong(_answers(space, weights, shares, preference), shares).mean(axis=(1, 2))
+            _wrong(_answers(space, weights, predictive, preference), predictive).mean(axis=(1, 2))
         )
         asked = np.zeros((instances, targets))
         asked[rng.integers(instances, size=targets), runs] = 1
@@ -69,19 +70,19 @@ def learning_curves(
 
 
 def _preference(space: Space, ties: Ties) -> Floats:
-    """Above zero, and highest for the hypotheses that win a tie."""
+    """Return (hypotheses,) ranks above zero, highest for those that win a tie."""
     extents = space.cover(np.ones(math.prod(space.shape)))
     ranks = {"specific": extents.max() - extents, "general": extents, "random": 0 * extents}
     preference: Floats = ranks[ties] + 1
     return preference
 
 
-def _answers(space: Space, weights: Floats, shares: Floats, preference: Floats) -> Floats:
+def _answers(space: Space, weights: Floats, predictive: Floats, preference: Floats) -> Floats:
     ranked = (weights >= weights.max(axis=0) * (1 - TIE)) * preference
     chosen = (ranked == ranked.max(axis=0)).astype(float)
-    bayes = np.where(np.abs(shares - 0.5) <= TIE, 0.5, shares > 0.5)
-    return np.array([space.votes(chosen) / chosen.sum(axis=0), bayes, shares])
+    bayes = np.where(np.abs(predictive - 0.5) <= TIE, 0.5, predictive > 0.5)
+    return np.array([space.votes(chosen) / chosen.sum(axis=0), bayes, predictive])
 
 
-def _wrong(answers: Floats, shares: Floats) -> Floats:
-    return answers * (1 - shares) + (1 - answers) * shares
+def _wrong(answers: Floats, predictive: Floats) -> Floats:
+    return answers * (1 - predictive) + (1 - answers) * predictive

@@ -3,15 +3,11 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import END, Topic
 from bayesgui.topics import version_space
-from bayesgui.topics.bayes_optimal import presets, sheets, space, vote
-from bayesgui.topics.bayes_optimal.sheets import Solved
+from bayesgui.topics.bayes_optimal import presets, space, vote
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
-
-
-def _solve(spec: BayesOptimalSpec, table: Table) -> Solved:
-    return vote.solve(spec) if spec.mode == "vote" else space.solve(spec, table)
 
 
 def _on_table_chosen(spec: BayesOptimalSpec, table: Table) -> BayesOptimalSpec:
@@ -19,16 +15,16 @@ def _on_table_chosen(spec: BayesOptimalSpec, table: Table) -> BayesOptimalSpec:
     return replace(spec, mode="space", source=source, step=END)
 
 
-def _before_table_edit(spec: BayesOptimalSpec, shown: Solved | None) -> BayesOptimalSpec:
-    source = shown.source if isinstance(shown, space.SpaceResult) else None
-    return replace(spec, source=version_space.TOPIC.before_table_edit(spec.source, source))
+def _on_mode_chosen(spec: BayesOptimalSpec, _: Table) -> BayesOptimalSpec:
+    """Start a vote afresh. The tab fills the other mode, from the Version space tab."""
+    fresh = replace(spec, step=0, preset="")
+    return replace(fresh, table="", data=Selection()) if vote.MODE.active(spec) else fresh
 
 
-TOPIC: Topic[BayesOptimalSpec, Solved] = Topic(
+TOPIC = Topic(
     opening=presets.OPENING,
-    solve=_solve,
-    on_table_chosen=_on_table_chosen,
+    modes=(vote.MODE, space.MODE),
     presets=presets.PRESETS,
-    before_table_edit=_before_table_edit,
-    sheets=sheets.SHEETS,
+    on_table_chosen=_on_table_chosen,
+    on_mode_chosen=_on_mode_chosen,
 )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.errors import InputError
 from bayesgui.topics.bayes_optimal.spec import MOST_WEIGHT, BayesOptimalSpec, Prediction, Voter
-from bayesgui.topics.bayes_optimal.vote import costs_of
+from bayesgui.topics.bayes_optimal.vote import costs_of, spelled_pairs
 
 Whose = Literal["posterior", "nature"]
 
@@ -17,10 +17,13 @@ def with_weight(spec: BayesOptimalSpec, index: int, whose: Whose, text: str) -> 
     return _with(spec, index, replace(spec.voters[index], **{whose: _weight(text)}))
 
 
-def with_share(spec: BayesOptimalSpec, index: int, whose: Whose, share: float) -> BayesOptimalSpec:
-    """One weight set to a share of 1; the others keep their proportions in the rest."""
+def with_probability(
+    spec: BayesOptimalSpec, index: int, whose: Whose, share: float
+) -> BayesOptimalSpec:
+    """Set one weight out of a total of 1. The others keep their proportions in the rest."""
     share = round(min(max(share, 0.0), 0.99), 2)
-    weights = [getattr(voter, whose) * (place != index) for place, voter in enumerate(spec.voters)]
+    weights = [getattr(voter, whose) for voter in spec.voters]
+    weights[index] = 0.0
     if not any(weights):
         weights = [float(place != index) for place in range(len(weights))]
     total = sum(weights)
@@ -33,7 +36,7 @@ def with_share(spec: BayesOptimalSpec, index: int, whose: Whose, share: float) -
 def with_prediction(
     spec: BayesOptimalSpec, index: int, instance: int, text: str
 ) -> BayesOptimalSpec:
-    """Typed as a label, or as labels with their probabilities: "+: 0.7, -: 0.3"."""
+    """Set a prediction typed as a label, or as labels with probabilities: "+: 0.7, -: 0.3"."""
     said = _pairs(text) if ":" in text else ((_label(text), 1.0),)
     total = sum(share for _, share in said)
     if abs(total - 1) > 0.002:
@@ -43,12 +46,8 @@ def with_prediction(
     return _with(spec, index, replace(spec.voters[index], says=tuple(says)))
 
 
-def spelled(said: Prediction) -> str:
-    return said[0][0] if len(said) == 1 else _spelled(said)
-
-
 def with_hypotheses(spec: BayesOptimalSpec, count: int) -> BayesOptimalSpec:
-    """New ones are copies of the last."""
+    """Set the number of hypotheses. New ones are copies of the last."""
     return replace(spec, voters=(spec.voters + spec.voters[-1:] * count)[:count])
 
 
@@ -64,13 +63,13 @@ def without(spec: BayesOptimalSpec, index: int) -> BayesOptimalSpec:
 
 
 def with_lock(spec: BayesOptimalSpec, unlocked: bool) -> BayesOptimalSpec:
-    """Nature starts out from the learner's weights."""
+    """Give nature weights of its own, or not. They start out as the learner's."""
     voters = tuple(replace(voter, nature=voter.posterior) for voter in spec.voters)
     return replace(spec, unlocked=unlocked, voters=voters)
 
 
 def typed_costs(spec: BayesOptimalSpec) -> str:
-    return _spelled(tuple(costs_of(spec).items()))
+    return spelled_pairs(tuple(costs_of(spec).items()))
 
 
 def with_costs(spec: BayesOptimalSpec, text: str) -> BayesOptimalSpec:
@@ -83,10 +82,6 @@ def with_costs(spec: BayesOptimalSpec, text: str) -> BayesOptimalSpec:
 
 def _with(spec: BayesOptimalSpec, index: int, voter: Voter) -> BayesOptimalSpec:
     return replace(spec, voters=(*spec.voters[:index], voter, *spec.voters[index + 1 :]))
-
-
-def _spelled(pairs: Prediction) -> str:
-    return ", ".join(f"{label}: {value:.6g}" for label, value in pairs)
 
 
 def _pairs(text: str) -> Prediction:

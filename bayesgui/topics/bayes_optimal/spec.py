@@ -23,7 +23,7 @@ Prediction = Annotated[tuple[tuple[str, Weight], ...], Meta(min_length=1)]  # la
 
 
 class Voter(Struct, frozen=True, forbid_unknown_fields=True):
-    """A hypothesis. Weights are divided by their total."""
+    """A hypothesis has two weights, each divided by their total, and a prediction per instance."""
 
     posterior: Weight
     nature: Weight
@@ -31,7 +31,7 @@ class Voter(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def voter(weight: float, *labels: str, nature: float | None = None) -> Voter:
-    """One that is sure of its label at each instance."""
+    """Return a hypothesis that is sure of its label at each instance."""
     says = tuple(((label, 1.0),) for label in labels)
     return Voter(weight, weight if nature is None else nature, says)
 

@@ -1,56 +1,176 @@
 """Solving a vote among a few hypotheses."""
 
 import math
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.data.table import Table
 from bayesgui.errors import InputError
+from bayesgui.learners.model import FittedModel
 from bayesgui.maths.bayes_optimal.rules import (
     BAYES,
     GIBBS,
     MAP,
-    Contest,
+    Ensemble,
     breaks_bound,
-    ratios,
     tight_bound,
 )
+from bayesgui.maths.decisions import TIE
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
-from bayesgui.protocol.report import Working
-from bayesgui.protocol.topic import Result, Timeline
+from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.topic import Mode, Result, Timeline
 from bayesgui.topics.bayes_optimal import rules
-from bayesgui.topics.bayes_optimal.spec import MOST_LABELS, BayesOptimalSpec
+from bayesgui.topics.bayes_optimal.spec import MOST_LABELS, BayesOptimalSpec, Prediction
 
+QUESTION = "Which label is most probable?"
 TRIALS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)  # at each step
 
+_VOTE = r"P(v \mid D) = \sum_h P(v \mid h) \, P(h \mid D)"
+_MOST_TERMS = 12
 _PLOTTED = np.unique(np.append(np.geomspace(1, TRIALS[-1], 120).astype(int), TRIALS[1:]))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class VoteResult(Result[BayesOptimalSpec]):
     labels: tuple[str, ...]
-    contest: Contest
-    ratios: Floats
-    bound: float  # twice the Bayes optimal error
+    ensemble: Ensemble
     trials: int
     counts: Floats  # the numbers of trials at which the simulation is drawn
     running: Floats  # (rules, counts)
-    simulated: Floats | None
+    simulated: Floats | None  # (rules,)
+
+    @property
+    def measure(self) -> str:
+        return "error" if np.all(self.ensemble.costs == 1) else "cost"
+
+    def fitted(self) -> FittedModel:
+        raise InputError("A table of hypotheses reads no columns, so it has no model to apply.")
 
     def answer(self, rule: int) -> str:
-        """A rule's label at each instance."""
-        answers = self.contest.answers[rule]
-        each = [self._answer(rule, shares) for shares in answers]
+        """Return a rule's label at each instance, briefly."""
+        answers = self.ensemble.answers[rule]
+        each = [self._answer(rule, chances) for chances in answers]
         return each[0] if np.all(answers.max(axis=1) < 1) else ", ".join(each)
 
-    def _answer(self, rule: int, shares: Floats) -> str:
-        given = np.flatnonzero(shares)
+    def _answer(self, rule: int, chances: Floats) -> str:
+        given = np.flatnonzero(chances)
         if len(given) == 1:
-            return words.clipped(self.labels[given[0]], 8 // len(self.contest.votes) + 1)
+            return words.clipped(self.labels[given[0]], 8 // len(self.ensemble.votes) + 1)
         return "drawn" if rule == GIBBS else "tie"
+
+    def describe(self) -> Report:
+        spec, ensemble = self.spec, self.ensemble
+        drawn = "takes its hypothesis's likeliest label" if spec.likeliest else "draws its label"
+        givens = [
+            Fact("Hypotheses", len(spec.voters)),
+            Fact("Instances", len(ensemble.votes)),
+            Fact("Cost of missing each label", spelled_pairs(tuple(costs_of(spec).items()))),
+            Fact(
+                "The target is drawn by", "nature's weights" if spec.unlocked else "the posterior"
+            ),
+            Fact("Gibbs", drawn),
+            Fact("Seed of the simulation", spec.seed, str(spec.seed)),
+        ]
+        best = words.listed(f"h{index + 1}" for index in np.flatnonzero(ensemble.map_weights))
+        answers = [Fact("MAP hypothesis", best)]
+        for rule in (MAP, BAYES):
+            said = "; ".join(_named(self.labels, chances) for chances in ensemble.answers[rule])
+            answers.append(Fact(f"{rules.NAMES[rule]} says", said))
+        scores: list[tuple[str, Sequence[str] | Floats]] = [
+            ("says", [self.answer(rule) for rule in (MAP, BAYES, GIBBS)]),
+            (self.measure, ensemble.errors),
+        ]
+        errors = [("expected error", ensemble.errors)]
+        if self.simulated is not None:
+            errors.append((f"mean of {self.trials} trials", self.simulated))
+            scores += [("found", self.simulated)] if len(ensemble.votes) == 1 else []
+        weights = dict.fromkeys(("posterior", "nature"), words.number)
+        return Report(
+            "Which label is costliest to miss?" if ensemble.unequal else QUESTION,
+            givens,
+            [*answers, *rules.answers(ensemble.errors, self.measure)],
+            [
+                Listing("hypotheses", self._hypotheses, "problem", formats=weights),
+                Listing("errors", lambda: rules.by_rule("Errors", *errors), exported=True),
+                Listing("answers", self._answers, None, exported=True),
+                rules.scores(*scores),
+            ],
+            self._derivation,
+        )
+
+    def _hypotheses(self) -> Table:
+        voters, instances = self.spec.voters, len(self.ensemble.votes)
+        titles = [f"at instance {i + 1}" for i in range(instances)]
+        return tabulated(
+            "Hypotheses",
+            ("hypothesis", [f"h{index + 1}" for index in range(len(voters))]),
+            ("posterior", [voter.posterior for voter in voters]),
+            *([("nature", [voter.nature for voter in voters])] if self.spec.unlocked else []),
+            *(
+                (title, [spelled(voter.says[i]) for voter in voters])
+                for i, title in enumerate(titles if instances > 1 else ["predicts"])
+            ),
+        )
+
+    def _answers(self) -> Table:
+        chances = zip(rules.NAMES, self.ensemble.answers, strict=True)
+        return self._by_label("Answers", ("vote", self.ensemble.votes), *chances)
+
+    def _votes(self) -> Table:
+        ensemble, terms = self.ensemble, self.ensemble.joint.transpose(0, 2, 1)
+        sums = np.array([[_sum(each) for each in instance] for instance in terms])
+        costs = [("times the cost", ensemble.miss_costs)] if ensemble.unequal else []
+        return self._by_label("Votes", ("sum", sums), ("vote", ensemble.votes), *costs)
+
+    def _misses(self) -> Table:
+        each = zip(rules.NAMES, np.maximum(1 - self.ensemble.answers, 0), strict=True)
+        return self._by_label("Misses", ("P(v)", self.ensemble.truth), *each)
+
+    def _by_label(self, name: str, *columns: tuple[str, NDArray[Any]]) -> Table:
+        """Make a row for each label at each instance, from (instances, labels) arrays."""
+        instances, labels = self.ensemble.votes.shape
+        return tabulated(
+            name,
+            ("instance", np.repeat(np.arange(instances) + 1, labels)),
+            ("label", self.labels * instances),
+            *((title, cells.ravel().tolist()) for title, cells in columns),
+        )
+
+    def _derivation(self) -> list[Working | Listing]:
+        votes = Working(
+            "Every label's vote",
+            "Each hypothesis gives its posterior to the labels that it predicts.",
+            (_VOTE,),
+        )
+        errors = Working(
+            f"Each rule's expected {self.measure}",
+            "P(v) is the chance that v is the true label, and c is the cost of missing it. The sum "
+            "is averaged over the n instances.",
+            (r"e = \frac{1}{n} \sum c_v \, P(v) \, P(\text{miss } v)",),
+        )
+        return [
+            votes,
+            Listing("the votes", self._votes),
+            errors,
+            Listing("the chance that each rule misses each label", self._misses),
+            *(_expected(self.ensemble, rule) for rule in (MAP, BAYES, GIBBS)),
+        ]
+
+
+def spelled(said: Prediction) -> str:
+    return said[0][0] if len(said) == 1 else spelled_pairs(said)
+
+
+def spelled_pairs(pairs: Prediction) -> str:
+    return ", ".join(f"{label}: {value:.6g}" for label, value in pairs)
 
 
 def labels_of(spec: BayesOptimalSpec) -> tuple[str, ...]:
@@ -63,23 +183,21 @@ def costs_of(spec: BayesOptimalSpec) -> dict[str, float]:
     return {label: given.get(label, 1.0) for label in labels_of(spec)}
 
 
-def solve(spec: BayesOptimalSpec) -> VoteResult:
+def solve(spec: BayesOptimalSpec, _: Table) -> VoteResult:
     labels, step = labels_of(spec), min(spec.step, len(TRIALS) - 1)
-    contest, trials = _contest(spec, labels), TRIALS[step]
-    running = contest.simulate(TRIALS[-1], np.random.default_rng(spec.seed))
+    ensemble, trials = _ensemble(spec, labels), TRIALS[step]
+    running = ensemble.simulate(TRIALS[-1], np.random.default_rng(spec.seed))
     simulated = running[:, trials - 1] if trials else None
     caption = words.counted(trials, "trial") if trials else "No trials yet"
     return VoteResult(
         spec=spec,
-        working=_vote(contest, labels)
+        working=_vote(ensemble, labels)
         if simulated is None
-        else _errors(contest, trials, simulated),
-        notices=tuple(_notices(spec, contest, step)),
+        else _errors(ensemble, trials, simulated),
+        notices=tuple(_notices(spec, ensemble, step)),
         timeline=Timeline(step, len(TRIALS) - 1, trials == TRIALS[-1], caption, "Simulate"),
         labels=labels,
-        contest=contest,
-        ratios=ratios(contest.errors),
-        bound=2 * float(contest.errors[BAYES]),
+        ensemble=ensemble,
         trials=trials,
         counts=_PLOTTED.astype(float),
         running=running[:, _PLOTTED - 1],
@@ -87,7 +205,10 @@ def solve(spec: BayesOptimalSpec) -> VoteResult:
     )
 
 
-def _contest(spec: BayesOptimalSpec, labels: tuple[str, ...]) -> Contest:
+MODE = Mode("vote", "A table of hypotheses", solve)
+
+
+def _ensemble(spec: BayesOptimalSpec, labels: tuple[str, ...]) -> Ensemble:
     if len(labels) > MOST_LABELS:
         raise InputError(f"There are {len(labels):,} labels, and the limit is {MOST_LABELS}.")
     if len({len(voter.says) for voter in spec.voters}) > 1:
@@ -97,49 +218,78 @@ def _contest(spec: BayesOptimalSpec, labels: tuple[str, ...]) -> Contest:
         for instance, said in enumerate(voter.says):
             for label, share in said:
                 says[instance, index, labels.index(label)] += share
-    posterior = _shares(np.array([voter.posterior for voter in spec.voters]), "posterior")
+    posterior = _normalised(np.array([voter.posterior for voter in spec.voters]), "posterior")
     nature = np.array([voter.nature for voter in spec.voters])
-    return Contest(
+    return Ensemble(
         posterior,
-        _shares(nature, "weight of nature's") if spec.unlocked else posterior,
-        _shares(says, "share of a prediction"),
+        _normalised(nature, "weight of nature's") if spec.unlocked else posterior,
+        _normalised(says, "share of a prediction"),
         np.array(list(costs_of(spec).values())),
         spec.likeliest,
     )
 
 
-def _shares(weights: Floats, what: str) -> Floats:
+def _normalised(weights: Floats, what: str) -> Floats:
     totals = weights.sum(axis=-1, keepdims=True)
     if not totals.all():
         raise InputError(f"Every {what} is zero; make at least one larger.")
-    shares: Floats = weights / totals
-    return shares
+    normalised: Floats = weights / totals
+    return normalised
 
 
-def _named(labels: tuple[str, ...], shares: Floats) -> str:
-    names = [words.quoted(labels[index]) for index in np.flatnonzero(shares)]
+def _named(labels: tuple[str, ...], chances: Floats) -> str:
+    names = [words.quoted(labels[index]) for index in np.flatnonzero(chances)]
     return names[0] if len(names) == 1 else f"a tie of {words.listed(names, 3)}"
 
 
-def _vote(contest: Contest, labels: tuple[str, ...]) -> Working:
-    answers, favourites = contest.answers[:, 0], np.flatnonzero(contest.favourites)
+def _sum(terms: Floats) -> str:
+    """Write out a sum, with a term that recurs over three times as a product."""
+    counts = Counter(map(words.number, terms[terms > 0]))
+    parts = [f"{n} × {term}" if n > 3 else " + ".join([term] * n) for term, n in counts.items()]
+    return " + ".join([*parts[:_MOST_TERMS], "…"] if len(parts) > _MOST_TERMS else parts) or "0"
+
+
+def _expected(ensemble: Ensemble, rule: int) -> Working:
+    misses, instances = 1 - ensemble.answers[rule], len(ensemble.votes)
+    costs = ["" if cost == 1 else rf"{latex.number(cost)} \times " for cost in ensemble.costs]
+    terms = [
+        rf"{costs[v]}{latex.number(ensemble.truth[at, v])} \times {latex.number(misses[at, v])}"
+        for at, v in np.argwhere((misses > TIE) & (ensemble.truth > 0))
+    ]
+    total = latex.series(terms, most=_MOST_TERMS) or "0"
+    mean = total if instances == 1 else rf"{latex.over(1, instances)} ({total})"
+    text = (
+        "It gives the likeliest label of the hypothesis with the highest posterior.",
+        "It gives the label that would cost the most to miss, which with equal costs is the "
+        "label with the highest vote.",
+        "It asks one hypothesis, drawn from the posterior.",
+    )[rule]
+    formula = f"e = {mean}", f"= {latex.number(ensemble.errors[rule])}"
+    return Working(rules.NAMES[rule], text, formula)
+
+
+def _vote(ensemble: Ensemble, labels: tuple[str, ...]) -> Working:
+    answers, best = ensemble.answers[:, 0], np.flatnonzero(ensemble.map_weights)
     winner = int(answers[BAYES].argmax())
-    parts, total = contest.parts[0, :, winner], words.number(contest.votes[0, winner])
+    parts, total = ensemble.joint[0, :, winner], words.number(ensemble.votes[0, winner])
     terms = [latex.number(part) for part in parts[parts > 0][:4]]
-    who = f"The MAP hypothesis, h{favourites[0] + 1}, says"
-    if len(favourites) > 1:
-        who = f"The {len(favourites)} MAP hypotheses give"
+    who = f"The MAP hypothesis, h{best[0] + 1}, says"
+    if len(best) > 1:
+        who = f"The {len(best)} MAP hypotheses give"
     rule = "the vote"
     formula: tuple[str, ...] = (
-        r"P(v \mid D) = \sum_h P(v \mid h) \, P(h \mid D)",
+        _VOTE,
         *([f"= {latex.series(terms)}"] if len(terms) > 1 else []),
         f"= {latex.typeset(total)}",
     )
-    if contest.unequal:
-        rule, total = "the vote times the cost of a miss", words.number(contest.stakes[0, winner])
+    if ensemble.unequal:
+        rule, total = (
+            "the vote times the cost of a miss",
+            words.number(ensemble.miss_costs[0, winner]),
+        )
         stakes = [
-            rf"{latex.number(contest.costs[v])} \times {latex.number(contest.votes[0, v])}"
-            for v in np.argsort(-contest.stakes[0], kind="stable")
+            rf"{latex.number(ensemble.costs[v])} \times {latex.number(ensemble.votes[0, v])}"
+            for v in np.argsort(-ensemble.miss_costs[0], kind="stable")
         ]
         formula = (
             r"\max_v \; c_v \, P(v \mid D)",
@@ -147,7 +297,7 @@ def _vote(contest: Contest, labels: tuple[str, ...]) -> Working:
             f"= {latex.typeset(total)}",
         )
     return Working(
-        "The vote" if len(contest.votes) == 1 else "The vote at instance 1",
+        "The vote" if len(ensemble.votes) == 1 else "The vote at instance 1",
         f"{who} {_named(labels, answers[MAP])}. Bayes optimal follows {rule}: "
         f"{_named(labels, answers[BAYES])}, with {total}. Gibbs asks one hypothesis, drawn from "
         "the posterior.",
@@ -155,14 +305,15 @@ def _vote(contest: Contest, labels: tuple[str, ...]) -> Working:
     )
 
 
-def _errors(contest: Contest, trials: int, simulated: Floats) -> Working:
-    errors, costly = contest.errors, bool(np.any(contest.costs != 1))
-    stakes, misses = (contest.truth * contest.costs)[0], 1 - contest.answers[GIBBS, 0]
+def _errors(ensemble: Ensemble, trials: int, simulated: Floats) -> Working:
+    errors, costly = ensemble.errors, bool(np.any(ensemble.costs != 1))
+    stakes, misses = (ensemble.truth * ensemble.costs)[0], 1 - ensemble.answers[GIBBS, 0]
     terms = [
         rf"{latex.number(stake, 3)} \times {latex.number(max(miss, 0), 3)}"
         for stake, miss in zip(stakes[:3], misses[:3], strict=True)
     ]
-    spelled = [f"= {latex.series(terms, most=2)}"] if len(contest.votes) == 1 else []
+    summed = [f"= {latex.series(terms, most=2)}"] if len(ensemble.votes) == 1 else []
+    cost = "c_v " if costly else ""
     relation = ">" if breaks_bound(errors) else r"\le"
     found = (f"{name} {words.number(e)}" for name, e in zip(rules.NAMES, simulated, strict=True))
     return Working(
@@ -171,45 +322,45 @@ def _errors(contest: Contest, trials: int, simulated: Floats) -> Working:
         f"{'cost' if costly else 'error'}: {words.listed(found)}. The exact values are "
         f"{words.listed(map(words.number, errors))}.",
         (
-            r"e_{\mathrm{Gibbs}} = \textstyle\sum_v "
-            + "c_v " * costly
-            + r"P(v) \, P(\text{miss } v)",
-            *spelled,
+            rf"e_{{\mathrm{{Gibbs}}}} = \textstyle\sum_v {cost}P(v) \, P(\text{{miss }} v)",
+            *summed,
             rf"= {latex.number(errors[GIBBS])} {relation} 2 \times {latex.number(errors[BAYES])}",
         ),
     )
 
 
-def _notices(spec: BayesOptimalSpec, contest: Contest, step: int) -> list[Notice]:
-    found, errors = [], contest.errors
+def _notices(spec: BayesOptimalSpec, ensemble: Ensemble, step: int) -> list[Notice]:
+    found, errors = [], ensemble.errors
     broken = {
-        "nature's prior is not the learner's": not np.allclose(contest.nature, contest.posterior),
-        "mistakes have unequal costs": contest.unequal,
-        "Gibbs does not draw its label": not np.allclose(contest.answers[GIBBS], contest.votes),
+        "nature's prior is not the learner's": not np.allclose(ensemble.nature, ensemble.posterior),
+        "mistakes have unequal costs": ensemble.unequal,
+        "Gibbs does not draw its label": not np.allclose(ensemble.answers[GIBBS], ensemble.votes),
     }
     reasons = [reason for reason, holds in broken.items() if holds]
     if breaks_bound(errors):
         why = words.listed(reasons) or "the priors differ slightly"
         text = f"Gibbs is more than twice as bad as Bayes optimal. The bound fails as {why}."
-        found.append(Notice(text, warning=True))
+        found.append(Notice(text, "fit", warning=True))
     elif reasons:
-        found.append(Notice(f"The bound is not promised here, as {words.listed(reasons)}."))
-    elif step and np.all(contest.costs == 1):
-        tight = words.number(tight_bound(errors[BAYES], len(contest.costs)))
+        found.append(Notice(f"The bound is not promised here, as {words.listed(reasons)}.", "fit"))
+    elif step and np.all(ensemble.costs == 1):
+        tight = words.number(tight_bound(errors[BAYES], len(ensemble.costs)))
         text = (
             "The handout omits that the factor 2 is an average over targets drawn from the "
             f"learner's prior. For these labels the tight bound is {tight}."
         )
-        found.append(Notice(text))
-    if contest.outside:
-        found.append(Notice("No hypothesis gives the Bayes optimal labels: the vote is outside H."))
+        found.append(Notice(text, "teaching"))
+    if ensemble.outside:
+        text = "No hypothesis gives the Bayes optimal labels: the vote is outside H."
+        found.append(Notice(text, "fit"))
     elif not step and not reasons:
-        found.append(Notice("The handout says that the rule chooses a hypothesis; it is a label."))
+        text = "The handout says that the rule chooses a hypothesis; it is a label."
+        found.append(Notice(text, "teaching"))
     totals = {"The posteriors": sum(voter.posterior for voter in spec.voters)}
     if spec.unlocked:
         totals["Nature's weights"] = sum(voter.nature for voter in spec.voters)
     found += [
-        Notice(f"{name} add up to {words.number(total)}, so each is divided by that.")
+        Notice(f"{name} add up to {words.number(total)}, so each is divided by that.", "data")
         for name, total in totals.items()
         if not math.isclose(total, 1, rel_tol=1e-6)
     ]

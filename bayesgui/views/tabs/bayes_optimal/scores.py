@@ -1,10 +1,6 @@
 """The three rules side by side."""
 
-from collections.abc import Mapping, Sequence
-
-from bayesgui import words
-from bayesgui.arrays import Floats
-from bayesgui.maths.bayes_optimal.rules import GIBBS
+from bayesgui.protocol.report import Report
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
@@ -19,12 +15,13 @@ class ScoreCard(Card):
         self.grid = Grid("Three rules")
         super().__init__("Three rules", self.grid)
 
-    def show_scores(self, columns: Mapping[str, Sequence[str]], ratios: Floats) -> None:
-        named = zip(rules.NAMES, rules.CLASSES, rules.COLOURS, strict=True)
-        names = [Cell(name, symbol=(shape, colour)) for name, shape, colour in named]
-        self.grid.set(["", *columns], list(zip(names, *columns.values(), strict=True)))
-        self.figure.setText(f"Gibbs / optimal: {rules.ratio(ratios[GIBBS])}")
+    def show_report(self, report: Report) -> None:
+        listing = report.table(rules.SCORES)
+        headings = {column.name: column.name for column in listing.make().columns} | {"rule": ""}
+        self.grid.show_listing(listing, headings, _dress)
+        self.figure.setText(f"{rules.RATIO}: {report[rules.RATIO].text}")
 
 
-def spelled(errors: Floats) -> list[str]:
-    return [words.number(error) for error in errors]
+def _dress(rule: int, column: str, cell: Cell) -> Cell:
+    symbol = rules.CLASSES[rule], rules.COLOURS[rule]
+    return Cell(cell.text, symbol=symbol) if column == "rule" else cell
