@@ -18,7 +18,7 @@ from bayesgui.topics.em.reading import CrossTable, Unlikely
 from bayesgui.topics.em.spec import Candidate
 from bayesgui.topics.em.stepping import Part
 
-MOST_COVARIANCE_COLUMNS = 12  # beyond this, only the export has every entry
+_MOST_COVARIANCE_COLUMNS = 12  # beyond this, only the export has every entry
 
 
 def components(names: Sequence[str], mixture: Mixture, which: str, part: Part) -> Iterator[Listing]:
@@ -47,7 +47,8 @@ def components(names: Sequence[str], mixture: Mixture, which: str, part: Part) -
         return listed("entry", titles, mixture.covariances()[:, one, other])
 
     yield Listing(f"{which} weights, and means ± standard deviations", means, part)
-    if len(names) <= MOST_COVARIANCE_COLUMNS:
+    unchanging = part == "step" and mixture.family.locks.covariances
+    if len(names) <= _MOST_COVARIANCE_COLUMNS and not unchanging:
         yield Listing(f"{which} covariances", covariances, part)
 
 

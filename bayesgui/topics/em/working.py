@@ -4,7 +4,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.maths.em.mixture import Family, Mixture
+from bayesgui.maths.em.mixture import Family, Locks, Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
@@ -31,7 +31,8 @@ def method(family: Family, holed: bool) -> list[Working]:
         (r"\mu_j = \frac{1}{N_j} \sum_i r_{ij}\,x_i", locks.means),
         (covariance, locks.covariances),
     )
-    refitted = "The M step refits what is not locked to those responsibilities."
+    what = "the components" if locks == Locks() else "what is not locked"
+    refitted = f"The M step refits {what} to the rows, weighted by those responsibilities."
     if holed:
         refitted += (
             " Under each component a missing cell takes its conditional mean, and adds its "
