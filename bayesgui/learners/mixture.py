@@ -13,13 +13,14 @@ from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import row_notices, which_rows
 from bayesgui.datasets.schema import Field
 from bayesgui.datasets.selection import Needs
+from bayesgui.errors import InputError
 from bayesgui.learners.model import FittedModel, Probabilities
-from bayesgui.maths.em.mixture import FAMILIES, FamilyName, Mixture
+from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Mixture
 from bayesgui.maths.em.observations import Observations, Scales, observe
 from bayesgui.maths.em.rows import Rows, log_densities, visit_rows
 from bayesgui.maths.em.run import Stopping, Trace
 from bayesgui.maths.em.search import RESTARTS, Search, models_up_to
-from bayesgui.maths.em.starts import Starts
+from bayesgui.maths.em.starts import MOST_COVARIANCE_ENTRIES, Starts
 from bayesgui.notices import Notice
 
 NEEDS = Needs("EM", inputs=("number",), holes=True)
@@ -114,10 +115,13 @@ def fit(dataset: Dataset, options: Options) -> tuple[GaussianMixture, list[Notic
     """Fit the best mixture that the search finds, and say what is doubtful about it."""
     data, stopping = observations(dataset), Stopping(options.tolerance, options.most_iterations)
     search = Search(Starts(data), stopping, options.restarts, options.seed)
+    best, k, family = None, options.k or 1, FAMILIES[options.families[0]]
     if options.k is None:
-        end = search.best_model(models_up_to(options.most_k, options.families)).end
-    else:
-        end = search.best_run(options.k, FAMILIES[options.families[0]]).end
+        best = search.best_model(models_up_to(options.most_k, options.families))
+    if best is None:
+        check_model(search.starts, k, family)
+        best = search.best_run(k, family)
+    end = best.end
     notices = [*degeneracies(end, data.rows, True), why_stopped(stopping, end), *holes(data)]
     return model_at(end, dataset, data), notices
 
@@ -125,6 +129,28 @@ def fit(dataset: Dataset, options: Options) -> tuple[GaussianMixture, list[Notic
 def observations(dataset: Dataset) -> Observations:
     """Lay the dataset's inputs out for the E step."""
     return observe([dataset.values(column) for column in dataset.inputs])
+
+
+def check_model(starts: Starts, k: int, family: Family) -> None:
+    """Refuse a model that the rows cannot have, and say what to try."""
+    match starts.obstacle(k, family):
+        case "rows":
+            distinct = len(starts.data.distinct(k))
+            raise InputError(
+                f"There are only {distinct} distinct rows, too few for {k} components; "
+                f"choose {distinct} or fewer."
+            )
+        case "entries":
+            raise InputError(
+                f"{words.counted(k, 'covariance')} of {starts.data.columns:,} columns would pass "
+                f"the limit of {MOST_COVARIANCE_ENTRIES:,} entries; choose diagonal covariance or "
+                "fewer columns."
+            )
+        case "scales":
+            raise InputError(
+                "The columns' scales are too unlike to share one variance; choose another "
+                "covariance."
+            )
 
 
 def model_at(run: Trace[Mixture], dataset: Dataset, data: Observations) -> GaussianMixture:

@@ -108,5 +108,12 @@ def test_a_bad_parameter_is_named(name, value):
         Mixture(**{name: value}).fit(GEYSER)
 
 
+def test_too_few_distinct_rows_are_refused_unless_bic_chooses():
+    points = [[1.0, 2.0], [3.0, 5.0]] * 5
+    with pytest.raises(ValueError, match="only 2 distinct rows"):
+        Mixture(3).fit(points)
+    assert Mixture("auto").fit(points).n_components_ == 1
+
+
 def test_the_example_runs():
     assert doctest.testmod(mixture) == (0, 4)

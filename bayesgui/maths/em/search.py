@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from bayesgui import progress
-from bayesgui.errors import InputError
 from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Stopping, Trace
@@ -52,7 +51,7 @@ class Search:
         finish: Callable[[Draw, Mixture], Trace[Mixture]] | None = None,
         quiet: bool = False,
     ) -> BestRun:
-        """Return the best of the restarts. A collapsed fit wins only if all are.
+        """Return the best restart of a model with no obstacle. Collapsed fits come last.
 
         `finish` runs a leading start on every row, for a caller that keeps its steps or cuts it
         short. `sigma` is a known standard deviation.
@@ -91,20 +90,18 @@ class Search:
         total = done + len(models)
         for place, (k, name) in enumerate(models, done):
             progress.report(f"Fitting k = {k}, {name} ({place + 1} of {total})", place / total)
-            finish = partial(self._run_or_give_up, lowest)
-            try:
-                best = self.best_run(k, FAMILIES[name], finish=finish, quiet=True)
-            except InputError:  # too few distinct rows, or too many covariance entries
-                best = None
+            best, family = None, FAMILIES[name]
+            if not self.starts.obstacle(k, family):
+                finish = partial(self._run_or_give_up, lowest)
+                best = self.best_run(k, family, finish=finish, quiet=True)
             if best and not best.collapsed:
                 lowest = min(lowest, best.bic)
             yield best
 
-    def best_model(self, models: Sequence[Model]) -> BestRun:
-        """Return the run that BIC prefers, or say why even the first model cannot be fitted."""
+    def best_model(self, models: Sequence[Model]) -> BestRun | None:
+        """Return the run that BIC prefers, or None if the rows can have none of the models."""
         runs = filter(None, self.compare(models))
-        best = min(runs, key=lambda run: preference(run.collapsed, run.bic), default=None)
-        return best or self.best_run(models[0][0], FAMILIES[models[0][1]])
+        return min(runs, key=lambda run: preference(run.collapsed, run.bic), default=None)
 
     def _run_or_give_up(self, lowest: float, _: Draw, start: Mixture) -> Trace[Mixture]:
         """Run to the end, unless the table is large and the run is crawling and hopeless.

@@ -7,9 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesgui import words
 from bayesgui.arrays import Floats, Ints
-from bayesgui.errors import InputError
 from bayesgui.maths.em.mixture import Family, Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.floor import FRACTION
@@ -21,10 +19,10 @@ _LLOYD_ROUNDS = 20
 _QUANTILES = 33
 _GAUSSIAN_WIDTH = math.sqrt(math.tau * math.e)  # exp(entropy) of the standard normal
 _KEPT_DRAWS = 20
-_MOST_COVARIANCE_ENTRIES = 10_000_000
+MOST_COVARIANCE_ENTRIES = 10_000_000
 # In a column's standard deviations, so that squares neither overflow nor cancel:
-_FURTHEST = 1e9  # a centre's distance
-_WIDEST = 1e50  # a known or spherical width
+FURTHEST = 1e9  # a centre's distance
+WIDEST = 1e50  # a known or spherical width
 _WIDEST_START = 100
 
 
@@ -42,12 +40,17 @@ class Starts:
     def __init__(self, data: Observations) -> None:
         self.data = data
         self._distinct = lru_cache(1)(data.distinct)
-        self._drawn = lru_cache(_KEPT_DRAWS)(partial(_draw, data))
+        self.draw = lru_cache(_KEPT_DRAWS)(partial(_draw, data))
 
-    def draw(self, draw: Draw) -> tuple[Floats, Floats]:
-        """Return (k, d) distinct means, and the columns' (d,) standard deviations about them."""
-        self._check_components(draw.k)
-        return self._drawn(draw)
+    def obstacle(self, k: int, family: Family) -> Literal["rows", "entries", "scales"] | None:
+        """Say what rules a model out: too few distinct rows, its size, or the columns' scales."""
+        data = self.data
+        if len(self._distinct(k)) < k:
+            return "rows"
+        if family.tilted and k * data.columns**2 > MOST_COVARIANCE_ENTRIES:
+            return "entries"
+        unlike = family.spherical and data.spread.max() > WIDEST * data.spread.min()
+        return "scales" if unlike else None
 
     def drawn_mixture(self, draw: Draw, family: Family, sigma: float | None = None) -> Mixture:
         return self.mixture(*self.draw(draw), family, sigma)
@@ -55,52 +58,20 @@ class Starts:
     def mixture(
         self, means: ArrayLike, sigmas: ArrayLike | None, family: Family, sigma: float | None
     ) -> Mixture:
-        """Return the start at (k, d) `means`, or say why EM cannot compute with it.
+        """Return the start at (k, d) `means`.
 
         Its widths are the known `sigma`, or else the (d,) `sigmas`, or else the columns' own.
         """
-        data, (k, columns) = self.data, np.shape(means)
-        self._check_components(k)
-        if family.tilted and k * columns**2 > _MOST_COVARIANCE_ENTRIES:
-            raise InputError(
-                f"{words.counted(k, 'covariance')} of {columns:,} columns would pass the limit of "
-                f"{_MOST_COVARIANCE_ENTRIES:,} entries; choose diagonal covariance or fewer "
-                "columns."
-            )
-        if family.spherical and data.spread.max() > _WIDEST * data.spread.min():
-            raise InputError(
-                "The columns' scales are too unlike to share one variance; choose another "
-                "covariance."
-            )
+        data = self.data
         widths = data.spread if sigmas is None else np.array(sigmas)
         widths = widths.clip(data.floor, _WIDEST_START * data.spread)
         if sigma is not None:
-            least, most = data.spread.max() / _FURTHEST, data.spread.min() * _WIDEST
-            if not least <= sigma <= most:
-                size = "small" if sigma < least else "large"
-                raise InputError(
-                    f"A sigma of {words.number(sigma)} is too {size} for these columns."
-                )
-            widths = np.full(columns, sigma)
-        return even_mixture(family, within_reach(means, data), widths)
-
-    def _check_components(self, k: int) -> None:
-        if (distinct := len(self._distinct(k))) < k:
-            raise InputError(
-                f"There are only {distinct} distinct rows, too few for {k} components; "
-                f"choose {distinct} or fewer."
-            )
-
-
-def within_reach(means: ArrayLike, data: Observations) -> Floats:
-    """Return a copy of (k, d) means, unless one is too far from the rows to compute with."""
-    found = np.array(means, order="C")
-    if np.any(np.abs(found - data.centre) > _FURTHEST * data.spread):
-        raise InputError("A centre is too far from the rows to compute with. Choose a new start.")
-    return found
+            widths = np.full(data.columns, sigma)
+        return even_mixture(family, np.array(means, order="C"), widths)
 
 
 def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
+    """Return (k, d) distinct means and the columns' (d,) sigmas. It needs k distinct rows."""
     k, method, rng = draw.k, draw.method, np.random.default_rng(draw.seed)
     sample = data.sample(_SAMPLE, rng)
     # A missing cell sits at its column's mean, where it could pass for a group of its own.

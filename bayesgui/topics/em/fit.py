@@ -1,15 +1,20 @@
 """From a spec and a table to a run. Each stage remembers its last answer, so a step costs one."""
 
+import numpy as np
+
+from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.datasets.selection import Needs
+from bayesgui.errors import InputError
 from bayesgui.learners import mixture
 from bayesgui.maths.em.mixture import Family, Mixture
+from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.search import RESTARTS, Search
-from bayesgui.maths.em.starts import Draw, Starts, within_reach
+from bayesgui.maths.em.starts import FURTHEST, WIDEST, Draw, Starts
 from bayesgui.maths.em.steps import Gaussians
 from bayesgui.protocol.topic import END
 from bayesgui.topics.em import stepping
@@ -32,6 +37,7 @@ def starts_for(dataset: Dataset) -> Starts:
 
 def placement(spec: EmSpec, dataset: Dataset) -> Placement:
     """Return the spec's start, spelled out."""
+    _check(spec, starts_for(dataset))
     given, columns = spec.placement, len(dataset.inputs)
     if (
         given
@@ -64,7 +70,8 @@ def trace(spec: EmSpec, dataset: Dataset) -> Trace[Mixture]:
 
 @remembered()
 def _run(starts: Starts, start: Placement, family: Family, sigma: float | None) -> Run[Mixture]:
-    return Run(Gaussians(starts.data), starts.mixture(start.means, start.sigmas, family, sigma))
+    means = within_reach(start.means, starts.data)
+    return Run(Gaussians(starts.data), starts.mixture(means, start.sigmas, family, sigma))
 
 
 def search(spec: EmSpec, dataset: Dataset, restarts: int) -> Search:
@@ -74,6 +81,7 @@ def search(spec: EmSpec, dataset: Dataset, restarts: int) -> Search:
 def best_fit(spec: EmSpec, table: Table, restarts: int = RESTARTS) -> EmSpec:
     """Return the spec with the best of several starts, at the end of its run."""
     dataset = dataset_for(spec, table)
+    _check(spec, starts_for(dataset))
 
     def drawn(draw: Draw, step: int) -> EmSpec:
         return go_to(restarted(spec, start=draw.method, seed=draw.seed), step)
@@ -83,6 +91,23 @@ def best_fit(spec: EmSpec, table: Table, restarts: int = RESTARTS) -> EmSpec:
         spec.k, spec.family, spec.known_sigma, lambda draw, _: trace(drawn(draw, END), dataset)
     )
     return drawn(best.draw, 2 * best.end.iteration + 1)
+
+
+def within_reach(means: Means, data: Observations) -> Floats:
+    """Return the means as a (k, d) array, unless one is too far from the rows to compute with."""
+    found = np.array(means)
+    if np.any(np.abs(found - data.centre) > FURTHEST * data.spread):
+        raise InputError("A centre is too far from the rows to compute with. Choose a new start.")
+    return found
+
+
+def _check(spec: EmSpec, starts: Starts) -> None:
+    mixture.check_model(starts, spec.k, spec.family)
+    sigma, spread = spec.known_sigma, starts.data.spread
+    least, most = spread.max() / FURTHEST, spread.min() * WIDEST
+    if sigma is not None and not least <= sigma <= most:
+        size = "small" if sigma < least else "large"
+        raise InputError(f"A sigma of {words.number(sigma)} is too {size} for these columns.")
 
 
 def _fits(means: Means, k: int, columns: int) -> bool:

@@ -16,7 +16,6 @@ from bayesgui.learners.mixture import GaussianMixture, holes, model_at
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import responsibilities
-from bayesgui.maths.em.starts import within_reach
 from bayesgui.protocol.report import Fact, Listing, Report
 from bayesgui.topics.em import (
     diagnoses,
@@ -231,7 +230,7 @@ def with_centre(result: EmResult, component: int, seen_at: dict[int, float]) -> 
     target[list(seen_at)] = list(seen_at.values())
     means = result.run.mixture.means.copy()
     means[component] = result.axes.projection.slide(means[component], target)
-    within_reach(means, result.data)
+    fit.within_reach(as_means(means), result.data)
     if result.run.iteration == 0:
         return started_at(result, means, result.step)
     return replace(stepping.moved_to(result, means), placement=result.start)
