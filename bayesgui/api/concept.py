@@ -3,19 +3,15 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bayesgui.api import frames
-from bayesgui.api.estimator import Classifier, within
-from bayesgui.data.table import Table
-from bayesgui.datasets import defaults
+from bayesgui.api.estimator import OneAgainstRest, within
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.datasets.schema import class_named
-from bayesgui.datasets.selection import Needs, Selection
+from bayesgui.datasets.selection import Needs
 from bayesgui.learners import concept
 from bayesgui.learners.concept import MOST_NOISE, NEEDS, Concept, Options
 from bayesgui.notices import Notice
 
 
-class VersionSpace(Classifier[Concept]):
+class VersionSpace(OneAgainstRest[Concept]):
     """Classify by the vote of the conjunctions that fit, one class against the rest.
 
     Fitting examples that no conjunction fits is a ValueError, unless there is noise.
@@ -47,12 +43,6 @@ class VersionSpace(Classifier[Concept]):
 
     def _needs(self) -> Needs:
         return NEEDS
-
-    def _selection(self, table: Table, label: str) -> Selection:
-        column = defaults.label_of(table, Selection(label), NEEDS)
-        if column is None or self.positive is None:
-            return Selection(label)
-        return Selection(label, class_named(column, frames.text_of(self.positive)))
 
     def _fit(self, dataset: Dataset) -> tuple[Concept, Iterable[Notice]]:
         return concept.fit(dataset, Options(within("noise", self.noise, 0, MOST_NOISE)))

@@ -15,7 +15,9 @@ from bayesgui.api import frames
 from bayesgui.arrays import Floats
 from bayesgui.data import edits
 from bayesgui.data.table import Role, Table
+from bayesgui.datasets import defaults
 from bayesgui.datasets.dataset import Dataset, prepare
+from bayesgui.datasets.schema import class_named
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError, NotFittedError, NoticeWarning
 from bayesgui.learners.model import FittedModel, Predictions, Probabilities, Values
@@ -193,7 +195,7 @@ class Classifier(Estimator[M]):
         assert label is not None
         if X is not None and (y is None or isinstance(y, str)):
             y = pd.DataFrame(X).get(label.name)
-        given = {} if y is None else {frames.text_of(v): v for v in pd.unique(np.ravel(y))}
+        given = {} if y is None else {frames.text_of(v): v for v in pd.unique(np.ravel(y)).tolist()}
         classes = [given.get(name, name) for name in self._classes(model)]
         alike = len({isinstance(each, str) for each in classes}) == 1
         keys = classes if alike else list(map(str, classes))
@@ -205,6 +207,31 @@ class Classifier(Estimator[M]):
         found = self._apply(X)
         assert isinstance(found, Probabilities)
         return found
+
+
+class OneAgainstRest(Classifier[M]):
+    """A classifier of the class `positive`, for which all the others are one."""
+
+    positive: Any
+
+    @property
+    def positive_(self) -> Any:
+        self._model()
+        return self.classes_[self._order.argmax()]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the share of labelled rows that are predicted right, with the rest pooled."""
+        label, (rest, positive) = self._model().schema.label, self._classes(self._model())
+        pooled = {name: rest for name in (label.levels if label else ()) if name != positive}
+        truth = frames.vector(y, "y", len(np.atleast_1d(y))).astype(object)
+        named = truth.map(lambda each: pooled.get(frames.text_of(each), each))
+        return super().score(X, named, sample_weight)
+
+    def _selection(self, table: Table, label: str) -> Selection:
+        column = defaults.label_of(table, Selection(label=label), self._needs())
+        if self.positive is None or column is None:
+            return Selection(label=label)
+        return Selection(label=label, positive=class_named(column, frames.text_of(self.positive)))
 
 
 class Regressor(Estimator[M]):

@@ -3,23 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
-
-from bayesgui.api import frames
-from bayesgui.api.estimator import Classifier, one_of, within
+from bayesgui.api.estimator import OneAgainstRest, one_of, within
 from bayesgui.arrays import Floats
-from bayesgui.data.table import Table
-from bayesgui.datasets import defaults
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.datasets.schema import class_named
-from bayesgui.datasets.selection import Needs, Selection
+from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners import logistic
 from bayesgui.learners.logistic import LogisticModel
 from bayesgui.notices import Notice
 
 
-class Logistic(Classifier[LogisticModel]):
+class Logistic(OneAgainstRest[LogisticModel]):
     """Logistic regression of one class against the rest, by maximum likelihood or MAP.
 
     X may mix numbers and categories. A category gives a 0/1 term for each value but its first.
@@ -85,29 +79,8 @@ class Logistic(Classifier[LogisticModel]):
     def terms_(self) -> list[str]:
         return [term.name for term in self._model().terms]
 
-    @property
-    def positive_(self) -> Any:
-        self._model()
-        return self.classes_[self._order.argmax()]
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the share of labelled rows that are predicted right, with the rest pooled."""
-        model = self._model()
-        assert model.schema.label is not None
-        rest, positive = model.classes
-        pooled = {name: rest for name in model.schema.label.levels if name != positive}
-        truth = frames.vector(y, "y", len(np.atleast_1d(y))).astype(object)
-        named = truth.map(lambda label: pooled.get(frames.text_of(label), label))
-        return super().score(X, named, sample_weight)
-
     def _needs(self) -> Needs:
         return logistic.NEEDS
-
-    def _selection(self, table: Table, label: str) -> Selection:
-        column = defaults.label_of(table, Selection(label=label), logistic.NEEDS)
-        if self.positive is None or column is None:
-            return Selection(label=label)
-        return Selection(label=label, positive=class_named(column, frames.text_of(self.positive)))
 
     def _fit(self, dataset: Dataset) -> tuple[LogisticModel, Iterable[Notice]]:
         sigma, per_unit = self.prior_sigma, one_of("per_unit", self.per_unit, (False, True))

@@ -73,12 +73,11 @@ def read(arguments: Namespace, needs: Needs) -> tuple[Table, Selection]:
     if arguments.weights:
         table = edits.with_role(table, table.find(arguments.weights).key, "weight")
     label = arguments.label or arguments.y
+    numeric = [column for column, kind in arguments.kind if kind == "number"]
     selection = Selection(
         label=table.find(label).key if label else "",
         inputs=(table.find(arguments.x).key,) if arguments.x else _keys(table, arguments.columns),
-        kinds=tuple(
-            (table.find(c).key, "number") for c, kind in arguments.kind if kind == "number"
-        ),
+        kinds=tuple((table.find(c).key, "number") for c in numeric if needs.offers_categories),
     )
     _check_chosen(table, selection, needs, "--x" if arguments.x else "--columns")
     if arguments.positive is not None and (found := defaults.label_of(table, selection, needs)):

@@ -54,6 +54,18 @@ class Dataset:
     def classes(self) -> tuple[str, ...]:
         return tuple(self.label.levels[code] for code in self.codes)
 
+    @property
+    def others(self) -> list[str]:
+        """The classes besides the positive one: those with rows, or else any of the label's."""
+        with_rows = [name for name in self.classes if name != self.positive]
+        return with_rows or [name for name in self.label.levels if name != self.positive]
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        """The names of the rest and of the positive class, where one is set against the others."""
+        others = self.others
+        return others[0] if len(others) == 1 else f"not {self.positive}", self.positive
+
     @cached_property
     def labels(self) -> Ints:
         """Each row's class, as its place in `classes`."""
@@ -74,7 +86,14 @@ class Dataset:
     @cached_property
     def schema(self) -> Schema:
         def seen(column: Column) -> NDArray[Any] | None:
-            return None if self.needs.declared or column.kind != "category" else self.values(column)
+            if self.needs.declared or column.kind != "category":
+                return None
+            glance = column.values[self.rows[:: len(self.rows) // 5000 + 1]]
+            return (
+                glance
+                if levels.occurring(glance, len(column.levels)).all()
+                else self.values(column)
+            )
 
         inputs = tuple(field_of(column, seen(column)) for column in self.inputs)
         label = None if self.target is None else field_of(self.target, self.values(self.target))

@@ -115,11 +115,13 @@ def suits(table: Table, needs: Needs) -> bool:
 
 
 def _has_classes(label: Column) -> bool:
-    """A label of numbers has classes if they are few and whole, and is a measurement otherwise."""
+    """A label of numbers has classes if they are few, whole and recur; else it is a measurement."""
     if label.kind != "number":
         return True
     found = levels.distinct(label, 3 * levels.MOST_CODES)
-    return found is not None and (len(found) <= 2 or bool(np.all(found == np.floor(found))))
+    if found is None or len(found) <= 2:
+        return found is not None
+    return 2 * len(found) <= len(label.cells) and bool(np.all(found == np.floor(found)))
 
 
 def _response(table: Table, selection: Selection) -> Column | None:

@@ -104,10 +104,10 @@ class Elimination:
             mistakes = count_mistakes(examples.space, instances, labels, noise)
             weights = mistakes.posterior.weights
         dataset, informative = self.dataset, examples.take(self.sizes.informative(seen))
-        others = [level for level in dataset.label.levels if level != dataset.positive]
-        classes = others[0] if len(others) == 1 else f"not {dataset.positive}", dataset.positive
         size = self.sizes.at(seen)
-        model = Concept(dataset.schema, self.attributes, classes, noise, size, informative, weights)
+        model = Concept(
+            dataset.schema, self.attributes, dataset.sides, noise, size, informative, weights
+        )
         return model, mistakes
 
 

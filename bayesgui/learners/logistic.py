@@ -150,7 +150,7 @@ def fit(dataset: Dataset, options: Options) -> Fit:
     terms, schema = tuple(each.term for each in features), dataset.schema
     used = {term.column for term in terms}
     schema = replace(schema, inputs=tuple(field for field in schema.inputs if field.key in used))
-    model = LogisticModel(schema, options, class_names(dataset), terms, data.centre, found.weights)
+    model = LogisticModel(schema, options, dataset.sides, terms, data.centre, found.weights)
     return Fit(
         model=model,
         features=tuple(features),
@@ -169,18 +169,6 @@ def positive_rows(dataset: Dataset) -> Bools:
         return np.zeros(len(dataset.rows), bool)
     found: Bools = dataset.values(dataset.label) == dataset.label.levels.index(dataset.positive)
     return found
-
-
-def other_classes(dataset: Dataset) -> list[str]:
-    """Return the classes besides the positive one: those with rows, or else any of the label's."""
-    with_rows = [name for name in dataset.classes if name != dataset.positive]
-    return with_rows or [name for name in dataset.label.levels if name != dataset.positive]
-
-
-def class_names(dataset: Dataset) -> tuple[str, str]:
-    """Return the names of the rest, and of the positive class."""
-    others = other_classes(dataset)
-    return others[0] if len(others) == 1 else f"not {dataset.positive}", dataset.positive
 
 
 def require_two_classes(dataset: Dataset, setting: str) -> None:

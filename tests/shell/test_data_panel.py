@@ -109,7 +109,7 @@ def test_each_drawing_gesture_is_one_undoable_edit_that_the_model_follows(app):
     assert app.model.table.rows == 272
     app.push("Spray")
     app.drag(plot, (5, 45), (5.2, 45), (5.4, 45))
-    assert len(app.result.fitted.rows) == app.model.table.rows == 281
+    assert len(app.result.dataset.rows) == app.model.table.rows == 281
     assert len(history) == 4
     assert sample_table("sample:faithful").rows == 272
 

@@ -9,7 +9,6 @@ from bayesgui.arrays import Bools, Colours, Ints
 from bayesgui.data import edits
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.learners import logistic
 from bayesgui.protocol import palette
 
 
@@ -22,7 +21,7 @@ class BinaryLabels:
 
     @cached_property
     def names(self) -> tuple[str, str]:
-        return logistic.class_names(self.dataset)
+        return self.dataset.sides
 
     @cached_property
     def codes(self) -> Ints:
@@ -55,5 +54,5 @@ class BinaryLabels:
 
 def with_label(table: Table, dataset: Dataset, row: int, is_positive: bool) -> Table:
     """Return the table with the row in the positive class, or else in the first other one."""
-    name = dataset.positive if is_positive else logistic.other_classes(dataset)[0]
+    name = dataset.positive if is_positive else dataset.others[0]
     return edits.with_cell(table, row, dataset.label.key, name)
