@@ -298,7 +298,7 @@ def test_one_id_cannot_be_held_out_and_too_many_are_refused():
     spec = NaiveSpec(mode="evaluate", leave_one_out=True)
     result = TOPIC.solve(spec, with_ids(np.ones(20)))
     assert result.folds == 20 and any("same “id”" in notice.text for notice in result.notices)
-    with pytest.raises(InputError, match="each of its 1,001 values, and the limit is 1,000"):
+    with pytest.raises(InputError, match="each of 1,001 groups, and the limit is 1,000"):
         TOPIC.solve(spec, with_ids(np.arange(2002) // 2))
 
 

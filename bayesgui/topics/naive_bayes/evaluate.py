@@ -21,6 +21,7 @@ from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.topics.naive_bayes.fitting import Fit, fit_of
 from bayesgui.topics.naive_bayes.result import NaiveResult, out_of
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.topics.naive_bayes.working import rule
 
 _MOST_TABULATED = 30  # classes in a written confusion matrix
 _MOST_IDS = 1000  # that are left out one at a time
@@ -87,7 +88,11 @@ class Evaluation(NaiveResult):
             Listing("calibration", self._calibration, formats=rates),
             *self.exports(Listing("held-out predictions", self._held_out, None, exported=True)),
         ]
-        return Report("How does it do on rows it has not seen?", givens, answers, tables)
+        question, places = (
+            "How does it do on rows it has not seen?",
+            range(len(self.dataset.inputs)),
+        )
+        return Report(question, givens, answers, tables, lambda: rule(self.fit, places))
 
     def rows_in(self, true: int, predicted: int) -> Ints:
         """Return the table's rows in a cell of the confusion matrix."""
@@ -141,7 +146,7 @@ def evaluate(spec: NaiveSpec, table: Table) -> Evaluation:
     if ids is not None and folds > most:
         raise InputError(
             f"Rows that share {_id_name(dataset)} must be left out together, which takes a model "
-            f"for each of its {units:,} values, and the limit is {most:,}. Use k-fold instead."
+            f"for each of {units:,} groups, and the limit is {most:,}. Use k-fold instead."
         )
     tested = _cross_validate(fit, folds, spec.seed if folds < units else 0)
     commonest, score = int(sizes.argmax()), tested.score
@@ -208,8 +213,8 @@ def _grouping(dataset: Dataset, units: int) -> list[Notice]:
         text = f"Every row has the same {_id_name(dataset)}, so the test says nothing of a new one."
         return [Notice(text, "data")] if np.ptp(dataset.values(dataset.group)) == 0 else []
     text = (
-        f"Rows that share {_id_name(dataset)} are held out together, so each of its {units:,} "
-        "values is new to the model that predicts it."
+        f"Rows that share {_id_name(dataset)} are held out together, in {units:,} groups, so "
+        "that none is predicted from another of its group."
     )
     return [Notice(text, "data")]
 

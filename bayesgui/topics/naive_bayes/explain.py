@@ -64,7 +64,7 @@ class Explanation(NaiveResult):
                 counts.listing(fit, found, places),
                 *self.exports(),
             ],
-            lambda: working.rule(fit),
+            lambda: working.rule(fit, places),
         )
 
 

@@ -74,7 +74,7 @@ class RegionsResult(NaiveResult):
         ]
         answers = [*tables.prediction(fit, found), right]
         return Report(
-            "Which class wins where?", givens, answers, listings, lambda: working.rule(fit)
+            "Which class wins where?", givens, answers, listings, lambda: working.rule(fit, places)
         )
 
     def _scores(self) -> Table:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from bayesgui import words
 from bayesgui.data.table import Table
 from bayesgui.protocol.report import Fact, Listing, tabulated
@@ -19,7 +21,7 @@ def case(fit: Fit, product: Product, places: Sequence[int]) -> Listing:
         cells = [words.clipped(product.case.cells[p], _LONGEST_CELL) or "missing" for p in places]
         return tabulated("case", ("column", names), ("value", cells))
 
-    return Listing(f"the case: {product.case.name}", make, "problem")
+    return Listing(product.case.name, make, "problem")
 
 
 def prediction(fit: Fit, product: Product, step: int = -1) -> list[Fact]:
@@ -70,6 +72,8 @@ def one_step(fit: Fit, product: Product, step: int) -> Listing:
         classes, tally = fit.model.classes, term.tally
         counted = term.kind != "prior" or fit.model.options.priors == "data"
         counts = [("count", tally.counts), ("out of", tally.totals)] if tally and counted else []
+        if tally and counted and (tally.smoothing.each or tally.smoothing.shared):
+            counts.append(("k", np.full(len(classes), tally.values)))
         return tabulated(
             "step",
             ("class", classes),

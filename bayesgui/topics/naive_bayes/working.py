@@ -1,5 +1,6 @@
 """A product's steps in words and as formulas. Class 1 is the one predicted, and 2 its rival."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 
 import numpy as np
@@ -44,22 +45,24 @@ def factor_step(spec: NaiveSpec, fit: Fit, product: Product, step: int) -> Worki
     else:
         text += " So far it is a tie." if len(leaders) else " Every class now scores zero."
     return Working(
-        "The prior" if term.kind == "prior" else f"Factor {step}: {term.name}",
+        "The prior" if term.kind == "prior" else term.name,
         text,
         (f"{_line(product, 0, step)},\\;", _line(product, 1, step)),
     )
 
 
-def rule(fit: Fit) -> list[Working]:
-    """Return the formulas that every product of this model follows."""
-    kinds, options = {column.kind for column in fit.dataset.inputs}, fit.model.options
+def rule(fit: Fit, places: Iterable[int]) -> list[Working]:
+    """Return the formulas that a product over the columns at these `places` follows."""
+    kinds, options = {fit.dataset.inputs[place].kind for place in places}, fit.model.options
     text = "A class's score is its prior times one factor for each value that is known."
     formulas = [r"P(v \mid x) \propto P(v) \textstyle\prod_i P(a_i \mid v)"]
     if kinds != {"number"}:
         fraction = _SMOOTHED.get(options.smoothing, ("n_{a,v} + 1", "n_v + k"))
         formulas.append(rf"P(a \mid v) = {latex.over(*fraction)}")
-        text += " A value that is counted has its count within the class over the class's total"
+        text += " A category or a word has its count in the class over the class's total"
         text += "." if options.smoothing == "none" else ", smoothed among k possible values."
+    if "text" in kinds and options.text == "bernoulli":
+        text += " Each known word is counted by texts, and has two values: present or absent."
     if "number" in kinds:
         formulas.append(r"p(a \mid v) = \mathcal{N}(a \mid \mu_v, \sigma_v^2)")
         text += " A number has its density under the class's Gaussian."
