@@ -293,7 +293,7 @@ def _with_vector(table: Table, values: Any, name: str, role: Role) -> tuple[Tabl
     # X may still hold the column that they were taken from, which must not be an input.
     suspects = (c for c in table.columns if c.name == column.name or c.role == role)
     for source in suspects:
-        if np.array_equal(*(pd.factorize(c.values)[0] for c in (source, column))):
+        if np.array_equal(pd.factorize(source.values)[0], pd.factorize(column.values)[0]):
             table = edits.with_role(table, source.key, "ignored")
     *columns, column = edits.beside(table, table.name, [column]).columns
     column = replace(column, key=f"column {len(columns) + 1}") if unnamed else column

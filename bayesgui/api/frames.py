@@ -87,7 +87,7 @@ def _frame(data: Any) -> pd.DataFrame:
     if hasattr(data, "toarray"):
         raise InputError("X is sparse. Pass a dense array, or the texts themselves.")
     try:
-        plain = isinstance(data, pd.DataFrame) or np.ndim(np.asarray(data, object)) in (1, 2)
+        plain = isinstance(data, pd.DataFrame) or _is_rectangular(data)
         frame = pd.DataFrame(data) if plain or isinstance(data, dict) else None
     except (TypeError, ValueError):
         frame = None
@@ -96,6 +96,11 @@ def _frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         frame.attrs = data.attrs
     return frame
+
+
+def _is_rectangular(data: Any) -> bool:
+    array = data if isinstance(data, np.ndarray) else np.asarray(data, object)
+    return array.ndim == 2 or (array.ndim == 1 and not any(map(np.ndim, array[:1000])))
 
 
 def _with_roles(columns: Sequence[Column], read: dict[str, Role]) -> list[Column]:

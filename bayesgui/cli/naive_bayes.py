@@ -1,6 +1,6 @@
 """bayesgui naive-bayes TABLE [--label COL]"""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from typing import Any, get_args
 
 from msgspec.structs import replace
@@ -39,6 +39,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--text", choices=get_args(TextModel), default=usual.text, help="(%(default)s)")
     add("--priors", type=_priors, default={}, metavar="data|uniform|CLASS=P,...", help="(data)")
     add("--folds", type=_folds, metavar="N|loo", help="cross-validate; loo is leave-one-out")
+    together = "hold out together the rows that share an id (the default)"
+    add("--grouped", action=BooleanOptionalAction, default=usual.grouped, help=together)
     add("--seed", type=common.bounded(0, 2**32 - 1), default=usual.seed, metavar="N")
     add("--positive", metavar="VALUE", help="the class of the ROC curve and the calibration")
 
@@ -66,6 +68,7 @@ def _spec(arguments: Namespace, table: Table, selection: Selection) -> NaiveSpec
         mode="evaluate" if arguments.folds else "explain",
         data=selection,
         text=arguments.text,
+        grouped=arguments.grouped,
         seed=arguments.seed,
         **arguments.smoothing,
         **arguments.priors,

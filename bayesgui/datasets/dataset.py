@@ -248,8 +248,8 @@ def _constant(
         progress.check()
         if column.kind == "number":
             check_size(column, rows)
-        varies = column.kind == "text" or any(_varies(column, part) for part in (glance, rows))
-        if not varies and column is not label and not needs.constants:
+        kept = column is label or column.kind in needs.constants
+        if not kept and not any(_varies(column, part) for part in (glance, rows)):
             constant.append(column)
     return constant
 

@@ -36,6 +36,6 @@ class Needs:
     categories_up_to: int = 0  # numbers with no more values than this are read as categories
     offers_categories: bool = False  # for other small whole numbers, in one click
     holes: bool = False  # it can use a row that lacks some inputs, in a second table too
-    constants: bool = False  # it keeps an input that has one value
+    constants: tuple[Kind, ...] = ()  # the kinds of input that it keeps though they have one value
     declared: bool = False  # it knows an input's declared values, though no row has them
     empty: bool = False  # it has an answer for no rows at all

@@ -28,7 +28,7 @@ NEEDS = Needs(
     most_levels=1000,
     categories_up_to=10,
     holes=True,
-    constants=True,
+    constants=("category", "number"),
     empty=True,
     declared=True,
 )

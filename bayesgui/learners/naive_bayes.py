@@ -27,6 +27,7 @@ NEEDS = Needs(
     ("number", "category", "text"),
     categories_up_to=2,
     offers_categories=True,
+    constants=("category", "text"),
     holes=True,
 )
 LEAST_M, MOST_M, MOST_WEIGHT = 1e-9, 1e9, 1e12

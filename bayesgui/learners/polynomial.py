@@ -18,7 +18,7 @@ from bayesgui.maths.least_squares.noise import GAUSSIAN, NOISES, NoiseName
 from bayesgui.maths.least_squares.polynomials import Basis, Fits, fit_degrees, in_powers
 from bayesgui.notices import Notice
 
-NEEDS = Needs("A curve", "number", ("number",), single=True, constants=True)
+NEEDS = Needs("A curve", "number", ("number",), single=True, constants=("number",))
 MOST_BASIS_VALUES = 100_000_000
 _BLOCK = 20_000
 

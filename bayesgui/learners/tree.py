@@ -27,7 +27,7 @@ NEEDS = Needs(
     most_classes=100,
     most_levels=100,
     holes=True,
-    constants=True,
+    constants=("category", "number"),
 )
 MOST_COPIES = 1000
 MISSING_ANSWER = "missing"

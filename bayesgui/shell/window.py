@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import SIGNAL, SLOT, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QContextMenuEvent,
@@ -233,7 +233,7 @@ class Window(QMainWindow):
 
     def _release_memory(self) -> None:
         """Let go of what the last document held, once its tabs are gone and its solves stopped."""
-        self.tab.destroyed.connect(lambda: self._releasing.start())
+        QObject.connect(self.tab, SIGNAL("destroyed()"), self._releasing, SLOT("start()"))
 
     def _invite(self, first_launch: bool) -> QWidget:
         dismiss = button("×", lambda: invitation.hide(), "segment")

@@ -12,7 +12,10 @@ from tests.benchmarks.harness import Row, once, window
 def run():
     with window("bayes") as app:
         yield painted("slide the false alarm rate", sliding(app, "If healthy"))
-        plot, start = app.page.prior_plot, (math.log10(0.008), float(app.result.frequencies.posterior))
+        plot, start = (
+            app.page.prior_plot,
+            (math.log10(0.008), float(app.result.frequencies.posterior)),
+        )
         yield painted("drag the prior", dragging(app, plot, start, (-1, 0.5)))
     for preset in ("A second opinion", "Which urn?", "Seven heads in ten"):
         with window("bayes", preset) as app:

@@ -35,7 +35,7 @@ class Case:
 
 
 CASES = {
-    "mixture": Case("em", "gaussians", "-k 1", "Mixture", {"n_components": 1}, {"k": 1}),
+    "mixture": Case("em", "gaussians", "-k 2", "Mixture"),
     "naive Bayes": Case("naive-bayes", "evaluate", "", "NaiveBayes"),
     "logistic": Case("cross-entropy", "map", "", "Logistic"),
     "line": Case("least-squares", "curve", "", "LeastSquares"),
@@ -74,6 +74,11 @@ def new(tmp_path):
     return written(tmp_path / "new.csv", people(12, 1))
 
 
+def parameters(model):
+    """EM wraps the mixture of the step on show afresh."""
+    return getattr(model, "mixture", model)
+
+
 def answers(found):
     """A number or a row of probabilities for each row, with the classes in one order."""
     if "values" in found:
@@ -93,6 +98,8 @@ def in_the_window(app, case, path):
     app.choose("Mode", next(m.title for m in app.model.topic.modes if m.key == CASES[case].mode))
     app.model.change("Flags", **CASES[case].spec)
     app.settle()
+    if case == "mixture":
+        app.push("Find best fit")
 
 
 @each_model
@@ -224,8 +231,7 @@ def test_a_change_of_view_never_refits(topic, view, train):
     spec = found.with_table(found.opening, "table:1", table)
     first, second = (found.solve(each, table) for each in (spec, replace(spec, **view)))
     assert first.dataset is second.dataset
-    parts = zip(*(vars(result.model).values() for result in (first, second)), strict=False)
-    assert first.model is second.model or all(one is other for one, other in parts)
+    assert parameters(first.model) is parameters(second.model)
 
 
 @each_example

@@ -131,3 +131,11 @@ def test_the_text_is_about_the_fit_and_the_positive_class_can_be_named(tennis):
     _, out, err = tennis()
     assert "13 of 14" in out and "row 1" not in out and not err
     assert "Curves for: No" in " ".join(tennis("--folds", 3, "--positive", "no")[1].split())
+
+
+def test_folds_need_not_keep_an_ids_rows_together(command, tmp_path):
+    rows = (f"{i // 3},{i % 7 / 3},{'ab'[i // 3 % 2]}\n" for i in range(60))
+    (tmp_path / "a.csv").write_text("customer_id,x,class\n" + "".join(rows))
+    for flags, folds in (((), 20), (("--no-grouped",), 60)):
+        out = command("naive-bayes", tmp_path / "a.csv", "--folds", "loo", "--json", *flags)[1]
+        assert json.loads(out)["cross_validation"]["folds"] == folds

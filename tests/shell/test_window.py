@@ -108,7 +108,9 @@ def test_a_crash_is_shown_and_the_work_survives(em):
 
 def test_slow_work_shows_progress_and_can_be_cancelled(em, qtbot):
     topic, em.window.runner.synchronous = em.model.topic, False
-    em.model.topic = replace(topic, solve=lambda *_: endless())
+    em.model.topic = replace(
+        topic, modes=[replace(m, solve=lambda *_: endless()) for m in topic.modes]
+    )
     em.tab.playback.forward()
     qtbot.waitUntil(em.window.status.cancel.isVisible)
     em.push("Cancel")

@@ -139,7 +139,7 @@ class Evaluation(NaiveResult):
 def evaluate(spec: NaiveSpec, table: Table) -> Evaluation:
     fit = fit_of(spec, table)
     dataset, sizes = fit.dataset, fit.model.sizes
-    rows, ids = len(dataset.rows), _ids(dataset)
+    rows, ids = len(dataset.rows), _ids(dataset) if spec.grouped else None
     units = rows if ids is None else int(ids.max()) + 1
     folds = units if spec.leave_one_out else min(spec.folds, units)
     most = min(_MOST_IDS, math.isqrt(_MOST_POOLED // len(sizes)))
@@ -148,7 +148,7 @@ def evaluate(spec: NaiveSpec, table: Table) -> Evaluation:
             f"Rows that share {_id_name(dataset)} must be left out together, which takes a model "
             f"for each of {units:,} groups, and the limit is {most:,}. Use k-fold instead."
         )
-    tested = _cross_validate(fit, folds, spec.seed if folds < units else 0)
+    tested = _cross_validate(fit, folds, spec.seed if folds < units else 0, spec.grouped)
     commonest, score = int(sizes.argmax()), tested.score
     baseline = Score(int(sizes.max()), rows, float(-(sizes @ np.log(sizes / rows)) / rows))
     classes = dataset.classes  # a class that reads as yes may have no rows
@@ -174,7 +174,11 @@ def evaluate(spec: NaiveSpec, table: Table) -> Evaluation:
                 f"= {latex.number(score.log_loss)}",
             ),
         ),
-        notices=(*_warnings(fit, tested), *_grouping(dataset, units), *fit.notices),
+        notices=(
+            *_warnings(fit, tested),
+            *(_grouping(dataset, units) if spec.grouped else ()),
+            *fit.notices,
+        ),
         dataset=dataset,
         model=fit.model,
         fit=fit,
@@ -220,9 +224,9 @@ def _grouping(dataset: Dataset, units: int) -> list[Notice]:
 
 
 @remembered()
-def _cross_validate(fit: Fit, folds: int, seed: int) -> CrossValidation:
+def _cross_validate(fit: Fit, folds: int, seed: int, grouped: bool) -> CrossValidation:
     progress.report("Cross-validating")
-    encoded, model, ids = fit.encoded, fit.model, _ids(fit.dataset)
+    encoded, model, ids = fit.encoded, fit.model, _ids(fit.dataset) if grouped else None
     split, used, labels = encoded.split, encoded.used, fit.dataset.labels
     if folds == len(labels):
         held = validation.leave_one_out(encoded.features, split, model.factors, model.prior)

@@ -32,4 +32,5 @@ class NaiveSpec(Spec, frozen=True):
     full: bool = False  # overlay the boundary that full covariances give
     folds: Annotated[int, Meta(ge=2, le=MOST_FOLDS)] = 10
     leave_one_out: bool = False
+    grouped: bool = True  # rows that share an id are held out together
     seed: Seed = 0

@@ -100,8 +100,13 @@ class Tab(TopicTab[NaiveSpec]):
         folded = controls.group(lambda spec: not spec.leave_one_out)
         folded.count("Folds", 2, MOST_FOLDS, field(lambda spec: spec.folds))
         folded.count("Seed", 0, 2**32 - 1, field(lambda spec: spec.seed))
+        controls.switch("Keep an id’s rows together", field(lambda s: s.grouped), self._has_groups)
         self.data.add_positive(controls, "Curves for", EVALUATE.active)
         controls.buttons(("Apply to another file…", lambda: self.requested.emit("apply")))
+
+    def _has_groups(self, spec: NaiveSpec) -> bool:
+        result = self.model.shown(EVALUATE)
+        return not spec.grouped or result is None or result.dataset.group is not None
 
     def _inputs(self) -> list[Column]:
         return defaults.inputs_of(self.model.table, self.model.spec.data, NEEDS)[0]
