@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bayesgui.api.estimator import OneAgainstRest, within
+from bayesgui.api.estimator import within
+from bayesgui.api.supervised import OneAgainstRest
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs
 from bayesgui.learners import concept

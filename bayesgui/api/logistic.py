@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from bayesgui.api.estimator import OneAgainstRest, one_of, within
+from bayesgui.api.estimator import one_of, within
+from bayesgui.api.supervised import OneAgainstRest
 from bayesgui.arrays import Floats
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs

@@ -6,7 +6,8 @@ from typing import Any, get_args
 import numpy as np
 
 from bayesgui.api import frames
-from bayesgui.api.estimator import Classifier, one_of, within
+from bayesgui.api.estimator import one_of, within
+from bayesgui.api.supervised import Classifier
 from bayesgui.arrays import Floats, Ints
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs

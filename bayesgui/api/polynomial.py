@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any, Self
 
 from bayesgui.api import frames
-from bayesgui.api.estimator import Regressor, one_of, within
+from bayesgui.api.estimator import one_of, within
+from bayesgui.api.supervised import Regressor
 from bayesgui.arrays import Floats
 from bayesgui.data.table import Table
 from bayesgui.datasets import defaults

@@ -89,8 +89,8 @@ class Probabilities(Predictions):
         title = f"predicted {label.name if label else 'class'}"
         each = zip(self.classes, self.probabilities, strict=True)
         ties = [coded("tie", self.ties, ("no", "yes"))] if self.ties.any() else []
-        shares = (numbers(f"P({name})", row) for name, row in each)
-        return [coded(title, self.chosen, self.classes), *shares, *ties]
+        chances = (numbers(f"P({name})", row) for name, row in each)
+        return [coded(title, self.chosen, self.classes), *chances, *ties]
 
     def plain(self) -> dict[str, object]:
         labels = np.array([*self.classes, None], object)[self.chosen]

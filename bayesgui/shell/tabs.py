@@ -10,7 +10,8 @@ from bayesgui import catalogue
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
 from bayesgui.models.topic import TopicModel
-from bayesgui.views.frame import GAP, AnyTab
+from bayesgui.views.frame import AnyTab
+from bayesgui.views.page import GAP
 from bayesgui.views.widgets.card import Stack
 from bayesgui.views.widgets.focus import commit_typing
 

@@ -11,7 +11,8 @@ from bayesgui.models.runner import Runner
 from bayesgui.protocol.topic import Result
 from bayesgui.shell.tabs import build_tab
 from bayesgui.views import theme
-from bayesgui.views.frame import GAP, AnyTab
+from bayesgui.views.frame import AnyTab
+from bayesgui.views.page import GAP
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import settle_layouts
 

@@ -21,12 +21,17 @@ from bayesgui.maths.version_space.boundaries import General
 from bayesgui.maths.version_space.elimination import TrainingSet
 from bayesgui.maths.version_space.posterior import Mistakes, Posterior, information_gain, observed
 from bayesgui.maths.version_space.spaces import Conjunction
-from bayesgui.maths.version_space.subsets import MOST_GROUPS
-from bayesgui.notices import Notice
-from bayesgui.protocol import latex
-from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.report import Fact, Listing, Report, tabulated
 from bayesgui.protocol.topic import Mode
 from bayesgui.topics.version_space import results
+from bayesgui.topics.version_space.conjunction_working import (
+    Boundaries,
+    fate_working,
+    in_rows,
+    space_notices,
+    step_working,
+    why_empty,
+)
 from bayesgui.topics.version_space.hypothesis_grid import HypothesisGrid, hypothesis_grid
 from bayesgui.topics.version_space.results import EMPTY, EliminationResult
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
@@ -38,16 +43,6 @@ MOST_EXPORTED = 100_000  # members of G, and MAP hypotheses
 _GENERAL_SHOWN = 40
 _MAP_SHOWN = 20
 _VALUES_SHOWN = 30
-
-
-@dataclass(frozen=True, eq=False)
-class Boundaries:
-    """S and G at one step, whatever the noise."""
-
-    specific: Conjunction | None = None  # None where the version space is empty
-    general: General | None = None  # None where it is too large to find
-    lattice: tuple[list[list[Conjunction]], list[tuple[int, int]]] | None = None
-    conflict: tuple[int, ...] = ()  # examples that cannot all be right; the negative is last
 
 
 @dataclass(frozen=True)
@@ -115,7 +110,7 @@ class ConjunctionResult(EliminationResult):
         givens = self._givens("a value or “?” for each attribute, and the empty concept ∅")
         answers = self._answers(specific, general, members)
         if found.conflict and not self.noise:
-            answers.append(Fact("Why it is empty", _why_empty(self.dataset, found.conflict)))
+            answers.append(Fact("Why it is empty", why_empty(self.dataset, found.conflict)))
         if self.attributes.coded(self.spec.query):
             givens.append(Fact("New instance", written(self.vote.instance, specific=True)))
             answers += [Fact("Vote on it", self.vote.summary), Fact("Verdict", self.vote.detail)]
@@ -191,12 +186,12 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
             )
     picked = None if spec.picked is None else run.attributes.coded(spec.picked)
     if picked is None:
-        working = _working(run, step, found, mistakes)
+        working = step_working(run, step, found, mistakes)
     else:
-        working = _fate(run, step, mistakes, picked)
+        working = fate_working(run, step, mistakes, picked)
     notices = (*dataset.notices, *run.notices)
     if not spec.noise:
-        notices = (*_notices(run, model.size, found), *notices) or (results.HANDOUT,)
+        notices = (*space_notices(run, model.size, found), *notices) or (results.HANDOUT,)
     return ConjunctionResult(
         spec=spec,
         working=working,
@@ -242,25 +237,22 @@ def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:
         return "fits every example so far"
     if result.mistakes:
         return f"makes {words.counted(wrong, 'mistake')}"
-    return f"removed by example {_rows(result.dataset, first)}"
+    return f"removed by example {in_rows(result.dataset, first)}"
 
 
 def conflict_lines(result: ConjunctionResult) -> list[str]:
     """Say why the version space is empty, as an argument in three steps."""
     spelled, (*positives, negative) = result.attributes.spelled, result.boundaries.conflict
     least = boundaries.specific(result.examples.take(np.array(positives)))
-    rows = f"{'examples' if len(positives) > 1 else 'example'} {_rows(result.dataset, *positives)}"
+    rows = (
+        f"{'examples' if len(positives) > 1 else 'example'} {in_rows(result.dataset, *positives)}"
+    )
     return [
         f"To cover positive {rows}, h must be at least as general as “{spelled(least)}”.",
-        f"That also covers negative example {_rows(result.dataset, negative)}, "
+        f"That also covers negative example {in_rows(result.dataset, negative)}, "
         f"“{spelled(result.examples.instance(negative))}”.",
         "So no hypothesis fits, and there is no S and no G.",
     ]
-
-
-def _rows(dataset: Dataset, *examples: int) -> str:
-    """Name examples by their rows in the table."""
-    return words.listed(f"{dataset.rows[example] + 1:,}" for example in examples)
 
 
 @remembered(2)
@@ -310,69 +302,3 @@ def _verdict(p: float) -> str:
     if math.isclose(p, 0.5, rel_tol=1e-12):
         return "A tie"
     return f"{'Yes' if p > 0.5 else 'No'}, {words.percent(max(p, 1 - p))}"
-
-
-def _working(run: Elimination, step: int, found: Boundaries, mistakes: Mistakes | None) -> Working:
-    total = run.examples.space.count
-    if step == 0:
-        return results.before_examples(total, "distinct conjunctions")
-    positive = bool(run.examples.labels[step - 1])
-    title = f"Example {_rows(run.dataset, step - 1)} is {results.sign(positive)}"
-    if mistakes:
-        return results.softened(title, mistakes)
-    why = _why_empty(run.dataset, found.conflict) if found.conflict else ""
-    return results.eliminated(title, run.sizes.at(step - 1), run.sizes.at(step), total, why)
-
-
-def _why_empty(dataset: Dataset, conflict: tuple[int, ...]) -> str:
-    *positives, negative = conflict
-    if len(positives) == 1:
-        return (
-            f"Examples {_rows(dataset, *sorted(conflict))} have the same values and opposite "
-            "labels, so no hypothesis fits both and the posterior is undefined."
-        )
-    return (
-        f"Any conjunction that covers positive examples {_rows(dataset, *positives)} also covers "
-        f"negative example {_rows(dataset, negative)}. A label is wrong, or the concept is no "
-        "conjunction."
-    )
-
-
-def _fate(run: Elimination, step: int, mistakes: Mistakes | None, picked: Conjunction) -> Working:
-    first, wrong = boundaries.first_mistake(run.examples.take(slice(step)), picked)
-    text, size = "It fits every example so far.", run.sizes.at(step)
-    if first is not None:
-        positive = bool(run.examples.labels[first])
-        verb = "was its first mistake" if mistakes else "removed it"
-        text = (
-            f"Example {_rows(run.dataset, first)} {verb}: that example is "
-            f"{results.sign(positive)}, and h calls it {results.sign(not positive)}."
-        )
-    rule = r"P(h \mid D) = \frac{P(D \mid h)}{\textstyle\sum_{h'} P(D \mid h')}"
-    if mistakes:
-        log = (wrong - mistakes.fewest) * (math.log(mistakes.noise) - math.log1p(-mistakes.noise))
-        text += f" It makes {words.counted(wrong, 'mistake')} in all."
-        value = latex.from_log(log - math.log(mistakes.posterior.total))
-    elif size is None:
-        value = "0" if wrong else r"\frac{1}{|VS|}"
-    elif size == 0:
-        value = r"\frac{0}{0} = \text{undefined}"
-    else:
-        value = latex.over(int(not wrong), latex.typeset(count(size)))
-    return Working(f"h = {run.attributes.spelled(picked)}", text, (rule, f"= {value}"))
-
-
-def _notices(run: Elimination, size: int | None, found: Boundaries) -> list[Notice]:
-    if found.conflict:
-        text = f"Examples {_rows(run.dataset, *sorted(found.conflict))} conflict."
-        way = "allow some label noise" if run.removals is not None else "step back"
-        return [Notice(text, "fit", warning=True, advice=f"Flip or disable one, or {way}.")]
-    unknown = {"G": found.general, "the size": size}
-    lost = " or ".join(name for name, value in unknown.items() if value is None)
-    text = f"These negatives are too many to find {lost} until there is a positive example."
-    if found.specific:
-        text = (
-            f"The negatives tell more than {MOST_GROUPS} of S's constraints apart, too many to "
-            f"find {lost}. S is still exact; further positives will shorten it."
-        )
-    return [Notice(text, "fit", warning=True)] if lost else []

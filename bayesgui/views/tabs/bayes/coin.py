@@ -9,7 +9,7 @@ from bayesgui.protocol import palette
 from bayesgui.protocol.report import Report
 from bayesgui.topics.bayes.coin import QUESTION, CoinResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags

@@ -6,7 +6,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.bayes import edits, sequence
 from bayesgui.topics.bayes.hypotheses import QUESTION, HypothesesResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.bayes.history import History

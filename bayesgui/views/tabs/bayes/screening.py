@@ -10,7 +10,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.topics.bayes import sequence
 from bayesgui.topics.bayes.screening import QUESTION, ScreeningResult
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.handles import Handles

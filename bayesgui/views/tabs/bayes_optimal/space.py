@@ -12,7 +12,7 @@ from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.space import QUESTION, WIDEST_MAP, SpaceResult
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
 from bayesgui.topics.version_space.results import shaded
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags

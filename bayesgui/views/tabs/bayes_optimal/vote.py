@@ -11,7 +11,7 @@ from bayesgui.topics.bayes_optimal import edits, rules
 from bayesgui.topics.bayes_optimal.edits import Whose
 from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec
 from bayesgui.topics.bayes_optimal.vote import QUESTION, VoteResult
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles

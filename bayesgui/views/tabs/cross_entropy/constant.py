@@ -9,7 +9,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.constant import GUESSES, QUESTION, ConstantResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags

@@ -13,7 +13,7 @@ from bayesgui.topics.cross_entropy import curve
 from bayesgui.topics.cross_entropy.curve import CurveResult
 from bayesgui.topics.cross_entropy.labels import with_label
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles

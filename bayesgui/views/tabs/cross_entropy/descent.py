@@ -9,7 +9,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.descent import QUESTION, DescentResult
 from bayesgui.topics.cross_entropy.spec import FURTHEST_START, CrossEntropySpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.field import Contours, Field

@@ -8,7 +8,7 @@ from bayesgui import words
 from bayesgui.models.page import PageModel
 from bayesgui.topics.cross_entropy.probability_map import BINS, QUESTION, MapResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.field import Contours, Field

@@ -8,7 +8,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.em.coins import NAMES, CoinsResult, started_at, with_bias
 from bayesgui.topics.em.result import with_row
 from bayesgui.topics.em.spec import EmSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.tabs.em.scores import ScoreCard
 from bayesgui.views.tabs.em.surface import SurfacePlot

@@ -7,7 +7,7 @@ from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em.result import EmResult, with_centre
 from bayesgui.topics.em.spec import Side
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.tabs.em.bic import BicCard
 from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.tabs.em.reading import LabelsCard, UnlikelyCard

@@ -6,7 +6,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.topics.least_squares.curve import QUESTION, CurveResult
 from bayesgui.topics.least_squares.result import TERMS
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.handles import Handles

@@ -13,7 +13,7 @@ from bayesgui.topics.least_squares.line import (
     with_number,
 )
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.field import Contours, Field

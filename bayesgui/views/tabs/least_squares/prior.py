@@ -5,7 +5,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.least_squares.prior import QUESTION, SLOPE, PriorResult
 from bayesgui.topics.least_squares.result import TERMS
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend

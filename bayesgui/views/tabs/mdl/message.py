@@ -11,7 +11,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.topics.mdl.message import QUESTION, MessageResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.views import theme
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.layer import Layer, View
 from bayesgui.views.plots.plot import Plot

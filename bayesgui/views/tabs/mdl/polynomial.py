@@ -11,7 +11,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.mdl.polynomial import QUESTION, PolynomialResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.working import bits
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags

@@ -9,7 +9,7 @@ from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import MODEL_ITEMS, QUESTION, TreeResult, toggled, with_node
 from bayesgui.topics.mdl.working import bits
 from bayesgui.views import theme
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.labels import Tag, Tags

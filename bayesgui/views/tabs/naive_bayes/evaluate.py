@@ -8,7 +8,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.naive_bayes.evaluate import Evaluation
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.field import Field

@@ -16,7 +16,7 @@ from bayesgui.topics.naive_bayes import case, counts, tables
 from bayesgui.topics.naive_bayes.explain import Explanation
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.views import theme
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.labels import Tag, Tags

@@ -12,7 +12,7 @@ from bayesgui.topics.naive_bayes import case
 from bayesgui.topics.naive_bayes.regions import RegionsResult, with_point
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.surface import RegionAxis
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.ellipses import Ellipses

@@ -22,7 +22,7 @@ from bayesgui.topics.version_space.conjunctions import (
 from bayesgui.topics.version_space.hypothesis_grid import MOST_TILES
 from bayesgui.topics.version_space.results import BEST, EACH, hypotheses
 from bayesgui.topics.version_space.spec import VersionSpaceSpec, go_to
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.labels import Tag, Tags

@@ -12,7 +12,7 @@ from bayesgui.topics.version_space import numbers
 from bayesgui.topics.version_space.numbers import FITTING, QUESTION, NumberResult
 from bayesgui.topics.version_space.results import SIZE, shaded
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.plot import Plot

@@ -13,7 +13,7 @@ from bayesgui.topics.version_space import rectangles
 from bayesgui.topics.version_space.rectangles import QUESTION, RectangleResult
 from bayesgui.topics.version_space.results import shaded
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
-from bayesgui.views.frame import Page
+from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.handles import Handles
