@@ -17,6 +17,7 @@ class Remedy:
 
     text: str
     changes: Mapping[str, object] = field(hash=False)
+    flag: str = ""  # a sentence on doing the same from the command line
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import pandas as pd
 
 from bayesgui import words
 from bayesgui.api import frames
-from bayesgui.data import edits
+from bayesgui.data import edits, roles
 from bayesgui.data.table import Role, Table
 from bayesgui.datasets.dataset import Dataset, prepare
 from bayesgui.datasets.selection import Needs, Selection
@@ -52,6 +52,10 @@ class Estimator(Generic[M]):
         names, unnamed = [column.name for column in table.columns], table.unnamed
         table, label = _with_vector(table, y if needs.label else None, "y", "label")
         table = _with_vector(table, sample_weight, "sample_weight", "weight")[0]
+        if sample_weight is None and not frames.was_read(X):
+            counts = roles.frequencies([c for c in table.columns if c.role != "ignored"])
+            if counts and counts.role == "input":
+                table = edits.with_role(table, counts.key, "weight")
         with ONE_BLAS_THREAD:
             dataset = prepare(table, self._selection(table, label), needs)
             model, notices = self._fit(dataset)
@@ -130,11 +134,13 @@ class Estimator(Generic[M]):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit first.")
         return self.model_
 
-    def _apply(self, X: Any) -> Predictions:
+    def _table(self, X: Any) -> Table:
         """An array is taken to have the columns that X had, or else just the inputs."""
-        model, table = self._model(), frames.table_of(X)
-        if table.unnamed and not frames.was_read(X):
-            table = self._named(table)
+        table = frames.table_of(X, needed=self._model().schema.inputs)
+        return self._named(table) if table.unnamed and not frames.was_read(X) else table
+
+    def _apply(self, X: Any) -> Predictions:
+        model, table = self._model(), self._table(X)
         with ONE_BLAS_THREAD:
             found = model.apply(table)
         warn(notice for notice in found.notices if notice.kind != "score")
@@ -167,7 +173,7 @@ def warn(notices: Iterable[Notice]) -> None:
 def one_of(name: str, value: Any, allowed: Iterable[Any]) -> Any:
     """Return the parameter if it is one of those allowed."""
     allowed = list(allowed)
-    if not isinstance(value, str | int | None) or value not in allowed:
+    if not isinstance(value, str | int | np.bool_ | None) or value not in allowed:
         raise InputError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}.")
     return value
 

@@ -1,5 +1,6 @@
 """Between tables and what Python users hold: DataFrames, arrays and lists."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,9 +12,12 @@ from bayesgui import words
 from bayesgui.data import limits, roles
 from bayesgui.data.reading.meaning import category_or_text
 from bayesgui.data.table import Column, Role, Table, coded, distinct_names, numbers
+from bayesgui.datasets.schema import Field
 from bayesgui.errors import InputError
 
 _ROLES, _KINDS = "bayesgui.roles", "bayesgui.kinds"  # in a frame's attrs, by column name
+_NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal")
+_NUMERAL = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")  # but not a code such as 007
 
 
 def frame_of(table: Table) -> pd.DataFrame:
@@ -29,24 +33,38 @@ def was_read(data: Any) -> bool:
     return isinstance(data, pd.DataFrame) and _ROLES in data.attrs
 
 
-def table_of(data: Any) -> Table:
-    """Columns without names are numbered, as those of a file without a header are."""
+def table_of(data: Any, needed: Sequence[Field] | None = None) -> Table:
+    """Columns without names are numbered, as those of a file without a header are.
+
+    A named column that cannot be read is passed over, unless it is `needed`; by default, all are.
+    """
     frame = _frame(data)
     limits.check_shape(*frame.shape)
-    named = all(isinstance(name, str) for name in frame.columns)
-    names = distinct_names(
-        frame.columns if named else (f"column {i + 1}" for i in range(frame.shape[1]))
-    )
-    kinds = frame.attrs.get(_KINDS, {})
-    columns = [column_of(n, frame.iloc[:, i], kinds.get(n)) for i, n in enumerate(names)]
-    return Table(
-        "X", tuple(_with_roles(columns, frame.attrs.get(_ROLES, {})) if named else columns)
-    )
+    named = any(isinstance(name, str) for name in frame.columns)
+    numbered = (f"column {place + 1}" for place in range(frame.shape[1]))
+    kinds, columns = frame.attrs.get(_KINDS, {}), []
+    for place, name in enumerate(distinct_names(map(str, frame.columns) if named else numbered)):
+        try:
+            columns.append(column_of(name, frame.iloc[:, place], kinds.get(name)))
+        except InputError:
+            if needed is None or not named or name in (field.name for field in needed):
+                raise
+    read = frame.attrs.get(_ROLES, {})
+    return Table("X", tuple(_with_roles(columns, read) if named and needed is None else columns))
+
+
+def column_for(table: Table, values: Any, name: str) -> Column:
+    """Return the table's column that `values` names, or else make one of them."""
+    if isinstance(values, str):
+        return table.find(values)
+    return column_of(name, vector(values, name, table.rows), "category")
 
 
 def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Column:
     """Make a column by the series' type. Levels keep a categorical's order, or that of the rows."""
     cells = cells.infer_objects()
+    if cells.dtype == object and pd.api.types.infer_dtype(cells) in _NUMBERS:
+        cells = cells.map(float, na_action="ignore").astype("Float64")
     if cells.dtype.kind in "cmM":
         raise InputError(f"{words.quoted(name)} holds {cells.dtype} values; convert it to numbers.")
     if cells.dtype.kind in "iuf":
@@ -62,6 +80,8 @@ def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Co
     places, levels = pd.factorize(np.array([text_of(value) for value in found], object))
     column = coded(name, np.append(places, -1)[codes], levels)
     if kind not in ("category", "text"):
+        if not declared and column.levels and all(map(_NUMERAL.fullmatch, column.levels)):
+            return numbers(name, np.append(np.array(column.levels, float), np.nan)[column.values])
         kind = "category" if declared else category_or_text(column.values, column.levels)
     return replace(column, kind="text") if kind == "text" else column
 

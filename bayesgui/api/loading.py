@@ -44,7 +44,7 @@ def read(
     sheet : a workbook's sheet, by name or by number from 1.
     header : whether the first row holds names.
     rows : the first and last lines of the file to read, from 1; the last may be None.
-    encoding, separator, decimal, quote : each as the character or name itself, such as ";".
+    encoding, separator, decimal, quote : a name or the character, such as "semicolon" or ";".
     missing : the words that mean no value, in place of the usual ones.
     kinds : by column, "number", "category" or "text".
     roles : by column, "input", "label", "weight" or "ignored".

@@ -17,7 +17,7 @@ from bayesgui.notices import Notice
 class Logistic(OneAgainstRest[LogisticModel]):
     """Logistic regression of one class against the rest, by maximum likelihood or MAP.
 
-    X may mix numbers and categories. A category gives a 0/1 term for each value but its first.
+    X may mix numbers and categories. A category gives a 0/1 term for all but its first by name.
     Rows with a missing value are left out of the fit, and get no prediction.
 
     Parameters
@@ -32,7 +32,7 @@ class Logistic(OneAgainstRest[LogisticModel]):
     positive : label or None, default None
         The class whose log-odds are fitted. Of two classes it is by default the one that reads as
         yes, true or 1, or else the rarer. With more it must be given, and the others are pooled as
-        one class, named "not" and the positive class.
+        one class, named "not" and the positive class. Both names are then strings.
 
     Attributes
     ----------

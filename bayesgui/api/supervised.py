@@ -1,6 +1,6 @@
 """What the classifiers and the regressors add to an estimator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayesgui.api import frames
-from bayesgui.api.estimator import Estimator, M
+from bayesgui.api.estimator import Estimator, M, warn
 from bayesgui.arrays import Floats
-from bayesgui.data.table import Table
+from bayesgui.data.table import Column, Table
 from bayesgui.datasets import defaults
 from bayesgui.datasets.schema import class_named
 from bayesgui.datasets.selection import Selection
@@ -19,7 +19,24 @@ from bayesgui.learners.model import Probabilities, Values
 from bayesgui.notices import Notice
 
 
-class Classifier(Estimator[M]):
+class Supervised(Estimator[M]):
+    def _errors(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, Floats, Column]:
+        """Return the (rows,) errors, their counts, which are 0 where there is none, and y."""
+        model, table = self._model(), self._table(X)
+        label, found = model.schema.label, self._apply(X)
+        assert label is not None
+        truth = frames.column_for(table, y, "y")
+        errors, counts = found.errors(label, truth), model.schema.match(table).counts
+        if sample_weight is not None:
+            counts = frames.column_for(table, sample_weight, "sample_weight").values
+        warn(notice for notice in found.scored(label, truth, counts) if notice.kind != "score")
+        counts = np.where(np.isnan(errors), 0, counts)
+        if not counts.any():
+            raise InputError("No row can be scored: each lacks a known label or a prediction.")
+        return np.nan_to_num(errors), counts, label.read(truth)
+
+
+class Classifier(Supervised[M]):
     """A classifier predicts classes and their probabilities.
 
     Attributes
@@ -40,11 +57,9 @@ class Classifier(Estimator[M]):
         return np.ascontiguousarray(self._probabilities(X).probabilities[self._order].T)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the share of rows that are predicted right. Rows with no label are left out."""
-        found = self.predict(X)
-        truth = frames.vector(y, "y", len(found))
-        right = [frames.text_of(a) == frames.text_of(b) for a, b in zip(found, truth, strict=True)]
-        return float(np.average(right, weights=_counted(truth.notna().to_numpy(), sample_weight)))
+        """Return the share that is right, of the rows with a known label and a prediction."""
+        errors, counts, _ = self._errors(X, y, sample_weight)
+        return float(np.average(1 - errors, weights=counts))
 
     def _classes(self, model: M) -> tuple[str, ...]:
         """Return the classes in the order of the model's probabilities."""
@@ -58,13 +73,13 @@ class Classifier(Estimator[M]):
         assert label is not None
         if X is not None and (y is None or isinstance(y, str)):
             y = pd.DataFrame(X).get(label.name)
-        given = {} if y is None else {frames.text_of(v): v for v in pd.unique(np.ravel(y)).tolist()}
-        classes = [given.get(name, name) for name in self._classes(model)]
-        alike = len({isinstance(each, str) for each in classes}) == 1
-        keys = classes if alike else list(map(str, classes))
-        self._order = np.array(sorted(range(len(keys)), key=keys.__getitem__))
-        plain = alike and not isinstance(classes[0], str)
-        self.classes_ = np.array(classes, None if plain else object)[self._order]
+        values = _as_numbers(label.levels) if y is None else pd.unique(np.ravel(y)).tolist()
+        given, names = {frames.text_of(value): value for value in values}, self._classes(model)
+        classes = [given.get(name, name) for name in names]
+        as_text = any(isinstance(each, str) for each in classes)
+        classes = list(names) if as_text else classes
+        self._order = np.array(sorted(range(len(classes)), key=classes.__getitem__))
+        self.classes_ = np.array(classes, object if as_text else None)[self._order]
 
     def _probabilities(self, X: Any) -> Probabilities:
         found = self._apply(X)
@@ -82,14 +97,6 @@ class OneAgainstRest(Classifier[M]):
         self._model()
         return self.classes_[self._order.argmax()]
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the share of labelled rows that are predicted right, with the rest pooled."""
-        label, (rest, positive) = self._model().schema.label, self._classes(self._model())
-        pooled = {name: rest for name in (label.levels if label else ()) if name != positive}
-        truth = frames.vector(y, "y", len(np.atleast_1d(y))).astype(object)
-        named = truth.map(lambda each: pooled.get(frames.text_of(each), each))
-        return super().score(X, named, sample_weight)
-
     def _selection(self, table: Table, label: str) -> Selection:
         column = defaults.label_of(table, Selection(label=label), self._needs())
         if self.positive is None or column is None:
@@ -97,7 +104,7 @@ class OneAgainstRest(Classifier[M]):
         return Selection(label=label, positive=class_named(column, frames.text_of(self.positive)))
 
 
-class Regressor(Estimator[M]):
+class Regressor(Supervised[M]):
     _estimator_type = "regressor"
 
     def predict(self, X: Any) -> Floats:
@@ -108,17 +115,16 @@ class Regressor(Estimator[M]):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R², over the rows that have both a value and a prediction."""
-        found = self.predict(X)
-        truth = frames.vector(y, "y", len(found)).to_numpy(float)
-        known = ~np.isnan(truth + found)
-        weights, truth, found = _counted(known, sample_weight)[known], truth[known], found[known]
-        spread = weights @ (truth - np.average(truth, weights=weights)) ** 2
-        missed = weights @ (truth - found) ** 2
+        errors, counts, truth = self._errors(X, y, sample_weight)
+        values = np.nan_to_num(truth.values)
+        spread = counts @ (values - np.average(values, weights=counts)) ** 2
+        missed = counts @ errors**2
         return float(1 - missed / spread) if spread else float(not missed)
 
 
-def _counted(known: NDArray[np.bool_], sample_weight: Any) -> Floats:
-    weights: Floats = known * (1.0 if sample_weight is None else np.asarray(sample_weight, float))
-    if not weights.any():
-        raise InputError("No row can be scored: each lacks a label or a prediction.")
-    return weights
+def _as_numbers(levels: Sequence[str]) -> list[float]:
+    """Return the numbers that a file's labels stood for, if they all did."""
+    try:
+        return [float(level) for level in levels]
+    except ValueError:
+        return []

@@ -3,6 +3,7 @@
 import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from typing import get_args
 
 from bayesgui.cli import common, fitting
 from bayesgui.datasets.dataset import dataset_of
@@ -25,6 +26,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="fit by MAP, with this Gaussian prior on each slope per standard deviation",
     )
     add("--per-unit", action="store_true", help="SIGMA is per unit of each input")
+    help = "which value of a category has no term: the first by name (the default), or in the file"
+    add("--reference", choices=get_args(logistic.Reference), default="alphabetical", help=help)
 
 
 def run(arguments: Namespace) -> None:
@@ -37,6 +40,7 @@ def run(arguments: Namespace) -> None:
         prior=arguments.prior is not None,
         sigma=arguments.prior or 1.0,
         per_unit=arguments.per_unit,
+        reference=arguments.reference,
     )
     with common.showing_progress():
         if arguments.positive is None:

@@ -55,7 +55,7 @@ def add_arguments(parser: ArgumentParser, *needs: Needs) -> None:
 
 def add_output(parser: ArgumentParser) -> None:
     help = "write the table with its predictions beside it"
-    parser.add_argument("-o", "--output", type=Path, metavar="OUT.csv", help=help)
+    parser.add_argument("-o", "--output", type=_csv_path, metavar="OUT.csv", help=help)
     common.add_force(parser)
 
 
@@ -69,9 +69,9 @@ def read(arguments: Namespace, needs: Needs) -> tuple[Table, Selection]:
         and arguments.save.resolve() == arguments.output.resolve()
     ):
         raise InputError("--save and -o name the same file.")
-    table = common.read(arguments)
     if arguments.weights:
-        table = edits.with_role(table, table.find(arguments.weights).key, "weight")
+        arguments.role.append((arguments.weights, "weight"))
+    table = common.read(arguments)
     label = arguments.label or arguments.y
     numeric = [column for column, kind in arguments.kind if kind == "number"]
     selection = Selection(
@@ -122,7 +122,8 @@ def predict(arguments: Namespace, model: FittedModel, other: Path | Table) -> An
 
 
 def tell(notices: Sequence[Notice]) -> None:
-    outputs.tell(notice.text for notice in notices if notice.kind != "teaching")
+    said = (notice for notice in notices if notice.kind != "teaching")
+    outputs.tell(f"{n.text} {n.remedy.flag}".strip() if n.remedy else n.text for n in said)
 
 
 def _keys(table: Table, references: str | None) -> tuple[str, ...] | None:
@@ -147,6 +148,12 @@ def _check_chosen(table: Table, selection: Selection, needs: Needs, flag: str) -
             raise InputError(f"--x and --y are both {words.quoted(x.name)}; choose two columns.")
         if x.kind not in needs.inputs:
             raise InputError(f"{words.quoted(x.name)} is not a column of numbers.")
+
+
+def _csv_path(text: str) -> Path:
+    if Path(text).suffix.lower() not in ("", ".csv", ".txt"):
+        raise ArgumentTypeError("the predictions are CSV, so the name must end in .csv")
+    return Path(text)
 
 
 def _document_path(text: str) -> Path:

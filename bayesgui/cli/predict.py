@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from bayesgui import catalogue
+from bayesgui import catalogue, files
 from bayesgui.cli import common, fitting, outputs
 from bayesgui.documents import storage
+from bayesgui.errors import InputError
 from bayesgui.writers.text import as_text
 
 
@@ -20,6 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     inputs = arguments.document, arguments.table
     outputs.check_replaceable(arguments.output, inputs, arguments.force)
+    if files.is_document(arguments.table) and not files.is_document(arguments.document):
+        raise InputError("The document comes first: bayesgui predict DOC.bayes TABLE.")
     with common.showing_progress():
         result = storage.load(arguments.document).finished(arguments.topic)
     fitting.tell([notice for notice in result.notices if notice.warning])

@@ -92,7 +92,7 @@ def renamed(table: Table, key: str, name: str) -> Table:
 
 
 def with_role(table: Table, key: str, role: Role) -> Table:
-    """There is at most one label and one weight, so a new one makes the old one an input."""
+    """There is at most one label and one weight, so the old one becomes an input, or is ignored."""
     column = table.column(key)
     if column.role == role:
         return table
@@ -101,7 +101,7 @@ def with_role(table: Table, key: str, role: Role) -> Table:
             f"{words.quoted(column.name)} cannot count rows: counts are whole numbers from 0 up."
         )
     if old := {"label": table.label, "weight": table.weight}.get(role):
-        table = with_column(table, replace(old, role="input"))
+        table = with_column(table, replace(old, role="input" if role == "label" else "ignored"))
     return with_column(table, replace(column, role=role))
 
 

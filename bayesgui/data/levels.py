@@ -49,12 +49,15 @@ def occurring(codes: Ints, count: int) -> Bools:
     return seen[:-1]
 
 
-def small_whole_numbers(column: Column) -> Floats | None:
-    """Return a numeric column's values if they are a few whole numbers that recur, as codes do."""
+def recurring(column: Column) -> Floats | None:
+    """Return a numeric column's values if they are a few that recur, as doses and codes do."""
     found = distinct(column, MOST_CODES) if column.kind == "number" else None
-    if found is None or not 2 <= len(found) <= max(len(column.cells) / 3, 2):
-        return None
-    return found if np.all(found == np.floor(found)) else None
+    return found if found is not None and 2 <= len(found) <= max(len(column.cells) / 3, 2) else None
+
+
+def small_whole_numbers(column: Column) -> Floats | None:
+    found = recurring(column)
+    return found if found is not None and np.all(found == np.floor(found)) else None
 
 
 def are_codes(column: Column) -> bool:
@@ -69,6 +72,7 @@ def are_counts(column: Column) -> bool:
     """Say whether every value is a whole number that is not negative."""
 
     def check(values: NDArray[Any]) -> bool:
-        return bool(np.all(((values >= 0) & (values == np.floor(values))) | column.missing))
+        parts = values[:_GLANCE], values
+        return all(np.all(((p >= 0) & (p == np.floor(p))) | np.isnan(p)) for p in parts)
 
     return column.kind == "number" and column.cells.derived("counts", check)

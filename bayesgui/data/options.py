@@ -1,8 +1,8 @@
 """How to read a table. None means: work it out from the file."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import get_args
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
 
 from bayesgui import words
 from bayesgui.data.table import Kind, Role
@@ -37,18 +37,24 @@ class Options:
     roles: Mapping[str, Role] = field(default_factory=dict)
 
     def checked(self) -> "Options":
-        """Return these options if they make sense, for callers that are not held to a menu."""
+        """Return these options, with marks for their names, if they make sense."""
+        marks = {"separator": SEPARATORS, "decimal": DECIMALS, "quote": QUOTES}
+        spelled: dict[str, Any] = {
+            n: m.get(getattr(self, n), getattr(self, n)) for n, m in marks.items()
+        }
+        found = replace(self, **spelled)
         for name, given, allowed in (
             ("kind", self.kinds.values(), get_args(Kind)),
             ("role", self.roles.values(), get_args(Role)),
-            ("decimal mark", [self.decimal or "."], DECIMALS.values()),
-            ("quote", [self.quote or ""], QUOTES.values()),
+            ("decimal mark", [found.decimal or "."], DECIMALS.values()),
+            ("quote", [found.quote or ""], QUOTES.values()),
         ):
             for value in set(given) - set(allowed):
                 raise InputError(f"A {name} is one of {tuple(allowed)}, not {value!r}.")
-        if self.rows:
-            parse_rows(":".join(str(line or "") for line in self.rows))
-        return self
+        if self.rows is not None:
+            lines = self.rows if isinstance(self.rows, Sequence) else [self.rows]
+            parse_rows(":".join(str(line or "") for line in lines))
+        return found
 
 
 def parse_rows(text: str) -> tuple[int, int | None]:

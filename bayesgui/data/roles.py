@@ -12,21 +12,27 @@ import numpy as np
 from bayesgui.data import levels
 from bayesgui.data.table import Column, Role
 
-_ID_NAME = re.compile(r"(?i:.*[\W_]id|id([\W_].*)?|uuid)|.*[a-z](Id|ID)")
+_PEOPLE = (
+    "subject|participant|respondent|patient|customer|client|user|student|person|member|individual"
+    "|employee|passenger"
+)
+_THINGS = "row|record|case|sample|obs|item|order|product|serial"
+_ID_NAME = re.compile(
+    rf"(?i:.*[\W_]id|id([\W_].*)?|uuid|({_PEOPLE}|{_THINGS})(id|[\W_]?(no\.?|nr|number)))"
+    r"|.*[a-z](Id|ID)"
+)
 # These also name measurements or groups, so the values must bear them out.
 _KEY_NAME = re.compile(
-    r"(?i)names?|row[\W_]?(names?|no|number)?|idx|index|obs|no\.?|nr\.?|number|#|key|case|sample"
-    r"|record|.{4,}id"
+    rf"(?i){_THINGS}|names?|row[\W_]?names?|idx|index|(.*[\W_])?(no|nr)\.?|number|#|key|seq|s/n"
+    r"|unnamed: [\d.]+"
 )
-_PERSON_NAME = re.compile(
-    r"(?i)subject|participant|respondent|patient|customer|client|user|student|person|member"
-)
+_PERSON_NAME = re.compile(f"(?i){_PEOPLE}")
 _CORNERS = ("", "Unnamed: 0")  # how R and pandas head their row names
 _COUNT_NAME = re.compile(r"(?i)freq|frequency|counts?|n")
 # The earlier a name, the surer it is.
 _LABEL_NAMES = (
     *("label", "target", "survived", "outcome", "diagnosis", "class", "response", "species"),
-    *("variety", "quality", "play", "type", "category", "y"),
+    *("variety", "quality", "play", "status", "type", "category", "y"),
 )
 _SERIAL = re.compile(r"(\D*)\d+")
 _MOST_CLASSES = 30
@@ -46,7 +52,7 @@ def assign(
     if len(guessed) == 2 and kinds == [("category", "input"), ("text", "ignored")]:
         roles = dict.fromkeys(columns, "input")  # short texts beside a label are what predicts it
     if "weight" not in roles.values():
-        counts = _frequencies([column for column in columns if roles[column] != "ignored"])
+        counts = frequencies([column for column in columns if roles[column] != "ignored"])
         if counts and counts in guessed:
             roles[counts] = "weight"
     if "label" not in roles.values():
@@ -70,18 +76,26 @@ def ids(columns: Sequence[Column], headings: Sequence[str]) -> list[bool]:
 
 def is_id(column: Column, name: str) -> bool:
     """Say whether the name and the values make an id, wherever the column stands."""
-    if column.kind == "text" and _are_codes(column):
-        return True
+    serial_texts = column.kind == "text" and _are_codes(column)
+    return serial_texts or is_key(column, name)
+
+
+def is_key(column: Column, name: str) -> bool:
+    """Say whether it is an id by its name or its serial numbers, so that a repeat is one thing."""
     if column.kind == "number" and not _whole(column):
         return False
-    if _ID_NAME.fullmatch(name) and column.kind != "text":
-        return True
+    if len(column.cells) > 2 and levels.count(column, 2) == 2:
+        return False  # a flag, such as "Has ID"
+    if _ID_NAME.fullmatch(name):
+        return column.kind != "text" or _are_codes(column)
     many = levels.count(column, levels.MOST_CODES) is None
-    if _PERSON_NAME.fullmatch(name) and column.kind != "text" and many:
+    if _PERSON_NAME.fullmatch(name) and many and column.kind != "text":
         return column.kind == "number" or _serial(column) or len(column.levels) > _MOST_CLASSES
-    if any(pattern.fullmatch(name) for pattern in (_ID_NAME, _KEY_NAME, _PERSON_NAME)):
-        return _all_different(column)
-    return column.kind == "category" and len(column.levels) > _MOST_CLASSES and _serial(column)
+    if _KEY_NAME.fullmatch(name) or _PERSON_NAME.fullmatch(name):
+        return _all_different(column) or (many and (_counts_up(column) or _serial(column)))
+    if name.lower().endswith("id"):  # as "prepaid" does too
+        return _all_different(column) and _counts_up(column)
+    return len(column.levels) > _MOST_CLASSES and _serial(column)
 
 
 def _is_row_names(first: Column, headings: Sequence[str]) -> bool:
@@ -93,8 +107,13 @@ def _is_row_names(first: Column, headings: Sequence[str]) -> bool:
         return corner and _whole(first)
     if rows < 10 or len(headings) < 3 or not _all_different(first):
         return False
-    low, high = first.values.min(), first.values.max()
-    return bool((low in (0, 1) and high - low == rows - 1) or (not name and low >= _LEAST_SERIAL))
+    return _counts_up(first) or bool(not name and first.values.min() >= _LEAST_SERIAL)
+
+
+def _counts_up(column: Column) -> bool:
+    """Say whether its values are all the whole numbers from 0 or 1 to some end, in any order."""
+    found = np.unique(column.values)
+    return column.kind == "number" and bool(found[0] in (0, 1) and np.all(np.diff(found) == 1))
 
 
 def _whole(column: Column) -> bool:
@@ -122,15 +141,16 @@ def _serial(column: Column) -> bool:
     return len(prefixes) == 1 and None not in prefixes
 
 
-def _frequencies(columns: Sequence[Column]) -> Column | None:
+def frequencies(columns: Sequence[Column]) -> Column | None:
     """Return the counts of a contingency table: a row for each combination of categories."""
-    others = [column for column in columns if column.kind == "category"]
-    rest = [column for column in columns if column.kind != "category"]
-    if len(others) < 2 or len(rest) != 1 or not _COUNT_NAME.fullmatch(rest[0].name):
+    counts = next((column for column in columns if _COUNT_NAME.fullmatch(column.name)), None)
+    others = [column for column in columns if column is not counts]
+    if counts is None or len(others) < 2 or not levels.are_counts(counts):
+        return None
+    if not all(c.kind == "category" or levels.small_whole_numbers(c) is not None for c in others):
         return None
     combinations = np.unique([column.values for column in others], axis=1)
-    once = combinations.shape[1] == len(rest[0].cells)
-    return rest[0] if once and levels.are_counts(rest[0]) else None
+    return counts if combinations.shape[1] == len(counts.cells) else None
 
 
 def _classes(column: Column) -> int:

@@ -16,7 +16,7 @@ from bayesgui.data import levels, limits, roles
 from bayesgui.data.table import Column, Table
 from bayesgui.datasets import defaults
 from bayesgui.datasets.omissions import column_notices, names, row_notices
-from bayesgui.datasets.schema import Schema, field_of
+from bayesgui.datasets.schema import Field, Schema, field_of
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError
 from bayesgui.notices import Notice, Remedy
@@ -77,7 +77,7 @@ class Dataset:
     def group(self) -> Column | None:
         """An id that several rows share, such as a customer's. No fold may part them."""
         for column in self.table.columns:
-            if column.role == "ignored" and roles.is_id(column, column.name):
+            if column.role == "ignored" and roles.is_key(column, column.name):
                 known = column.values[~column.missing]
                 if len(np.unique(known)) < len(known):
                     return column
@@ -102,7 +102,8 @@ class Dataset:
         uncounted = tuple(key for key in unlabelled if not weight or key != weight.key)
         used = set(self.keys)
         layouts = every, unlabelled, uncounted, tuple(key for key in every if key in used)
-        return Schema(inputs, label, layouts, self.table.unnamed, self.needs.holes)
+        counts = Field(weight.key, weight.name, "number") if weight else None
+        return Schema(inputs, label, counts, layouts, self.table.unnamed, self.needs.holes)
 
     def values(self, column: Column) -> NDArray[Any]:
         """Return a column's cells in `rows`: the same array each time, and no copy if possible."""
@@ -303,5 +304,6 @@ def _offer(inputs: Sequence[Column], selection: Selection, needs: Needs) -> list
     if not found:
         return []
     chosen = replace(selection, kinds=(*selection.kinds, *((c.key, "category") for c in found)))
+    flag = "--kind COL=category makes one a category."
     text = f"Read as measurements, though they are a few whole numbers: {names(found)}."
-    return [Notice(text, "data", remedy=Remedy("Make them categories", {"data": chosen}))]
+    return [Notice(text, "data", remedy=Remedy("Make them categories", {"data": chosen}, flag))]

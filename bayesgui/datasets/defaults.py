@@ -25,7 +25,7 @@ def label_of(table: Table, selection: Selection, needs: Needs) -> Column | None:
     """Return the column to predict, as the table holds it."""
     if needs.label is None:
         return None
-    if selection.label in table.by_key:
+    if selection.label in table.by_key and table.column(selection.label).role != "weight":
         return table.column(selection.label)
     if needs.label == "number":
         return _response(table, selection)
@@ -64,6 +64,8 @@ def _rarest(table: Table, label: Column) -> str:
 def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Column], Omitted]:
     """Return the inputs as the table holds them, and the other columns by why they are out."""
     label, chosen = label_of(table, selection, needs), selection.inputs
+    if table.weight and chosen == (table.weight.key,):
+        chosen = None  # the only input has become the counts
     reasons: dict[Column, str] = {}
     candidates = [c for c in table.columns if c is not label and c.role != "weight"]
     for column in candidates:
@@ -140,7 +142,7 @@ def _response(table: Table, selection: Selection) -> Column | None:
     if len(others) < 2:
         return None
     x = _x_first(others)[0]
-    lone = [levels.small_whole_numbers(column) is None for column in others[:2]] == [True, False]
+    lone = [levels.recurring(column) is None for column in others[:2]] == [True, False]
     return x if lone and x.name.casefold() != "x" else next(c for c in others if c is not x)
 
 
@@ -152,7 +154,7 @@ def _x_first(columns: Sequence[Column]) -> list[Column]:
 
 
 def _measurements_first(columns: Sequence[Column]) -> list[Column]:
-    return sorted(columns, key=lambda column: levels.small_whole_numbers(column) is not None)
+    return sorted(columns, key=lambda column: levels.recurring(column) is not None)
 
 
 def _unusable(column: Column, selection: Selection, needs: Needs) -> str:

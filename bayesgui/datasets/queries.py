@@ -26,10 +26,15 @@ def read_queries(path: Path, options: Options, schema: Schema) -> Table:
         return _messages(source, options, schema)
     if options.header is None:
         with suppress(InputError):
-            table = read(source, replace(options, header=not schema.unnamed)).table
-            if schema.counterparts(table):
-                note = f"{words.quoted(table.name)} is read without a header, like the first table."
-                return replace(table, notes=(*table.notes, note)) if schema.unnamed else table
+            bare = read(source, replace(options, header=False)).table
+            is_row = schema.could_be_cells([column.cell(0) for column in bare.columns])
+            if schema.unnamed and is_row and schema.counterparts(bare):
+                note = f"{words.quoted(bare.name)} is read without a header, like the first table."
+                return replace(bare, notes=(*bare.notes, note))
+            guessed = guessed or (bare if is_row else None)
+            named = read(source, replace(options, header=True)).table
+            if not schema.unnamed and schema.counterparts(named):
+                return named
     return guessed or read(source, options).table  # matching it, or reading it, says what is wrong
 
 

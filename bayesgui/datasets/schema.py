@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui import words
-from bayesgui.arrays import Bools
-from bayesgui.data.levels import occurring
+from bayesgui.arrays import Bools, Floats
+from bayesgui.data.levels import are_counts, occurring
 from bayesgui.data.table import MISSING, Column, Kind, Table, coded, numbers
 from bayesgui.datasets.omissions import names, which_rows
 from bayesgui.errors import InputError
 from bayesgui.notices import Notice
 
 _LARGEST = 1e100
+_TRUTHS = {"true": "1", "false": "0"}
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Matched:
 
     inputs: tuple[Column, ...]  # one for each of the schema's; an absent one is all missing
     label: Column | None  # theirs, as they hold it
+    counts: Floats  # (rows,) how often each row counts
     notices: tuple[Notice, ...]
 
 
@@ -77,6 +79,7 @@ class Matched:
 class Schema:
     inputs: tuple[Field, ...]
     label: Field | None
+    weight: Field | None
     # The keys of the first table's columns: all, and then without those that a second may lack.
     layouts: tuple[tuple[str, ...], ...]
     unnamed: bool  # whether that table had no header
@@ -84,7 +87,7 @@ class Schema:
 
     def counterparts(self, other: Table) -> dict[str, Column]:
         """Return their columns by our keys: by name, or by place if neither has a header."""
-        fields = (*self.inputs, *([self.label] if self.label else []))
+        fields = (*self.inputs, *filter(None, (self.label, self.weight)))
         if self.unnamed and other.unnamed:
             keys = next((keys for keys in self.layouts if len(keys) == len(other.columns)), ())
             return dict(zip(keys, other.columns, strict=False))
@@ -124,7 +127,16 @@ class Schema:
             text = f"{outcome} where {names(holed, 'or')} is missing: {which_rows(incomplete)}."
             notices.append(Notice(text, "match"))
         label = theirs.get(self.label.key) if self.label else None
-        return Matched(tuple(inputs), label, tuple(notices))
+        weight = other.weight or (theirs.get(self.weight.key) if self.weight else None)
+        counted = weight is not None and are_counts(weight)
+        counts = np.nan_to_num(weight.values) if weight and counted else np.ones(other.rows)
+        return Matched(tuple(inputs), label, counts, tuple(notices))
+
+    def could_be_cells(self, texts: Sequence[str]) -> bool:
+        """Say whether a line of these texts would be a row, and not a header."""
+        values = {_plain(level) for field in self.inputs for level in field.levels}
+        numeric = any(field.kind == "number" for field in self.inputs)
+        return any(_plain(t) in values or (numeric and not math.isnan(_number(t))) for t in texts)
 
     def _why_unmatched(self, other: Table, absent: Sequence[Field]) -> str:
         title = words.quoted(other.name)
@@ -133,7 +145,8 @@ class Schema:
                 f"Neither table has a header, so columns match by place; but {title} has "
                 f"{len(other.columns):,}, and the first table has {len(self.layouts[0]):,}."
             )
-        if other.unnamed:
+        found = [column.name for column in other.columns]
+        if other.unnamed or (len(absent) == len(self.inputs) and self.could_be_cells(found)):
             return f"{title} has no header, so {names(absent)} cannot be found. Add a row of names."
         if self.unnamed:
             return f"{title} has a header and the first table has none, so no columns match."
@@ -149,7 +162,7 @@ def _described(column: Column, marked: Bools) -> list[str]:
 
 def _number(text: str) -> float:
     try:
-        value = float(text)
+        value = float(_TRUTHS.get(text.strip().casefold(), text))
     except ValueError:
         return math.nan
     return value if math.isfinite(value) else math.nan

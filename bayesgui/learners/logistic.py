@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -24,6 +25,9 @@ SIGMAS = (1e-6, 1e6)
 EVEN_ODDS = 1e-9  # log-odds nearer to 0 are within the fit's own error of it
 _MOST_ENTRIES = 200_000_000
 
+# Which value of a category has no term: the first by name, as in R, or the first in the file.
+Reference = Literal["alphabetical", "first"]
+
 NEEDS = Needs(
     "Logistic regression",
     "positive",
@@ -39,6 +43,7 @@ class Options:
 
     prior_sigma: float | None = None
     per_unit: bool = False  # sigma is per unit of a term, not per standard deviation
+    reference: Reference = "alphabetical"
 
     @property
     def method(self) -> str:
@@ -128,7 +133,7 @@ def fit(dataset: Dataset, options: Options) -> Fit:
             f"No row in use has {words.quoted(dataset.label.name)} equal to "
             f"{words.quoted(dataset.positive)}, and a fit needs rows of both kinds."
         )
-    features, notices = _features(dataset), []
+    features, notices = _features(dataset, options.reference), []
     data, precision = design([each.values for each in features], is_positive), None
     if options.prior_sigma is not None:
         variances = np.ones(len(features)) if options.per_unit else data.std**2
@@ -143,7 +148,7 @@ def fit(dataset: Dataset, options: Options) -> Fit:
         )
     found = newton.fit(data, precision)
     if found.separation:
-        notices.insert(0, _separated(found.separation, features, is_positive))
+        notices.insert(0, _separated(found.separation, dataset, is_positive))
     elif not found.converged:
         text = "The fit did not settle: some inputs are nearly the same. Leave one out, or use MAP."
         notices.insert(0, Notice(text, "convergence", warning=True))
@@ -181,8 +186,8 @@ def require_two_classes(dataset: Dataset, setting: str) -> None:
         )
 
 
-def _features(dataset: Dataset) -> list[Feature]:
-    """Return a feature for each number, and for each value of a category but its first."""
+def _features(dataset: Dataset, reference: Reference) -> list[Feature]:
+    """Return a feature for each number, and for each value of a category but the reference."""
     terms = []
     for field in dataset.schema.inputs:
         if field.kind == "number":
@@ -190,6 +195,8 @@ def _features(dataset: Dataset) -> list[Feature]:
         seen = [
             (code, level) for code, level in enumerate(field.levels) if code not in field.unseen
         ]
+        if reference == "alphabetical":
+            seen.sort(key=lambda pair: (pair[1].casefold(), pair[1]))
         terms += [
             Term(f"{field.key} = {level}", f"{field.name} = {level}", field.key, code)
             for code, level in seen[1:]
@@ -204,15 +211,17 @@ def _features(dataset: Dataset) -> list[Feature]:
     return [Feature(term, term.values(cells[term.column])) for term in terms]
 
 
-def _separated(kind: Separation, features: Sequence[Feature], is_positive: Bools) -> Notice:
+def _separated(kind: Separation, dataset: Dataset, is_positive: Bools) -> Notice:
     """Say that there is no finite fit, and name any values of categories that are the cause."""
     how = "separable" if kind == "complete" else "partly separable"
     text = f"The classes are {how}, so there is no finite ML fit: steeper is always better."
-    pure = [
-        words.quoted(each.term.name)
-        for each in (features if kind == "partial" else ())
-        if each.term.code is not None and each.values @ is_positive in (0, each.values.sum())
-    ]
+    pure = []
+    for column in dataset.inputs if kind == "partial" else ():
+        if column.kind == "category":
+            codes = dataset.values(column)
+            rows, positives = np.bincount(codes), np.bincount(codes, is_positive)
+            alone = np.flatnonzero((rows > 0) & ((positives == 0) | (positives == rows)))
+            pure += [words.quoted(f"{column.name} = {column.levels[code]}") for code in alone]
     if pure:
         text += f" Values found in just one class: {words.listed(pure, 2)}."
     return Notice(text, "fit", warning=True, advice="The MAP fit is finite: use that instead.")

@@ -37,9 +37,13 @@ class Predictions(ABC):
         """Say what the answers themselves call for."""
         return []
 
-    def scored(self, label: Field, truth: Column) -> list[Notice]:
+    @abstractmethod
+    def errors(self, label: Field, truth: Column) -> Floats:
+        """Return each row's error against its own label, or NaN if it cannot be scored."""
+
+    @abstractmethod
+    def scored(self, label: Field, truth: Column, counts: Floats) -> list[Notice]:
         """Say how the answers compare with the table's own labels."""
-        return []
 
     def beside(self, table: Table, schema: Schema, what: str = "predictions") -> Table:
         extra = (numbers(title, values) for title, values in self.extra.items())
@@ -58,13 +62,17 @@ class Values(Predictions):
     def plain(self) -> dict[str, object]:
         return {"values": self.values}
 
-    def scored(self, label: Field, truth: Column) -> list[Notice]:
-        errors = label.read(truth).values - self.values
-        errors = errors[~np.isnan(errors)]
-        if not len(errors):
+    def errors(self, label: Field, truth: Column) -> Floats:
+        errors: Floats = label.read(truth).values - self.values
+        return errors
+
+    def scored(self, label: Field, truth: Column, counts: Floats) -> list[Notice]:
+        errors = self.errors(label, truth)
+        counts, errors = counts[~np.isnan(errors)], errors[~np.isnan(errors)]
+        if not counts.any():
             return []
-        error = words.number(float(np.hypot.reduce(errors) / np.sqrt(len(errors))))
-        rows = words.counted(len(errors), "labelled row")
+        error = words.number(float(np.hypot.reduce(errors * np.sqrt(counts / counts.sum()))))
+        rows = words.counted(int(counts.sum()), "labelled row")
         return [Notice(f"The root mean squared error on its {rows} is {error}.", "score")]
 
 
@@ -100,7 +108,14 @@ class Probabilities(Predictions):
         text = f"Classes tie, and the first is given, in {which_rows(self.ties)}."
         return [Notice(text, "fit")] if self.ties.any() else []
 
-    def scored(self, label: Field, truth: Column) -> list[Notice]:
+    def errors(self, label: Field, truth: Column) -> Floats:
+        """Return 1 for each row that is predicted wrong, and 0 for each that is right."""
+        codes, places = label.read(truth).values, {c: i for i, c in enumerate(self.classes)}
+        other = -2 if self.pooled is None else self.pooled
+        wanted = np.array([*(places.get(name, other) for name in label.levels), -2])[codes]
+        return np.where((codes < 0) | (self.chosen < 0), np.nan, wanted != self.chosen)
+
+    def scored(self, label: Field, truth: Column, counts: Floats) -> list[Notice]:
         codes, notices = label.read(truth).values, []
         unknown = (codes < 0) & ~truth.missing
         if unknown.any():
@@ -113,15 +128,14 @@ class Probabilities(Predictions):
                 f"are {words.listed(map(words.quoted, seen))}."
             )
             notices.append(Notice(text, "match", warning=True))
-        if labelled := int(np.count_nonzero(codes >= 0)):
-            places = {name: place for place, name in enumerate(self.classes)}
-            other = -2 if self.pooled is None else self.pooled
-            wanted = np.array([*(places.get(name, other) for name in label.levels), -2])[codes]
-            right, rows = (
-                np.count_nonzero(wanted == self.chosen),
-                words.counted(labelled, "labelled row"),
+        errors = self.errors(label, truth)
+        if scored := int(counts[~np.isnan(errors)].sum()):
+            rows = words.counted(scored, "labelled row")
+            some = " that have a prediction" if (self.chosen[codes >= 0] < 0).any() else ""
+            text = (
+                f"The model is right about {int(counts[errors == 0].sum()):,} of its {rows}{some}."
             )
-            notices.append(Notice(f"The model is right about {right:,} of its {rows}.", "score"))
+            notices.append(Notice(text, "score"))
         return notices
 
 
@@ -139,5 +153,7 @@ class FittedModel(ABC):
         """Match any table's columns, predict, and say all that the user should know."""
         matched, label = self.schema.match(table), self.schema.label
         found = self.predict(matched.inputs)
-        score = found.scored(label, matched.label) if label and matched.label else []
+        score = (
+            found.scored(label, matched.label, matched.counts) if label and matched.label else []
+        )
         return replace(found, notices=(*matched.notices, *found.notices, *found.remarks(), *score))

@@ -63,7 +63,11 @@ class PageModel(Generic[S, R]):
             self.live.select(rows)
 
     def _current(self) -> bool:
-        return self.live.up_to_date and self.live.result is self.result
+        """A run that has only stepped on, as it does during Play, keeps its rows and its parts."""
+        live, shown = self.live, self.result.spec
+        if live.result is not self.result or live.table is not self.table:
+            return False
+        return live.up_to_date or live.topic.go_to(shown, live.spec.step) == live.spec
 
     def _admits(self, text: str, merge: bool) -> bool:
         live = self.live

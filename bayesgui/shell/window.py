@@ -129,6 +129,9 @@ class Window(QMainWindow):
         self.tabs.crown(strip)
         return strip
 
+    def after_edits(self, then: Callable[[], object]) -> None:
+        self._services.settled(("edit",), then)
+
     def switch_data(self) -> None:
         if not self.tab.model.table_in_use.columns:
             self.status.announce("This view uses no table.")
@@ -151,7 +154,7 @@ class Window(QMainWindow):
             self.recovery.keep_now()
             then()
 
-        self._services.settled(("edit",), keep)
+        self.after_edits(keep)
 
     def report_crash(self, error: BaseException) -> None:
         """Show an error that is our fault. Documents are immutable, so the work is still whole."""

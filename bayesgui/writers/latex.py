@@ -6,6 +6,7 @@ from bayesgui.writers.blocks import Block, Facts, Formula, Heading, Paragraph, R
 from bayesgui.writers.latex_text import escaped
 
 _ROOM = 88  # characters across the page, in a table's type
+_SHORT = 15  # rows of a table that is kept on one page
 _HEADINGS = {1: "section*", 2: "subsection*", 3: "subsubsection*"}
 _PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage{amsmath,amssymb,graphicx,iftex,longtable}
@@ -52,6 +53,8 @@ def _parts(block: Block) -> Iterator[str]:
 def _table(rows: Rows) -> str:
     """A table breaks across pages under its headings, and a long cell across lines."""
     head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows.cells)
+    held = 0 if len(body) <= _SHORT else len(body) - 3  # from here on, no page ends between rows
+    body[held:-1] = [f"{line}*" for line in body[held:-1]]
     columns = "".join(
         r"p{0.46\linewidth}" if width > _ROOM // 2 else "r" if right else "l"
         for width, right in zip(rows.widths(), rows.numeric, strict=True)

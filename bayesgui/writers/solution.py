@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from bayesgui import words
 from bayesgui.data import edits
 from bayesgui.data.table import Table
@@ -70,15 +72,17 @@ def listings(result: AnyResult, part: str, most: int) -> Iterator[Block]:
 
 
 def _data(dataset: Dataset | None) -> Iterator[Block]:
+    """Yield the rows in use. One that counts as several is listed once, with its count."""
     if dataset is not None:
-        count, table = len(dataset.rows), dataset.table
-        most = count if count <= _SMALL else _SMALL // 2
-        columns = [*dataset.inputs, *([] if dataset.target is None else [dataset.label])]
-        used = edits.taken(replace(table, columns=tuple(columns)), dataset.rows[:most])
-        numbered = edits.numbered(used, dataset.rows[:most])
+        table = dataset.table
+        rows = np.unique(dataset.rows) if table.weight else dataset.rows
+        most = len(rows) if len(rows) <= _SMALL else _SMALL // 2
+        columns = (*dataset.inputs, *filter(None, (dataset.target, table.weight)))
+        used = edits.taken(replace(table, columns=columns), rows[:most])
+        numbered = edits.numbered(used, rows[:most])
         exactly = {column.name: words.exact for column in numbered.columns}
         listing = Listing("the data", lambda: numbered, formats=exactly)
-        yield from rows_of(listing, numbered, most, count)
+        yield from rows_of(listing, numbered, most, len(rows))
 
 
 def _worked(caption: str, working: Working) -> Iterator[Block]:

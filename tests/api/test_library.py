@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -127,3 +128,24 @@ if "fork" in multiprocessing.get_all_start_methods():
 """
     done = subprocess.run([sys.executable, "-c", script, tmp_path / "a.csv"], timeout=120)
     assert done.returncode == 0
+
+
+def test_labels_are_scored_however_they_are_written(command, tmp_path):
+    frame = pd.DataFrame({"a": POINTS[:, 0], "sick": CLASSES, "when": pd.Timestamp(0)})
+    frame[["a", "sick"]].to_csv(tmp_path / "a.csv", index=False)
+    assert command("naive-bayes", tmp_path / "a.csv", "--save", tmp_path / "a.bayes")[0] == 0
+    model = bayesgui.load(tmp_path / "a.bayes")
+    right = np.mean(model.predict(frame) == CLASSES)
+    assert model.score(frame, "sick") == model.score(frame, CLASSES == 1) == pytest.approx(right)
+    assert right > 0.8
+
+
+@pytest.mark.parametrize("held_as", [str, Decimal, lambda value: pd.NA if value > 3 else value])
+def test_numbers_held_as_objects_are_numbers(held_as):
+    X = np.array([[held_as(round(value, 3))] for value in POINTS[:, 0].tolist()], object)
+    assert bayesgui.NaiveBayes().fit(X, CLASSES).numeric_inputs_ == ["column 1"]
+
+
+def test_a_contingency_table_is_fitted_and_scored_by_its_counts():
+    frame = pd.DataFrame({"a": list("xxyy"), "b": list("pqpq"), "Freq": [8, 2, 1, 9]})
+    assert bayesgui.NaiveBayes().fit(frame, "b").score(frame, "b") == 17 / 20

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PySide6.QtWidgets import QComboBox
 
 import bayesgui
 from bayesgui import caches, catalogue
@@ -264,3 +265,62 @@ def test_an_exported_table_holds_the_reports_numbers(app, topic, preset, tmp_pat
                 cells = [float(row[place] or "nan") for row in rows]
                 finite = np.where(np.isfinite(column.values), column.values, np.nan)
                 np.testing.assert_array_equal(cells, finite)
+
+
+@pytest.mark.parametrize("flags", [(), ("--prior", 0.1), ("--prior", 1, "--per-unit")])
+def test_a_logistic_fit_does_not_depend_on_the_order_of_rows(command, flags, tmp_path):
+    rows = [[*row[:3], "abc"[i % 3], *row[4:]] for i, row in enumerate(people(59))]
+    tables = written(tmp_path / "a.csv", rows), written(tmp_path / "b.csv", rows[::-1])
+    one, other = (json.loads(command("cross-entropy", t, "--json", *flags)[1]) for t in tables)
+    assert one["columns"] == other["columns"]
+    assert one["coefficients"] == pytest.approx(other["coefficients"])
+
+
+def test_a_second_tables_score_counts_its_rows_and_skips_those_without_an_answer(command, train):
+    rows = [
+        ["1", "190", "190", "north", "0", "lost", "5"],
+        ["2", "190", "190", "north", "0", "kept", "2"],
+    ]
+    rows.append(["3", "", "190", "north", "0", "kept", "9"])
+    counted = written(
+        train.with_name("a.csv"), [[*row, "1"] for row in people()], [*HEADER, "times"]
+    )
+    other = written(train.with_name("b.csv"), rows, [*HEADER, "times"])
+    said = predicted(command, "logistic", counted, other, "--weights", "times")[1]
+    assert "right about 5 of its 7 labelled rows that have a prediction" in said
+
+
+@pytest.mark.parametrize("lines", [1, 2])
+def test_a_few_lines_of_categories_without_a_header_are_told_so(command, train, new, lines):
+    new.write_text("north,0\n" * lines)
+    assert "has no header" in command("naive-bayes", train, "--predict", new)[2]
+
+
+def test_a_header_is_never_predicted_as_a_row(command, tmp_path):
+    rows = [row[1:3] for row in people()]
+    first, second = written(tmp_path / "a.csv", rows, None), written(tmp_path / "b.csv", rows, "uv")
+    status, _, said = command("least-squares", first, "--predict", second)
+    assert status == 2 and "has a header and the first table has none" in said
+
+
+@pytest.mark.parametrize("topic", ["naive-bayes", "cross-entropy", "version-space"])
+def test_a_solution_lists_a_counted_row_once_with_its_count(topic, tmp_path):
+    rows = [["a", "yes", "500"], ["a", "no", "20"], ["b", "yes", "7"], ["b", "no", "300"]]
+    table, found = (
+        read_table(written(tmp_path / "a.csv", rows, ["x", "y", "Freq"])),
+        catalogue.topic(topic),
+    )
+    spec = found.with_table(found.opening, "table:1", table)
+    assert "| 4 | b | no | 300 |" in as_markdown(worked_solution("", found, spec, table))
+
+
+def test_the_counts_control_offers_only_what_can_count_and_gives_the_column_back(app, tmp_path):
+    counted = [[*row, str(i % 4)] for i, row in enumerate(people())]
+    in_the_window(app, "naive Bayes", written(tmp_path / "a.csv", counted, [*HEADER, "times"]))
+    app.push("Columns")
+    box, keys = app.find("Counts", QComboBox), app.result.dataset.keys
+    assert [box.itemText(i) for i in range(1, box.count())] == ["flag", "times"]
+    app.choose("Counts", "times")
+    assert len(app.result.dataset.rows) == 90
+    app.choose("Counts", "One for each row")
+    assert (app.result.dataset.keys, len(app.result.dataset.rows)) == (keys, 60)

@@ -215,3 +215,33 @@ def test_quitting_waits_for_an_export_that_waits_for_the_fit(app, tmp_path):
         app.do("quit")
     app.settle()
     assert app.dialogs.path.exists() and not app.window.isVisible()
+
+
+def test_a_drag_during_play_is_live_though_a_step_is_being_solved(app):
+    plot = app.go("em").page.canvas.plot
+    with app.lagging():
+        app.do("play")
+        app.drag(plot, app.page.centres.places[0], (3, 70))
+    assert app.result.means[0] == pytest.approx((3, 70), abs=0.2)
+
+
+def test_undo_takes_back_the_last_cell_typed_though_it_is_queued(app):
+    last = app.go("em").result.means[1, 0]
+    with app.lagging():
+        app.click_cell(app.page.table, 0, 2)
+        for text, key in (("2", "Tab"), ("55", "Tab"), ("4", "Return")):
+            QApplication.focusWidget().setText(text)
+            app.press(key)
+        app.do("undo")
+    assert app.result.means.ravel()[:3] == pytest.approx([2, 55, last])
+
+
+def test_a_stroke_ends_when_another_table_arrives(app):
+    plot = app.go("em").page.canvas.plot
+    app.push("Spray")
+    with app.lagging():
+        app.use(OTHER)
+        app.mouse(plot, QEvent.Type.MouseButtonPress, (3, 70))
+    app.mouse(plot, QEvent.Type.MouseMove, (1, 0))
+    app.mouse(plot, QEvent.Type.MouseButtonRelease, (1, 0), NONE)
+    assert app.model.table.rows == OTHER.rows

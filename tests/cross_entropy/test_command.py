@@ -51,7 +51,7 @@ def test_the_titanic_is_fitted_with_its_categories(command, corpus):
     path = corpus / "text" / "titanic_kaggle.csv"
     answer = json.loads(command("cross-entropy", path, "--json")[1])
     assert (answer["label"], answer["positive"], answer["rows"]) == ("Survived", "1", 712)
-    assert "Sex = female" in answer["columns"]
+    assert "Sex = male" in answer["columns"]
     frame = pd.read_csv(path).dropna(subset=["Age", "Embarked"])
     terms = pd.get_dummies(frame, prefix_sep=" = ", columns=["Sex", "Embarked"])[answer["columns"]]
     assert answer["coefficients"] == approx(oracle(terms.to_numpy(float).T, frame.Survived))

@@ -59,7 +59,7 @@ def test_several_classes_need_a_positive_one():
     with pytest.raises(ValueError, match=r"3 classes.*positive"):
         bayesgui.Logistic().fit(x.T, three)
     pooled, binary = bayesgui.Logistic(positive=2).fit(x.T, three), bayesgui.Logistic().fit(x.T, y)
-    assert pooled.classes_.tolist() == [2, "not 2"]
+    assert pooled.classes_.tolist() == ["2", "not 2"]
     assert pooled.coef_ == approx(binary.coef_)
     assert pooled.score(x.T, three) == binary.score(x.T, y)
 

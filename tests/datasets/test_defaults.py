@@ -62,6 +62,22 @@ GUESSES = {
     "a repeated id": ("customer,noise,class", VISITS, "ignored input label"),
     "serial codes": ("who,noise,class", VISITS, "ignored input label"),
     "a counter": ("obs,a,b", COUNTED, "ignored input input"),
+    "a counter by any name": ("Sl.No,a,b", COUNTED, "ignored input input"),
+    "amounts and flags": (
+        "a,prepaid,Has ID,b",
+        [(a, 37 * i + 5, i % 2, b) for i, a, b in COUNTED],
+        "input input input input",
+    ),
+    "coded categories beside counts": (
+        "Class,Sex,Age,Survived,Freq",
+        [(c, x, a, int(s == "Yes"), n) for _, c, x, a, s, n in TITANIC],
+        "input input input label weight",
+    ),
+    "R's header over categories": (
+        ",a,b,use",
+        [r[:4] for r in TITANIC],
+        "ignored input input label",
+    ),
     "days are data": ("day,a,b", COUNTED, "input input input"),
 }
 

@@ -265,4 +265,4 @@ def test_a_count_of_three_is_three_rows(noise):
     one, other = solved(counted, noise=noise), solved(rows(0, 2, 2, 2, 3, 3), noise=noise)
     assert one.sizes.each(6) == other.sizes.each(6)
     assert one.posterior.predictive == pytest.approx(other.posterior.predictive)
-    assert one.working.title == "Example 4 is positive"
+    assert one.working.title == "Row 4 is positive"

@@ -146,5 +146,5 @@ def test_an_answer_follows_a_row_that_counts_several_times(tab):
     tab.press("Right")
     tab.click_cell(tab.page.query, 0, 1)
     tab.push("Add as yes")
-    assert (tab.result.step, tab.result.working.title) == (4, "Example 2 is positive")
+    assert (tab.result.step, tab.result.working.title) == (4, "Row 2 is positive")
     assert size(tab) == "2"

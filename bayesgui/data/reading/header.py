@@ -26,7 +26,8 @@ def judge(row: Row, below: Sequence[Row], pattern: Pattern) -> Verdict:
     if numbers:
         return _judge_numbers(row, below, pattern, worded=others > 0 or never > again)
     if pattern.numeric:
-        return Verdict(False, True)  # only gaps where the numbers go
+        # Only gaps where the numbers go: a row with holes, or the corner over R's row numbers.
+        return Verdict(never > again and not row[0], True)
     usual = any(
         USUAL_NAME.fullmatch(cell) and all(cell not in other for other in below) for cell in row
     )

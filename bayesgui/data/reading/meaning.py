@@ -60,6 +60,9 @@ def interpret(cells: RawCells, options: Options) -> tuple[Table, Options]:
         declared = replace(heading, name=name, kind=kinds.get(place, heading.kind))
         columns.append(_column(declared, cells.columns[index], conventions, notes))
     given = [_usable_role(c, h.role, notes) for c, h in zip(columns, headings, strict=True)]
+    for which, role in options.roles.items():  # counts are known before the label is guessed
+        if role == "weight":
+            given[find_column(names, which)] = "ignored"
     columns = roles.assign(columns, [heading.name for heading in headings], given)
     table = Table(cells.title, tuple(columns), notes=tuple(notes))
     for which, role in options.roles.items():

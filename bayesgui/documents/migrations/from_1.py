@@ -52,6 +52,8 @@ def _spec(topic: str, spec: Plain, columns: list[defaults_1.Column], enabled: ND
     spec["data"] = data if columns else {}
     if topic == "naive-bayes":
         spec["grouped"] = False
+    if topic == "cross-entropy":
+        spec["reference"] = "first"
     if topic == "em":
         spec["against"] = spec.pop("label")
         spec["show"] = "responsibilities" if spec["show"] == "shares" else spec["show"]

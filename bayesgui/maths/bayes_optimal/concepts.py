@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from bayesgui import progress
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.decisions import TIE
 from bayesgui.maths.version_space.posterior import Posterior, likelihoods
 from bayesgui.maths.version_space.spaces import Space
@@ -26,6 +26,7 @@ class Comparison:
     wrong: Floats  # (rules, instances)
     errors: Floats  # (rules,)
     tied: Floats  # (MAP hypotheses,): the error of each
+    chosen: Ints  # the MAP hypotheses that the rule for ties leaves
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +37,13 @@ class Curves:
 
 def compare(posterior: Posterior, ties: Ties) -> Comparison:
     space, predictive = posterior.space, posterior.predictive
-    answers = _answers(space, posterior.weights, predictive, _preference(space, ties))
+    preference = _preference(space, ties)
+    answers = _answers(space, posterior.weights, predictive, preference)
+    chosen = np.flatnonzero(_chosen(posterior.weights, preference))
     wrong = _wrong(answers, predictive)
     each = (predictive.sum() + space.cover(1 - 2 * predictive)) / len(predictive)
     tied = each[posterior.weights >= posterior.weights.max() * (1 - TIE)]
-    return Comparison(answers, wrong, wrong.mean(axis=1), np.maximum(tied, 0))
+    return Comparison(answers, wrong, wrong.mean(axis=1), np.maximum(tied, 0), chosen)
 
 
 def learning_curves(
@@ -77,9 +80,15 @@ def _preference(space: Space, ties: Ties) -> Floats:
     return preference
 
 
-def _answers(space: Space, weights: Floats, predictive: Floats, preference: Floats) -> Floats:
+def _chosen(weights: Floats, preference: Floats) -> Floats:
+    """Return 1 for each MAP hypothesis that wins its tie, in the shape of `weights`."""
     ranked = (weights >= weights.max(axis=0) * (1 - TIE)) * preference
-    chosen = (ranked == ranked.max(axis=0)).astype(float)
+    chosen: Floats = (ranked == ranked.max(axis=0)).astype(float)
+    return chosen
+
+
+def _answers(space: Space, weights: Floats, predictive: Floats, preference: Floats) -> Floats:
+    chosen = _chosen(weights, preference)
     bayes = np.where(np.abs(predictive - 0.5) <= TIE, 0.5, predictive > 0.5)
     return np.array([space.votes(chosen) / chosen.sum(axis=0), bayes, predictive])
 

@@ -121,6 +121,11 @@ class Rectangles:
     def covering(self, x: int, y: int) -> Bools:
         return np.outer(self._inside[:, x] > 0, self._inside[:, y] > 0).ravel()
 
+    def hypothesis(self, index: int) -> Rectangle:
+        low, high = np.triu_indices(self.side)
+        x, y = divmod(index, len(low))
+        return int(low[x]), int(high[x]), int(low[y]), int(high[y])
+
     def maximal(self, alive: Bools) -> list[Rectangle]:
         """Return the members of a (hypotheses,) mask that cannot grow by a step on any side."""
         low, high = np.triu_indices(self.side)
@@ -131,9 +136,7 @@ class Rectangles:
         stuck = padded[:-1, :-1].copy()
         for grown in (places[low - 1, high], places[low, high + 1]):
             stuck &= ~padded[grown, :-1] & ~padded[:-1, grown]
-        return [
-            (int(low[x]), int(high[x]), int(low[y]), int(high[y])) for x, y in np.argwhere(stuck)
-        ]
+        return list(map(self.hypothesis, np.flatnonzero(stuck).tolist()))
 
     @cached_property
     def _inside(self) -> Floats:

@@ -44,10 +44,13 @@ class SpaceResult(Result[BayesOptimalSpec]):
     def describe(self) -> Report:
         source, errors = self.compared.report, self.comparison.errors
         givens = [*source.givens, Fact("MAP ties", TIES[self.spec.ties].lower())]
+        chosen = self.comparison.chosen
+        names = map(self.compared.hypothesis_name, chosen[:5].tolist())
         answers = [
             Fact("Examples used", self.compared.step),
             source[SIZE],
-            Fact("MAP hypotheses", len(self.comparison.tied)),
+            Fact("Hypotheses that tie for MAP", len(self.comparison.tied)),
+            Fact("MAP answers with", words.listed(names, total=len(chosen))),
             *rules.answers(errors),
         ]
         expected = "expected error", errors

@@ -1,8 +1,9 @@
 """Solving a vote among a few hypotheses."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,6 +93,8 @@ class VoteResult(Result[BayesOptimalSpec]):
         if self.simulated is not None:
             errors.append((f"mean of {self.trials} trials", self.simulated))
             scores += [("found", self.simulated)] if len(ensemble.votes) == 1 else []
+        # Its heading says error, so with costs the answers above stand in for it.
+        part: Literal["answer"] | None = "answer" if self.measure == "error" else None
         weights = dict.fromkeys(("posterior", "nature"), words.number)
         return Report(
             "Which label is costliest to miss?" if ensemble.unequal else QUESTION,
@@ -99,7 +102,7 @@ class VoteResult(Result[BayesOptimalSpec]):
             [*answers, *rules.answers(ensemble.errors, self.measure)],
             [
                 Listing("hypotheses", self._hypotheses, "problem", formats=weights),
-                Listing("errors", lambda: rules.by_rule("Errors", *errors), exported=True),
+                Listing("errors", lambda: rules.by_rule("Errors", *errors), part, exported=True),
                 Listing("answers", self._answers, None, exported=True),
                 rules.scores(*scores),
             ],
@@ -144,6 +147,17 @@ class VoteResult(Result[BayesOptimalSpec]):
             *((title, cells.ravel().tolist()) for title, cells in columns),
         )
 
+    def _normalising(self) -> list[Working | Listing]:
+        """Divide the posteriors by their total, if they were given only in proportion."""
+        given = np.array([voter.posterior for voter in self.spec.voters])
+        if math.isclose(given.sum(), 1):
+            return []
+        names = [f"h{index + 1}" for index in range(len(given))]
+        columns = ("hypothesis", names), ("as given", given), ("posterior", given / given.sum())
+        text = f"They add up to {words.number(given.sum())} as given, so each is divided by that."
+        listing = Listing("the posteriors", lambda: tabulated("Posteriors", *columns))
+        return [Working("The posteriors", text), listing]
+
     def _derivation(self) -> list[Working | Listing]:
         votes = Working(
             "Every label's vote",
@@ -157,6 +171,7 @@ class VoteResult(Result[BayesOptimalSpec]):
             (r"e = \frac{1}{n} \sum c_v \, P(v) \, P(\text{miss } v)",),
         )
         return [
+            *self._normalising(),
             votes,
             Listing("the votes", self._votes),
             errors,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bayesgui.learners.logistic import SIGMAS, Options
+from bayesgui.learners.logistic import SIGMAS, Options, Reference
 from bayesgui.protocol.topic import Index, Spec
 
 MOST_STEPS = 1000
@@ -30,6 +30,7 @@ class CrossEntropySpec(Spec, frozen=True):
     prior: bool = False
     sigma: Annotated[float, Meta(ge=SIGMAS[0], le=SIGMAS[1])] = 1.0
     per_unit: bool = False  # sigma is per unit of the input, not per standard deviation
+    reference: Reference = "alphabetical"
 
     guess: tuple[_Real, _Real] | None = None  # midpoint and slope; None follows the fit
     squared: bool = False  # compare with squared loss
@@ -46,7 +47,8 @@ class CrossEntropySpec(Spec, frozen=True):
     def options(self) -> Options:
         """The fit's options. The descent uses no prior."""
         with_prior = self.prior and self.mode != "descent"
-        return Options(self.sigma, self.per_unit) if with_prior else Options()
+        sigma = self.sigma if with_prior else None
+        return Options(sigma, with_prior and self.per_unit, self.reference)
 
     @property
     def per_nat(self) -> float:

@@ -39,7 +39,8 @@ def step_working(
     if step == 0:
         return results.before_examples(total, "distinct conjunctions")
     positive = bool(run.examples.labels[step - 1])
-    title = f"Example {in_rows(run.dataset, step - 1)} is {results.sign(positive)}"
+    noun = "Row" if run.dataset.table.weight else "Example"  # which counts as several examples
+    title = f"{noun} {in_rows(run.dataset, step - 1)} is {results.sign(positive)}"
     if mistakes:
         return results.softened(title, mistakes)
     why = why_empty(run.dataset, found.conflict) if found.conflict else ""

@@ -82,6 +82,9 @@ class ConjunctionResult(EliminationResult):
         codes = np.unravel_index(instance, self.examples.space.shape)
         return self.attributes.spelled(tuple(map(int, codes)))
 
+    def hypothesis_name(self, index: int) -> str:
+        return self.attributes.written(self.examples.space.hypothesis(index))
+
     def seen(self) -> dict[int, bool]:
         examples, part = self.examples, slice(self.step)
         latest = np.full(math.prod(examples.space.shape), -1)

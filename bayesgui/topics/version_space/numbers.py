@@ -66,6 +66,9 @@ class NumberResult(ConceptResult):
     def instance_name(self, instance: int) -> str:
         return str(instance + 1)
 
+    def hypothesis_name(self, index: int) -> str:
+        return words.quoted(game.NAMES[index])
+
     def seen(self) -> dict[int, bool]:
         return {number - 1: True for number in self.spec.numbers[: self.step]}
 

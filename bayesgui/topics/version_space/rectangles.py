@@ -41,6 +41,9 @@ class RectangleResult(EliminationResult):
     def instance_name(self, instance: int) -> str:
         return str(divmod(int(instance), self.spec.grid + 1))
 
+    def hypothesis_name(self, index: int) -> str:
+        return f"({', '.join(_spelled(_space(self.spec.grid).hypothesis(index)))})"
+
     def seen(self) -> dict[int, bool]:
         side = self.spec.grid + 1
         return {x * side + y: label for x, y, label in self.spec.points[: self.step]}

@@ -61,6 +61,9 @@ class ConceptResult(Result[VersionSpaceSpec]):
     def instance_name(self, instance: int) -> str:
         raise NotImplementedError
 
+    def hypothesis_name(self, index: int) -> str:
+        raise NotImplementedError
+
     def seen(self) -> dict[int, bool]:
         """Return the instances of the examples so far, with their latest labels."""
         raise NotImplementedError

@@ -85,9 +85,9 @@ class Brush(Layer):
         self.changed()
 
     def _stroke(self, view: View, position: QPointF) -> None:
-        if self.sketch and (
-            self._at is None or (position - self._at).manhattanLength() >= _PUFF_PIXELS
-        ):
+        """The tool is put down if another table arrives in mid-stroke."""
+        moved = self._at is None or (position - self._at).manhattanLength() >= _PUFF_PIXELS
+        if self.sketch and self.tool in _RADII and moved:
             self._at = position
             act = self.sketch.spray if self.tool == "spray" else self.sketch.erase
             act(view.data(position), view.pixel, _RADII[self.tool])

@@ -152,17 +152,23 @@ class DataControls(Generic[S]):
         return model.topic.with_selection(spec, replace(spec.data, **changes), model.table)
 
     def _show_counts(self, choice: Choice) -> None:
-        table = self._model.table
-        numeric = [column for column in table.columns if column.kind == "number"]
-        choice.show_value({"": "One for each row"} | _named(numeric), _key(table.weight))
+        """Offer the columns of counts, but not one that the fit cannot do without."""
+        table, spec = self._model.table, self._model.spec
+        busy = [self._label(spec), *(self._inputs(spec) if self._needs(spec).single else ())]
+        free = [
+            c
+            for c in table.columns
+            if c not in busy and c.role in ("input", "weight") and levels.are_counts(c)
+        ]
+        choice.show_value({"": "One for each row"} | _named(free), _key(table.weight))
 
     def _count_by(self, key: str) -> None:
         """Counts belong to the table, so every tab that uses it sees the same rows."""
 
         def counted(table: Table) -> Table:
-            if key:
-                return edits.with_role(table, key, "weight")
-            return edits.with_role(table, table.weight.key, "ignored") if table.weight else table
+            if table.weight and table.weight.key != key:
+                table = edits.with_role(table, table.weight.key, "input")
+            return edits.with_role(table, key, "weight") if key else table
 
         self._model.edit_table("Change counts", counted)
 

@@ -42,7 +42,7 @@ class Tab(TopicTab[CrossEntropySpec]):
             lambda spec: plotted(tuple(self._terms()), spec.across, spec.up),
             when=lambda _: len(self._terms()) > 1,
         )
-        self.data.add_columns(controls)
+        self.data.add_columns(controls, _add_reference)
 
         controls.heading("Loss")
         controls.choice("Unit", {"bits": "Bits", "nats": "Nats"}, field(lambda spec: spec.unit))
@@ -110,3 +110,8 @@ def _add_descent(controls: Controls[CrossEntropySpec]) -> None:
     )
     controls.number("Learning rate", RATES, field(lambda spec: spec.rate), (0.03, 30), log=True)
     controls.fold("Start and length", add_start)
+
+
+def _add_reference(controls: Controls[CrossEntropySpec]) -> None:
+    options = {"alphabetical": "First by name", "first": "First in the file"}
+    controls.choice("Reference", options, field(lambda spec: spec.reference))

@@ -94,6 +94,8 @@ class _Rows(Sequence[list[Cell]]):
         more = ["…"] if self.shown < len(self._attributes) else []
         longest, kind = _ROOM // (self.shown + 1), int(label != dataset.positive)
         number = f"{row + 1:,}".rjust(len(f"{len(self):,}"), "\N{FIGURE SPACE}")
+        if weight := dataset.table.weight:
+            number += f" ×{weight.cell(row) or 0}"
         return [
             Cell("✓" if used else "–", None, colour, tint=tint, tip="Use this example, or not"),
             Cell(number, None, colour, tint=tint, tip="Step to this example"),
