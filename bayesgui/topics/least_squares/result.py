@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -45,7 +46,7 @@ class FitResult(Result[LeastSquaresSpec]):
     points: Points
     sigma: float  # in use, whether it was set or estimated
 
-    @property
+    @cached_property
     def coefficients(self) -> Floats:
         """Return the (degree + 1,) coefficients in the user's units, the constant first."""
         return self.model.coefficients()

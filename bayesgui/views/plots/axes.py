@@ -30,9 +30,13 @@ class Axis:
                 if self.whole and power < 0:
                     continue
                 places = range(math.ceil(max(low, self.least) / step), math.floor(high / step) + 1)
-                ticks = [(i * step, self._label(i * step, power, span)) for i in places]
-                needed = max((room(label) for _, label in ticks), default=0)
-                if len(ticks) <= 2 or needed <= pixels * step / (high - low):
+                gap, ticks = pixels * step / (high - low), []
+                for place in places:
+                    label = self._label(place * step, power, span)
+                    if len(places) > 2 and room(label) > gap:
+                        break
+                    ticks.append((place * step, label))
+                else:
                     return ticks
             power += 1
 

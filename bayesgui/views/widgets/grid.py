@@ -46,6 +46,11 @@ _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
 _MOST_COPIED = 100_000
 _WIDEST = 220
+# Joining Qt's flags is slow enough to show when it is done for every cell.
+_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ONE_LINE = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 @dataclass(frozen=True)
@@ -294,8 +299,7 @@ class _Cells(QAbstractTableModel):
         return {Role.DisplayRole: text, Role.ToolTipRole: tooltip(text)}.get(Role(role))
 
     def alignment(self, column: int) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignLeft if column < self._left else Qt.AlignmentFlag.AlignRight
-        return side | Qt.AlignmentFlag.AlignVCenter
+        return _LEFT if column < self._left else _RIGHT
 
     def at(self, index: AnyIndex) -> Cell:
         return _cell(self.rows[index.row()][index.column()])
@@ -310,9 +314,7 @@ class _Cells(QAbstractTableModel):
 
     def flags(self, index: AnyIndex) -> Qt.ItemFlag:
         editable = index.isValid() and self.at(index).typed is not None
-        return Qt.ItemFlag.ItemIsEnabled | (
-            Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag.NoItemFlags
-        )
+        return _EDITABLE if editable else Qt.ItemFlag.ItemIsEnabled
 
     def setData(self, index: AnyIndex, value: Any, role: int = Role.EditRole) -> bool:
         if value != self.at(index).typed:
@@ -347,11 +349,7 @@ class _Painter(QStyledItemDelegate):
             cell.text, Qt.TextElideMode.ElideRight, area.width() + 4
         )
         painter.setPen(theme.colour(cell.colour))
-        drawn = painter.drawText(
-            area,
-            cells.alignment(index.column()) | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip,
-            text,
-        )
+        drawn = painter.drawText(area, cells.alignment(index.column()) | _ONE_LINE, text)
         if cell.typed is not None:  # a dotted underline says that it can be typed
             painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DotLine))
             painter.drawLine(drawn.bottomLeft(), drawn.bottomRight())
