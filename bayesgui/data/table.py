@@ -30,6 +30,8 @@ class Column:
     cells: Cells
     spellings: tuple[str, ...] | Cells = ()  # the levels; cells once an edit has added to them
     role: Role = "input"
+    dated: bool = False  # its numbers are days since 1970-01-01, and read as dates
+    formula: str = ""  # what derives its cells from the columns before it
 
     @property
     def values(self) -> NDArray[Any]:
@@ -47,7 +49,8 @@ class Column:
 
     def holding(self, kind: Kind, values: NDArray[Any], levels: tuple[str, ...] = ()) -> "Column":
         """Return the column of the same name and role with other cells."""
-        return replace(self, kind=kind, cells=Cells(values), spellings=levels)
+        dated = self.dated and kind == "number"
+        return replace(self, kind=kind, cells=Cells(values), spellings=levels, dated=dated)
 
     def cell(self, row: int) -> str:
         """The cell as text, exactly; empty if missing."""

@@ -4,7 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -39,6 +39,8 @@ class _Column(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     role: Role
     levels: tuple[str, ...]
     values: str  # the member that holds them
+    dated: bool
+    formula: str
 
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):
@@ -177,7 +179,7 @@ def _stored(table: Table, members: _Members, columns: dict[_Column, int]) -> _Ta
     places = []
     for c in table.columns:
         values = members.name(c.cells, _DTYPES[c.kind])
-        stored = _Column(c.key, c.name, c.kind, c.role, c.levels, values)
+        stored = _Column(c.key, c.name, c.kind, c.role, c.levels, values, c.dated, c.formula)
         places.append(columns.setdefault(stored, len(columns)))
     disabled = None if table.switches is None else members.name(table.switches, "u1")
     return _Table(table.name, table.rows, places, disabled, table.notes, table.credit)
@@ -191,7 +193,8 @@ def _column(stored: _Column, cells: Cells) -> Column:
         invalid = (values < MISSING) | (values >= len(stored.levels))
     if invalid.any():
         raise ValueError("a column holds an impossible value")
-    return Column(stored.key, stored.name, stored.kind, cells, stored.levels, stored.role)
+    column = Column(stored.key, stored.name, stored.kind, cells, stored.levels, stored.role)
+    return replace(column, dated=stored.dated, formula=stored.formula)
 
 
 def _table(stored: _Table, every: list[Column], disabled: Cells | None) -> Table:
