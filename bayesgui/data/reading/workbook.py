@@ -29,6 +29,17 @@ _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
 _ROW = re.compile(rb' r="[A-Z]+([0-9]{1,12})"[^>]*(?<!/)>')
 
 
+def is_workbook(data: bytes) -> bool:
+    """Say whether it is a workbook, or an archive too damaged to tell."""
+    if not data.startswith(MAGICS[0]):
+        return data.startswith(MAGICS)
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return True
+
+
 def read(source: Source, options: Options, most: int | None) -> RawCells:
     sheets, name, rows = _sheet(source, options.sheet)
     first, last = options.rows or (1, None)
