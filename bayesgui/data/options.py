@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from bayesgui import words
-from bayesgui.data.table import Kind, Role
+from bayesgui.data.table import Role, ShownKind
 from bayesgui.errors import InputError
 
 WHITESPACE = " "  # as a separator: any run of spaces and tabs
@@ -19,6 +19,7 @@ SEPARATORS = {
 }
 DECIMALS = {"point": ".", "comma": ","}
 QUOTES = {"double": '"', "single": "'", "none": ""}
+DATE_ORDERS = ("day-first", "month-first")
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,10 @@ class Options:
     header: bool | None = None
     sheet: str | None = None  # a name, or a number from 1
     missing: tuple[str, ...] | None = None  # an empty cell is missing whatever these are
+    dates: str | None = None  # one of DATE_ORDERS, for such as 03/04/2024
     empty_rows: bool = False  # keep them, where answers must line up with the file's rows
     # By the column's name, or its number from 1.
-    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    kinds: Mapping[str, ShownKind] = field(default_factory=dict)
     roles: Mapping[str, Role] = field(default_factory=dict)
 
     def checked(self) -> "Options":
@@ -44,10 +46,11 @@ class Options:
         }
         found = replace(self, **spelled)
         for name, given, allowed in (
-            ("kind", self.kinds.values(), get_args(Kind)),
+            ("kind", self.kinds.values(), get_args(ShownKind)),
             ("role", self.roles.values(), get_args(Role)),
             ("decimal mark", [found.decimal or "."], DECIMALS.values()),
             ("quote", [found.quote or ""], QUOTES.values()),
+            ("date order", [found.dates or DATE_ORDERS[0]], DATE_ORDERS),
         ):
             for value in set(given) - set(allowed):
                 raise InputError(f"A {name} is one of {tuple(allowed)}, not {value!r}.")

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from bayesgui import words
 from bayesgui.arrays import Bools
+from bayesgui.data import dates
 from bayesgui.data.cells import Cells
 from bayesgui.errors import InputError
 
 Kind = Literal["number", "category", "text"]
+ShownKind = Literal["number", "date", "category", "text"]  # to users, dates are a kind
 Role = Literal["input", "label", "weight", "ignored"]  # a weight counts its row
 
 MISSING = -1  # the code of a missing category or text
@@ -44,6 +46,10 @@ class Column:
         return spellings.derived("levels", tuple) if isinstance(spellings, Cells) else spellings
 
     @property
+    def shown_kind(self) -> ShownKind:
+        return "date" if self.dated else self.kind
+
+    @property
     def missing(self) -> Bools:
         return self.cells.derived("missing", np.isnan if self.kind == "number" else _is_missing)
 
@@ -56,15 +62,20 @@ class Column:
         """The cell as text, exactly; empty if missing."""
         value = self.values[row]
         if self.kind == "number":
-            return "" if math.isnan(value) else words.exact(value)
+            return "" if math.isnan(value) else (dates.exact if self.dated else words.exact)(value)
         return "" if value == MISSING else self.levels[int(value)]
+
+    def parse(self, text: str) -> float:
+        """Return the value of a typed number, or of a typed date if it holds dates."""
+        return dates.parse(text) if self.dated else words.parse_number(text)
 
     @property
     def as_category(self) -> "Column":
         """The same cells as categories, as a label coded 0/1 or 1/2/3 is meant."""
         if self.kind != "number":
             return self if self.kind == "category" else self._text_as_category
-        return self.cells.derived((self.key, self.name, self.role), self._numbers_as_category)
+        known_as = self.key, self.name, self.role, self.dated
+        return self.cells.derived(known_as, self._numbers_as_category)
 
     @cached_property
     def _text_as_category(self) -> "Column":
@@ -79,7 +90,8 @@ class Column:
             distinct = np.unique(values[~self.missing])
             codes = np.searchsorted(distinct, values).astype(np.int32)
         codes[self.missing] = MISSING
-        return self.holding("category", codes, tuple(map(words.exact, distinct.tolist())))
+        names = dates.written(distinct) if self.dated else map(words.exact, distinct.tolist())
+        return self.holding("category", codes, tuple(names))
 
 
 def _is_missing(codes: NDArray[Any]) -> Bools:
@@ -89,6 +101,10 @@ def _is_missing(codes: NDArray[Any]) -> Bools:
 
 def numbers(name: str, values: ArrayLike, role: Role = "input") -> Column:
     return Column(name, name, "number", Cells(np.array(values, dtype=np.float64)), role=role)
+
+
+def dated(name: str, days: ArrayLike) -> Column:
+    return replace(numbers(name, days), dated=True)
 
 
 def coded(name: str, codes: ArrayLike, levels: Iterable[str], role: Role = "input") -> Column:

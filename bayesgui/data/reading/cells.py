@@ -8,9 +8,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayesgui.data.options import Options
-from bayesgui.data.table import Kind, Role
+from bayesgui.data.table import Role, ShownKind
 
-# Strings, plain or coded; or float64 with NaN for missing where the format or parser had numbers.
+# Strings, plain or coded; or, where the format or parser had numbers or dates, float64 with NaN
+# for missing, or datetime64.
 Values = NDArray[Any] | pd.Categorical
 
 
@@ -19,7 +20,7 @@ class Heading:
     """A column's name, and whatever else the file declares about it."""
 
     name: str = ""
-    kind: Kind | None = None
+    kind: ShownKind | None = None
     role: Role | None = None
     levels: tuple[str, ...] = ()
 
