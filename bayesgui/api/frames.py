@@ -9,22 +9,28 @@ import numpy as np
 import pandas as pd
 
 from bayesgui import words
-from bayesgui.data import limits, roles
+from bayesgui.data import dates, derived, limits, roles
 from bayesgui.data.reading.meaning import category_or_text
-from bayesgui.data.table import Column, Role, Table, coded, distinct_names, numbers
+from bayesgui.data.table import Column, Role, Table, coded, dated, distinct_names, numbers
 from bayesgui.datasets.schema import Field
 from bayesgui.errors import InputError
 
 _ROLES, _KINDS = "bayesgui.roles", "bayesgui.kinds"  # in a frame's attrs, by column name
+_RECIPES = "bayesgui.recipes"  # and each derived column's formula and constants
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal")
 _NUMERAL = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")  # but not a code such as 007
 
 
 def frame_of(table: Table) -> pd.DataFrame:
-    """Numbers become floats, categories categoricals and text strings. Roles go in `attrs`."""
+    """Numbers become floats, categories categoricals, dates datetime64 and text strings.
+
+    Roles and formulas go in `attrs`.
+    """
     frame = pd.DataFrame({column.name: _series(column) for column in table.columns})
     frame.attrs[_ROLES] = {c.name: c.role for c in table.columns}
     frame.attrs[_KINDS] = {c.name: c.kind for c in table.columns}
+    recipes = {c.name: derived.recipe_of(table, c) for c in table.columns if c.formula}
+    frame.attrs[_RECIPES] = {name: (r.formula, r.constants) for name, r in recipes.items()}
     return frame
 
 
@@ -50,7 +56,10 @@ def table_of(data: Any, needed: Sequence[Field] | None = None) -> Table:
             if needed is None or not named or name in (field.name for field in needed):
                 raise
     read = frame.attrs.get(_ROLES, {})
-    return Table("X", tuple(_with_roles(columns, read) if named and needed is None else columns))
+    if not named or needed is not None:
+        return Table("X", tuple(columns))
+    recipes = {name: derived.Recipe(*r) for name, r in frame.attrs.get(_RECIPES, {}).items()}
+    return derived.restored(Table("X", tuple(_with_roles(columns, read))), recipes)
 
 
 def column_for(table: Table, values: Any, name: str) -> Column:
@@ -65,7 +74,12 @@ def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Co
     cells = cells.infer_objects()
     if cells.dtype == object and pd.api.types.infer_dtype(cells) in _NUMBERS:
         cells = cells.map(float, na_action="ignore").astype("Float64")
-    if cells.dtype.kind in "cmM":
+    if cells.dtype == object and pd.api.types.infer_dtype(cells) in ("date", "datetime"):
+        cells = pd.to_datetime(cells, utc=True)
+    if cells.dtype.kind == "M":
+        in_utc = cells.dt.tz_convert(None) if cells.dt.tz else cells
+        return dated(name, dates.days_of(in_utc.to_numpy()))
+    if cells.dtype.kind in "cm":
         raise InputError(f"{words.quoted(name)} holds {cells.dtype} values; convert it to numbers.")
     if cells.dtype.kind in "iuf":
         values = cells.to_numpy(float, na_value=np.nan)
@@ -133,6 +147,10 @@ def _with_roles(columns: Sequence[Column], read: dict[str, Role]) -> list[Column
 
 
 def _series(column: Column) -> Any:
+    if column.dated:
+        return dates.moments_of(column.values, dates.unit_of(column.values)).astype(
+            "datetime64[us]"
+        )
     if column.kind == "number":
         return column.values.copy()
     cells = pd.Categorical.from_codes(column.values, pd.Index(column.levels, dtype="str"))

@@ -10,9 +10,11 @@ import pandas as pd
 
 from bayesgui.api import frames
 from bayesgui.api.estimator import Estimator, warn
+from bayesgui.data import edits
+from bayesgui.data.formulas.syntax import spelled
 from bayesgui.data.options import Options
 from bayesgui.data.reading import read_table
-from bayesgui.data.table import Kind, Role
+from bayesgui.data.table import Role, ShownKind
 from bayesgui.documents import storage
 from bayesgui.maths.blocks import ONE_BLAS_THREAD
 from bayesgui.notices import Notice
@@ -29,8 +31,10 @@ def read(
     decimal: str | None = None,
     quote: str | None = None,
     missing: Sequence[str] | None = None,
-    kinds: Mapping[str, Kind] | None = None,
+    dates: str | None = None,
+    kinds: Mapping[str, ShownKind] | None = None,
     roles: Mapping[str, Role] | None = None,
+    derive: str | Sequence[str] | Mapping[str, str] = (),
 ) -> pd.DataFrame:
     """Read a table as the window would, and return it as a DataFrame.
 
@@ -40,14 +44,17 @@ def read(
 
     Parameters
     ----------
-    path : delimited text, xlsx, xls, ods, ARFF, Orange's tab, or npy.
+    path : a table in any format that the window opens.
     sheet : a workbook's sheet, by name or by number from 1.
     header : whether the first row holds names.
     rows : the first and last lines of the file to read, from 1; the last may be None.
     encoding, separator, decimal, quote : a name or the character, such as "semicolon" or ";".
     missing : the words that mean no value, in place of the usual ones.
-    kinds : by column, "number", "category" or "text".
+    dates : "day-first" or "month-first", for such as 03/04/2024.
+    kinds : by column, "number", "date", "category" or "text".
     roles : by column, "input", "label", "weight" or "ignored".
+    derive : columns to add, as "size=log(body)", a list of those, or {"size": "log(body)"}. A model
+        that is fitted on the frame works them out again on any table that it is applied to.
 
     Whatever is None is worked out from the file. A file that cannot be read is a ValueError.
     """
@@ -60,10 +67,14 @@ def read(
         header=header,
         sheet=None if sheet is None else str(sheet),
         missing=None if missing is None else tuple(missing),
+        dates=dates,
         kinds=kinds or {},
         roles=roles or {},
     )
-    table = read_table(Path(path), options.checked())
+    if isinstance(derive, Mapping):
+        derive = [f"{spelled(str(name))}={formula}" for name, formula in derive.items()]
+    definitions = [derive] if isinstance(derive, str) else [str(each) for each in derive or ()]
+    table = edits.with_definitions(read_table(Path(path), options.checked()), definitions)
     warn(Notice(note, "data") for note in table.notes)
     return frames.frame_of(table)
 

@@ -66,11 +66,22 @@ def _run(argv: list[str]) -> None:
         parser.add_argument("--version", action="version", version=f"bayesgui {__version__}")
     command = import_module(f"bayesgui.cli.{name.replace('-', '_')}")
     command.add_arguments(parser)
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_args(_joined(argv))
     from bayesgui.maths.blocks import ONE_BLAS_THREAD
 
     with ONE_BLAS_THREAD:
         command.run(arguments)
+
+
+def _joined(argv: list[str]) -> list[str]:
+    """Join flags to values that may begin with a minus, as in `--missing -999,NA`."""
+    joined: list[str] = []
+    for word in argv:
+        if joined and joined[-1] in ("--missing", "--derive") and not word.startswith("--"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
 
 
 def _refuse(sentence: str) -> int:

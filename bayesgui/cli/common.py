@@ -12,8 +12,9 @@ import msgspec
 
 from bayesgui import progress, words
 from bayesgui.cli import outputs
-from bayesgui.data import options
-from bayesgui.data.table import Kind, Role, Table
+from bayesgui.data import edits, options
+from bayesgui.data.formulas.syntax import split_definition
+from bayesgui.data.table import Role, ShownKind, Table
 from bayesgui.errors import InputError
 
 
@@ -36,11 +37,13 @@ def add_table_arguments(parser: ArgumentParser, second: bool = False) -> None:
     add("--quote", type=_one_of(options.QUOTES), metavar="double|single|none")
     add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
     add("--missing", type=options.parse_missing, metavar="A,B", help="the words that mean no value")
+    add("--dates", choices=options.DATE_ORDERS, help="how to read a date such as 03/04/2024")
+    add_derive(add)
     if second:
         return
     add("--rows", type=_rows, metavar="FIRST:LAST", help="lines of the file, from 1, inclusive")
     add("--sheet", metavar="SHEET", help="a name, or a number from 1")
-    for flag, values in (("--kind", get_args(Kind)), ("--role", get_args(Role))):
+    for flag, values in (("--kind", get_args(ShownKind)), ("--role", get_args(Role))):
         add(
             flag,
             type=_assignment(values),
@@ -48,6 +51,11 @@ def add_table_arguments(parser: ArgumentParser, second: bool = False) -> None:
             default=[],
             metavar=f"COL={'|'.join(values)}",
         )
+
+
+def add_derive(add: Callable[..., object]) -> None:
+    help = 'add a column by a formula, such as "size=log(body)"; may be repeated'
+    add("--derive", action="append", default=[], metavar="NAME=EXPRESSION", help=help)
 
 
 def add_force(parser: ArgumentParser) -> None:
@@ -60,22 +68,32 @@ def add_force(parser: ArgumentParser) -> None:
 
 def shared_options(arguments: Namespace) -> options.Options:
     """The flags that suit a second table too."""
-    names = ("encoding", "separator", "decimal", "quote", "header", "missing")
+    names = ("encoding", "separator", "decimal", "quote", "header", "missing", "dates")
     return options.Options(**{name: getattr(arguments, name) for name in names})
 
 
 def read(arguments: Namespace) -> Table:
     from bayesgui.data.reading import read_table
 
+    names = {(name or text.strip()) for name, text in map(split_definition, arguments.derive)}
     chosen = replace(
         shared_options(arguments),
         rows=arguments.rows,
         sheet=arguments.sheet,
-        kinds=dict(arguments.kind),
-        roles=dict(arguments.role),
+        kinds={column: kind for column, kind in arguments.kind if column not in names},
+        roles={column: role for column, role in arguments.role if column not in names},
     )
     with showing_progress():
-        table = read_table(arguments.table, chosen)
+        table = edits.with_definitions(read_table(arguments.table, chosen), arguments.derive)
+        for column, role in arguments.role:
+            if column in names:
+                table = edits.with_role(table, table.find(column).key, role)
+    for column, kind in arguments.kind:
+        if column in names and kind != table.find(column).kind:
+            raise InputError(
+                f"{words.quoted(column)} is derived, so its formula decides its kind. bins, cut "
+                'and if(condition, "a", "b") give categories.'
+            )
     outputs.tell(table.notes)
     return table
 

@@ -91,7 +91,7 @@ def finish(arguments: Namespace, topic: str, result: AnyResult, data: dict[str, 
     """Give the notices, the predictions and the document asked for, then `data` or the report."""
     assert result.dataset is not None
     table, blocks = result.dataset.table, [] if arguments.json else text.summary(result)
-    tell(result.notices)
+    tell([notice for notice in result.notices if notice.text not in table.notes])
     if arguments.predict or arguments.output:
         found, shown = predict(arguments, result.fitted(), arguments.predict or table)
         data, blocks = data | (found if arguments.predict else {}), blocks + shown
@@ -102,16 +102,22 @@ def finish(arguments: Namespace, topic: str, result: AnyResult, data: dict[str, 
     common.answer(arguments, data, text.as_text(blocks))
 
 
-def predict(arguments: Namespace, model: FittedModel, other: Path | Table) -> Answer:
-    """Apply the model, and write `-o` if it is given; otherwise the predictions are printed."""
+def predict(
+    arguments: Namespace, model: FittedModel, other: Path | Table, derive: Sequence[str] = ()
+) -> Answer:
+    """Apply the model, and write `-o` if it is given; otherwise the predictions are printed.
+
+    `derive` adds columns to a file, besides those that the model works out for itself.
+    """
     from bayesgui.datasets.queries import read_queries
 
     with common.showing_progress():
         if isinstance(other, Path):
             other = read_queries(other, common.shared_options(arguments), model.schema)
+            other = edits.with_definitions(other, derive)
             outputs.tell(other.notes)
         found = model.apply(other)
-        tell(found.notices)
+        tell([notice for notice in found.notices if notice.text not in other.notes])
         if arguments.output:
             write_csv(found.beside(other, model.schema), arguments.output)
     if arguments.json or arguments.output:

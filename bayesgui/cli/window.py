@@ -3,6 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from bayesgui import files
+from bayesgui.cli import common
 from bayesgui.errors import InputError
 from bayesgui.shell.platform import start_qt
 
@@ -11,12 +13,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a table or a .bayes document"
     )
+    common.add_derive(parser.add_argument)
 
 
 def run(arguments: Namespace) -> None:
     if arguments.file and not arguments.file.exists():
         raise InputError(f"{arguments.file} is neither a file nor a command (see bayesgui --help).")
+    if arguments.derive and (not arguments.file or files.is_document(arguments.file)):
+        raise InputError("--derive needs a table to open. In a document, use the data panel.")
     start_qt()
     from bayesgui.shell.application import run_window
 
-    run_window(arguments.file)
+    run_window(arguments.file, arguments.derive)

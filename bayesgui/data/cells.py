@@ -137,3 +137,24 @@ class Cells:
     def _write_out(self) -> NDArray[Any]:
         whole = reduce(lambda later, earlier: earlier.then(later), reversed(self._layers))
         return whole.applied_to(self._original.array)
+
+
+class Computed(Cells):
+    """An array that `make` works out when it is read. Only the last few revisions stay so."""
+
+    def __init__(self, length: int, make: Callable[[], NDArray[Any]], after: Cells) -> None:
+        super().__init__(np.empty(0))
+        self._length, self._make = length, make
+        self._recent, self._written = after._recent, lambda: None
+
+    def __len__(self) -> int:
+        return self._length
+
+    def with_values(self, rows: Ints | int, values: ArrayLike) -> Cells:
+        return Cells(self.array).with_values(rows, values)
+
+    def without(self, rows: Ints) -> Cells:
+        return Cells(self.array).without(rows)
+
+    def _write_out(self) -> NDArray[Any]:
+        return self._make()

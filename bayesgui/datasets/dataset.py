@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from bayesgui import progress, words
 from bayesgui.arrays import Ints
 from bayesgui.caches import remembered
-from bayesgui.data import levels, limits, roles
+from bayesgui.data import derived, levels, limits, roles
 from bayesgui.data.table import Column, Table
 from bayesgui.datasets import defaults
-from bayesgui.datasets.omissions import column_notices, names, row_notices
-from bayesgui.datasets.schema import Field, Schema, field_of
+from bayesgui.datasets.omissions import column_notices, names, row_notices, undefined_notices
+from bayesgui.datasets.schema import Field, Schema, derivations_of, field_of
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError
 from bayesgui.notices import Notice, Remedy
@@ -97,13 +97,18 @@ class Dataset:
 
         inputs = tuple(field_of(column, seen(column)) for column in self.inputs)
         label = None if self.target is None else field_of(self.target, self.values(self.target))
-        every, weight = tuple(self.table.by_key), self.table.weight
-        unlabelled = tuple(key for key in every if not label or key != label.key)
+        table, weight = self.table, self.table.weight
+        as_read = Table(table.name, tuple(c for c in table.columns if not c.formula))
+        every, used = tuple(as_read.by_key), derived.roots(table, self.keys)
+        answers = derived.roots(table, [label.key] if label else []) - used
+        unlabelled = tuple(key for key in every if key not in answers)
         uncounted = tuple(key for key in unlabelled if not weight or key != weight.key)
-        used = set(self.keys)
         layouts = every, unlabelled, uncounted, tuple(key for key in every if key in used)
         counts = Field(weight.key, weight.name, "number") if weight else None
-        return Schema(inputs, label, counts, layouts, self.table.unnamed, self.needs.holes)
+        derivations = derivations_of(table, [f.key for f in (*inputs, label, counts) if f])
+        return Schema(
+            inputs, label, counts, layouts, as_read.unnamed, self.needs.holes, derivations
+        )
 
     def values(self, column: Column) -> NDArray[Any]:
         """Return a column's cells in `rows`: the same array each time, and no copy if possible."""
@@ -136,7 +141,13 @@ def prepare(table: Table, selection: Selection, needs: Needs) -> Dataset:
             raise InputError(f"Every row has the same {names(inputs)}, so nothing can be fitted.")
         omitted["constant"], inputs = constant, [c for c in inputs if c not in constant]
         rows, notices = _rows(table, label, inputs, needs)
-    notices = [*column_notices(omitted), *notices, *_offer(inputs, selection, needs)]
+    used = derived.ancestry(table, (column.key for column in (*inputs, label) if column))
+    notices = [
+        *undefined_notices(used, table.by_key),
+        *column_notices(omitted),
+        *notices,
+        *_offer(inputs, selection, needs),
+    ]
     inputs = [
         column.as_category if defaults.kind_of(column, selection, needs) == "category" else column
         for column in inputs

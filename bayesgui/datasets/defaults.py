@@ -9,8 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesgui import words
-from bayesgui.data import levels
+from bayesgui.data import levels, roles
 from bayesgui.data.table import Column, Table
+from bayesgui.datasets import lineage
 from bayesgui.datasets.selection import MOST_CLASSES, Needs, Selection
 
 Omitted = dict[str, list[Column]]  # columns, by why they are left out
@@ -28,12 +29,14 @@ def label_of(table: Table, selection: Selection, needs: Needs) -> Column | None:
     if selection.label in table.by_key and table.column(selection.label).role != "weight":
         return table.column(selection.label)
     if needs.label == "number":
-        return _response(table, selection)
+        return lineage.newest_scale(table, _response(table, selection))
     if table.label and _has_classes(table.label):
         return table.label
-    others = [c for c in reversed(table.columns) if c.role == "input"]
-    plain = (c for c in others if c.kind == "category" or levels.count(c, 2) == 2)
-    return next(plain, None) or next(filter(levels.are_codes, others), None)
+    others = [c for c in reversed(table.columns) if c.role == "input" and not c.dated]
+    others.sort(key=lambda column: bool(column.formula))
+    plain = [c for c in others if c.kind == "category" or levels.count(c, 2) == 2]
+    likeliest = next(filter(roles.could_be_label, plain), None) or next(iter(plain), None)
+    return likeliest or next(filter(levels.are_codes, others), None)
 
 
 def positive_of(table: Table, selection: Selection, label: Column) -> str:
@@ -76,9 +79,18 @@ def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Co
     found = [column for column in candidates if column not in reasons]
     if chosen is not None:
         found.sort(key=lambda column: chosen.index(column.key))
-    elif preferred := [c for c in found if kind_of(c, selection, needs) == needs.preferred]:
+    else:
+        found, why = lineage.default_inputs(
+            table, _x_first(found) if needs.single else found, label
+        )
+        reasons |= why
+    preferred = [c for c in found if kind_of(c, selection, needs) == needs.preferred]
+    if chosen is None and preferred:
         reasons |= {c: _NOUNS[c.kind] for c in found if c not in preferred}
         found = preferred
+    if chosen is None and not needs.single and not all(column.dated for column in found):
+        reasons |= {column: "a date" for column in found if column.dated}
+        found = [column for column in found if not column.dated]
     if needs.single:
         return (found if chosen else _x_first(found))[:1], {}
     omitted: Omitted = {}
@@ -90,7 +102,7 @@ def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Co
 
 def kind_of(column: Column, selection: Selection, needs: Needs) -> str:
     """Return the kind that the model reads an input as."""
-    if column.kind != "number" or "category" not in needs.inputs:
+    if column.shown_kind != "number" or "category" not in needs.inputs:
         return column.kind
     if kind := dict(selection.kinds).get(column.key):
         return kind if levels.count(column, MOST_CLASSES) is not None else "number"
@@ -130,25 +142,32 @@ def _response(table: Table, selection: Selection) -> Column | None:
     """Return the label unless it is class codes, or a column named like y.
 
     Failing those, return the second measurement, or the only one beside codes such as doses.
+    A date is an x, and never a y.
     """
     if table.label and table.label.kind == "number" and not levels.are_codes(table.label):
         return table.label
     numeric = [c for c in table.columns if c.kind == "number" and c.role == "input"]
-    others = [c for c in _measurements_first(numeric) if c.key not in (selection.inputs or ())]
-    if named := next((c for c in others if c.name.casefold() in _Y_NAMES), None):
+    inputs = [c for c in table.columns if c.key in (selection.inputs or ())]
+    others = _measurements_first(lineage.oldest_scales(table, [*inputs, *numeric]))
+    others = [column for column in others if column not in inputs]
+    measured = [column for column in others if not column.dated]
+    if named := next((c for c in measured if c.name.casefold() in _Y_NAMES), None):
         return named
     if selection.inputs:
-        return next(iter(others), None)
-    if len(others) < 2:
+        return next(iter(measured), None)
+    if len(others) < 2 or not measured:
         return None
     x = _x_first(others)[0]
+    if x.dated or len(measured) < len(others):
+        return next((column for column in measured if column is not x), x)
     lone = [levels.recurring(column) is None for column in others[:2]] == [True, False]
     return x if lone and x.name.casefold() != "x" else next(c for c in others if c is not x)
 
 
 def _x_first(columns: Sequence[Column]) -> list[Column]:
-    def rank(column: Column) -> tuple[bool, bool]:
-        return column.name.casefold() != "x", column.name.casefold() in _Y_NAMES
+    def rank(column: Column) -> tuple[bool, bool, bool]:
+        name = column.name.casefold()
+        return name != "x", not column.dated, name in _Y_NAMES
 
     return sorted(_measurements_first(columns), key=rank)
 

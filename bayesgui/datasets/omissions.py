@@ -1,12 +1,14 @@
 """Saying which rows and columns are left out, and why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Bools
+from bayesgui.data import derived
+from bayesgui.data.table import Column
 from bayesgui.notices import Kind, Notice
 
 
@@ -31,6 +33,14 @@ def row_notices(left_out: Bools, reason: str, kind: Kind = "data") -> list[Notic
         text = f"{words.counted(count, 'row')} left out ({reason}): {which_rows(left_out)}."
         return [Notice(text, kind)]
     return []
+
+
+def undefined_notices(
+    columns: Iterable[Column], by_key: Mapping[str, Column], kind: Kind = "data"
+) -> list[Notice]:
+    """Warn of the cells to which these columns' formulas give no value."""
+    texts = (derived.undefined(column, by_key) for column in columns)
+    return [Notice(text, kind, warning=True) for text in texts if text]
 
 
 def column_notices(omitted: Mapping[str, Sequence[Named]]) -> list[Notice]:

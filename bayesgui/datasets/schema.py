@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Floats
+from bayesgui.data import dates, derived
 from bayesgui.data.levels import are_counts, occurring
 from bayesgui.data.table import MISSING, Column, Kind, Table, coded, numbers
-from bayesgui.datasets.omissions import names, which_rows
+from bayesgui.datasets.omissions import names, undefined_notices, which_rows
 from bayesgui.errors import InputError
 from bayesgui.notices import Notice
 
@@ -30,6 +31,7 @@ class Field:
     kind: Kind
     levels: tuple[str, ...] = ()  # of a category, in the order of its codes
     unseen: tuple[int, ...] = ()  # codes that no fitted row had
+    dated: bool = False
 
     def read(self, theirs: Column) -> Column:
         """Return their cells in our terms. What cannot be one of our values is missing.
@@ -41,9 +43,13 @@ class Field:
         if self.kind == "number":
             values = theirs.values
             if theirs.kind != "number":
-                values = np.array([*map(_number, theirs.levels), math.nan])[values]
+                parse = _day if self.dated else _number
+                values = np.array([*map(parse, theirs.levels), math.nan])[values]
+            elif theirs.dated != self.dated:
+                values = np.full(len(values), np.nan)
             far = np.abs(values) > _LARGEST
-            return theirs.holding("number", np.where(far, np.nan, values) if far.any() else values)
+            values = np.where(far, np.nan, values) if far.any() else values
+            return replace(theirs.holding("number", values), dated=self.dated)
         theirs, unseen = theirs.as_category, set(self.unseen)
         places = _counterparts(theirs.levels, self.levels)
         codes = [MISSING if place is None or place in unseen else place for place in places]
@@ -52,17 +58,39 @@ class Field:
 
     def blank(self, rows: int) -> Column:
         if self.kind == "number":
-            return numbers(self.name, np.full(rows, np.nan))
+            return replace(numbers(self.name, np.full(rows, np.nan)), dated=self.dated)
         return coded(self.name, np.full(rows, MISSING), self.levels)
 
 
 def field_of(column: Column, fitted: NDArray[Any] | None) -> Field:
     """Describe a column. Levels that none of its `fitted` cells has are unseen, if given."""
     if column.kind != "category":
-        return Field(column.key, column.name, column.kind)
+        return Field(column.key, column.name, column.kind, dated=column.dated)
     seen = np.ones(0, bool) if fitted is None else occurring(fitted, len(column.levels))
     unseen = tuple(np.flatnonzero(~seen).tolist())
     return Field(column.key, column.name, "category", column.levels, unseen)
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """How a column was worked out, with the first table's constants."""
+
+    field: Field
+    recipe: derived.Recipe
+    sources: tuple[Field, ...]
+
+
+def derivations_of(table: Table, keys: Iterable[str]) -> tuple[Derivation, ...]:
+    """Describe the derived columns that these are or need, each after its own sources."""
+    return tuple(
+        Derivation(
+            field_of(column, None),
+            derived.recipe_of(table, column),
+            tuple(field_of(table.column(key), None) for key in derived.sources_of(column)),
+        )
+        for column in derived.ancestry(table, keys)
+        if column.formula
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +112,14 @@ class Schema:
     layouts: tuple[tuple[str, ...], ...]
     unnamed: bool  # whether that table had no header
     holes: bool  # whether the model can do without some inputs
+    derivations: tuple[Derivation, ...] = ()
 
     def counterparts(self, other: Table) -> dict[str, Column]:
         """Return their columns by our keys: by name, or by place if neither has a header."""
-        fields = (*self.inputs, *filter(None, (self.label, self.weight)))
+        fields = (*self.inputs, *filter(None, (self.label, self.weight)), *self._sources())
         if self.unnamed and other.unnamed:
-            keys = next((keys for keys in self.layouts if len(keys) == len(other.columns)), ())
+            layouts = (*self.layouts, tuple(field.key for field in self.inputs))
+            keys = next((keys for keys in layouts if len(keys) == len(other.columns)), ())
             return dict(zip(keys, other.columns, strict=False))
         theirs = [column.name for column in other.columns]
         found: dict[str, Column] = {}
@@ -102,15 +132,16 @@ class Schema:
     def match(self, other: Table) -> Matched:
         """Read another table's inputs, and say what the predictions will have to do without."""
         theirs, title = self.counterparts(other), words.quoted(other.name)
+        notices, unknown = self._derive(theirs, other)
         absent = [field for field in self.inputs if field.key not in theirs]
+        lacking = self._lacking(absent, theirs)
         if absent and (len(absent) == len(self.inputs) or not self.holes):
-            raise InputError(self._why_unmatched(other, absent))
-        notices = []
+            raise InputError(self._why_unmatched(other, lacking))
         if absent:
             used = f"{len(self.inputs) - len(absent):,} of the model's {len(self.inputs):,} columns"
-            text = f"{title} lacks {names(absent)}, so the predictions rest on {used}."
+            text = f"{title} lacks {names(lacking)}, so the predictions rest on {used}."
             notices.append(Notice(text, "match", warning=True))
-        inputs, unknown, holed = [], [], []
+        inputs, holed = [], []
         incomplete = np.zeros(other.rows, bool)
         for field in self.inputs:
             given = theirs.get(field.key)
@@ -120,7 +151,8 @@ class Schema:
                 incomplete |= inputs[-1].missing
                 unknown += _described(given, inputs[-1].missing & ~given.missing)
         if unknown:
-            text = f"Values that the model does not know count as missing: {words.listed(unknown)}."
+            listed = words.listed(dict.fromkeys(unknown))
+            text = f"Values that the model does not know count as missing: {listed}."
             notices.append(Notice(text, "match", warning=True))
         if holed:
             outcome = "Fewer columns decide" if self.holes else "There is no prediction"
@@ -134,9 +166,47 @@ class Schema:
 
     def could_be_cells(self, texts: Sequence[str]) -> bool:
         """Say whether a line of these texts would be a row, and not a header."""
-        values = {_plain(level) for field in self.inputs for level in field.levels}
-        numeric = any(field.kind == "number" for field in self.inputs)
-        return any(_plain(t) in values or (numeric and not math.isnan(_number(t))) for t in texts)
+        fields = (*self.inputs, *self._sources())
+        values = {_plain(level) for field in fields for level in field.levels}
+        parsers = {_day if field.dated else _number for field in fields if field.kind == "number"}
+        return any(
+            _plain(text) in values or any(not math.isnan(parse(text)) for parse in parsers)
+            for text in texts
+        )
+
+    def _sources(self) -> list[Field]:
+        return [source for each in self.derivations for source in each.sources]
+
+    def _derive(self, theirs: dict[str, Column], other: Table) -> tuple[list[Notice], list[str]]:
+        """Add to `theirs` the derived columns, and return notices and the unknown values met.
+
+        A column of the same name is used only for want of the sources, since it may have been
+        made with other constants.
+        """
+        notices, unknown = [], []
+        for each in self.derivations:
+            ours = each.field
+            if all(source.key in theirs for source in each.sources):
+                read = {source.key: source.read(theirs[source.key]) for source in each.sources}
+                for key, column in read.items():
+                    unknown += _described(theirs[key], column.missing & ~theirs[key].missing)
+                theirs[ours.key] = each.recipe.column(ours.blank(0), read, other.rows)
+                notices += undefined_notices([theirs[ours.key]], read, "match")
+            elif ours.key in theirs and each.recipe.constants:
+                text = (
+                    f"{words.quoted(other.name)} lacks {names(self._lacking([ours], {}))}, so its "
+                    f"own {words.quoted(ours.name)} is taken to be on the first table's scale."
+                )
+                notices.append(Notice(text, "match", warning=True))
+        return notices, unknown
+
+    def _lacking(self, absent: Sequence[Field], theirs: Mapping[str, Column]) -> list[Field]:
+        """Return the columns to ask for: in place of a derived one, its absent sources."""
+        wanted = {field.key: field for field in absent}
+        for each in reversed(self.derivations):
+            if wanted.pop(each.field.key, None):
+                wanted |= {f.key: f for f in each.sources if f.key not in theirs}
+        return list(wanted.values())
 
     def _why_unmatched(self, other: Table, absent: Sequence[Field]) -> str:
         title = words.quoted(other.name)
@@ -146,7 +216,7 @@ class Schema:
                 f"{len(other.columns):,}, and the first table has {len(self.layouts[0]):,}."
             )
         found = [column.name for column in other.columns]
-        if other.unnamed or (len(absent) == len(self.inputs) and self.could_be_cells(found)):
+        if other.unnamed or (not self.counterparts(other) and self.could_be_cells(found)):
             return f"{title} has no header, so {names(absent)} cannot be found. Add a row of names."
         if self.unnamed:
             return f"{title} has a header and the first table has none, so no columns match."
@@ -166,6 +236,13 @@ def _number(text: str) -> float:
     except ValueError:
         return math.nan
     return value if math.isfinite(value) else math.nan
+
+
+def _day(text: str) -> float:
+    try:
+        return dates.parse(text)
+    except InputError:
+        return math.nan
 
 
 def _plain(value: str) -> str:

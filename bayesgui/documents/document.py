@@ -10,6 +10,8 @@ from msgspec import structs
 from bayesgui import catalogue
 from bayesgui.data import samples
 from bayesgui.data.table import Column, Table, distinct_names
+from bayesgui.datasets import defaults, lineage
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.scene import Scene
 from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
 
@@ -57,8 +59,9 @@ class Document:
         """
         key = self.spec(topic).table
         old = self.table(key)
-        if _same_cells(old, table):
-            seen = {}  # a new role or name is meant to change the defaults
+        relaid = _layout(old) != _layout(table)
+        if relaid or _same_cells(old, table):
+            seen = {}  # a new column, role or name is meant to change the defaults
         if EDITED not in table.name and (_is_sample(key) or not _same_cells(old, table)):
             table = replace(table, name=self._free_name(table.name + EDITED))
         specs = dict(self.specs)
@@ -66,6 +69,8 @@ class Document:
             if spec.table == key:
                 shown = seen[name] if name in seen and seen[name].spec == spec else None
                 specs[name] = catalogue.topic(name).before_table_edit(spec, shown)
+                if relaid:
+                    specs[name] = _relaid(name, specs[name], old, table, name == topic)
         if not _is_sample(key):
             return replace(self, tables={**self.tables, key: table}, specs=specs)
         document, key = self.with_table(table)
@@ -105,9 +110,38 @@ class Document:
         return distinct_names([*(own.name for own in self.own_tables().values()), name])[-1]
 
 
+def _layout(table: Table) -> dict[str, str]:
+    return {column.key: column.formula for column in table.columns}
+
+
+def _relaid(name: str, spec: Spec, old: Table, new: Table, on_show: bool) -> Spec:
+    """Fit a spec to a table that has gained or lost a column, or a formula.
+
+    If the model now reads other columns, it drops what was chosen in the old ones' units.
+    """
+    topic, data = catalogue.topic(name), lineage.without_deleted(spec.data, old, new)
+    needs = topic.needs(spec)
+    if needs is None:
+        return structs.replace(spec, data=data)
+    if on_show:
+        data = lineage.with_rescaled(data, old, new, needs)
+
+    def read(table: Table, selection: Selection) -> list[Column | None]:
+        inputs = defaults.inputs_of(table, selection, needs)[0]
+        return [defaults.label_of(table, selection, needs), *inputs]
+
+    before, after, spec = read(old, spec.data), read(new, data), structs.replace(spec, data=data)
+    if before[0] is not after[0]:
+        spec = topic.on_label_chosen(spec, new)
+    fitted: Spec = spec if before == after else topic.on_data_selected(spec, new)
+    return fitted
+
+
 def _same_cells(one: Table, other: Table) -> bool:
-    """Say whether the two share their cells, whatever their columns are called or used for."""
-    ours, theirs = ([*(c.cells for c in t.columns), t.switches] for t in (one, other))
+    """Say whether the two share their plain cells, whatever they are called or used for."""
+    ours, theirs = (
+        [*(c.cells for c in t.columns if not c.formula), t.switches] for t in (one, other)
+    )
     return ours == theirs
 
 
@@ -117,6 +151,7 @@ def _alike(one: Table, other: Table) -> bool:
     def same(a: Column, b: Column) -> bool:
         return a is b or (
             (a.key, a.name, a.kind, a.role, a.levels) == (b.key, b.name, b.kind, b.role, b.levels)
+            and (a.dated, a.formula) == (b.dated, b.formula)
             and (a.cells is b.cells or np.array_equal(a.values, b.values, equal_nan=True))
         )
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui import catalogue, progress, words
-from bayesgui.data import limits
+from bayesgui.data import derived, limits
 from bayesgui.data.cells import Cells
 from bayesgui.data.table import MISSING, Column, Kind, Role, Table
 from bayesgui.documents.document import Document
@@ -191,7 +191,7 @@ def _column(stored: _Column, cells: Cells) -> Column:
         invalid = np.isinf(values)
     else:
         invalid = (values < MISSING) | (values >= len(stored.levels))
-    if invalid.any():
+    if invalid.any() or (stored.dated and stored.kind != "number"):
         raise ValueError("a column holds an impossible value")
     column = Column(stored.key, stored.name, stored.kind, cells, stored.levels, stored.role)
     return replace(column, dated=stored.dated, formula=stored.formula)
@@ -205,6 +205,11 @@ def _table(stored: _Table, every: list[Column], disabled: Cells | None) -> Table
         raise ValueError("a column has the wrong length")
     if len({column.key for column in columns}) < len(columns):
         raise ValueError("two columns share a key")
+    progress.check()
+    try:
+        derived.check(columns)
+    except InputError as error:
+        raise ValueError(str(error).removesuffix(".")) from None
     switches = None if disabled is None else disabled.derived("marks", lambda a: Cells(a != 0))
     return Table(stored.name, columns, switches, stored.notes, stored.credit)
 

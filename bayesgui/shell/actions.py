@@ -21,6 +21,7 @@ from bayesgui.views.frame import AnyTab
 from bayesgui.views.widgets.focus import commit_typing
 
 if TYPE_CHECKING:
+    from bayesgui.shell.data_panel import DataPanel
     from bayesgui.shell.export.menu import Exports
 
 _Key = QKeySequence.StandardKey
@@ -45,6 +46,7 @@ class Parts(Protocol):
     def exports(self) -> "Exports": ...
     def after_edits(self, then: Callable[[], object]) -> None: ...
     def switch_data(self) -> None: ...
+    def with_data(self, act: Callable[["DataPanel"], None]) -> None: ...
     def escape(self) -> None: ...
     def close(self) -> bool: ...
 
@@ -98,6 +100,12 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
     ],
     "&Data": [
         Action("data_panel", "Show or hide the &table", lambda w: w.switch_data(), "Ctrl+T"),
+        Action("derive", "&Derive a column…", lambda w: w.with_data(lambda p: p.derive())),
+        Action(
+            "disable_where",
+            "Disable rows by a co&ndition…",
+            lambda w: w.with_data(lambda p: p.disable_where()),
+        ),
         None,
         Submenu("&Samples", lambda w, menu: w.tables.fill_samples(menu)),
         Action("generate", "&Generate a table…", lambda w: w.tables.generate(), "Ctrl+G"),

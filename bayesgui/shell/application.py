@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from bayesgui.shell.window import Window
 
 
-def run_window(path: Path | None) -> None:
+def run_window(path: Path | None, derive: Sequence[str] = ()) -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     collect_on_gui_thread(application)  # before the imports, which it then does not slow
@@ -31,7 +32,7 @@ def run_window(path: Path | None) -> None:
     gc.freeze()  # what exists by now lasts, and need not be searched again
     QTimer.singleShot(50, window, window.recovery.offer)
     if path:
-        QTimer.singleShot(0, window, lambda: window.files.open(path))
+        QTimer.singleShot(0, window, lambda: window.files.open(path, derive))
     application.exec()
 
 

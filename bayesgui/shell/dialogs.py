@@ -11,7 +11,8 @@ T = TypeVar("T", bound=str)
 
 _OPENABLE = (
     "All files (*);;bayesgui documents (*.bayes);;"
-    "Tables (*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.xlsx *.xls *.ods *.npy)"
+    "Tables (*.csv *.tsv *.txt *.dat *.data *.tab *.arff *.xlsx *.xls *.ods *.npy "
+    "*.sav *.zsav *.dta *.parquet *.json *.jsonl *.ndjson *.gz *.zip)"
 )
 _Button = QMessageBox.StandardButton
 

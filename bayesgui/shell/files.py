@@ -1,6 +1,6 @@
 """New, Open and Save, none of which loses work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -31,9 +31,10 @@ class Files:
         if path := self._services.dialogs.path_to_open(self._services.preferences.folder()):
             self.open(path)
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, derive: Sequence[str] = ()) -> None:
+        """Open a document, or import a table and add to it the columns that `derive` defines."""
         if path.suffix.lower() != storage.SUFFIX and not files.is_document(path):
-            self._importing.read_file(path, self._importing.add_table)
+            self._importing.open_file(path, derive)
             return
 
         def load() -> tuple[files.Stamp | None, storage.Saved]:

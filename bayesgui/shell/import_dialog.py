@@ -1,6 +1,6 @@
 """The table as it will be read, with a way to overrule each guess."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -8,18 +8,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bayesgui import words
-from bayesgui.data import options
+from bayesgui.data import edits, options
 from bayesgui.data.reading import Reading, Source, read
-from bayesgui.data.table import Kind, Role
+from bayesgui.data.table import Role, ShownKind, Table
 from bayesgui.errors import InputError
+from bayesgui.models.offers import Offers
 from bayesgui.models.runner import Runner
 from bayesgui.protocol.topic import NO_TABLE
+from bayesgui.shell.offer_buttons import OfferButtons
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import Choice, Entry, Options, button
 from bayesgui.views.widgets.table_view import TableView
 
 _ENCODINGS = {
+    "ascii": "Plain ASCII",
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
     "cp1252": "Western (cp1252)",
@@ -46,17 +49,29 @@ _CHOICES: dict[str, tuple[str, Options]] = {
     ),
     "quote": ("Quotes", {mark: name.capitalize() for name, mark in options.QUOTES.items()}),
     "header": ("Header", {True: "Column names", False: "None"}),
+    "dates": ("Date order", {o: o.replace("-", " ").capitalize() for o in options.DATE_ORDERS}),
 }
 
 
 class ImportDialog(QDialog):
-    def __init__(self, source: Source, runner: Runner, parent: QWidget) -> None:
+    """`derive` defines columns to add. With `offer`, the user also picks the tab to open."""
+
+    def __init__(
+        self,
+        source: Source,
+        runner: Runner,
+        parent: QWidget,
+        derive: Sequence[str] = (),
+        offer: Callable[[Table], Offers] | None = None,
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {source.name}")
         self.resize(min(1040, parent.width() - 40), min(620, parent.height() - 40))
         self.options = options.Options()
         self.reading: Reading | None = None
         self._source, self._runner = source, runner
+        self._derive, self._offer = derive, offer
+        self.offers = OfferButtons()
         self._found, self._sheets = options.Options(), tuple[str, ...]()
         self.choices = {name: Choice(label) for name, (label, _) in _CHOICES.items()}
         self.rows, self.missing = (
@@ -100,6 +115,18 @@ class ImportDialog(QDialog):
         self._show_choices()
         self._read()
 
+    def reader(self) -> Callable[[], tuple[Table, str]]:
+        """Return work, for any thread, that gives the whole table and the topic to open it in."""
+        source, chosen, derive = self._source, self.options, self._derive
+        offer, topic = self._offer, self.offers.topic
+
+        def work() -> tuple[Table, str]:
+            table = edits.with_definitions(read(source, chosen).table, derive)
+            # There is no topic yet if the dialog was accepted before its preview had come.
+            return table, topic or (offer(table).first if offer else "")
+
+        return work
+
     def _lay_out(self) -> None:
         form = self._form
         form.setVerticalSpacing(6)
@@ -119,7 +146,10 @@ class ImportDialog(QDialog):
         notes.setFixedHeight(54)
         body, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         body.addWidget(settings)
-        body.addWidget(self._card, 1)
+        right = QVBoxLayout()
+        right.addWidget(self._card, 1)
+        right.addWidget(self.offers)
+        body.addLayout(right, 1)
         footer.addWidget(notes, 1)
         footer.addWidget(button("Cancel", self.reject))
         footer.addWidget(self.accept_button)
@@ -142,33 +172,37 @@ class ImportDialog(QDialog):
         except InputError as error:
             self._fail(str(error))
             return
-        if name not in ("kinds", "roles", "missing", "decimal"):
+        if name not in ("kinds", "roles", "missing", "decimal", "dates"):
             changes |= {"kinds": {}, "roles": {}}  # the columns may not be the same ones
         self.options = replace(self.options, **changes)
         self._read()
 
     def _read(self) -> None:
-        source, chosen = self._source, self.options
+        source, chosen, derive, offer = self._source, self.options, self._derive, self._offer
+
+        def work() -> tuple[Reading, Offers | None]:
+            reading = read(source, chosen, preview=True)
+            table = edits.with_definitions(reading.table, derive)
+            return replace(reading, table=table), offer(table) if offer else None
+
         self._runner.submit(
-            self,
-            f"Reading {source.name}",
-            lambda: read(source, chosen, preview=True),
-            self._show,
-            self._fail,
+            self, f"Reading {source.name}", work, lambda found: self._show(*found), self._fail
         )
 
-    def _show(self, reading: Reading) -> None:
+    def _show(self, reading: Reading, offers: Offers | None) -> None:
+        self.offers.show_offers(offers)
         self.reading, self._found, self._sheets = reading, reading.found, reading.sheets
         table, place = reading.table, self.column.value or 0
         self.preview.show_table(table)
         rows = f"{'the first ' * reading.partial}{words.counted(table.rows, 'row')}"
         self._card.figure.setText(f"{rows} · {words.counted(len(table.columns), 'column')}")
         self.notes.setText("\n".join(table.notes))
-        self._show_column(min(place, len(table.columns) - 1))
         self._show_choices()
+        self._show_column(min(place, len(table.columns) - 1))
 
     def _fail(self, sentence: str) -> None:
         self.reading = None
+        self.offers.show_offers(None)
         self.preview.show_table(NO_TABLE)
         self._card.figure.clear()
         self.notes.setText(sentence)
@@ -199,8 +233,10 @@ class ImportDialog(QDialog):
                 {index: column.name for index, column in enumerate(columns)}, place
             )
             self.kind.show_value(
-                {kind: kind.capitalize() for kind in get_args(Kind)}, columns[place].kind
+                {kind: kind.capitalize() for kind in get_args(ShownKind)}, columns[place].shown_kind
             )
             self.role.show_value(
                 {role: role.capitalize() for role in get_args(Role)}, columns[place].role
             )
+            for choice in (self.kind, self.role):
+                choice.setEnabled(not columns[place].formula)

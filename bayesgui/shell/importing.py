@@ -1,14 +1,18 @@
 """Reading a table from a file or the clipboard, through the import dialog."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayesgui.data.table import Table
+from bayesgui.models.offers import offers_for
 from bayesgui.shell.services import Services
 
 if TYPE_CHECKING:
     from bayesgui.data.reading import Source
+
+_Use = Callable[[Table, str], None]  # given the table, and the topic that was picked for it
 
 
 class Importing:
@@ -17,17 +21,12 @@ class Importing:
     def __init__(self, services: Services) -> None:
         self._services = services
 
+    def open_file(self, path: Path, derive: Sequence[str] = ()) -> None:
+        """Add a file's table to the document, in the tab that the user picks for it."""
+        self._read_file(path, self.add_table, derive, offering=True)
+
     def read_file(self, path: Path, use: Callable[[Table], None]) -> None:
-        def fetch() -> "Source":
-            from bayesgui.data.reading import Source
-
-            return Source.from_path(path)
-
-        def imported(table: Table) -> None:
-            self._services.preferences.remember(path)
-            use(table)
-
-        self._read(path.name, fetch, imported)
+        self._read_file(path, lambda table, _: use(table), (), offering=False)
 
     def read_text(self, text: str) -> None:
         def fetch() -> "Source":
@@ -35,23 +34,48 @@ class Importing:
 
             return Source("Pasted cells", text.encode(errors="replace"), "utf-8")
 
-        self._read("the pasted cells", fetch, self.add_table)
+        self._read("the pasted cells", fetch, self.add_table, (), offering=True)
 
-    def add_table(self, table: Table) -> None:
-        document = self._services.document
+    def add_table(self, table: Table, topic: str = "") -> None:
+        """Add a table to the document, and show it in a topic's tab or else the one on show."""
+        document, tabs = self._services.document, self._services.tabs
         state, key = document.state.with_table(table)
-        document.commit("Add table", state.showing(self._services.tabs.name, key))
+        document.commit("Add table", state.showing(topic or tabs.name, key))
+        if topic and topic != tabs.name:
+            tabs.turn_to(topic)
 
-    def _read(self, name: str, fetch: Callable[[], "Source"], use: Callable[[Table], None]) -> None:
+    def _read_file(self, path: Path, use: _Use, derive: Sequence[str], offering: bool) -> None:
+        def fetch() -> "Source":
+            from bayesgui.data.reading import Source
+
+            return Source.from_path(path)
+
+        def imported(table: Table, topic: str) -> None:
+            self._services.preferences.remember(path)
+            use(table, topic)
+
+        self._read(path.name, fetch, imported, derive, offering)
+
+    def _read(
+        self,
+        name: str,
+        fetch: Callable[[], "Source"],
+        use: _Use,
+        derive: Sequence[str],
+        offering: bool,
+    ) -> None:
         services, title = self._services, f"Reading {name}"
 
         def fetched(source: "Source") -> None:
-            from bayesgui.data.reading import read
             from bayesgui.shell.import_dialog import ImportDialog
 
-            dialog = ImportDialog(source, services.runner, services.window)
+            offer = partial(
+                offers_for, document=services.document.state, current=services.tabs.name
+            )
+            dialog = ImportDialog(
+                source, services.runner, services.window, derive, offer if offering else None
+            )
             if services.dialogs.run(dialog):
-                options = dialog.options
-                services.background(title, lambda: read(source, options).table, use, "import")
+                services.background(title, dialog.reader(), lambda found: use(*found), "import")
 
         services.background(title, fetch, fetched, "import")

@@ -4,7 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QApplication, QMenu
 
-from bayesgui.data.samples import samples
+from bayesgui.data.samples import sample_table, samples
+from bayesgui.data.table import Table
+from bayesgui.models.offers import offers_for
 from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
 from bayesgui.views.text import literal, tooltip
@@ -34,15 +36,22 @@ class Tables:
     def generate(self) -> None:
         from bayesgui.shell.generate_dialog import GenerateDialog
 
+        def add(table: Table) -> None:
+            self._importing.add_table(table, self._suited(table))
+
         dialog = GenerateDialog(self._services.window)
         if self._services.dialogs.run(dialog):
-            self._services.background(
-                "Generating", dialog.value(), self._importing.add_table, "import"
-            )
+            self._services.background("Generating", dialog.value(), add, "import")
 
     def remove(self, key: str) -> None:
         document = self._services.document
         document.commit("Remove table", document.state.without_table(key))
 
     def _use(self, key: str) -> None:
-        self._services.tabs.current.model.choose_table(key)
+        """Show a sample in the tab on show or, if that cannot use it, in one that can."""
+        tabs = self._services.tabs
+        tabs.turn_to(self._suited(sample_table(key)))
+        tabs.current.model.choose_table(key)
+
+    def _suited(self, table: Table) -> str:
+        return offers_for(table, self._services.document.state, self._services.tabs.name).first

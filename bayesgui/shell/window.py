@@ -140,6 +140,13 @@ class Window(QMainWindow):
         self._place_data()
         (self.data_panel.view if self._data_wanted else self.tab).setFocus()
 
+    def with_data(self, act: Callable[["DataPanel"], None]) -> None:
+        """Show the data panel and act on it, if the view has a table."""
+        if not self.presenting.beside_data:
+            self.switch_data()
+        if self.presenting.beside_data:
+            act(self.data_panel)
+
     def escape(self) -> None:
         if self.runner.busy():
             self.runner.cancel()

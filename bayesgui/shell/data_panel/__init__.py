@@ -14,9 +14,11 @@ from bayesgui.data import edits
 from bayesgui.data.ordering import ordering
 from bayesgui.data.table import Table
 from bayesgui.data.writing import delimited
+from bayesgui.errors import InputError
 from bayesgui.models.topic import AnyModel
 from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.shell.data_panel.column import ColumnEditor
+from bayesgui.shell.data_panel.formula_dialogs import ConditionDialog, DeriveDialog, FormulaDialog
 from bayesgui.shell.services import Services
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
@@ -48,16 +50,22 @@ class DataPanel(Card):
         )
         self._save = button("Save CSV…", lambda: self.requested.emit("save_table"))
         self.header.addWidget(button("Close", lambda: self.requested.emit("data_panel"), "segment"))
+        where = button(
+            "Disable if…", self.disable_where, tip="Disable the rows that meet a condition"
+        )
+        derive = button("Derive column…", self.derive, tip="Add a column by a formula")
         for widget in (
-            row(self._add, self._delete, self._disable, self._save, spacing=4),
+            row(self._add, self._delete, self._disable, where, spacing=4),
             self.refusal,
             self.editor,
+            row(derive, button("Delete column", self._delete_column), self._save, spacing=4),
         ):
             self.column.addWidget(widget)
         self.refusal.hide()
 
         self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.view.rows_chosen.connect(self._select)
+        self.view.derived_edited.connect(self._explain_derived)
         self.view.selectionModel().currentColumnChanged.connect(self._show_column)
         self.view.cells.edited.connect(
             lambda at, key, text: self._edit(
@@ -71,6 +79,12 @@ class DataPanel(Card):
     @property
     def _model(self) -> AnyModel:
         return self._services.tabs.current.model
+
+    def derive(self) -> None:
+        self._ask("Derive column", DeriveDialog)
+
+    def disable_where(self) -> None:
+        self._ask("Disable rows", ConditionDialog)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -88,6 +102,8 @@ class DataPanel(Card):
             self._let_go()
             return
         table, key, cells = self._model.table, self._model.spec.table, self.view.cells
+        added = table.by_key.keys() - cells.table.by_key.keys()
+        derived = len(added) == 1 and table.columns[-1].key in added and table.columns[-1].formula
         if key != self._key or (self._sort and self._sort[0] not in table.by_key):
             self._key, self._sort = key, None
         if table is not cells.table:
@@ -97,6 +113,8 @@ class DataPanel(Card):
             self.refusal.hide()
             if not kept:
                 self._order_rows()
+            if derived:
+                self.view.reveal_column(len(table.columns) - 1)
         self.title.setText(words.clipped(table.name))
         self._show_column()
         self._show_selection(scroll=False)
@@ -108,10 +126,9 @@ class DataPanel(Card):
             self._show_column()
 
     def _show_column(self) -> None:
-        columns = self.view.cells.table.columns
-        self.editor.show_column(
-            columns[min(self.view.column, len(columns) - 1)] if columns else None
-        )
+        table = self.view.cells.table
+        place = min(self.view.column, len(table.columns) - 1)
+        self.editor.show_column(table, table.columns[place] if table.columns else None)
 
     def _show_selection(self, scroll: bool = True) -> None:
         if not self.isVisible():
@@ -162,6 +179,25 @@ class DataPanel(Card):
     def _refuse(self, sentence: str) -> None:
         self.refusal.setText(sentence)
         self.refusal.show()
+
+    def _ask(self, text: str, make: type[FormulaDialog]) -> None:
+        def ask() -> None:
+            dialog = make(self.window(), self._model.table, self._services.runner)
+            if self._services.dialogs.run(dialog):
+                self._edit(text, dialog.value())
+
+        self._services.settled(("edit",), ask)
+
+    def _explain_derived(self, key: str) -> None:
+        table = self.view.cells.table
+        try:
+            edits.check_editable(table, table.column(key))
+        except InputError as error:
+            self._refuse(str(error))
+
+    def _delete_column(self) -> None:
+        if column := self.editor.column:
+            self._edit("Delete column", lambda table: edits.without_column(table, column.key))
 
     def _add_row(self) -> None:
         rows = self._model.table.rows

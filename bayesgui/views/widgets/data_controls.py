@@ -10,6 +10,7 @@ from bayesgui.data.samples import samples
 from bayesgui.data.table import Column, Table
 from bayesgui.datasets import defaults
 from bayesgui.datasets.selection import MOST_CLASSES, Needs
+from bayesgui.models.offers import usable_samples
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import S
 from bayesgui.views.widgets.binding import Binding
@@ -26,14 +27,19 @@ class DataControls(Generic[S]):
         self._model, self._open_table = model, open_table
 
     def add_table(self, controls: Controls[S], none: str = "") -> None:
-        """Add the heading and the list of tables. `none` names the choice of no table, if any."""
+        """Add the heading and the menu of tables: the user's own, and the samples that suit.
+
+        `none` names the choice of no table, if there is one.
+        """
         model, chooser = self._model, Choice("Table")
         chooser.chosen.connect(model.choose_table)
         tips = {key: f"{each.shows}\n{each.credit}".strip() for key, each in samples().items()}
 
         def show(spec: S) -> None:
-            names = {key: table.name for key, table in (model.own_tables() | samples()).items()}
-            chooser.show_value(({"": none} if none else {}) | names, spec.table, tips)
+            own = {key: table.name for key, table in model.own_tables().items()}
+            usable = {spec.table, *usable_samples(model.name)}
+            names = {key: sample.name for key, sample in samples().items() if key in usable}
+            chooser.show_value(own | ({"": none} if none else {}) | names, spec.table, tips)
 
         group = controls.group(lambda spec: bool(none) or model.topic.needs(spec) is not None)
         group.heading("Data")

@@ -13,20 +13,30 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Ints
-from bayesgui.data.table import Table
+from bayesgui.data import derived
+from bayesgui.data.table import Column, Table
 from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.views import theme
 from bayesgui.views.text import tooltip
 from bayesgui.views.widgets.grid import ROW_HEIGHT, AnyIndex, Role
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 60, 30
+_DERIVED_DIGITS = 6
 _DELETING = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+def _text(column: Column, row: int) -> str:
+    """Write a cell exactly or, if a formula has given it sixteen digits, with six."""
+    text = column.cell(row)
+    if column.formula and column.kind == "number" and len(text) > _DERIVED_DIGITS + 6:
+        return words.plain(words.number(column.values[row], _DERIVED_DIGITS))
+    return text
 
 
 class TableCells(QAbstractTableModel):
@@ -61,14 +71,16 @@ class TableCells(QAbstractTableModel):
             return None
         column = self.table.columns[section]
         if role == Role.DisplayRole:
+            kind = "derived" if column.formula else column.shown_kind
             use = "" if column.role == "input" else f" · {column.role}"
             arrows: dict[object, str] = {(column.key, False): " ↑", (column.key, True): " ↓"}
-            return (
-                f"{words.clipped(column.name)}{arrows.get(self.sorted_by, '')}\n{column.kind}{use}"
-            )
+            return f"{words.clipped(column.name)}{arrows.get(self.sorted_by, '')}\n{kind}{use}"
         if role == Role.TextAlignmentRole:
             return _RIGHT if column.kind == "number" else _LEFT
-        return tooltip(column.name) if role == Role.ToolTipRole else None
+        if role != Role.ToolTipRole:
+            return None
+        formula = derived.shown(self.table, column) if column.formula else column.name
+        return tooltip(column.name if formula == column.name else f"{column.name} = {formula}")
 
     def data(self, index: AnyIndex, role: int = Role.DisplayRole) -> Any:
         if role not in (
@@ -86,7 +98,7 @@ class TableCells(QAbstractTableModel):
         if role == Role.BackgroundRole:
             return theme.colour("wash") if row < len(self.selected) and self.selected[row] else None
         text, disabled = (
-            column.cell(row),
+            _text(column, row),
             self.table.disabled is not None and self.table.disabled[row],
         )
         if role == Role.ForegroundRole:
@@ -108,6 +120,7 @@ class TableView(QTableView):
     """Selected rows are a mask in the model, since Qt's own selection is slow when scattered."""
 
     rows_chosen = Signal(object)  # by the user
+    derived_edited = Signal(str)  # the key of a derived column whose cell the user tried to edit
 
     def __init__(self, name: str, editable: bool) -> None:
         super().__init__()
@@ -148,6 +161,26 @@ class TableView(QTableView):
         with QSignalBlocker(self.selectionModel()):
             self.clearSelection()
 
+    def edit(  # type: ignore[override]
+        self,
+        index: AnyIndex,
+        trigger: QAbstractItemView.EditTrigger | None = None,
+        event: QEvent | None = None,
+    ) -> bool:
+        """Open no editor on a derived cell, and have the owner say why."""
+        trigger = QAbstractItemView.EditTrigger.AllEditTriggers if trigger is None else trigger
+        if index.isValid() and (column := self.cells.table.columns[index.column()]).formula:
+            if trigger & self.editTriggers():
+                self.derived_edited.emit(column.key)
+            return False
+        return super().edit(index, trigger, event)  # type: ignore[arg-type]
+
+    def reveal_column(self, place: int) -> None:
+        """Scroll a column into view, and leave the rows where they are."""
+        self.column = place
+        self.updateGeometries()
+        self.scrollTo(self.cells.index(max(self.rowAt(0), 0), place))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) or event.key() in _DELETING:
             event.ignore()  # these act on whole rows, which is the owner's business
@@ -157,6 +190,7 @@ class TableView(QTableView):
     def show_table(self, table: Table, order: Ints | None = None) -> None:
         cells, old = self.cells, self.cells.table
         relaid = [c.key for c in table.columns] != [c.key for c in old.columns]
+        same_rows = table.rows == old.rows and bool(table.by_key.keys() & old.by_key.keys())
         reshaped = relaid or table.rows != old.rows
         scrolled = self.verticalScrollBar().value()
         if reshaped:
@@ -165,7 +199,7 @@ class TableView(QTableView):
         if reshaped:
             cells.endResetModel()
             self._fit_rows()
-            self.verticalScrollBar().setValue(0 if relaid else scrolled)
+            self.verticalScrollBar().setValue(0 if relaid and not same_rows else scrolled)
         if relaid:
             self._fit_columns()
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
@@ -199,7 +233,7 @@ class TableView(QTableView):
         table, measure = self.cells.table, self.fontMetrics().horizontalAdvance
         for place, column in enumerate(table.columns[:_MEASURED_COLUMNS]):
             texts = [
-                words.clipped(column.cell(row), 60)
+                words.clipped(_text(column, row), 60)
                 for row in range(min(table.rows, _MEASURED_ROWS))
             ]
             texts += self.cells.headerData(place, Qt.Orientation.Horizontal).splitlines()

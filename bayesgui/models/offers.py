@@ -1,0 +1,87 @@
+"""Which tabs can use a table, and which tables a tab can use."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from bayesgui import catalogue
+from bayesgui.data import levels
+from bayesgui.data.samples import sample_table, samples
+from bayesgui.data.table import Table
+from bayesgui.datasets import defaults
+from bayesgui.datasets.selection import Needs
+from bayesgui.documents.document import Document
+from bayesgui.protocol.topic import AnyTopic, Spec
+
+_GROUPS, _CLASS, _CURVE, _OUTCOMES = "em", "naive-bayes", "least-squares", "bayes"
+_AIMS = {
+    _GROUPS: "Find groups",
+    _CLASS: "Predict a class",
+    _CURVE: "Fit a curve",
+    _OUTCOMES: "Weigh hypotheses",
+    "version-space": "Learn a concept",
+    "cross-entropy": "Fit a probability",
+    "mdl": "Find the shortest description",
+    "bayes-optimal": "Let hypotheses vote",
+}
+
+
+@dataclass(frozen=True)
+class Offer:
+    topic: str
+    aim: str  # what the tab would do with the table
+    label: str  # the name of the column that it would predict, if any
+
+
+@dataclass(frozen=True)
+class Offers:
+    tabs: tuple[Offer, ...]
+    first: str  # the topic to start on, which is the tab on show if none suits
+
+
+@cache
+def usable_samples(name: str) -> tuple[str, ...]:
+    """Return the keys of the samples in which a topic finds the columns that it needs."""
+    topic = catalogue.topic(name)
+    return tuple(key for key in samples() if _needs_met(topic, topic.opening, sample_table(key)))
+
+
+def offers_for(table: Table, document: Document, current: str) -> Offers:
+    """Offer the usual three aims and the `current` tab, as far as they suit the table.
+
+    Bayes' rule reads one column and invents hypotheses for it. So it comes first only for a table
+    of one column, or if it is already set to observe.
+    """
+    lone = len(table.columns) == 1
+    names = dict.fromkeys((_GROUPS, _CLASS, _CURVE, current, *([_OUTCOMES] if lone else [])))
+    found = {name: offer for name in names if (offer := _offer(name, document.spec(name), table))}
+    idle = current == _OUTCOMES and not catalogue.topic(current).needs(document.spec(current))
+    if idle and not lone and len(found) > 1:
+        found.pop(_OUTCOMES, None)
+    label = table.label.name if table.label else None
+    labelled = [name for name in (_CLASS, _CURVE) if name in found and found[name].label == label]
+    ranked = (current, _OUTCOMES, *labelled, *found)
+    return Offers(tuple(found.values()), next((name for name in ranked if name in found), current))
+
+
+def _offer(name: str, spec: Spec, table: Table) -> Offer | None:
+    if met := _needs_met(catalogue.topic(name), spec, table):
+        label = defaults.label_of(table, met[0].data, met[1])
+        return Offer(name, _AIMS[name], label.name if label else "")
+    return None
+
+
+def _needs_met(topic: AnyTopic, spec: Spec, table: Table) -> tuple[Spec, Needs] | None:
+    turned = topic.with_table(spec, "table", table)
+    needs = topic.needs(turned)
+    if needs is None:
+        return None
+    label = defaults.label_of(table, turned.data, needs)
+    if needs.label and label is None:
+        return None
+    if label and needs.label != "number":
+        classes = levels.count(label, needs.most_classes)
+        if classes is None or classes < needs.least_classes:
+            return None
+    if needs.inputs and not defaults.inputs_of(table, turned.data, needs)[0]:
+        return None
+    return turned, needs
