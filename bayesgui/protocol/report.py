@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from bayesgui import words
 from bayesgui.data.table import Column, Table, categories, distinct_names, numbers
@@ -28,8 +29,7 @@ class Working:
     hint: str = ""  # what to click or watch for, which only the window shows
 
 
-@dataclass(frozen=True)
-class Fact:
+class Fact(Struct, frozen=True):
     name: str  # as it begins a line: "Posterior of cancer"
     value: Value
     shown: str = ""  # how it reads, where the usual digits will not do or it has a unit

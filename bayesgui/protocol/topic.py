@@ -122,8 +122,7 @@ def any_of(*modes: Mode[S, Any]) -> Callable[[S], bool]:
     return lambda spec: any(mode.active(spec) for mode in modes)
 
 
-@dataclass(frozen=True)
-class Preset(Generic[S]):
+class Preset(msgspec.Struct, Generic[S], frozen=True):
     title: str
     hint: str  # what to do, and what to watch for
     spec: S

@@ -17,6 +17,7 @@ from bayesgui.protocol.report import Working
 from bayesgui.protocol.topic import Mode, R, Result, S
 from bayesgui.views import theme
 from bayesgui.views.page import GAP, Page
+from bayesgui.views.plots.mouse import DragFollower
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.binding import Binding
@@ -37,7 +38,7 @@ _REFUSAL_MS = 12_000
 _Maker = Callable[[AnyPageModel], Page[Any]]
 
 
-class TopicTab(QWidget, TypingGate, Generic[S]):
+class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
     """A subclass adds a page for each mode, and its `controls` under the choice of mode."""
 
     requested = Signal(str)  # the name of one of the window's actions, such as "open"
@@ -60,7 +61,6 @@ class TopicTab(QWidget, TypingGate, Generic[S]):
         self.page: Page[Any] | None = None
         self._makers: list[tuple[Mode[S, Any], _Maker, Callable[[Any], bool]]] = []
         self._pages: dict[_Maker, tuple[Page[Any], AnyPageModel]] = {}
-        self._followed: set[Plot] = set()
         self._refused_at: object = None
         self._shown: Result[S] | None = None
         self.problem = Problem(model.undo, model.retry)
@@ -119,6 +119,12 @@ class TopicTab(QWidget, TypingGate, Generic[S]):
                 model.refused.emit(BEHIND)
 
         model.when_up_to_date(taken)
+
+    def follow_drag(self) -> Callable[[], None]:
+        shown = next(shown for page, shown in self._pages.values() if page is self.page)
+        self.playback.held = True
+        shown.grab()
+        return partial(self._release, shown)
 
     def plots(self) -> list[Plot]:
         """The plots on show, the main one first."""
@@ -236,20 +242,8 @@ class TopicTab(QWidget, TypingGate, Generic[S]):
         )
         page.ask(result.report.question)
         page.draw(result, stepped)
-        self._follow_drags(page, shown)
         self.transport.show_timeline(result.timeline)
         self.notices.show_notices(result.notices)
-
-    def _follow_drags(self, page: Page[Any], shown: AnyPageModel) -> None:
-        """A page may build a card when it first draws it."""
-        for plot in set(page.findChildren(Plot)) - self._followed:
-            self._followed.add(plot)
-            plot.mouse.pressed.connect(partial(self._grab, shown))
-            plot.mouse.released.connect(partial(self._release, shown))
-
-    def _grab(self, shown: AnyPageModel) -> None:
-        self.playback.held = True
-        shown.grab()
 
     def _release(self, shown: AnyPageModel) -> None:
         self.playback.held = False

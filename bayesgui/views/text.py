@@ -1,19 +1,50 @@
 """Keeping users' text as text. Qt reads `<` as markup in tooltips and `&` as a mnemonic."""
 
-import html
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
+
+from bayesgui.views import theme
+
+_LONGEST = 400  # characters, which is more than any line has room for
 
 
 def tooltip(text: str) -> str:
-    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+    escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return f"<p style='white-space: pre-wrap'>{escaped}</p>" if text else ""
 
 
 def literal(text: str) -> str:
     """Escape text for menus, buttons and tabs, where & would mark a mnemonic."""
     return text.replace("&", "&&")
+
+
+class Face:
+    """Measures lines that are drawn from a point, which is much quicker than within a box."""
+
+    def __init__(self, font: QFont) -> None:
+        self.font, self._metrics = font, QFontMetricsF(font)
+        self.ascent = self._metrics.ascent()
+        self.drop = self.ascent - self._metrics.height() / 2  # from a line's middle to its baseline
+        # Wrapping Qt's method itself would have PySide load all its signatures, which is slow.
+        self._advance = lru_cache(1024)(lambda text: self._metrics.horizontalAdvance(text))
+
+    def width(self, text: str) -> float:
+        return self._advance(text[:_LONGEST])
+
+    def elided(self, text: str, room: float) -> str:
+        """Return the text on one line, cut short with an ellipsis if it is wider than `room`."""
+        line = " ".join(text[:_LONGEST].splitlines()).replace("\t", " ")
+        if self._advance(line) <= room:
+            return line
+        return self._metrics.elidedText(line, Qt.TextElideMode.ElideRight, room)
+
+
+@cache
+def face(pixels: int, bold: bool = False, tabular: bool = False) -> Face:
+    return Face(theme.font(pixels, bold, tabular))
 
 
 class Label(QLabel):

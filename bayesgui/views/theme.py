@@ -1,10 +1,11 @@
 """Light and dark. Whatever paints asks for colours by name as it does, so they switch live."""
 
 import re
-from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
 from PySide6.QtWidgets import QApplication
@@ -14,8 +15,7 @@ from bayesgui.resources import resource
 TEXT_PIXELS = 13
 
 
-@dataclass(frozen=True)
-class Theme:
+class Theme(Struct, frozen=True):
     window: str
     card: str
     field: str
@@ -82,8 +82,13 @@ def ui_font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False
 
 
 def colour(name: str, opacity: float = 1.0) -> QColor:
-    """Return a field of the theme, such as "ink", or a literal "#RRGGBB"."""
-    found = QColor(name if name.startswith("#") else getattr(current(), name))
+    """Return a field of the theme, such as "ink", or a literal "#RRGGBB". It is shared."""
+    return _colour(name if name.startswith("#") else getattr(current(), name), opacity)
+
+
+@lru_cache(1024)
+def _colour(code: str, opacity: float) -> QColor:
+    found = QColor(code)
     found.setAlphaF(opacity)
     return found
 

@@ -5,11 +5,11 @@ which are all one width, and the real digits are stamped over the zeros' places.
 """
 
 import re
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import count
 from xml.etree.ElementTree import Element
 
+from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath, QTransform
 
@@ -21,14 +21,12 @@ _LEADING_SPACE = re.compile(r"<mtext>(?:&#x0*A0;|\s)+")
 _COMMAND = re.compile(r"([MLQCZ])([^MLQCZ]*)")
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     path: QPainterPath  # with its baseline at y = 0
     box: QRectF
 
 
-@dataclass(frozen=True)
-class _Stencil:
+class _Stencil(Struct, frozen=True):
     path: QPainterPath
     box: QRectF
     slots: list[list[QTransform]]  # for each number, where each of its characters goes

@@ -1,9 +1,9 @@
 """Lines, filled areas and bars."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
@@ -14,8 +14,7 @@ from bayesgui.views.plots.layer import Layer, View
 _MOST_DOTS = 80
 
 
-@dataclass(frozen=True, eq=False)
-class Curve:
+class Curve(Struct, frozen=True, eq=False):
     x: Floats
     y: Floats  # NaN breaks the line
     colour: str = "accent"  # a theme field or "#RRGGBB"
@@ -44,20 +43,25 @@ class Curves(Layer):
     def paint(self, painter: QPainter, view: View) -> None:
         for before, curve in zip(self._before, self._curves, strict=True):
             x, y = view.between(before.x, curve.x), view.between(before.y, curve.y)
+            finite = np.isfinite(x + y)
+            if finite.all():
+                _paint_piece(painter, view, curve, x, y, curve.base)
+                continue
             base = np.broadcast_to(curve.base, y.shape)
-            edges = np.flatnonzero(np.diff(np.isfinite(x + y), prepend=False, append=False))
+            edges = np.flatnonzero(np.diff(finite, prepend=False, append=False))
             for start, stop in edges.reshape(-1, 2):
                 _paint_piece(painter, view, curve, x[start:stop], y[start:stop], base[start:stop])
 
 
 def _paint_piece(
-    painter: QPainter, view: View, curve: Curve, x: Floats, y: Floats, base: Floats
+    painter: QPainter, view: View, curve: Curve, x: Floats, y: Floats, base: Floats | float
 ) -> None:
     line = view.polygon(x, y)
     painter.setPen(Qt.PenStyle.NoPen)
     if curve.fill:
         painter.setBrush(theme.colour(curve.colour, curve.fill))
-        painter.drawPolygon(view.polygon(np.append(x, x[::-1]), np.append(y, base[::-1])))
+        back = np.broadcast_to(base, y.shape)[::-1]
+        painter.drawPolygon(view.polygon(np.concatenate([x, x[::-1]]), np.concatenate([y, back])))
     if curve.dots and len(curve.x) <= _MOST_DOTS:
         painter.setBrush(theme.colour(curve.colour, curve.opacity))
         for vertex in line.toList():
@@ -67,8 +71,7 @@ def _paint_piece(
         painter.drawPolyline(line)
 
 
-@dataclass(frozen=True, eq=False)
-class Boxes:
+class Boxes(Struct, frozen=True, eq=False):
     """Rectangles of one colour, between these edges."""
 
     left: Floats

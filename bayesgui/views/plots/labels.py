@@ -1,9 +1,9 @@
 """Plain text on a plot: labels at points, and a legend."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
@@ -16,8 +16,7 @@ _PIXELS = 12
 _MOST_AVOIDED = 500  # points that a legend looks at
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(Struct, frozen=True):
     x: float
     y: float
     text: str
@@ -64,8 +63,7 @@ class Tags(Layer):
                 )
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(Struct, frozen=True):
     text: str
     colour: str
     shape: int | None = None  # a class's symbol, or a stretch of line without one

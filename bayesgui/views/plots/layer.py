@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
-import numpy as np
 import pyqtgraph as pg
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
@@ -31,17 +32,20 @@ class View:
     vector: bool = field(default=False, compare=False)  # painting for print, so no sprites
 
     def px(self, x: _Value) -> _Value:
-        return self.rect.left() + (x - self.x[0]) / self.pixel[0]
+        return self._origin[0] + (x - self.x[0]) / self.pixel[0]
 
     def py(self, y: _Value) -> _Value:
-        return self.rect.bottom() - (y - self.y[0]) / self.pixel[1]
+        return self._origin[1] - (y - self.y[0]) / self.pixel[1]
 
-    @property
+    @cached_property
+    def _origin(self) -> Point:
+        return self.rect.left(), self.rect.bottom()
+
+    @cached_property
     def pixel(self) -> Point:
         """Return the size of one pixel in the data's units."""
-        return (self.x[1] - self.x[0]) / self.rect.width(), (
-            self.y[1] - self.y[0]
-        ) / self.rect.height()
+        (left, right), (bottom, top) = self.x, self.y
+        return (right - left) / self.rect.width(), (top - bottom) / self.rect.height()
 
     def point(self, x: float, y: float) -> QPointF:
         return QPointF(min(max(self.px(x), -_FAR), _FAR), min(max(self.py(y), -_FAR), _FAR))
@@ -57,7 +61,7 @@ class View:
         if len(x):
             corners = pg.functions.ndarray_from_qpolygonf(polygon)
             corners[:, 0], corners[:, 1] = self.px(x), self.py(y)
-            np.clip(corners, -_FAR, _FAR, out=corners)
+            corners.clip(-_FAR, _FAR, out=corners)
         return polygon
 
     def between(self, before: Floats | None, now: Floats) -> Floats:
@@ -67,8 +71,7 @@ class View:
         return before + (now - before) * self.phase
 
 
-@dataclass(frozen=True)
-class Hover:
+class Hover(Struct, frozen=True):
     text: str = ""
     cursor: Qt.CursorShape = Qt.CursorShape.ArrowCursor
 

@@ -8,14 +8,22 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.views import theme
+from bayesgui.views.ancestors import enclosing
 from bayesgui.views.plots.layer import Drag, Hover, Layer, View
 from bayesgui.views.text import Label
 
 _CLICK_PIXELS = 4
 
 
+class DragFollower:
+    """A widget that is told of the presses on any plot within it."""
+
+    def follow_drag(self) -> Callable[[], None]:
+        """A press has come, and no layer has acted on it yet. Return what to call when it ends."""
+        raise NotImplementedError
+
+
 class Mouse(QObject):
-    pressed = Signal()  # before any layer acts on it; `released` follows
     released = Signal()
     double_clicked = Signal()
 
@@ -26,6 +34,7 @@ class Mouse(QObject):
         self._viewport, self._layers, self._view = viewport, layers, view
         self._held: tuple[Layer, Drag] | None = None
         self._pressed_at: QPointF | None = None
+        self._ended: Callable[[], None] | None = None
         self.dragging = False
         self.readout = Label(look="readout")
         self.readout.setParent(viewport)
@@ -69,13 +78,14 @@ class Mouse(QObject):
         if not view.rect.contains(position):
             return False
         self.dragging = True  # before a layer acts on the press, so that the axes hold still
-        self.pressed.emit()
+        follower = enclosing(self._viewport, DragFollower)
+        self._ended = follower.follow_drag() if follower else None
         for layer in self._on_top():
             if drag := layer.grab(view, position, event.modifiers()):
                 self._held = layer, drag
                 return True
         self.dragging, self._pressed_at = False, position
-        self.released.emit()  # no layer holds it, so this is a click or a pan
+        self._let_go()  # no layer holds it, so this is a click or a pan
         return False
 
     def _move(self, event: QMouseEvent) -> bool:
@@ -96,10 +106,15 @@ class Mouse(QObject):
         self._held, self._pressed_at, self.dragging = None, None, False
         if held:
             held[0].release(self._view())
-            self.released.emit()
+            self._let_go()
         elif pressed_at and (position - pressed_at).manhattanLength() <= _CLICK_PIXELS:
             any(layer.click(self._view(), position) for layer in self._on_top())
         return held is not None
+
+    def _let_go(self) -> None:
+        self.released.emit()
+        if self._ended:
+            self._ended()
 
     def _show_readout(self, text: str, position: QPointF) -> None:
         readout, (x, y) = self.readout, (theme.px(position.x()), theme.px(position.y()))

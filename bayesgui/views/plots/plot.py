@@ -1,4 +1,4 @@
-"""The one plot widget: pyqtgraph's view and axes, with layers painted over them."""
+"""The one plot widget: pyqtgraph's view, with rulers and layers painted over it."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -14,17 +14,18 @@ from PySide6.QtCore import (
     Qt,
     QVariantAnimation,
 )
-from PySide6.QtGui import QFontMetricsF, QPainter, QResizeEvent, QTransform
+from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QStyleOptionGraphicsItem, QWidget
 
 from bayesgui.views import theme
-from bayesgui.views.plots.axes import Axis
+from bayesgui.views.plots.axes import Axis, Ticks
 from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.layer import Layer, Range, View
 from bayesgui.views.plots.mouse import Mouse
+from bayesgui.views.plots.rulers import TICK_PIXELS, TITLE_ROOM, Rulers
+from bayesgui.views.text import face
 
-_TICK_PIXELS = 12
-_TITLE_ROOM = 20
+_TOP, _RIGHT = 7, 14  # margins
 _LONGEST_TICK = 120
 _ANIMATION_MS = 170
 
@@ -55,9 +56,11 @@ class Plot(QWidget):
         self._box = pg.ViewBox(enableMenu=False, enableMouse=zoomable, defaultPadding=0)
         self._box.disableAutoRange()
         self._box.sigRangeChangedManually.connect(self._on_zoom)
-        self._rulers = [pg.AxisItem(side, maxTickLength=4) for side in ("bottom", "left")]
+        self._box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+        self._y_ticks: Ticks = []
+        self._rulers: Rulers | None = None  # laid out when they are next painted
         self._painting = _Painting(self)
-        for item in (self._box, *self._rulers, self._painting):
+        for item in (self._box, self._painting):
             self._canvas.scene().addItem(item)
         self._restyle()
 
@@ -130,21 +133,12 @@ class Plot(QWidget):
             self._export = None
             self._arrange()
 
-    def paint_layers(self, painter: QPainter, size: QSizeF) -> None:
-        view, area = self.view(), self._area
+    def paint_layers(self, painter: QPainter) -> None:
+        view = self.view()
+        self._rulers = self._rulers or self._rule(view)
+        self._rulers.paint(painter)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(theme.font())
-        painter.setPen(theme.colour("muted"))
-        bottom = QRectF(area.left(), size.height() - _TITLE_ROOM, area.width(), _TITLE_ROOM)
-        side = QRectF(-area.bottom(), 0, area.height(), _TITLE_ROOM - 3)
-        for axis, place, turn in zip(self._axes, (bottom, side), (0, -90), strict=True):
-            title = painter.fontMetrics().elidedText(
-                axis.title, Qt.TextElideMode.ElideRight, int(place.width())
-            )
-            painter.rotate(turn)
-            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, title)
-            painter.rotate(-turn)
-        with clipped(painter, area):
+        with clipped(painter, view.rect):
             for layer in (layer for layer in self.layers if layer.visible):
                 painter.save()
                 try:
@@ -165,60 +159,37 @@ class Plot(QWidget):
 
     def _restyle(self) -> None:
         self._canvas.setBackground(theme.colour("card"))
-        for ruler in self._rulers:
-            ruler.setPen(theme.colour("edge"))
-            ruler.setTextPen(theme.colour("muted"))
-            ruler.setTickFont(theme.font(_TICK_PIXELS))
-            ruler.setStyle(tickTextOffset=3, hideOverlappingLabels=False, tickAlpha=255)
 
     def _arrange(self, size: QSizeF | None = None) -> None:
-        """Choose the ticks, and give the axes just the room that their labels need."""
+        """Choose the upright ticks, and give the axes just the room that their labels need."""
         size = size or QSizeF(self.size()) / theme.zoom()
-        metrics = QFontMetricsF(theme.font(_TICK_PIXELS))
-        across, up = self._axes
-        top, right = 7, 14
-        below = (6 if across.names == {} else 22) + (_TITLE_ROOM if across.title else 0)
-        height = max(size.height() - top - below, 1)
+        small, (across, up) = face(TICK_PIXELS), self._axes
+        below = (6 if across.names == {} else 22) + (TITLE_ROOM if across.title else 0)
+        height = max(size.height() - _TOP - below, 1)
         if self._equal and not self._zoomed and not self.mouse.dragging:
-            self._equalise(size.width() - self._area.left() - right, height)
-        x, y = self._box.viewRange()
-        y_ticks = [
-            (at, metrics.elidedText(label, Qt.TextElideMode.ElideRight, _LONGEST_TICK))
-            for at, label in up.ticks(y, height, lambda _: 20 + height / 16)
-        ]
-        widest = max((metrics.horizontalAdvance(label) for _, label in y_ticks), default=0)
+            self._equalise(size.width() - self._area.left() - _RIGHT, height)
+        ticks = up.ticks(self._box.viewRange()[1], height, lambda _: 20 + height / 16)
+        self._y_ticks = [(at, small.elided(label, _LONGEST_TICK)) for at, label in ticks]
+        widest = max((small.width(label) for _, label in self._y_ticks), default=0)
         left = 8 * (int(widest) // 8) + 1
-        left += (18 if y_ticks else 0) + (_TITLE_ROOM if up.title else 0)
+        left += (18 if ticks else 0) + (TITLE_ROOM if up.title else 0)
         if self.mouse.dragging:
             left = int(self._area.left())
-        width = max(size.width() - left - right, 1)
-        x_ticks = across.ticks(
-            x, width, lambda label: metrics.horizontalAdvance(label) + 18 + width / 20
-        )
-        if across.names:
-            room = width / max(len(x_ticks), 1) - 4
-            x_ticks = [
-                (at, metrics.elidedText(label, Qt.TextElideMode.ElideRight, room))
-                for at, label in x_ticks
-            ]
-        x_ticks = [  # a label that would be cut off at the edge is left out
-            (at, label)
-            for at, label in x_ticks
-            if metrics.horizontalAdvance(label) / 2 <= right + (x[1] - at) / (x[1] - x[0]) * width
-        ]
-        self._area = QRectF(left, top, width, height)
+        self._area = QRectF(left, _TOP, max(size.width() - left - _RIGHT, 1), height)
         self._box.setGeometry(self._area)
-        self._rulers[0].setHeight(below)
-        self._rulers[1].setWidth(left)
-        places = QRectF(left, top + height, width, below), QRectF(0, top, left, height)
-        for ruler, axis, place, span, ticks in zip(
-            self._rulers, self._axes, places, (x, y), (x_ticks, y_ticks), strict=True
-        ):
-            ruler.setVisible(axis.names != {})
-            ruler.setGeometry(place)
-            ruler.setRange(*span)
-            ruler.setTicks([ticks])
+        self._rulers = None
         self._painting.resize(size)
+
+    def _rule(self, view: View) -> Rulers:
+        small, across, width = face(TICK_PIXELS), self._axes[0], view.rect.width()
+        ticks = across.ticks(view.x, width, lambda label: small.width(label) + 18 + width / 20)
+        if across.names:
+            room = width / max(len(ticks), 1) - 4
+            ticks = [(at, small.elided(label, room)) for at, label in ticks]
+        edge = view.rect.right() + _RIGHT  # a label that would be cut off there is left out
+        ticks = [(at, label) for at, label in ticks if view.px(at) + small.width(label) / 2 <= edge]
+        height = self._painting.boundingRect().height()
+        return Rulers(view, height, self._axes, (ticks, self._y_ticks))
 
     def _equalise(self, width: float, height: float) -> None:
         lengths = max(width, 1), height
@@ -272,4 +243,4 @@ class _Painting(QGraphicsItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        self._plot.paint_layers(painter, self._size)
+        self._plot.paint_layers(painter)

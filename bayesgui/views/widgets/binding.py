@@ -1,17 +1,16 @@
 """What ties a control to a part of the spec."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 S = TypeVar("S")
 V = TypeVar("V")
 
 
-@dataclass(frozen=True)
-class Binding(Generic[S, V]):
+class Binding(Struct, Generic[S, V], frozen=True):
     read: Callable[[S], V]
     write: Callable[[S, V], S]  # the spec with the new value; may raise InputError
 

@@ -23,10 +23,14 @@ _LABEL_WIDTH = 82
 V = TypeVar("V")
 N = TypeVar("N", int, float)
 When = Callable[[S], bool] | None
+_Made = tuple[QWidget, Callable[[S], object] | None]  # a control, and what makes it show a spec
 
 
 class Controls(QWidget, Generic[S]):
-    """A column of controls. `when` hides one for specs that it does not apply to."""
+    """A column of controls. `when` hides one for specs that it does not apply to.
+
+    Each is built when it is first wanted, since most belong to modes that are not on show.
+    """
 
     def __init__(self, model: TopicModel[S], nested: bool = False) -> None:
         super().__init__()
@@ -34,15 +38,18 @@ class Controls(QWidget, Generic[S]):
         self._column = QVBoxLayout(self)
         self._column.setContentsMargins(0, 0, 0, 0)
         self._column.setSpacing(6)
-        self._rows: list[tuple[QWidget, When[S], Callable[[S], object] | None]] = []
+        self._rows: list[tuple[Callable[[], _Made[S]], str, When[S]]] = []
+        self._made: dict[int, _Made[S]] = {}  # by place in `_rows`
 
     def refresh(self, spec: S) -> None:
-        for widget, when, show in self._rows:
+        for place, (_, _, when) in enumerate(self._rows):
             wanted = when is None or when(spec)
-            if when and wanted == widget.isHidden():
-                widget.setVisible(wanted)
-            if wanted and show:
-                show(spec)
+            if wanted or place in self._made:
+                widget, show = self._made.get(place) or self._build(place)
+                if wanted and show:
+                    show(spec)
+                if wanted == widget.isHidden():
+                    widget.setVisible(wanted)
 
     def add(
         self,
@@ -52,23 +59,26 @@ class Controls(QWidget, Generic[S]):
         when: When[S] = None,
     ) -> None:
         """Any widget, with what makes it `show` a spec."""
-        if label:
-            caption = Line(label, "muted")
-            caption.setFixedWidth(theme.px(_LABEL_WIDTH))
-            widget = row(caption, widget, spacing=4)
-        self._column.addWidget(widget)
-        if when:
-            widget.hide()
-        self._rows.append((widget, when, show))
+        widget.setParent(self)
+        widget.hide()
+        self._declare(lambda: (widget, show), label, when)
 
     def heading(self, text: str, when: When[S] = None) -> None:
-        heading = Label(text, "title")
-        heading.setContentsMargins(0, 8 if self._rows or self._nested else 0, 0, 0)
-        self.add(heading, when=when)
+        above = 8 if self._rows or self._nested else 0
+
+        def make() -> _Made[S]:
+            heading = Label(text, "title")
+            heading.setContentsMargins(0, above, 0, 0)
+            return heading, None
+
+        self._declare(make, when=when)
 
     def note(self, text: Callable[[S], str], when: When[S] = None) -> None:
-        note = Label(look="muted", wrap=True)
-        self.add(note, lambda spec: note.setText(text(spec)), when=when)
+        def make() -> _Made[S]:
+            note = Label(look="muted", wrap=True)
+            return note, lambda spec: note.setText(text(spec))
+
+        self._declare(make, when=when)
 
     def group(self, when: When[S] = None) -> "Controls[S]":
         """Controls that come and go together, such as one mode's."""
@@ -97,7 +107,7 @@ class Controls(QWidget, Generic[S]):
         inner = outer.group(lambda _: opener.isChecked())
 
     def buttons(self, *actions: tuple[str, Callable[[], object]], when: When[S] = None) -> None:
-        self.add(row(*(button(text, action) for text, action in actions)), when=when)
+        self._declare(lambda: (row(*(button(*action) for action in actions)), None), when=when)
 
     def choice(
         self,
@@ -108,13 +118,13 @@ class Controls(QWidget, Generic[S]):
         bare: bool = False,
     ) -> None:
         """`bare` leaves the label off, for choices that need the whole width."""
-        box = Choice(label)
-        box.chosen.connect(lambda value: self._write(label, bind, lambda: value))
 
-        def show(spec: S) -> None:
-            box.show_value(options() if callable(options) else options, bind.read(spec))
+        def make() -> _Made[S]:
+            box, offered = Choice(label), options if callable(options) else lambda: options
+            box.chosen.connect(lambda value: self._write(label, bind, lambda: value))
+            return box, lambda spec: box.show_value(offered(), bind.read(spec))
 
-        self.add(box, show, "" if bare else label, when)
+        self._declare(make, "" if bare else label, when)
 
     def axes(
         self,
@@ -141,11 +151,14 @@ class Controls(QWidget, Generic[S]):
     def switch(
         self, label: str, bind: Binding[S, bool], when: When[S] = None, tip: str = ""
     ) -> None:
-        box = QCheckBox(literal(label))
-        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        box.setToolTip(tooltip(tip))
-        box.clicked.connect(lambda checked: self._write(label, bind, lambda: checked))
-        self.add(box, lambda spec: box.setChecked(bind.read(spec)), when=when)
+        def make() -> _Made[S]:
+            box = QCheckBox(literal(label))
+            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            box.setToolTip(tooltip(tip))
+            box.clicked.connect(lambda checked: self._write(label, bind, lambda: checked))
+            return box, lambda spec: box.setChecked(bind.read(spec))
+
+        self._declare(make, when=when)
 
     def checklist(
         self,
@@ -155,9 +168,13 @@ class Controls(QWidget, Generic[S]):
         when: When[S] = None,
     ) -> None:
         """Bound to a tuple of the values that are ticked."""
-        items = Checklist(label)
-        items.chosen.connect(lambda values: self._write(label, bind, lambda: values))
-        self.add(items, lambda spec: items.show_value(options(), bind.read(spec)), when=when)
+
+        def make() -> _Made[S]:
+            items = Checklist(label)
+            items.chosen.connect(lambda values: self._write(label, bind, lambda: values))
+            return items, lambda spec: items.show_value(options(), bind.read(spec))
+
+        self._declare(make, when=when)
 
     def text(
         self,
@@ -167,21 +184,17 @@ class Controls(QWidget, Generic[S]):
         placeholder: str = "",
         bare: bool = False,
     ) -> None:
-        entry = Entry(label, placeholder)
-        entry.entered.connect(lambda typed: self._write(label, bind, lambda: typed))
-        self.add(entry, lambda spec: entry.show_value(bind.read(spec)), "" if bare else label, when)
+        def make() -> _Made[S]:
+            entry = Entry(label, placeholder)
+            entry.entered.connect(lambda typed: self._write(label, bind, lambda: typed))
+            return entry, lambda spec: entry.show_value(bind.read(spec))
+
+        self._declare(make, "" if bare else label, when)
 
     def count(
         self, label: str, low: int, high: int, bind: Binding[S, int], when: When[S] = None
     ) -> None:
         """A whole number, typed or nudged."""
-        entry = Entry(label)
-        entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        entry.entered.connect(
-            lambda typed: self._write(
-                label, bind, lambda: words.parse_within(label, typed, (low, high), True)
-            )
-        )
 
         def nudger(text: str, change: int) -> QWidget:
             def nudged() -> int:
@@ -192,8 +205,13 @@ class Controls(QWidget, Generic[S]):
             made.setFixedWidth(theme.px(26))
             return made
 
-        widgets = row(nudger(words.MINUS, -1), entry, nudger("+", 1), spacing=3)
-        self.add(widgets, lambda spec: entry.show_value(str(bind.read(spec))), label, when)
+        def make() -> _Made[S]:
+            entry = self._number_entry(label, (low, high), bind, whole=True)
+            entry.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            widgets = row(nudger(words.MINUS, -1), entry, nudger("+", 1), spacing=3)
+            return widgets, lambda spec: entry.show_value(str(bind.read(spec)))
+
+        self._declare(make, label, when)
 
     def number(
         self,
@@ -206,22 +224,51 @@ class Controls(QWidget, Generic[S]):
         when: When[S] = None,
     ) -> None:
         """A number typed as 0.008, 0.8% or 1/125, with a slider over the range `slide` if given."""
-        entry = Entry(label)
-        entry.entered.connect(
-            lambda typed: self._write(
-                label, bind, lambda: words.parse_within(label, typed, limits, whole)
-            )
-        )
-        self.add(entry, lambda spec: entry.show_value(f"{bind.read(spec):.10g}"), label, when)
-        if slide:
-            slider = Slider(label, *slide, log)
+
+        def make_entry() -> _Made[S]:
+            entry = self._number_entry(label, limits, bind, whole)
+            return entry, lambda spec: entry.show_value(f"{bind.read(spec):.10g}")
+
+        def make_slider(low: float, high: float) -> _Made[S]:
+            slider = Slider(label, low, high, log)
             slider.slid.connect(
                 lambda value: self._write(
                     label, bind, lambda: round(value) if whole else value, True
                 )
             )
             slider.sliderReleased.connect(self._model.end_gesture)
-            self.add(slider, lambda spec: slider.show_value(bind.read(spec)), when=when)
+            return slider, lambda spec: slider.show_value(bind.read(spec))
+
+        self._declare(make_entry, label, when)
+        if slide:
+            self._declare(lambda: make_slider(*slide), when=when)
+
+    def _declare(self, make: Callable[[], _Made[S]], label: str = "", when: When[S] = None) -> None:
+        self._rows.append((make, label, when))
+
+    def _build(self, place: int) -> _Made[S]:
+        make, label, _ = self._rows[place]
+        widget, show = make()
+        if label:
+            caption, control = Line(label, "muted"), widget
+            caption.setFixedWidth(theme.px(_LABEL_WIDTH))
+            widget = row(caption, control, spacing=4)
+            control.show()
+        widget.hide()
+        self._column.insertWidget(sum(other < place for other in self._made), widget)
+        self._made[place] = widget, show
+        return widget, show
+
+    def _number_entry(
+        self, label: str, limits: tuple[float, float], bind: Binding[S, Any], whole: bool
+    ) -> Entry:
+        entry = Entry(label)
+        entry.entered.connect(
+            lambda typed: self._write(
+                label, bind, lambda: words.parse_within(label, typed, limits, whole)
+            )
+        )
+        return entry
 
     def _write(
         self, label: str, bind: Binding[S, Any], value: Callable[[], Any], merge: bool = False

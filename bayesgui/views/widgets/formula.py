@@ -20,6 +20,7 @@ class Formula(QWidget):
         super().__init__()
         self.setAccessibleName("Formula")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares all that is behind it
         self.parts: Sequence[str] = ()
 
     @property
@@ -36,12 +37,15 @@ class Formula(QWidget):
         return QSize(200, 60)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not Formula.ready and not self.window().testAttribute(
-            Qt.WidgetAttribute.WA_DontShowOnScreen
-        ):
-            Formula.ready = True
-            QTimer.singleShot(0, self, self.update)
-            return
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), theme.colour("card"))
+            if Formula.ready or self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+                self._paint(painter)
+            else:
+                Formula.ready = True
+                QTimer.singleShot(0, self, self.update)
+
+    def _paint(self, painter: QPainter) -> None:
         outlines = [typesetting.outline(part) for part in self.parts]
         if not outlines:
             return
@@ -50,21 +54,16 @@ class Formula(QWidget):
         lines = max(breaks, key=lambda lines: self._scale(lines) * (1.3 if len(lines) == 1 else 1))
         scale = self._scale(lines)
         width, height = _size(lines)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(
-                (self.width() - width * scale) / 2, (self.height() - height * scale) / 2
-            )
-            painter.scale(scale, scale)
-            y = 0.0
-            for line in lines:
-                x, baseline = 0.0, y - min(part.box.top() for part in line)
-                for part in line:
-                    painter.fillPath(
-                        part.path.translated(x - part.box.left(), baseline), theme.colour("ink")
-                    )
-                    x += part.box.width() + _GAP
-                y += _size([line])[1] + _GAP
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate((self.width() - width * scale) / 2, (self.height() - height * scale) / 2)
+        painter.scale(scale, scale)
+        y, ink = 0.0, theme.colour("ink")
+        for line in lines:
+            x, baseline = 0.0, y - min(part.box.top() for part in line)
+            for part in line:
+                painter.fillPath(part.path.translated(x - part.box.left(), baseline), ink)
+                x += part.box.width() + _GAP
+            y += _size([line])[1] + _GAP
 
     def _scale(self, lines: list[list[Outline]]) -> float:
         width, height = _size(lines)

@@ -1,6 +1,6 @@
 """A small table of text from a result, whose cells may be clicked or edited."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,16 +8,18 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QModelIndex,
     QPersistentModelIndex,
+    QPointF,
+    QRect,
     QSize,
     Qt,
     Signal,
 )
 from PySide6.QtGui import (
-    QFontMetrics,
     QKeyEvent,
     QKeySequence,
     QMouseEvent,
     QPainter,
+    QPaintEvent,
     QPen,
     QResizeEvent,
 )
@@ -25,9 +27,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
     QSizePolicy,
-    QStyle,
     QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
     QWidget,
 )
@@ -36,8 +36,9 @@ from bayesgui import words
 from bayesgui.data.writing import spreadsheet_text
 from bayesgui.protocol.report import Listing
 from bayesgui.views import theme
+from bayesgui.views.ancestors import enclosing
 from bayesgui.views.plots import symbols
-from bayesgui.views.text import tooltip
+from bayesgui.views.text import face, tooltip
 
 AnyIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -50,7 +51,6 @@ _WIDEST = 220
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-_ONE_LINE = Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,11 @@ class Grid(QTableView):
     def __init__(self, name: str, left: int = 1, most_rows: int = 6) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self._most_rows, self._by_keyboard = most_rows, False
+        self._left, self._most_rows, self._by_keyboard = left, most_rows, False
+        self._pixels = theme.TEXT_PIXELS
         self.cells = _Cells(self, left)
         self.setModel(self.cells)
-        self.setItemDelegate(_Painter(self))
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -108,8 +109,11 @@ class Grid(QTableView):
 
     def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> None:
         """`rows` is read lazily, so a long one may make its rows on demand."""
+        before = self.cells.rows
         if self.cells.set(headers, rows):
             self.updateGeometry()
+        else:
+            self._repaint_changes(before)
         self._fit_columns()
 
     def show_listing(
@@ -141,13 +145,10 @@ class Grid(QTableView):
                 self.edited.emit(row, column, text)
             return same
 
-        gate = self.parentWidget()
-        while gate is not None and not isinstance(gate, TypingGate):
-            gate = gate.parentWidget()
-        if gate is None:
-            take()
-        else:
+        if gate := enclosing(self, TypingGate):
             gate.take_typed(take)
+        else:
+            take()
 
     def texts(self, most: int) -> list[list[str]]:
         """The headings, and up to `most` rows."""
@@ -170,6 +171,20 @@ class Grid(QTableView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_columns()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Paint the cells in one pass; Qt would ask the model seven questions about each."""
+        region, spans, height = event.region(), self._spans(), theme.px(ROW_HEIGHT)
+        current = self.currentIndex()
+        focused = (current.row(), current.column()) if self.hasFocus() else None
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.colour("card"))
+            for row, top in self._rows_in_view():
+                for column, cell in enumerate(self.cells.rows[row][: len(spans)]):
+                    area = QRect(spans[column][0], top, spans[column][1], height)
+                    if region.intersects(area):
+                        left, focus = column < self._left, (row, column) == focused
+                        _paint_cell(painter, _cell(cell), area, self._pixels, left, focus)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._by_keyboard |= self.hasFocus()
@@ -198,6 +213,25 @@ class Grid(QTableView):
         self._by_keyboard = False
         super().mousePressEvent(event)
 
+    def _spans(self) -> list[tuple[int, int]]:
+        """Return each column's left edge in the viewport, and its width."""
+        columns = range(len(self.cells.headers))
+        return [(self.columnViewportPosition(i), self.columnWidth(i)) for i in columns]
+
+    def _rows_in_view(self) -> Iterator[tuple[int, int]]:
+        """Yield each with its top edge in the viewport."""
+        first, bottom = max(self.rowAt(0), 0), self.viewport().height()
+        tops = range(self.rowViewportPosition(first), bottom, theme.px(ROW_HEIGHT))
+        return zip(range(first, len(self.cells.rows)), tops, strict=False)
+
+    def _repaint_changes(self, before: Sequence[Sequence[Cell | str]]) -> None:
+        spans, viewport = self._spans(), self.viewport()
+        for row, top in self._rows_in_view():
+            pairs = zip(spans, before[row], self.cells.rows[row], strict=False)
+            if changed := [span for span, old, new in pairs if old != new]:
+                left, right = changed[0][0], sum(changed[-1])
+                viewport.update(left, top, right - left, theme.px(ROW_HEIGHT))
+
     def _click(self, index: QModelIndex) -> None:
         if index.flags() & Qt.ItemFlag.ItemIsEditable:
             self.setCurrentIndex(index)
@@ -225,31 +259,26 @@ class Grid(QTableView):
         ]
         tall = theme.px(ROW_HEIGHT) * (len(cells.rows) + 1) > self.height()
         room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
+        symbol, widest = theme.px(18), theme.px(_WIDEST)
+        columns = [[row[i] for row in rows] for i in range(len(cells.headers))]
         for pixels in range(theme.TEXT_PIXELS, theme.TEXT_PIXELS - 3, -1):
-            cells.pixels = pixels
-            measure = QFontMetrics(theme.ui_font(cells.pixels, tabular=True)).horizontalAdvance
-            needs = [
-                min(
-                    max(
-                        (measure(row[i].text) + theme.px(18) * bool(row[i].symbol) for row in rows),
-                        default=0,
-                    ),
-                    theme.px(_WIDEST),
-                )
-                + 9
-                for i in range(len(cells.headers))
-            ]
+            width = face(theme.px(pixels), False, True).width
+            widths = ([width(c.text) + symbol * bool(c.symbol) for c in each] for each in columns)
+            needs = [min(round(max(each, default=0)), widest) + 9 for each in widths]
             spare = room - sum(needs)
             if spare >= 0:
                 break
+        if pixels != self._pixels:
+            self._pixels = pixels
+            self.viewport().update()
         # Left to Qt, each scroll bar would call for the other.
         policy = Qt.ScrollBarPolicy
         self.setHorizontalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if spare < 0 else policy.ScrollBarAlwaysOff
         )
-        measure = self.fontMetrics().horizontalAdvance
+        width = face(theme.px(theme.TEXT_PIXELS)).width
         wants = [
-            max(measure(text) + 10 - need, 0)
+            max(round(width(text)) + 10 - need, 0)
             for text, need in zip(cells.headers, needs, strict=True)
         ]
         granted = min(spare / max(sum(wants), 1), 1)
@@ -265,7 +294,6 @@ class _Cells(QAbstractTableModel):
         self._grid, self._left = grid, left
         self.headers: Sequence[str] = ()
         self.rows: Sequence[Sequence[Cell | str]] = ()
-        self.pixels = theme.TEXT_PIXELS
 
     def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> bool:
         """Returns whether the shape changed."""
@@ -276,10 +304,8 @@ class _Cells(QAbstractTableModel):
         self.headers, self.rows = headers, rows
         if reshaped:
             self.endResetModel()
-        else:
-            self._grid.viewport().update()
-            if renamed:
-                self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
+        elif renamed:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
         return reshaped
 
     def rowCount(self, parent: AnyIndex | None = None) -> int:
@@ -294,12 +320,9 @@ class _Cells(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
             return None
         if role == Role.TextAlignmentRole:
-            return self.alignment(section)
+            return _LEFT if section < self._left else _RIGHT
         text = self.headers[section]
         return {Role.DisplayRole: text, Role.ToolTipRole: tooltip(text)}.get(Role(role))
-
-    def alignment(self, column: int) -> Qt.AlignmentFlag:
-        return _LEFT if column < self._left else _RIGHT
 
     def at(self, index: AnyIndex) -> Cell:
         return _cell(self.rows[index.row()][index.column()])
@@ -322,37 +345,34 @@ class _Cells(QAbstractTableModel):
         return True
 
 
-class _Painter(QStyledItemDelegate):
-    """Paints a cell in one call; the stock delegate would ask the model seven questions."""
-
-    def __init__(self, grid: Grid) -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
-        cells = self._grid.cells
-        cell, area = cells.at(index), option.rect.adjusted(4, 0, -4, 0)
-        if cell.tint:
-            painter.fillRect(option.rect, theme.colour(*cell.tint))
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(option.rect, theme.colour("accent", 0.15))
-        if cell.symbol:
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate(area.left() + theme.px(7), area.center().y() + 1)
-            fill, rim = theme.colour(cell.symbol[1]), theme.colour("card")
-            symbols.paint_symbol(painter, cell.symbol[0], 5.0 * theme.zoom(), fill, rim)
-            painter.restore()
-            area.setLeft(area.left() + theme.px(18))
-        painter.setFont(theme.ui_font(cells.pixels, cell.bold, tabular=True))
-        text = painter.fontMetrics().elidedText(
-            cell.text, Qt.TextElideMode.ElideRight, area.width() + 4
-        )
-        painter.setPen(theme.colour(cell.colour))
-        drawn = painter.drawText(area, cells.alignment(index.column()) | _ONE_LINE, text)
-        if cell.typed is not None:  # a dotted underline says that it can be typed
-            painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DotLine))
-            painter.drawLine(drawn.bottomLeft(), drawn.bottomRight())
+def _paint_cell(
+    painter: QPainter, cell: Cell, area: QRect, pixels: int, left: bool, focused: bool
+) -> None:
+    if cell.tint:
+        painter.fillRect(area, theme.colour(*cell.tint))
+    if focused:
+        painter.fillRect(area, theme.colour("accent", 0.15))
+    x, top, width, height = area.getRect()
+    start, end = x + 4, x + width - 4
+    if cell.symbol:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(start + theme.px(7), area.center().y() + 1)
+        fill, rim = theme.colour(cell.symbol[1]), theme.colour("card")
+        symbols.paint_symbol(painter, cell.symbol[0], 5.0 * theme.zoom(), fill, rim)
+        painter.restore()
+        start += theme.px(18)
+    typeface = face(theme.px(pixels), cell.bold, True)
+    text = typeface.elided(cell.text, end - start + 4)
+    length = typeface.width(text)
+    at = QPointF(start if left else end - length, top + height / 2 + typeface.drop)
+    painter.setFont(typeface.font)
+    painter.setPen(theme.colour(cell.colour))
+    painter.drawText(at, text)
+    if cell.typed is not None:  # a dotted underline says that it can be typed
+        y = round(at.y()) + theme.px(3)
+        painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DotLine))
+        painter.drawLine(int(at.x()), y, int(at.x() + length), y)
 
 
 def _cell(cell: Cell | str) -> Cell:

@@ -1,9 +1,9 @@
 """A posterior against the number of observations, on which a click goes to that step."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from bayesgui.arrays import Floats, Ints
 from bayesgui.models.page import AnyPageModel

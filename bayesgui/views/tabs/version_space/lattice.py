@@ -1,9 +1,9 @@
 """Hypotheses in rows from S down to G, joined where one is a step more general than another."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 
+from msgspec import Struct
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
@@ -18,8 +18,7 @@ _GAP, _PADDING, _DOT, _HEIGHT, _LINE = 6, 7, 4.5, 22, 15
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     text: str
     hypothesis: Conjunction | None = None  # None for a remark
     boundary: str = ""  # "S", "G" or both
