@@ -17,22 +17,24 @@ def run(arguments: Namespace) -> None:
     columns, lines = [], [["column", "kind", "role", "missing", ""]]
     for column in table.columns:
         summary = summarise(column)
+        first, last = summary.ends or (None, None)
         detail = {
+            "date": {"first": first, "last": last},
             "number": {"mean": summary.mean},
             "category": {"categories": column.levels},
             "text": {},
         }
         described = {
             "name": column.name,
-            "kind": column.kind,
+            "kind": column.shown_kind,
             "role": column.role,
             "missing": summary.missing,
         }
-        columns.append(described | detail[column.kind])  # type: ignore[operator]
+        columns.append(described | detail[column.shown_kind])  # type: ignore[operator]
         lines.append(
             [
                 words.clipped(column.name),
-                column.kind,
+                column.shown_kind,
                 column.role,
                 f"{summary.missing:,}",
                 summary.text,

@@ -51,7 +51,7 @@ def occurring(codes: Ints, count: int) -> Bools:
 
 def recurring(column: Column) -> Floats | None:
     """Return a numeric column's values if they are a few that recur, as doses and codes do."""
-    found = distinct(column, MOST_CODES) if column.kind == "number" else None
+    found = distinct(column, MOST_CODES) if column.shown_kind == "number" else None
     return found if found is not None and 2 <= len(found) <= max(len(column.cells) / 3, 2) else None
 
 
@@ -75,4 +75,4 @@ def are_counts(column: Column) -> bool:
         parts = values[:_GLANCE], values
         return all(np.all(((p >= 0) & (p == np.floor(p))) | np.isnan(p)) for p in parts)
 
-    return column.kind == "number" and column.cells.derived("counts", check)
+    return column.shown_kind == "number" and column.cells.derived("counts", check)

@@ -26,6 +26,10 @@ _KEY_NAME = re.compile(
     rf"(?i){_THINGS}|names?|row[\W_]?names?|idx|index|(.*[\W_])?(no|nr)\.?|number|#|key|seq|s/n"
     r"|unnamed: [\d.]+"
 )
+_CODE_NAME = re.compile(
+    r"(?i)zip|post(al|code|leit)|phone|mobile|code(?![a-z])"
+    r"|(?<![a-z])(plz|fips|geoid|pin|ssn|isbn|ean|upc|sku|account|acct|tel|fax|no|nr)(?![a-z])"
+)
 _PERSON_NAME = re.compile(f"(?i){_PEOPLE}")
 _CORNERS = ("", "Unnamed: 0")  # how R and pandas head their row names
 _COUNT_NAME = re.compile(r"(?i)freq|frequency|counts?|n")
@@ -34,6 +38,7 @@ _LABEL_NAMES = (
     *("label", "target", "survived", "outcome", "diagnosis", "class", "response", "species"),
     *("variety", "quality", "play", "status", "type", "category", "y"),
 )
+_YES = ("yes", "y", "true", "t", "+", "positive", "pos")
 _SERIAL = re.compile(r"(\D*)\d+")
 _MOST_CLASSES = 30
 _LEAST_SERIAL = 10_000
@@ -74,6 +79,11 @@ def ids(columns: Sequence[Column], headings: Sequence[str]) -> list[bool]:
     return found
 
 
+def names_a_code(name: str) -> bool:
+    """Say whether a column of this name holds labels, even if they are written in digits."""
+    return any(p.fullmatch(name) for p in (_ID_NAME, _PERSON_NAME)) or bool(_CODE_NAME.search(name))
+
+
 def is_id(column: Column, name: str) -> bool:
     """Say whether the name and the values make an id, wherever the column stands."""
     serial_texts = column.kind == "text" and _are_codes(column)
@@ -82,7 +92,7 @@ def is_id(column: Column, name: str) -> bool:
 
 def is_key(column: Column, name: str) -> bool:
     """Say whether it is an id by its name or its serial numbers, so that a repeat is one thing."""
-    if column.kind == "number" and not _whole(column):
+    if column.dated or (column.kind == "number" and not _whole(column)):
         return False
     if len(column.cells) > 2 and levels.count(column, 2) == 2:
         return False  # a flag, such as "Has ID"
@@ -101,6 +111,8 @@ def is_key(column: Column, name: str) -> bool:
 def _is_row_names(first: Column, headings: Sequence[str]) -> bool:
     name, rows = headings[0], len(first.cells)
     corner = name in _CORNERS and any(headings[1:])
+    if first.dated:
+        return False
     if first.kind != "number":
         return _all_different(first) and (corner or (rows >= 10 and _are_codes(first)))
     if corner or name not in ("", "X") or not _whole(first):
@@ -153,6 +165,11 @@ def frequencies(columns: Sequence[Column]) -> Column | None:
     return counts if combinations.shape[1] == len(counts.cells) else None
 
 
+def could_be_label(column: Column) -> bool:
+    """Say whether it varies, or says yes throughout, as in a table of positive examples."""
+    return levels.count(column, 1) is None or any(v.casefold() in _YES for v in column.levels)
+
+
 def _classes(column: Column) -> int:
     """Return how many classes the column would give as a label, or 0 if it is no label."""
     if column.kind == "category":
@@ -181,7 +198,14 @@ def _label(columns: Sequence[Column]) -> Column | None:
         named = [c for c in named if c.kind == "category" or c.name.lower() != "y"]
     if named:
         return min(named, key=lambda column: _LABEL_NAMES.index(column.name.lower()))
+    columns = [column for column in columns if not column.dated]
+    while columns and not could_be_label(columns[-1]):  # such as remarks that nobody filled in
+        columns.pop()
+    if len(columns) < 2:
+        return None
     first, last = columns[0], columns[-1]
+    if len(last.levels) == 1:
+        return last if last.kind == "category" else None
     # The last may be one more answer of the same sort, as in a row of votes.
     alike = _values(last) == _values(columns[-2])
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Ints
+from bayesgui.data import dates
 from bayesgui.data.table import Column
 
 _BINS = 24
@@ -18,6 +19,7 @@ class Summary:
     counts: Ints  # a histogram of numbers, or the rows of each level
     text: str
     mean: float | None = None
+    ends: tuple[str, str] | None = None  # the first and the last of dates
 
 
 @lru_cache(maxsize=1)
@@ -41,6 +43,9 @@ def summarise(column: Column) -> Summary:
     mean, sd = float(scaled.mean()) * scale, float(scaled.std(ddof=len(values) > 1)) * scale
     places = (scaled - low / scale) * (_BINS / ((high / scale - low / scale) or 1))
     counts = np.bincount(places.astype(np.intp).clip(max=_BINS - 1), minlength=_BINS)
+    if column.dated:
+        first, last = dates.written(np.array([low, high]))
+        return Summary(missing, counts, f"from {first} to {last}", mean, (first, last))
     least, most, centre = (words.measured(value, sd) for value in (low, high, mean))
     return Summary(
         missing, counts, f"mean {centre}, sd {words.number(sd)}, from {least} to {most}", mean

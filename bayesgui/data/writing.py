@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from bayesgui import progress
+from bayesgui.data import dates
 from bayesgui.data.table import Column, Table
 from bayesgui.files import replacing
 
@@ -60,5 +61,8 @@ def _field(text: str, separator: str) -> str:
 
 def _numbers(column: Column, rows: slice, blank: str) -> list[str]:
     """Write the shortest exact digits. A JSON encoder does so ten times faster than `repr`."""
+    if column.dated:
+        unit = column.cells.derived("unit", dates.unit_of)
+        return [text or blank for text in dates.written(column.values[rows], unit)]
     text = msgspec.json.encode(column.values[rows].tolist()).decode()[1:-1] + ","
     return text.replace(".0,", ",").replace("null", blank).split(",")[:-1]

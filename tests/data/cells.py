@@ -8,13 +8,13 @@ def table_of(data, **options):
 
 
 def cells(table):
-    """Each column's cells by name: floats, strings, or None where missing."""
+    """Each column's cells by name: floats, strings (ISO for dates), or None where missing."""
     return {
         column.name: [
             None
             if column.missing[row]
             else column.values[row]
-            if column.kind == "number"
+            if column.shown_kind == "number"
             else column.cell(row)
             for row in range(table.rows)
         ]

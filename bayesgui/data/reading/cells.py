@@ -1,9 +1,11 @@
 """What every format's reader hands over: named columns of cells not yet interpreted."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from types import NoneType
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -38,3 +40,30 @@ class RawCells:
     @property
     def rows(self) -> int:
         return len(self.columns[0]) if self.columns else 0
+
+
+def from_objects(cells: Sequence[Any], spell: Callable[[Any], str]) -> NDArray[Any]:
+    """Return floats if all the cells are numbers or None, and else each as `spell` writes it."""
+    if set(map(type, cells)) <= {float, int, NoneType}:
+        return np.array(cells, float)
+    return np.array(["" if cell is None else spell(cell) for cell in cells], object)
+
+
+def wanted_rows(options: Options, most: int | None) -> slice:
+    """Return the rows to take from a format without lines, with one over `most` to show more."""
+    first, last = options.rows or (1, None)
+    stops = (last, None if most is None else first + most)
+    return slice(first - 1, min((stop for stop in stops if stop is not None), default=None))
+
+
+def stored(
+    title: str,
+    headings: list[Heading],
+    columns: Sequence[Values],
+    most: int | None,
+    notes: Sequence[str] = (),
+) -> RawCells:
+    """Hand over the `wanted_rows` of a format that has no layout to work out."""
+    partial = most is not None and any(len(column) > most for column in columns)
+    kept = [column[:most] for column in columns]
+    return RawCells(title, headings, kept, Options(), list(notes), partial=partial)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bayesgui.data.options import Options
-from bayesgui.data.reading import npy, workbook
+from bayesgui.data.reading import labelled, npy, parquet, records, workbook
 from bayesgui.data.reading.cells import RawCells
 from bayesgui.data.reading.source import Source
 
@@ -12,8 +12,15 @@ Reader = Callable[[Source, Options, int | None], RawCells]  # the last is the mo
 
 def reader_for(source: Source) -> Reader | None:
     """Return the reader of the source's format, or None for text and for an ordinary zip."""
-    if source.data.startswith(npy.MAGIC):
+    data = source.data
+    if data.startswith(npy.MAGIC):
         return npy.read
-    if workbook.is_workbook(source.data):
+    if workbook.is_workbook(data):
         return workbook.read
-    return None
+    if data.startswith(parquet.MAGIC):
+        return parquet.read
+    if labelled.SPSS.match(data):
+        return labelled.read_spss
+    if labelled.STATA.match(data):
+        return labelled.read_stata
+    return records.read if records.is_json(data) else None

@@ -2,7 +2,6 @@
 
 import io
 import math
-import tokenize
 from typing import Any
 
 import numpy as np
@@ -10,19 +9,21 @@ from numpy.typing import NDArray
 
 from bayesgui.data import limits
 from bayesgui.data.options import Options
-from bayesgui.data.reading.cells import Heading, RawCells
+from bayesgui.data.reading.cells import Heading, RawCells, stored, wanted_rows
+from bayesgui.data.reading.damage import refusing
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
 MAGIC = b"\x93NUMPY"
 
+_LONGEST_HEADER = 1 << 20  # room for the most columns that a table may have
+
 
 def read(source: Source, options: Options, most: int | None) -> RawCells:
-    array = _array(source)
-    first, last = options.rows or (1, None)
-    array = array[first - 1 : last]
-    partial, array = most is not None and len(array) > most, array[:most]
-    names = array.dtype.names
+    with refusing(f"{source.name} is cut short or damaged."):
+        _check(source)
+        array = np.load(io.BytesIO(source.data), max_header_size=_LONGEST_HEADER)
+    array, names = array[wanted_rows(options, most)], array.dtype.names
     columns = (
         [array[name] for name in names] if names else list(array.T) if array.ndim == 2 else [array]
     )
@@ -31,37 +32,32 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
             f"{source.name} holds {array.dtype} values, which are not numbers or text."
         )
     headings = [Heading(name) for name in names or [""] * len(columns)]
-    return RawCells(source.title, headings, list(map(_cells, columns)), Options(), partial=partial)
+    return stored(source.title, headings, list(map(_cells, columns)), most)
 
 
-def _array(source: Source) -> NDArray[Any]:
+def _check(source: Source) -> None:
+    """Refuse by the header alone, since `np.load` sets aside the memory that it asks for."""
     stream, npy = io.BytesIO(source.data), np.lib.format
-    try:
-        header = (
-            npy.read_array_header_1_0
-            if npy.read_magic(stream) == (1, 0)
-            else npy.read_array_header_2_0
+    first = npy.read_magic(stream) == (1, 0)
+    header = npy.read_array_header_1_0 if first else npy.read_array_header_2_0
+    shape, _, dtype = header(stream, max_header_size=_LONGEST_HEADER)
+    if dtype.hasobject:
+        raise InputError(
+            f"{source.name} holds pickled Python objects, which could run code, so it is not "
+            "opened. Save it as numbers or as CSV."
         )
-        shape, fortran, dtype = header(stream)
-        if dtype.hasobject:
-            raise InputError(
-                f"{source.name} holds pickled Python objects, which could run code, so it is not "
-                "opened. Save it as numbers or as CSV."
-            )
-        if len(shape) not in (1, 2):
-            raise InputError(f"{source.name} has {len(shape)} dimensions; a table has one or two.")
-        limits.check_shape(shape[0], math.prod(shape[1:]) * len(dtype.names or [""]))
-        flat = np.frombuffer(source.data, dtype, math.prod(shape), stream.tell())
-        return flat.reshape(shape, order="F" if fortran else "C")
-    except InputError:
-        raise
-    except (ValueError, TypeError, SyntaxError, OverflowError, tokenize.TokenError) as error:
-        raise InputError(f"{source.name} is cut short or damaged.") from error
+    if len(shape) not in (1, 2):
+        raise InputError(f"{source.name} has {len(shape)} dimensions; a table has one or two.")
+    limits.check_shape(shape[0], math.prod(shape[1:]) * len(dtype.names or [""]))
+    if math.prod(shape) * dtype.itemsize > len(source.data):
+        raise EOFError
 
 
 def _cells(column: NDArray[Any]) -> NDArray[Any]:
     if column.dtype.kind in "iuf":
         return column.astype(float)
+    if column.dtype.kind == "M":
+        return column
     if column.dtype.kind == "S":
         column = np.strings.decode(column, "utf-8", "replace")
     return column.astype(str).astype(object)

@@ -1,18 +1,24 @@
 """The ways that people write numbers, and the words that they write for none."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable
 
 MISSING_WORDS = (
     *("NA", "N/A", "n/a", "NaN", "nan", "?", "NULL", "null", "<NA>", "\\N"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+    *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#NOM?", "#NOMBRE!", "#N/D", "#N/B"),
+    *("#¡DIV/0!", "#¡VALOR!", "#VALOR!", "#VALORE!", "#WAARDE!", "#DEEL/0!"),
 )
 # Missing among numbers, but perhaps a value among words, as in a class written + or -.
 MISSING_NUMBERS = ("-", "--", ".", "\u2013", "\u2014", "na", "NAN", "Null")
 
 _GROUPERS = " \u00a0\u202f\u2009'\u2019"
 _LOOKALIKES = {0x2212: "-", 0x2013: "-"} | {0xFEE0 + code: chr(code) for code in range(33, 127)}
-_UNIT = re.compile(r"^[+-]?([$€£¥])|([%$€£¥])$")
+_CURRENCY = r"(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$|[£¥\u0e3f\u20a0-\u20c0]"
+_UNIT = re.compile(rf"^[(+-]?\s*({_CURRENCY})|(%|{_CURRENCY})\s*[)-]?$")
+_ACCOUNTING = re.compile(r"\(\s*([0-9.,].*?)\s*\)|([0-9.,].*?)\s*-")
+_SHAPE = str.maketrans("23456789", "1" * 8)
 
 
 def _plain(mark: str) -> str:
@@ -22,13 +28,11 @@ def _plain(mark: str) -> str:
 PLAIN = {mark: re.compile(_plain(mark)) for mark in ".,"}
 _GROUPED = {
     mark: re.compile(
-        rf"[+-]?[1-9][0-9]{{0,2}}([{other}{_GROUPERS}])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:[{mark}][0-9]*)?"
+        rf"[+-]?(?:[1-9][0-9]{{0,2}}([{other}{_GROUPERS}])(?:[0-9]{{3}}\1)*"
+        rf"|[1-9][0-9]?({lakh})(?:[0-9]{{2}},)+)[0-9]{{3}}(?:[{mark}][0-9]*)?"
     )
-    for mark, other in (".,", ",.")
+    for mark, other, lakh in ((".", ",", ","), (",", ".", "(?!)"))
 }
-AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
-# Postcodes, account numbers and the like: digits that a float would not give back as written.
-CODE = re.compile(r"0[0-9]{2,}|[0-9]{20,}")
 
 
 def parse(cell: str, decimal: str) -> tuple[float, str] | None:
@@ -38,11 +42,13 @@ def parse(cell: str, decimal: str) -> tuple[float, str] | None:
     cell, unit = cell if cell.isascii() else cell.translate(_LOOKALIKES), ""
     if found := _UNIT.search(cell):
         unit = found[1] or found[2]
-        cell = cell.replace(unit, "", 1).strip()
-    if cell[:1] == "(" and cell[-1:] == ")" and "." in cell:  # an accountant's minus
-        cell = "-" + cell[1:-1]
+        cell = "".join(part.strip() for part in cell.split(unit, 1))
+        if cell == "-" and unit != "%":  # an accountant's zero
+            return 0.0, unit
+    if cell[-1:] in ")-" and (loss := _ACCOUNTING.fullmatch(cell)):
+        cell = "-" + (loss[1] or loss[2])
     if grouped := _GROUPED[decimal].fullmatch(cell):
-        cell = cell.replace(grouped[1], "")
+        cell = cell.replace(grouped[1] or grouped[2], "")
     elif not PLAIN[decimal].fullmatch(cell):
         return None
     return float(cell.replace(",", ".")), unit
@@ -52,14 +58,18 @@ def is_number(cell: str) -> bool:
     return parse(cell, ".") is not None or parse(cell, ",") is not None
 
 
+def shapes(cells: Iterable[str]) -> Counter[str]:
+    """Count the cells with 1 for every digit but 0. A million numbers have few such shapes."""
+    return Counter("\0".join(cells).translate(_SHAPE).split("\0"))
+
+
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """Return the mark that more cells can only be read with; None if no cell shows it."""
-    lead = 0
-    for cell in cells:
-        if PLAIN["."].fullmatch(cell):
-            lead -= "." in cell and not AMBIGUOUS.fullmatch(cell)
-        elif "," in cell or "." in cell:
-            lead += (parse(cell, ",") is not None) - (parse(cell, ".") is not None)
+    lead = sum(
+        count * ((parse(shape, ",") is not None) - (parse(shape, ".") is not None))
+        for shape, count in shapes(cells).items()
+        if "," in shape or "." in shape
+    )
     return None if lead == 0 else "," if lead > 0 else "."
 
 

@@ -1,13 +1,12 @@
 """xlsx, xls and ods, through calamine."""
 
-import datetime
 import io
-import re
 import zipfile
-import zlib
 from collections.abc import Sequence
-from itertools import compress
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,9 @@ from numpy.typing import NDArray
 from bayesgui import progress, words
 from bayesgui.data import limits
 from bayesgui.data.options import Options
-from bayesgui.data.reading import layout, numerals
+from bayesgui.data.reading import layout, numerals, strays, xlsx
 from bayesgui.data.reading.cells import RawCells
+from bayesgui.data.reading.damage import refusing
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
@@ -24,9 +24,46 @@ MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _HEAD_CELLS = 30_000
 _TAIL_ROWS = 12
-# Filled cells far to the right or far down, in an xlsx sheet.
-_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})[0-9]+"[^>]*(?<!/)>')
-_ROW = re.compile(rb' r="[A-Z]+([0-9]{1,12})"[^>]*(?<!/)>')
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    rows: list[list[Any]]
+    notes: list[str]
+
+
+class _Book:
+    """An open workbook, which loads each sheet once."""
+
+    def __init__(self, data: bytes) -> None:
+        from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+        # An xls file needs no check, since its sheets have at most 256 × 65,536 cells.
+        self._data, self._notes = xlsx.checked(data) if data.startswith(b"PK") else (data, {})
+        about = CalamineWorkbook.from_filelike(io.BytesIO(self._data)).sheets_metadata
+        self.names = tuple(sheet.name for sheet in about)
+        self.shown = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
+        self._sheets: dict[str, _Sheet] = {}
+
+    def sheet(self, name: str) -> _Sheet:
+        from python_calamine import CalamineWorkbook
+
+        if name not in self._sheets:
+            progress.report(f"Reading the sheet {name}")
+            merges = "" not in self._notes  # calamine does not give those of ods
+            book = CalamineWorkbook.from_filelike(io.BytesIO(self._data))
+            sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+            height, width = sheet.end or (0, 0)
+            limits.check_shape(height + 1, width + 1)
+            rows = sheet.to_python(skip_empty_area=False)
+            for (top, left), (bottom, _) in sheet.merged_cell_ranges if merges else ():
+                for row in rows[top + 1 : bottom + 1] if left <= width else ():
+                    row[left] = rows[top][left]
+            self._sheets[name] = _Sheet(rows, self._notes.get(name, self._notes.get("", [])))
+        return self._sheets[name]
+
+
+_BOOKS = WeakKeyDictionary[Source, _Book]()  # for as long as the import dialog keeps the source
 
 
 def is_workbook(data: bytes) -> bool:
@@ -41,10 +78,11 @@ def is_workbook(data: bytes) -> bool:
 
 
 def read(source: Source, options: Options, most: int | None) -> RawCells:
-    sheets, name, rows = _sheet(source, options.sheet)
+    sheets, name, sheet = _sheet(source, options.sheet)
+    rows = sheet.rows
     first, last = options.rows or (1, None)
     above = list(map(_texts, rows[:2])) if first > 1 else []
-    rows = rows[first - 1 : last]
+    rows, far = _without_strays(rows[first - 1 : last], first - 1)
     head = (
         [_texts(row) for row in rows[: max(_HEAD_CELLS // max(len(rows[0]), 1), 40)]]
         if rows
@@ -66,61 +104,47 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
     used = Options(header=found.header, sheet=name)
     partial = most is not None and len(rows) > most
-    return RawCells(title, found.headings, columns, used, found.notes + below, sheets, partial)
+    return RawCells(
+        title,
+        found.headings,
+        columns,
+        used,
+        sheet.notes + far + found.notes + below,
+        sheets,
+        partial,
+    )
 
 
-def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, list[list[Any]]]:
-    """Return the sheets' names, and the wanted sheet (or the first with a table) with its rows."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, _Sheet]:
+    """Return the sheets' names, and the wanted sheet (or the first with a table) with its name."""
+    with refusing(
+        f"{source.name} could not be read as a workbook: it is cut short, damaged, "
+        "past the size limits, protected by a password, or another kind of archive."
+    ):
+        book = _BOOKS[source] = _BOOKS.get(source) or _Book(source.data)
+        tables = (name for name in book.shown if _is_table(book.sheet(name).rows))
+        prose = (name for name in book.shown if len(book.sheet(name).rows) > 1)
+        name = next(chain(tables, prose), None) if wanted is None else _named(book.names, wanted)
+        if name is None:
+            raise InputError(f"No sheet of {source.name} has a table.")
+        return book.names, name, book.sheet(name)
 
-    try:
-        if not source.sheets:
-            _check_size(source)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
-        names = tuple(book.sheet_names)
-        shown = [sheet.visible == SheetVisibleEnum.Visible for sheet in book.sheets_metadata]
-        candidates = list(compress(names, shown)) if wanted is None else [_named(names, wanted)]
-        for name in candidates:
-            if name not in source.sheets:
-                progress.report(f"Reading the sheet {name}")
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                rows, columns = sheet.end or (0, 0)
-                limits.check_shape(rows + 1, columns + 1)
-                source.sheets[name] = sheet.to_python(skip_empty_area=False)
-            if wanted is not None or _is_table(source.sheets[name]):
-                return names, name, source.sheets[name]
-        if prose := [name for name in candidates if len(source.sheets[name]) > 1]:
-            return names, prose[0], source.sheets[prose[0]]
-    except (progress.Cancelled, InputError, MemoryError, KeyboardInterrupt):
-        raise
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        OSError,
-        ValueError,
-        RuntimeError,
-    ) as error:
-        raise _unreadable(source) from error
-    except BaseException as error:
-        if type(error).__name__ != "PanicException":  # how calamine gives up on some damage
-            raise
-        raise _unreadable(source) from error
-    raise InputError(f"No sheet of {source.name} has a table.")
+
+def _without_strays(rows: list[list[Any]], above: int) -> tuple[list[list[Any]], list[str]]:
+    if not rows or not rows[0]:
+        return rows, []
+    down, across = np.nonzero(np.array(rows, object) != "")
+    stray = strays.find(down, across)
+    if not stray.any():
+        return rows, []
+    height, width = down[~stray].max() + 1, across[~stray].max() + 1
+    return [row[:width] for row in rows[:height]], strays.note(down[stray] + above, across[stray])
 
 
 def _is_table(rows: list[list[Any]]) -> bool:
     """Say whether a sheet has rows of several cells or of numbers, unlike a sheet of notes."""
     filled = ([cell for cell in row if cell != ""] for row in rows[:200])
     return sum(len(row) > 1 or any(isinstance(c, float) for c in row) for row in filled) > 1
-
-
-def _unreadable(source: Source) -> InputError:
-    return InputError(
-        f"{source.name} could not be read as a workbook: it is cut short, damaged, "
-        "past the size limits, protected by a password, or another kind of archive."
-    )
 
 
 def _named(names: Sequence[str], wanted: str) -> str:
@@ -130,31 +154,6 @@ def _named(names: Sequence[str], wanted: str) -> str:
         return names[int(wanted) - 1]
     known = words.listed(map(words.quoted, names), 8)
     raise InputError(f"There is no sheet {words.quoted(wanted)}; the sheets are {known}.")
-
-
-def _check_size(source: Source) -> None:
-    """Refuse a sheet that is too large, since calamine sets aside its cells' whole rectangle."""
-    if not source.data.startswith(b"PK"):
-        return  # an xls sheet has at most 256 × 65,536 cells
-    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-        limits.check_bytes(sum(m.file_size for m in archive.infolist()), "Unpacked, the workbook")
-        for member in archive.namelist():
-            if "worksheets/" in member and member.endswith(".xml"):
-                _check_sheet(archive, member)
-
-
-def _check_sheet(archive: zipfile.ZipFile, member: str) -> None:
-    rows, columns, carried = 0, 26, b""
-    with archive.open(member) as stream:
-        while block := stream.read(1 << 20):
-            progress.check()
-            text, carried = carried + block, block[-200:]
-            for letters in set(_FAR_COLUMN.findall(text)):
-                columns = max(
-                    columns, sum((c - 64) * 26**i for i, c in enumerate(reversed(letters)))
-                )
-            rows = max([rows, *map(int, _ROW.findall(text[-20_000:]) or _ROW.findall(text))])
-            limits.check_shape(rows, columns)
 
 
 def _column(cells: Sequence[Any], decimal: str | None) -> NDArray[Any]:
@@ -181,6 +180,4 @@ def _texts(cells: Sequence[Any]) -> list[str]:
 def _text(cell: Any) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
-    if isinstance(cell, float):
-        return words.exact(cell)
-    return cell.isoformat(" ") if isinstance(cell, datetime.datetime) else str(cell)
+    return words.exact(cell) if isinstance(cell, float) else str(cell)
