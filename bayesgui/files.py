@@ -1,7 +1,6 @@
 """Telling files apart, and writing them so that a failure never damages what was there."""
 
 import os
-import secrets
 import shutil
 import stat
 import sys
@@ -31,7 +30,7 @@ def replacing(path: Path, expected: Stamp | None = None) -> Iterator[BinaryIO]:
         if target.exists() and not target.is_file():
             raise InputError(f"{path.name} could not be written: it is not an ordinary file.")
         remove_drafts(target.parent)
-        draft = target.with_name(_DRAFTS.replace("*", secrets.token_hex(6)))
+        draft = target.with_name(_DRAFTS.replace("*", os.urandom(6).hex()))
         with ExitStack() as tidying:
             with suppress(OSError):  # some file systems have no locks
                 tidying.enter_context(_locked(target.parent, alone=False))

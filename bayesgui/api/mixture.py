@@ -12,7 +12,7 @@ from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners import mixture
 from bayesgui.learners.mixture import GaussianMixture, Memberships, Options
-from bayesgui.maths.em.mixture import FAMILIES
+from bayesgui.maths.em.families import FAMILIES
 from bayesgui.notices import Notice
 
 

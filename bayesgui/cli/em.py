@@ -12,7 +12,7 @@ from bayesgui.learners.mixture import (
     NEEDS,
     Options,
 )
-from bayesgui.maths.em.mixture import FAMILIES
+from bayesgui.maths.em.families import FAMILIES
 from bayesgui.topics.em import fit, sweep
 from bayesgui.topics.em.result import solve
 from bayesgui.topics.em.spec import EmSpec

@@ -15,7 +15,8 @@ from bayesgui.datasets.schema import Field
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners.model import FittedModel, Probabilities
-from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Mixture
+from bayesgui.maths.em.families import FAMILIES, Family, FamilyName
+from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations, Scales, observe
 from bayesgui.maths.em.rows import Rows, log_densities, visit_rows
 from bayesgui.maths.em.run import Stopping, Trace

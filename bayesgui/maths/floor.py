@@ -1,23 +1,30 @@
-"""The smallest standard deviation that a Gaussian may have along a column."""
+"""The resolution to which a column was recorded, and the narrowest Gaussian that it allows."""
 
 import numpy as np
 
 from bayesgui.arrays import Floats
 
-_SAMPLE = 1000
-FRACTION = 0.05
-# In floors. Under 0.4 of the resolution, a bell's density at the recorded values can sum to over
-# 1.08, so spikes on the values beat the one bell that they were rounded from.
-SPIKE = 0.4 / FRACTION
+FRACTION = 0.05  # of the resolution
+SPIKE = 0.4 / FRACTION  # in floors; a narrower bell has a density over 1 per recorded value
+
+
+def resolution(ordered: Floats, spread: float) -> float:
+    """Return the step to which finite, sorted (rows,) values were recorded.
+
+    It is a small gap between neighbouring values, so it follows the column's unit and, unlike the
+    overall `spread`, does not grow when tight groups lie far apart. A gap counts for the rows on
+    its rarer side, so that one stray 3.5 does not halve the step of a column of ratings. Two values
+    show no step.
+    """
+    gaps = np.diff(ordered)
+    rises = np.flatnonzero(gaps > 1e-12 * spread)  # anything smaller is rounding
+    if len(rises) < 2:
+        return spread
+    counts = np.diff(rises, prepend=-1, append=len(gaps))
+    gaps = np.repeat(gaps[rises], np.minimum(counts[:-1], counts[1:]))
+    return float(np.partition(gaps, len(gaps) // 20)[len(gaps) // 20])
 
 
 def sigma_floor(values: Floats, spread: float) -> float:
-    """Return a twentieth of the resolution to which finite `values` (rows,) were recorded.
-
-    The resolution is a small gap between neighbouring values, so it follows the column's unit and,
-    unlike the overall `spread`, does not grow when tight groups lie far apart.
-    """
-    gaps = np.diff(np.sort(values[:: len(values) // _SAMPLE + 1]))
-    gaps = np.sort(gaps[gaps > 1e-12 * spread])  # anything smaller is rounding
-    resolution = float(gaps[len(gaps) // 20]) if len(gaps) else spread
-    return FRACTION * min(resolution, spread)
+    """Return the least standard deviation for finite (rows,) values, in any order."""
+    return FRACTION * min(resolution(np.sort(values), spread), spread)

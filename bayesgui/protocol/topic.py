@@ -164,8 +164,8 @@ class Topic(Generic[S]):
         return self.solve(self.go_to(spec, END), table)
 
     def at_end(self, spec: S, table: Table) -> S:
-        timeline = self.finished(spec, table).timeline
-        return self.go_to(spec, timeline.step) if timeline else spec
+        end = self.finished(spec, table)
+        return self.go_to(end.spec, end.timeline.step) if end.timeline else spec
 
     def with_table(self, spec: S, key: str, table: Table) -> S:
         fresh = replace(spec, table=key, data=Selection(), step=0, preset="")

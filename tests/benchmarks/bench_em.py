@@ -8,9 +8,11 @@ import pyqtgraph as pg
 from sklearn.mixture import GaussianMixture
 
 from bayesgui.data.table import Table, numbers
-from bayesgui.maths.em.mixture import FAMILIES, even_mixture
+from bayesgui.maths.em.expectation import expect
+from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.maximisation import maximise
+from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.maths.em.observations import observe
-from bayesgui.maths.em.steps import expect, maximise
 from bayesgui.topics.em import TOPIC
 from bayesgui.topics.em.spec import EmSpec
 from tests.benchmarks.harness import Row, matplotlib_redraw, peer_timed, timed, window

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from bayesgui.maths.em.mixture import FAMILIES
+from bayesgui.maths.em.families import FAMILIES
 from bayesgui.maths.em.search import RESTARTS
 from bayesgui.topics.em import TOPIC, fit, sweep
 from bayesgui.topics.em.spec import EmSpec

@@ -10,7 +10,8 @@ from sklearn.mixture import GaussianMixture
 
 from bayesgui.maths import blocks
 from bayesgui.maths.em import run
-from bayesgui.maths.em.mixture import FAMILIES, even_mixture
+from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.run import Run, Stopping

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from bayesgui.data.cells import Cells
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
-from bayesgui.maths.em.mixture import FAMILIES
+from bayesgui.maths.em.families import FAMILIES
 from bayesgui.topics.em.spec import EmSpec, Placement, as_means
 from tests.em.cases import (
     FAITHFUL,

@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 from bayesgui.maths.em import patterns
-from bayesgui.maths.em.mixture import FAMILIES
+from bayesgui.maths.em.families import FAMILIES
 from bayesgui.topics.em.spec import EmSpec
 from tests.em.cases import (
     as_table,

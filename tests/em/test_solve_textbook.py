@@ -10,9 +10,10 @@ from sklearn.cluster import KMeans
 
 from bayesgui.errors import InputError
 from bayesgui.maths.em.covariances import DiagonalCovariances
-from bayesgui.maths.em.mixture import FAMILIES, Mixture
+from bayesgui.maths.em.expectation import expect
+from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import observe
-from bayesgui.maths.em.steps import expect
 from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.topics.em.spec import CoinsSpec, EmSpec, Placement, as_means
 from tests.em.answers import CASES

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesgui.arrays import Floats
+from bayesgui.maths.em.maximisation import NO_ROWS
 from bayesgui.maths.em.scoring import normalise
-from bayesgui.maths.em.steps import NO_ROWS
 
 _EDGE = 1e-12  # biases stay this far inside 0 and 1, where the logarithms are finite
 
@@ -59,3 +59,7 @@ class Tosses:
 
     def moved(self, coins: Coins, means: Floats, start: Coins) -> Coins:
         return Coins(coins.weights, means)
+
+    def leap(self, path: tuple[Coins, ...], longest: float) -> tuple[Coins, float]:
+        """Take no leap: the coins' steps cost too little to be worth saving."""
+        return path[-1], 1

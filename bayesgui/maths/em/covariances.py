@@ -11,11 +11,15 @@ import numpy as np
 
 from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.maths.blocks import scratch
+from bayesgui.maths.em.constraints import Stack, geometric_means, tied_axes, tied_variances
+from bayesgui.maths.em.families import Family
 from bayesgui.maths.em.patterns import Tile
 from bayesgui.maths.floor import SPIKE
 
 # Here a product per component is faster than one for all: BLAS has kernels for small matrices.
 _BATCHED_COLUMNS = range(6, 17)
+_INNER_ROUNDS = 2  # of an M step that has no closed form
+_JITTER = 1e-13  # lifts a flat scatter clear of rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,6 +167,38 @@ class FullCovariances:
         log_volumes = np.linalg.slogdet(fitted).logabsdet + np.log(floor).sum()
         return type(self)(fitted * floor[:, None], inverses / floor, log_volumes, floored)
 
+    def tied(self, family: Family, weights: Floats, scatter: Floats, floor: Floats) -> Self:
+        """Return covariances of the family that suit a whitened (k, d, d) `scatter`, floor aside.
+
+        Those below the (d,) `floor` are marked.
+        """
+        k, d, _ = scatter.shape
+        # Any basis serves a unitless family, and this one keeps most digits.
+        basis, undo = (self.factors[0], self.inverses[0]) if family.unitless else (np.eye(d),) * 2
+        factors = undo @ self.factors
+        sigmas = np.linalg.norm(factors, axis=1)
+        axes = (factors / sigmas[:, None]).swapaxes(1, 2)
+        scatter = factors @ (scatter + _JITTER * np.eye(d)) @ factors.swapaxes(1, 2)
+        variances, stack = sigmas**2, Stack.of([(k, family)])
+        if family.unitless:
+            variances[:] = np.exp(2 * (self.log_volumes - self.log_volumes[0]) / d)[:, None]
+        for _ in range(_INNER_ROUNDS if family.iterative else 1):
+            axes, variances = tied_axes(stack, weights, scatter, axes, variances)
+        sigmas = np.sqrt(variances)
+        factors, inverses = basis @ np.linalg.inv(axes) * sigmas[:, None], axes @ undo
+        inverses /= sigmas[:, :, None]
+        log_volumes = np.log(sigmas).sum(axis=1) + (self.log_volumes[0] if family.unitless else 0)
+        floored = np.square(inverses * floor).sum(axis=(1, 2)) > 1
+        return type(self)(factors, inverses, log_volumes, floored)
+
+    def whitened(self, other: Self) -> Floats:
+        """Return the (k, d, d) covariances of `other` in these ones' whitened coordinates."""
+        change = self.inverses @ other.factors
+        return change @ change.swapaxes(1, 2)
+
+    def whitened_offsets(self, offsets: Floats) -> Floats:
+        return (self.inverses @ offsets[:, :, None])[:, :, 0]
+
     def sigmas(self) -> Floats:
         sigmas: Floats = np.linalg.norm(self.factors, axis=2)
         return sigmas
@@ -243,6 +279,20 @@ class DiagonalCovariances:
         sigmas = np.maximum(fitted, floor)
         floored = np.any(fitted < SPIKE * floor, axis=1)
         return type(self)(sigmas, np.log(sigmas).sum(axis=1), floored)
+
+    def tied(self, family: Family, weights: Floats, scatter: Floats, floor: Floats) -> Self:
+        variances, stack = self.factors**2, Stack.of([(len(scatter), family)])
+        scatter = variances * scatter
+        for _ in range(_INNER_ROUNDS if family.iterative else 1):
+            variances = tied_variances(stack, weights, scatter, geometric_means(variances))
+        sigmas = np.sqrt(variances)
+        return type(self)(sigmas, np.log(sigmas).sum(axis=1), np.any(sigmas < floor, axis=1))
+
+    def whitened(self, other: Self) -> Floats:
+        return (other.factors / self.factors) ** 2
+
+    def whitened_offsets(self, offsets: Floats) -> Floats:
+        return offsets / self.factors
 
     def sigmas(self) -> Floats:
         return self.factors

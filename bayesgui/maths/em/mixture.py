@@ -1,52 +1,15 @@
-"""A Gaussian mixture's parameters, and the families of covariance that it may have."""
+"""A Gaussian mixture's parameters."""
 
 import math
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 
 from bayesgui.arrays import Bools, Floats
 from bayesgui.maths.em.covariances import DiagonalCovariances, FullCovariances, Shapes
+from bayesgui.maths.em.families import Family
 
-FamilyName = Literal["full", "tied", "diag", "spherical"]
-
-
-@dataclass(frozen=True)
-class Locks:
-    """What the M step leaves as it is."""
-
-    weights: bool = False
-    means: bool = False
-    covariances: bool = False
-
-
-@dataclass(frozen=True)
-class Family:
-    name: FamilyName
-    tilted: bool  # its covariances have entries off the diagonal
-    shared: bool = False  # one covariance for all components
-    spherical: bool = False  # one variance for all columns
-    locks: Locks = Locks()
-
-    def covariance_entries(self, k: int, d: int) -> int:
-        """Return how many are free, for k components in d columns."""
-        each = d * (d + 1) // 2 if self.tilted else 1 if self.spherical else d
-        return each if self.shared else k * each
-
-    def rows_needed(self, d: int) -> int:
-        """Return the fewest rows on which a component in d columns is not flat."""
-        if self.shared or self.locks.covariances:
-            return 1
-        return d + 1 if self.tilted else 2
-
-
-FAMILIES: dict[FamilyName, Family] = {
-    "full": Family("full", tilted=True),
-    "tied": Family("tied", tilted=True, shared=True),
-    "diag": Family("diag", tilted=False),
-    "spherical": Family("spherical", tilted=False, spherical=True),
-}
+FIRST_NOISE = 0.05  # the weight with which noise starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +18,12 @@ class Mixture:
     weights: Floats  # (k,)
     means: Floats  # (k, d)
     shapes: Shapes
+    noise: float = 0.0  # the weight that the others leave to it
+
+    @property
+    def all_weights(self) -> Floats:
+        """Return the weights with that of the noise last, if the family has noise."""
+        return np.append(self.weights, self.noise) if self.family.noise else self.weights
 
     @property
     def nbytes(self) -> int:
@@ -65,12 +34,7 @@ class Mixture:
 
     @property
     def free_parameters(self) -> int:
-        (k, d), locks = self.means.shape, self.family.locks
-        return (
-            (0 if locks.weights else k - 1)
-            + (0 if locks.means else k * d)
-            + (0 if locks.covariances else self.family.covariance_entries(k, d))
-        )
+        return self.family.parameters(*self.means.shape)
 
     def bic(self, log_likelihood: float, rows: int) -> float:
         return float(-2 * log_likelihood + self.free_parameters * math.log(rows))
@@ -98,13 +62,17 @@ class Mixture:
         revived = self.collapsed(rows) & np.any(means != self.means, axis=1)
         weights = np.where(revived, fresh.weights, self.weights)
         shapes = self.shapes
-        if not self.family.shared:
+        if not self.family.shared and revived.any():
+            # Only where nothing ties the components together can one of them change alone.
+            revived |= "E" in self.family.model
             parts = {
                 name: np.where(revived, getattr(fresh.shapes, name).T, part.T).T
                 for name, part in vars(shapes).items()
             }
             shapes = replace(shapes, **parts)
-        return Mixture(self.family, weights / weights.sum(), means, shapes)
+        return replace(
+            self, weights=weights / weights.sum() * (1 - self.noise), means=means, shapes=shapes
+        )
 
 
 def even_mixture(family: Family, means: Floats, sigmas: Floats) -> Mixture:
@@ -112,4 +80,5 @@ def even_mixture(family: Family, means: Floats, sigmas: Floats) -> Mixture:
     if family.spherical:
         sigmas = np.full_like(sigmas, np.sqrt(np.mean(sigmas**2)))
     k, kind = len(means), FullCovariances if family.tilted else DiagonalCovariances
-    return Mixture(family, np.full(k, 1 / k), means, kind.along_axes(np.tile(sigmas, (k, 1))))
+    shapes, noise = kind.along_axes(np.tile(sigmas, (k, 1))), FIRST_NOISE if family.noise else 0.0
+    return Mixture(family, np.full(k, (1 - noise) / k), means, shapes, noise)

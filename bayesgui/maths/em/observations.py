@@ -1,25 +1,57 @@
 """The rows to fit, laid out for the E step."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
 from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.maths.em.patterns import Patterns, group
-from bayesgui.maths.floor import sigma_floor
+from bayesgui.maths.floor import FRACTION, resolution
 
 
 @dataclass(frozen=True, eq=False)
-class Observations:
+class Scales:
+    """What a model keeps of the fitted columns, each (d,), to lay out other rows alike."""
+
+    centre: Floats
+    spread: Floats
+    resolution: Floats
+    lowest: Floats  # from the centre
+    span: Floats  # from the lowest value to the highest; noise is uniform over it
+
+    @cached_property
+    def floor(self) -> Floats:
+        """Return the least standard deviation along each column."""
+        return FRACTION * np.minimum(self.resolution, self.spread)
+
+    @property
+    def columns(self) -> int:
+        return len(self.centre)
+
+    @property
+    def scales(self) -> "Scales":
+        return Scales(*self._parts())
+
+    def observe(self, values: Floats) -> "Observations":
+        """Lay out other (d, rows) values of the same columns."""
+        gaps = np.isnan(values)
+        matrix = np.ones((len(values) + 1, values.shape[1]))
+        matrix[:-1] = np.where(gaps, 0, values - self.centre[:, None])
+        return Observations(*self._parts(), matrix=matrix, gaps=_if_any(gaps))
+
+    def _parts(self) -> list[Floats]:
+        return [getattr(self, field.name) for field in fields(Scales)]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Observations(Scales):
     # One centred column of the table per row, then a row of ones, so that a single product
     # both shifts and whitens. A missing cell holds 0.
     matrix: Floats
-    centre: Floats
-    spread: Floats
-    floor: Floats  # the least standard deviation along each column
     gaps: Bools | None = None  # (d, rows) missing cells, if there are any
+    weights: Floats | None = None  # (rows,) that each stands for, in a weighted sample
 
     @cached_property
     def patterns(self) -> Patterns | None:
@@ -30,20 +62,18 @@ class Observations:
         return 0 if self.gaps is None else int(np.count_nonzero(self.gaps))
 
     @property
-    def scales(self) -> "Scales":
-        return Scales(self.centre, self.spread, self.floor)
-
-    @property
     def rows(self) -> int:
         return int(self.matrix.shape[1])
 
-    @property
-    def columns(self) -> int:
-        return len(self.centre)
+    @cached_property
+    def total(self) -> int:
+        """Return the number of rows that these stand for."""
+        return self.rows if self.weights is None else round(self.weights.sum())
 
-    def take(self, rows: Ints | slice) -> "Observations":
+    def take(self, rows: Ints | slice, weights: Floats | None = None) -> "Observations":
         gaps = None if self.gaps is None else _if_any(self.gaps[:, rows])
-        return replace(self, matrix=np.ascontiguousarray(self.matrix[:, rows]), gaps=gaps)
+        matrix = np.ascontiguousarray(self.matrix[:, rows])
+        return replace(self, matrix=matrix, gaps=gaps, weights=weights)
 
     def sample(self, most: int, rng: np.random.Generator) -> "Observations":
         """Return one row from each of `most` equal stretches, or all if there are no more."""
@@ -65,35 +95,20 @@ class Observations:
         return np.array(found)
 
 
-@dataclass(frozen=True, eq=False)
-class Scales:
-    """What a model keeps of the fitted columns, each (d,), to lay out other rows alike."""
-
-    centre: Floats
-    spread: Floats
-    floor: Floats
-
-    def observe(self, values: Floats) -> Observations:
-        """Lay out other (d, rows) values of the same columns."""
-        gaps = np.isnan(values)
-        matrix = np.ones((len(values) + 1, values.shape[1]))
-        matrix[:-1] = np.where(gaps, 0, values - self.centre[:, None])
-        return Observations(matrix, self.centre, self.spread, self.floor, _if_any(gaps))
-
-
 def observe(columns: Sequence[Floats]) -> Observations:
     """Lay out d columns of (rows,), none of them constant. NaN is a missing cell."""
     matrix = np.ones((len(columns) + 1, len(columns[0])))
-    centre, spread, floor = np.empty((3, len(columns)))
+    centre, spread, step, lowest, span = np.empty((5, len(columns)))
     gaps = np.empty(matrix[:-1].shape, bool)
     for index, values in enumerate(columns):
         seen = ~gaps[index] if np.isnan(values, out=gaps[index]).any() else slice(None)
         centre[index] = values[seen].mean()
-        centred = np.subtract(values, centre[index], out=matrix[index])[seen]
+        centred = np.sort(np.subtract(values, centre[index], out=matrix[index])[seen])
         spread[index] = np.sqrt(np.einsum("n,n->", centred, centred) / len(centred))
-        floor[index] = sigma_floor(centred, spread[index])
+        step[index] = resolution(centred, spread[index])
+        lowest[index], span[index] = centred[0], centred[-1] - centred[0]
         matrix[index, gaps[index]] = 0
-    return Observations(matrix, centre, spread, floor, _if_any(gaps))
+    return Observations(centre, spread, step, lowest, span, matrix=matrix, gaps=_if_any(gaps))
 
 
 def _if_any(gaps: Bools) -> Bools | None:

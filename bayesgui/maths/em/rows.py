@@ -1,4 +1,7 @@
-"""What a mixture says about each row: its responsibilities, its density, its missing cells."""
+"""What a mixture says about each row: its responsibilities, its density, its missing cells.
+
+Where the family has noise, that is one more component, after the others.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -9,7 +12,7 @@ from bayesgui.maths.blocks import map_shares
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
-from bayesgui.maths.em.scoring import LOG_ROOT_TAU, SCALE, Scorer, normalise
+from bayesgui.maths.em.scoring import SCALE, Scorer, normalise
 
 Rows = slice | Ints
 
@@ -40,7 +43,8 @@ def visit_rows(
         logs, offsets, _, hidden = scorer.incomplete(tile)
         responsibilities, evidence = normalise(logs)
         if completed:
-            entropies = hidden.log_volumes + hidden.cells * (LOG_ROOT_TAU + 0.5)
+            entropies = scorer.hidden_volumes(tile, hidden)
+            entropies[: len(mixture.weights)] += hidden.cells / 2
             evidence -= np.einsum("kpn,kp->pn", tile.split(responsibilities), entropies).ravel()
         visit(tile.rows[tile.real], responsibilities[:, tile.real], (evidence + offsets)[tile.real])
 
@@ -52,7 +56,7 @@ def visit_rows(
 
 def responsibilities(data: Observations, mixture: Mixture) -> Floats:
     """Return the responsibilities of every row, as (k, rows)."""
-    found = np.empty((len(mixture.weights), data.rows))
+    found = np.empty((len(mixture.all_weights), data.rows))
     visit_rows(data, mixture, lambda rows, block, _: found.__setitem__((..., rows), block))
     return found
 
@@ -97,6 +101,12 @@ def expected(
         responsibilities = normalise(logs)[0]
         shifts, variances = shapes.restored(whitened / SCALE, hidden, basis)
         places = offsets[:, :, None] + shifts
+        if mixture.family.noise:
+            cells = np.repeat(tile.gaps.T, tile.length, axis=1)
+            middle = tile.matrix[:-1] + cells * (data.lowest + data.span / 2)[:, None]
+            doubt = (tile.gaps * data.span**2 / 12).T
+            places = np.concatenate([places, [middle if basis is None else basis @ middle]])
+            variances = np.concatenate([variances, [doubt if basis is None else basis**2 @ doubt]])
         mean = np.einsum("kn,kan->an", responsibilities, places)
         squares = tile.split((places - mean) ** 2) + variances[..., None]
         sigma = np.sqrt(np.einsum("kn,kan->an", responsibilities, squares.reshape(places.shape)))

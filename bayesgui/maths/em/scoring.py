@@ -18,14 +18,21 @@ _FAINT = 1e-100  # a row this unlikely must be rescaled before exp, or it would 
 
 
 class Scorer:
-    """A mixture made ready to score rows. Its answers last until this thread's next call."""
+    """A mixture made ready to score rows. Its answers last until this thread's next call.
+
+    Noise has a row of log joints after those of the k components, and no whitened rows.
+    """
 
     def __init__(self, data: Observations, mixture: Mixture) -> None:
         self._shapes, self._size = mixture.shapes, mixture.means.shape
         self.width = mixture.means.size + len(mixture.means)
+        self._log_spans = np.log(data.span) - LOG_ROOT_TAU if mixture.family.noise else None
         self.whitener = mixture.shapes.whitener(mixture.means - data.centre, SCALE)
         with np.errstate(divide="ignore"):
-            peaks = np.log(mixture.weights) - mixture.shapes.log_volumes
+            peaks = np.log(mixture.all_weights)
+        peaks[: self._size[0]] -= mixture.shapes.log_volumes
+        if self._log_spans is not None:
+            peaks[-1] -= self._log_spans.sum()
         highest = peaks.max()
         self._peaks = (peaks - highest)[:, None]
         self.offset = float(highest) - data.columns * LOG_ROOT_TAU
@@ -42,10 +49,17 @@ class Scorer:
         d, rows) whitened rows with missing cells at their conditional means, and what is hidden.
         """
         whitened, hidden = self._shapes.conditioned(self._whitened(tile.matrix), tile)
-        logs, lifts = self._logs(whitened), hidden.log_volumes + hidden.cells * LOG_ROOT_TAU
+        logs, lifts = self._logs(whitened), self.hidden_volumes(tile, hidden)
         highest = (self._peaks + lifts).max(axis=0)
         tile.split(logs)[:] += (lifts - highest)[:, :, None]
         return logs, np.repeat(highest + self.offset, tile.length), whitened, hidden
+
+    def hidden_volumes(self, tile: Tile, hidden: Hidden) -> Floats:
+        """Return the (k, patterns) logs of 1 over the peak density of a tile's missing cells."""
+        logs = hidden.log_volumes
+        if self._log_spans is not None:
+            logs = np.vstack([logs, tile.gaps @ self._log_spans])
+        return logs + hidden.cells * LOG_ROOT_TAU
 
     def _whitened(self, rows: Floats) -> Floats:
         whitened = scratch("whitened", *self._size, rows.shape[1])
@@ -53,8 +67,9 @@ class Scorer:
         return whitened
 
     def _logs(self, whitened: Floats) -> Floats:
-        logs = scratch("logs", self._size[0], whitened.shape[2])
-        np.einsum("kdn,kdn->kn", whitened, whitened, out=logs)
+        logs = scratch("logs", len(self._peaks), whitened.shape[2])
+        np.einsum("kdn,kdn->kn", whitened, whitened, out=logs[: len(whitened)])
+        logs[len(whitened) :] = 0
         np.subtract(self._peaks, logs, out=logs)
         return logs
 

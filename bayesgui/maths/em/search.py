@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from bayesgui import progress
-from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Mixture
+from bayesgui.maths.em.families import FAMILIES, Family, FamilyName
+from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Stopping, Trace
 from bayesgui.maths.em.starts import Draw, Method, Starts

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.em.mixture import Family, Mixture, even_mixture
+from bayesgui.maths.em.families import Family
+from bayesgui.maths.em.mixture import Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.floor import FRACTION
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from bayesgui.arrays import Floats
 from bayesgui.maths.em.coins import Tosses
+from bayesgui.maths.em.maximisation import NO_ROWS
 from bayesgui.maths.em.scoring import LOG_ROOT_TAU
-from bayesgui.maths.em.steps import NO_ROWS
 
 _MOST_VALUES = 200
 

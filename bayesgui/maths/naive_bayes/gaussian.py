@@ -133,9 +133,9 @@ def _estimate(
 
 
 def _sample(values: Floats, split: Split) -> Ints:
-    """Return the rows from which the column's resolution is judged."""
+    """Return the rows from which the column's resolution is judged, whatever their order."""
     rows = np.flatnonzero((split.labels < split.classes) & ~np.isnan(values))
-    return rows[:: len(rows) // _SAMPLE + 1]
+    return rows[np.argsort(values[rows])][:: len(rows) // _SAMPLE + 1]
 
 
 def _log_density(x: Floats, means: Floats, sigmas: Floats) -> Floats:

@@ -9,12 +9,13 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.learners.mixture import degeneracies, why_stopped
-from bayesgui.maths.em.mixture import FAMILIES, FamilyName, Mixture, even_mixture
+from bayesgui.maths.em.expectation import expect
+from bayesgui.maths.em.families import FAMILIES, FamilyName
+from bayesgui.maths.em.mixture import Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Stopping, Trace
 from bayesgui.maths.em.search import candidate_draws, run_to_end
 from bayesgui.maths.em.starts import Starts
-from bayesgui.maths.em.steps import expect
 from bayesgui.notices import Notice
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
 

@@ -10,7 +10,8 @@ from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners import mixture
-from bayesgui.maths.em.mixture import Family, Mixture
+from bayesgui.maths.em.families import Family
+from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.search import RESTARTS, Search

@@ -10,35 +10,46 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bayesgui.arrays import Floats
-from bayesgui.learners.mixture import MOST_COMPONENTS, MOST_ITERATIONS, Options
-from bayesgui.maths.em.mixture import FAMILIES, Family, FamilyName, Locks
+from bayesgui.learners.mixture import MOST_COMPONENTS, MOST_ITERATIONS
+from bayesgui.maths.em.families import FAMILIES, Family, FamilyName, Locks
 from bayesgui.maths.em.run import Stopping
 from bayesgui.maths.em.starts import Method
 from bayesgui.protocol.topic import END, Index, Seed, Spec
 
 MOST_SETS, MOST_TOSSES = 200, 1_000_000
 SIGMAS = (1e-100, 1e100)
-COVARIANCES: dict[FamilyName, str] = {
+_PLAIN_TITLES: dict[FamilyName, str] = {
     "full": "Full",
     "tied": "Tied",
     "diag": "Diagonal",
     "spherical": "Spherical",
 }
+COVARIANCES = {name: _PLAIN_TITLES.get(name, name) for name in FAMILIES}
+_TEXTBOOK_ITERATIONS = 50  # a run to the end leaps only once it has proved slow
 
 ModeKey = Literal["gaussians", "coins"]
-Start = Method | Literal["hand"]
+Start = Method | Literal["hand", "found"]
 STARTS: dict[Start, str] = {
     "k-means++": "k-means++",
     "k-means": "k-means",
     "random": "Random rows",
     "hand": "Placed by hand",
+    "found": "Found by search",
 }
-Show = Literal["responsibilities", "hard", "uncertainty", "density", "pairs"]
+Show = Literal["responsibilities", "hard", "uncertainty", "density", "pairs", "profiles"]
 Side = Literal["likelihood", "bound", "surface", "bic", "labels", "unlikely"]
 Components = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
 _Bias = Annotated[float, Meta(ge=0, le=1)]
 _Score = Annotated[float, Meta(ge=-1e300, le=1e300)]
 Means = tuple[tuple[Annotated[float, Meta(ge=-1e100, le=1e100)], ...], ...]
+
+
+class Shaped(Struct, frozen=True, forbid_unknown_fields=True):
+    """The rest of a start that a search found. It holds only for the family that it was made in."""
+
+    covariance: FamilyName
+    weights: tuple[_Bias, ...]  # with that of the noise last
+    factors: tuple[Annotated[float, Meta(ge=-1e120, le=1e120)], ...]  # of the covariances, flat
 
 
 class Placement(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,6 +59,7 @@ class Placement(Struct, frozen=True, forbid_unknown_fields=True):
     means: Means
     # By default, the columns' own standard deviations.
     sigmas: tuple[Annotated[float, Meta(ge=1e-120, le=1e120)], ...] | None = None
+    shaped: Shaped | None = None
 
 
 class Move(Struct, frozen=True, forbid_unknown_fields=True):
@@ -65,16 +77,14 @@ class Earlier(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Candidate(Struct, frozen=True, forbid_unknown_fields=True):
-    """The best fit found for one model, as what it takes to run it again."""
+    """How well one model scored in a search."""
 
     k: Components
     covariance: FamilyName
-    bic: _Score | None = None  # None where the table cannot have this model
-    collapsed: bool = False
-    start: Start = "k-means"
-    seed: Seed = 0
-    step: Index = 0
-    finished: bool = True  # or given up, since it could not have won
+    bic: _Score
+    icl: _Score | None = None
+    collapsed: bool = False  # it cannot win, whatever its BIC
+    finished: bool = True  # or left early, since it could not have won
 
 
 class Sweep(Struct, frozen=True, forbid_unknown_fields=True):
@@ -82,8 +92,12 @@ class Sweep(Struct, frozen=True, forbid_unknown_fields=True):
 
     columns: tuple[str, ...]
     incomplete: bool
+    noise: bool
     tolerance: float
     most_iterations: int
+    most_k: Components | None
+    seed: Seed = 0
+    rounds: Index | None = 0  # of the search that are done; None once it is over
     candidates: tuple[Candidate, ...] = ()
 
 
@@ -101,6 +115,7 @@ class EmSpec(Spec, frozen=True):
     seed: Seed = 0
     placement: Placement | None = None
     moves: tuple[Move, ...] = ()
+    leaps: tuple[Index, ...] = ()  # iterations from which the run leaps, until a move by hand
     tolerance: Annotated[float, Meta(ge=0, le=1)] = Stopping.tolerance
     most_iterations: Annotated[int, Meta(ge=1, le=MOST_ITERATIONS)] = Stopping.most_iterations
     reached: Index = 0  # the furthest step visited, so that the curve survives a rewind
@@ -120,13 +135,14 @@ class EmSpec(Spec, frozen=True):
     side: Side = "likelihood"
     against: str = ""  # the cross-table's column; by default, the table's label
     earlier: Earlier | None = None
-    most_k: Components = Options.most_k  # how far the sweep goes
+    noise: bool = False
+    most_k: Components | None = None  # by default the search goes on while its largest k wins
     sweep: Sweep | None = None
 
     @property
     def family(self) -> Family:
         locks = Locks(self.lock_weights, self.lock_means, self.lock_covariances)
-        return dataclasses.replace(FAMILIES[self.covariance], locks=locks)
+        return dataclasses.replace(FAMILIES[self.covariance], locks=locks, noise=self.noise)
 
     @property
     def known_sigma(self) -> float | None:
@@ -142,22 +158,32 @@ def as_means(means: Floats) -> Means:
 
 
 def go_to(spec: EmSpec, step: int) -> EmSpec:
+    """Go to a step. A run may leap on its way to END, but single steps are textbook EM."""
+    origin = max((move.iteration for move in spec.moves), default=0)
+    leaping = any(first >= origin for first in spec.leaps)
+    if step == END:
+        if not leaping and (seen := max(spec.reached, spec.step)) < END:
+            first = min(max(seen // 2, origin + _TEXTBOOK_ITERATIONS), END)
+            spec = replace(spec, leaps=(*spec.leaps, first))
+        return replace(spec, step=END)
+    if leaping and step == spec.step + 1 == 2 * (spec.leaps[-1] + 2):  # in place of its first leap
+        return replace(spec, step=step, reached=step, leaps=spec.leaps[:-1])
     return replace(spec, step=step, reached=max(spec.reached, step))
 
 
 def reset_run(spec: EmSpec, **changes: Any) -> EmSpec:
     """Return the spec for a new run from the same start."""
-    return replace(spec, step=0, reached=0, moves=(), earlier=None, **changes)
+    return replace(spec, step=0, reached=0, moves=(), leaps=(), earlier=None, **changes)
 
 
 def change_model(spec: EmSpec, **changes: Any) -> EmSpec:
     """Return another model at the same step, so that a slider shows its effect as it moves."""
-    return replace(spec, reached=spec.step, earlier=None, **changes)
+    return replace(spec, reached=spec.step, leaps=(), earlier=None, **changes)
 
 
 def restarted(spec: EmSpec, **changes: Any) -> EmSpec:
     """Return the spec for a new run from a start drawn afresh."""
-    start = "k-means++" if spec.start == "hand" else spec.start
+    start = "k-means++" if spec.start in ("hand", "found") else spec.start
     return reset_run(spec, **{"start": start, "placement": None, **changes})
 
 

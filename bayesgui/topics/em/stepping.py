@@ -83,7 +83,7 @@ def trace(spec: EmSpec, run: Run[M], moves: Mapping[int, Floats]) -> Trace[M]:
             f"EM iteration {iteration:,}", iteration / goal if goal < END // 2 and goal else None
         )
 
-    return run.trace(spec.step // 2, spec.stopping, moves, goal, announce)
+    return run.trace(spec.step // 2, spec.stopping, moves, goal, announce, spec.leaps)
 
 
 def behind_e_step(run: Trace[M], step: int) -> M | None:
@@ -150,14 +150,15 @@ def moved_to(result: Stepped[Any], means: Floats) -> EmSpec:
     before = [m for m in spec.moves if m.iteration < iteration and m.iteration in result.moved]
     moves, step = (*before, Move(iteration, as_means(means))), 2 * iteration + 1
     earlier = _kept(result) if len(result.run.log_likelihoods) > now + 1 else spec.earlier
-    return replace(spec, moves=moves, step=step, reached=step, earlier=earlier)
+    leaps = tuple(first for first in spec.leaps if first < iteration)
+    return replace(spec, moves=moves, leaps=leaps, step=step, reached=step, earlier=earlier)
 
 
 def begun_again(result: Stepped[Any], step: int, **changes: Any) -> EmSpec:
     """Begin a run from another start, and keep the one that it replaces for comparison."""
     spec = result.spec
     earlier = _kept(result) if len(result.run.log_likelihoods) > 1 else spec.earlier
-    return replace(spec, moves=(), step=step, reached=step, earlier=earlier, **changes)
+    return replace(spec, moves=(), leaps=(), step=step, reached=step, earlier=earlier, **changes)
 
 
 def _kept(result: Stepped[Any]) -> Earlier:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.maths.em.mixture import FAMILIES, FamilyName
+from bayesgui.maths.em.families import FAMILIES, FamilyName
 from bayesgui.maths.em.search import RESTARTS, BestRun, Model, models_up_to, preference
 from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, go_to, restarted, unlocked
@@ -38,7 +38,7 @@ class Comparison:
 
 def comparison(spec: EmSpec, dataset: Dataset) -> Comparison:
     found = _current(spec, dataset)
-    scored = tuple(c for c in found.candidates if c.bic is not None and c.k <= spec.most_k)
+    scored = tuple(c for c in found.candidates if c.bic is not None)
     return Comparison(scored, len(_pending(spec, found, tuple(FAMILIES))))
 
 
@@ -88,13 +88,15 @@ def loaded(spec: EmSpec, chosen: Candidate) -> EmSpec:
 
 
 def _current(spec: EmSpec, dataset: Dataset) -> Sweep:
-    fresh = Sweep(dataset.keys, spec.incomplete, spec.tolerance, spec.most_iterations)
+    fresh = Sweep(
+        dataset.keys, spec.incomplete, spec.noise, spec.tolerance, spec.most_iterations, spec.most_k
+    )
     return spec.sweep if spec.sweep and replace(spec.sweep, candidates=()) == fresh else fresh
 
 
 def _pending(spec: EmSpec, found: Sweep, families: Sequence[FamilyName]) -> list[Model]:
     done = {(candidate.k, candidate.covariance) for candidate in found.candidates}
-    return [model for model in models_up_to(spec.most_k, families) if model not in done]
+    return [model for model in models_up_to(spec.most_k or 9, families) if model not in done]
 
 
 def _stored(model: Model, run: BestRun | None) -> Candidate:

@@ -4,11 +4,12 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.maths.em.mixture import Family, Locks, Mixture
+from bayesgui.maths.em.expectation import expect
+from bayesgui.maths.em.families import Family, Locks
+from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
-from bayesgui.maths.em.steps import expect
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
 
