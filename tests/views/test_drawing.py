@@ -74,6 +74,6 @@ def test_every_point_of_many_is_drawn_in_its_own_place_and_colour(qapp):
 
 def test_contours_lie_on_their_level():
     rows, columns = np.indices((40, 40))
-    ends = crossings(np.hypot(rows - 20.3, columns - 19.1) - 12)
+    ends = crossings(np.hypot(rows - 20.3, columns - 19.1)[None] - 12)
     assert np.hypot(*(ends.reshape(-1, 2) - [20.3, 19.1]).T) == pytest.approx(12, abs=0.02)
     assert np.hypot(*np.diff(ends, axis=1)[:, 0].T).sum() == pytest.approx(24 * np.pi, rel=0.01)

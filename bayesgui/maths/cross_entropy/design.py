@@ -8,10 +8,12 @@ import numpy as np
 
 from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.maths.blocks import map_shares, scratch
+from bayesgui.maths.cross_entropy import losses
 
 SAMPLE = 1 << 14
 _DEPENDENT = 1e-13  # of a column's sum of squares, left once the earlier ones are taken out
 _WORKING_COPIES = 4  # values made per entry of a block, which keeps blocks within the cache
+_TEMPORARIES = 16  # values made per row by the two losses
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +129,21 @@ def derivatives(data: Design, weights: Floats, curvature: bool = True) -> Deriva
         np.sum(each, 0) for each in zip(*shares, strict=True)
     )
     return Derivatives(float(loss), negative_gradient, hessian if curvature else None, int(wrong))
+
+
+def row_losses(data: Design, weights: Floats) -> tuple[Floats, float]:
+    """Return each row's cross entropy at `weights`, (rows,), and the summed squared error."""
+    costs = np.empty(data.rows)
+
+    def visit(blocks: Iterable[slice]) -> float:
+        error = 0.0
+        for block in blocks:
+            margins = weights @ data.matrix[:, block]
+            costs[block] = losses.log_loss(margins)
+            error += losses.squared_error(margins).sum()
+        return error
+
+    return costs, float(sum(map_shares(visit, data.rows, _TEMPORARIES)))
 
 
 def _scattered(rows: int, most: int) -> Ints:

@@ -83,36 +83,37 @@ class Gaussians:
 def fit(features: Sequence[Feature], split: Split) -> list[list[Gaussians]]:
     """Fit every column in one pass, and return the factors by column, then by model."""
     tally = _tally([feature.values for feature in features], split)
-    shape = split.models, split.classes
-    return [
-        _fit_column(feature.values, Moments(*(m[:, i].reshape(shape) for m in tally)), split)
-        for i, feature in enumerate(features)
+    learnt, models = (
+        tally if split.folds is None else _without_each_fold(tally, split),
+        split.models,
+    )
+    sample = cache(lambda column: _sample(features[column].values, split))
+
+    def floor(place: int, spread: float) -> float:
+        progress.check()
+        column, model = divmod(place, models)
+        rows, folds = sample(column), split.folds
+        kept = rows if folds is None else rows[folds[rows] != model]
+        return sigma_floor(features[column].values[kept], spread)
+
+    estimates = _estimate(learnt, lambda places, spreads: np.array([*map(floor, places, spreads)]))
+    factors = [
+        Gaussians(Moments(size, mean, squares), *estimate)
+        for size, mean, squares, *estimate in zip(
+            *(np.ascontiguousarray(each.T) for each in (*learnt, *estimates)), strict=True
+        )
     ]
+    return [factors[start : start + models] for start in range(0, len(factors), models)]
 
 
-def _fit_column(values: Floats, by_fold: Moments, split: Split) -> list[Gaussians]:
-    progress.check()
-    sample = cache(partial(_sample, values, split))
-    if split.folds is None:
-        learnt = Moments(*(m.T for m in by_fold))
-    else:  # pooling the other folds, unlike subtracting one, cancels no digits
-        others = 1 - np.eye(split.models)[:, None]
-        learnt = Moments(
-            by_fold.size[..., None] * others,
-            by_fold.mean[..., None] * others,
-            by_fold.squares[..., None] * others,
-        ).pooled()
-
-    def floors(models: Ints, spreads: Floats) -> Floats:
-        rows, folds = sample(), split.folds
-        kept = (rows if folds is None else rows[folds[rows] != model] for model in models)
-        return np.array([sigma_floor(values[r], s) for r, s in zip(kept, spreads, strict=True)])
-
-    means, sigmas, floored = _estimate(learnt, floors)
-    return [
-        Gaussians(Moments(*(m[:, i] for m in learnt)), means[:, i], sigmas[:, i], floored[:, i])
-        for i in range(split.models)
-    ]
+def _without_each_fold(tally: Moments, split: Split) -> Moments:
+    """Return (classes, columns * models). Pooling the others, unlike subtracting, keeps digits."""
+    others, columns = 1 - np.eye(split.models)[:, None], []
+    for column in range(tally.size.shape[1]):
+        progress.check()
+        by_fold = (m[:, column].reshape(split.models, split.classes, 1) * others for m in tally)
+        columns.append(Moments(*by_fold).pooled())
+    return Moments(*map(np.hstack, zip(*columns, strict=True)))
 
 
 def _estimate(

@@ -45,7 +45,7 @@ class BinaryLabels:
 
     @cached_property
     def shapes(self) -> Ints:
-        return np.array(self.symbols)[self.codes]
+        return np.array(self.symbols, np.int32)[self.codes]
 
     @cached_property
     def colours(self) -> Colours:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtGui import QImage, QPainter, QPolygonF
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QImage, QPainter
 
 from bayesgui.arrays import Colours, Floats
 from bayesgui.views import theme
@@ -52,11 +53,13 @@ class Contours(Layer):
         super().__init__()
         self._look, self._grain = (colour, width, opacity), grain
         self._surface: tuple[Height | None, tuple[float, ...]] = (None, ())
-        self._drawn: tuple[View, QPolygonF] | None = None
+        self._sampled: tuple[Height, View, Floats] | None = None  # outlasts a change of levels
+        self._drawn: tuple[View, list[QPointF]] | None = None
 
     def set(self, height: Height | None, levels: Sequence[float] = (0.0,)) -> None:
         if (height, tuple(levels)) != self._surface:
             self._surface, self._drawn = (height, tuple(levels)), None
+            self._sampled = self._sampled if height else None
             self.changed()
 
     def paint(self, painter: QPainter, view: View) -> None:
@@ -66,23 +69,28 @@ class Contours(Layer):
         if self._drawn is None or self._drawn[0] != view:
             across, down = _counts(view, self._grain)
             x, y = np.linspace(*view.x, across + 1), np.linspace(*view.y[::-1], down + 1)
-            heights = height(x, y)
-            ends = np.concatenate([crossings(heights - level) for level in levels]).reshape(-1, 2)
+            if self._sampled is None or self._sampled[:2] != (height, view):
+                self._sampled = height, view, height(x, y)
+            ends = crossings(self._sampled[2] - np.reshape(levels, (-1, 1, 1))).reshape(-1, 2)
             lines = view.polygon(
                 x[0] + ends[:, 1] * (x[1] - x[0]), y[0] + ends[:, 0] * (y[1] - y[0])
             )
-            self._drawn = view, lines
+            self._drawn = view, lines.toList()
         painter.setPen(theme.pen(*self._look))
-        painter.drawLines(self._drawn[1].toList())
+        painter.drawLines(self._drawn[1])
 
 
 def crossings(heights: Floats) -> Floats:
-    """Trace the zero line by marching squares, as (segments, 2 ends, row and column)."""
-    above = (heights > 0).astype(np.int8)
-    count = above[:-1, :-1] + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
-    cells = np.argwhere((count > 0) & (count < 4))
-    corners = cells[:, None] + np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
-    values = np.nan_to_num(heights[corners[..., 0], corners[..., 1]], posinf=1e300, neginf=-1e300)
+    """Trace the zero lines of (surfaces, rows, columns) by marching squares.
+
+    Returns (segments, 2 ends, row and column).
+    """
+    above = (heights > 0).view(np.int8)
+    count = above[:, :-1, :-1] + above[:, :-1, 1:] + above[:, 1:, 1:] + above[:, 1:, :-1]
+    surfaces, *cells = np.unravel_index(np.flatnonzero((count > 0) & (count < 4)), count.shape)
+    corners = np.column_stack(cells)[:, None] + np.array([[0, 0], [0, 1], [1, 1], [1, 0]])
+    values = heights[surfaces[:, None], corners[..., 0], corners[..., 1]]
+    values = np.nan_to_num(values, posinf=1e300, neginf=-1e300)
     following, crossed = (
         np.roll(values, -1, axis=1),
         (values > 0) != np.roll(values > 0, -1, axis=1),

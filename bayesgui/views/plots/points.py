@@ -13,6 +13,7 @@ from bayesgui.views.plots.layer import Hover, Layer, View
 from bayesgui.views.plots.raster import Raster
 
 MOST_SYMBOLS = 2500
+_MOST_DRAWN = 10  # rings; more are stamped, which places them to the nearest pixel
 _REACH = 9  # pixels within which the mouse finds a point
 _NONE: Floats = np.empty(0)
 
@@ -131,6 +132,8 @@ class Rings(Layer):
 
     def paint(self, painter: QPainter, view: View) -> None:
         x, y, tint = self.x, self.y, theme.colour(self._colour).rgba()
+        if not len(x):
+            return
         if len(x) > 400:
             if tint != self._tint:
                 self._tint = tint
@@ -138,6 +141,11 @@ class Rings(Layer):
             painter.setOpacity(0.6)
             self._tinted.paint(painter, view)
             return
-        painter.setPen(theme.pen(self._colour, 1.6))
-        for centre in view.polygon(x, y).toList():
-            painter.drawEllipse(centre, self._radius, self._radius)
+        if view.vector or len(x) <= _MOST_DRAWN:
+            for centre in view.polygon(x, y).toList():
+                symbols.paint_ring(painter, centre, self._radius, tint)
+            return
+        ring, draw = symbols.ring(self._radius, tint, view.density), painter.drawPixmap
+        half = ring.width() / view.density / 2
+        for corner in view.polygon(x, y).translated(-half, -half).toList():
+            draw(corner, ring)

@@ -17,12 +17,14 @@ class Raster:
         self.view = view
         self._width = max(math.ceil(view.rect.width() * view.density), 1)
         self._height = max(math.ceil(view.rect.height() * view.density), 1)
-        cells = self._cells(x, y)
         size = self._width * self._height
         owners = np.full(size + 1, -1, np.int32)  # the last cell takes what is out of view
-        owners[cells] = np.arange(len(cells), dtype=np.int32)
-        counts: Ints = np.bincount(cells, minlength=size + 1).astype(np.int32)
-        in_view = len(cells) - int(counts[-1])
+        counts: Ints = np.zeros(size + 1, np.int32)
+        for start in range(0, len(x), _CHUNK):
+            cells = self._cells(x[start : start + _CHUNK], y[start : start + _CHUNK])
+            owners[cells] = np.arange(start, start + len(cells), dtype=np.int32)
+            np.add.at(counts, cells, np.int32(1))
+        in_view = len(x) - int(counts[-1])
         side = round(
             view.density
             * (1 if in_view > 300_000 else 2 if in_view > 30_000 else 3 if in_view > 3000 else 5)
@@ -55,15 +57,15 @@ class Raster:
         return int(patch[rows[best], columns[best]])
 
     def _cells(self, x: Floats, y: Floats) -> Ints:
-        view, cells = self.view, np.empty(len(x), np.intp)
-        for start in range(0, len(x), _CHUNK):
-            part = slice(start, start + _CHUNK)
-            across = (x[part] - view.x[0]) * (self._width / (view.x[1] - view.x[0]))
-            down = (view.y[1] - y[part]) * (self._height / (view.y[1] - view.y[0]))
-            seen = (across >= 0) & (across < self._width) & (down >= 0) & (down < self._height)
-            places = np.floor(down) * self._width + np.floor(across)
-            cells[part] = np.where(seen, places, self._width * self._height)
-        return cells
+        view = self.view
+        across = (x - view.x[0]) * (self._width / (view.x[1] - view.x[0]))
+        down = (view.y[1] - y) * (self._height / (view.y[1] - view.y[0]))
+        seen = (across >= 0) & (across < self._width) & (down >= 0) & (down < self._height)
+        places = np.floor(down, out=down)
+        places *= self._width
+        places += np.floor(across, out=across)
+        places[~seen] = self._width * self._height
+        return places.astype(np.intp)
 
     def _spread(self, values: Ints, side: int, combine: np.ufunc) -> Ints:
         """Grow each cell into a square of `side` cells."""
