@@ -18,6 +18,7 @@ from bayesgui.errors import InputError
 _ROLES, _KINDS = "bayesgui.roles", "bayesgui.kinds"  # in a frame's attrs, by column name
 _RECIPES = "bayesgui.recipes"  # and each derived column's formula and constants
 _NUMBERS = ("floating", "integer", "mixed-integer-float", "decimal")
+_DATES = ("date", "datetime")
 _NUMERAL = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?")  # but not a code such as 007
 
 
@@ -74,10 +75,10 @@ def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Co
     cells = cells.infer_objects()
     if cells.dtype == object and pd.api.types.infer_dtype(cells) in _NUMBERS:
         cells = cells.map(float, na_action="ignore").astype("Float64")
-    if cells.dtype == object and pd.api.types.infer_dtype(cells) in ("date", "datetime"):
-        cells = pd.to_datetime(cells, utc=True)
-    if cells.dtype.kind == "M":
-        in_utc = cells.dt.tz_convert(None) if cells.dt.tz else cells
+    if cells.dtype.kind == "M" or (
+        cells.dtype == object and pd.api.types.infer_dtype(cells) in _DATES
+    ):
+        in_utc = pd.DatetimeIndex(pd.to_datetime(cells, utc=True)).tz_localize(None)
         return dated(name, dates.days_of(in_utc.to_numpy()))
     if cells.dtype.kind in "cm":
         raise InputError(f"{words.quoted(name)} holds {cells.dtype} values; convert it to numbers.")

@@ -32,7 +32,6 @@ def read(
     quote: str | None = None,
     missing: Sequence[str] | None = None,
     dates: str | None = None,
-    dates: str | None = None,
     kinds: Mapping[str, ShownKind] | None = None,
     roles: Mapping[str, Role] | None = None,
     derive: str | Sequence[str] | Mapping[str, str] = (),
@@ -53,8 +52,7 @@ def read(
     encoding, separator, decimal, quote : a name or the character, such as "semicolon" or ";".
     missing : the words that mean no value, in place of the usual ones.
     dates : "day-first" or "month-first", for such as 03/04/2024.
-    dates : "day-first" or "month-first", for such as 03/04/2024.
-    kinds : by column, "number", "date", "date", "category" or "text".
+    kinds : by column, "number", "date", "category" or "text".
     roles : by column, "input", "label", "weight" or "ignored".
     derive : columns to add, as "size=log(body)", a list of those, or {"size": "log(body)"}. A model
         that is fitted on the frame works them out again on any table that it is applied to.
@@ -70,7 +68,6 @@ def read(
         header=header,
         sheet=None if sheet is None else str(sheet),
         missing=None if missing is None else tuple(missing),
-        dates=dates,
         dates=dates,
         kinds=kinds or {},
         roles=roles or {},

@@ -12,6 +12,8 @@ from bayesgui.errors import InputError
 
 FIRST, END = -719_162, 2_932_897  # the days that begin the years 1 and 10,000
 
+ORIGIN = "days since 1970-01-01"
+
 _Unit = Literal["D", "m", "s", "ms", "us"]
 _DAY = 86_400_000_000  # in microseconds, as these are
 _UNITS: dict[_Unit, int] = {"D": _DAY, "m": 60_000_000, "s": 1_000_000, "ms": 1000, "us": 1}
@@ -53,9 +55,17 @@ def exact(day: float) -> str:
 
 def measured(day: float, spread: float) -> str:
     """Write a date closely enough to tell apart those that differ by a tenth of `spread` days."""
+    if not np.isfinite(day):
+        return words.number(day)
     fine = 0 < spread < 3 and day != round(day)
     unit: _Unit = "D" if not fine else "m" if spread > 0.01 else "s" if spread > 1e-4 else "ms"
     return written(np.array([day if fine else np.floor(day + 1e-9)], float), unit)[0]
+
+
+def rounded(day: float, closeness: float) -> float:
+    """Return the nearest whole day, hour, minute or second that is within `closeness` days."""
+    parts = next((parts for parts in (1, 24, 1440) if closeness * parts >= 0.5), 86_400)
+    return round(day * parts) / parts
 
 
 def parse(text: str) -> float:

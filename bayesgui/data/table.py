@@ -62,8 +62,23 @@ class Column:
         """The cell as text, exactly; empty if missing."""
         value = self.values[row]
         if self.kind == "number":
-            return "" if math.isnan(value) else (dates.exact if self.dated else words.exact)(value)
+            return "" if math.isnan(value) else self.exact(value)
         return "" if value == MISSING else self.levels[int(value)]
+
+    def exact(self, value: float) -> str:
+        """Write a value on its scale, as a number or a date, so that `parse` gives it back."""
+        return dates.exact(value) if self.dated else words.exact(value)
+
+    def measured(self, value: float, spread: float) -> str:
+        """Write a value on its scale closely enough to tell it from those `spread` away."""
+        return dates.measured(value, spread) if self.dated else words.measured(value, spread)
+
+    def rounded(self, value: float, pixel: float) -> float:
+        """Return a value that was pointed at, with no more digits than a `pixel` can tell."""
+        if not self.dated:
+            return round(value, -math.floor(math.log10(pixel)))
+        timed = self.cells.derived("unit", dates.unit_of) != "D"
+        return dates.rounded(value, pixel if timed else 1)
 
     def parse(self, text: str) -> float:
         """Return the value of a typed number, or of a typed date if it holds dates."""

@@ -88,7 +88,8 @@ def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Co
     if chosen is None and preferred:
         reasons |= {c: _NOUNS[c.kind] for c in found if c not in preferred}
         found = preferred
-    if chosen is None and not needs.single and not all(column.dated for column in found):
+    curve = needs.single and needs.label == "number"
+    if chosen is None and not curve and not all(column.dated for column in found):
         reasons |= {column: "a date" for column in found if column.dated}
         found = [column for column in found if not column.dated]
     if needs.single:

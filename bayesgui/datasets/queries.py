@@ -8,8 +8,8 @@ from bayesgui import words
 from bayesgui.data.options import Options
 from bayesgui.data.reading import Source, read
 from bayesgui.data.reading.header import USUAL_NAME
-from bayesgui.data.table import Table
-from bayesgui.datasets.schema import Schema
+from bayesgui.data.table import Column, ShownKind, Table
+from bayesgui.datasets.schema import Field, Schema
 from bayesgui.errors import InputError
 
 
@@ -21,7 +21,7 @@ def read_queries(path: Path, options: Options, schema: Schema) -> Table:
     with suppress(InputError):
         guessed = read(source, options).table
         if schema.counterparts(guessed) and not (messages and _splits_messages(schema, guessed)):
-            return guessed
+            return _in_our_kinds(guessed, source, options, schema)
     if messages:
         return _messages(source, options, schema)
     if options.header is None:
@@ -36,6 +36,35 @@ def read_queries(path: Path, options: Options, schema: Schema) -> Table:
             if not schema.unnamed and schema.counterparts(named):
                 return named
     return guessed or read(source, options).table  # matching it, or reading it, says what is wrong
+
+
+def _in_our_kinds(guessed: Table, source: Source, options: Options, schema: Schema) -> Table:
+    """Read columns again in the model's kinds, if that saves cells. A few rows may not show them."""
+    theirs = schema.counterparts(guessed)
+
+    def lost(field: Field, column: Column) -> int:
+        return int(field.read(column).missing.sum())
+
+    unlike = {
+        field: theirs[field.key]
+        for field in schema.inputs
+        if field.key in theirs
+        and theirs[field.key].kind == "number"
+        and theirs[field.key].shown_kind != _kind(field)
+        and lost(field, theirs[field.key]) > theirs[field.key].missing.sum()
+    }
+    if not unlike:
+        return guessed
+    kinds = {column.name: _kind(field) for field, column in unlike.items()}
+    again = read(source, replace(options, kinds={**options.kinds, **kinds})).table
+    if all(lost(f, again.column(c.key)) >= lost(f, c) for f, c in unlike.items()):
+        return guessed
+    listed = words.listed(f"{words.quoted(name)} is a {kind}" for name, kind in kinds.items())
+    return replace(again, notes=(*again.notes, f"As in the first table, {listed}."))
+
+
+def _kind(field: Field) -> ShownKind:
+    return "date" if field.dated else field.kind
 
 
 def _messages(source: Source, options: Options, schema: Schema) -> Table:

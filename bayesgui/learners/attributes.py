@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bayesgui import words
 from bayesgui.arrays import Ints
+from bayesgui.data import dates
 from bayesgui.data.table import MISSING, Column
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import names
@@ -30,6 +31,7 @@ class Attribute:
     values: tuple[str, ...]
     holed: bool  # whether the last value stands for a missing cell
     span: tuple[float, float] | None  # of a measurement, which is cut into thirds
+    dated: bool = False
 
     def encode(self, cells: NDArray[Any]) -> Ints:
         """Return the (rows,) codes of a column's cells. One that is no value here is MISSING."""
@@ -46,12 +48,15 @@ class Attribute:
     def typed(self, value: str) -> str:
         """Return what to type into the table to give a row this value."""
         if self.span and value in _THIRDS:
-            return words.exact(self._along((_THIRDS.index(value) + 0.5) / 3))
+            return (dates.exact if self.dated else words.exact)(
+                self._along((_THIRDS.index(value) + 0.5) / 3)
+            )
         return "" if value == NO_VALUE else value
 
     def cuts(self) -> str:
         width = self._along(1) - self._along(0)
-        cuts = (words.measured(self._along(part), width) for part in (1 / 3, 2 / 3))
+        measured = dates.measured if self.dated else words.measured
+        cuts = (measured(self._along(part), width) for part in (1 / 3, 2 / 3))
         return f"{words.quoted(self.name)} at {words.listed(cuts)}"
 
     def _along(self, part: float) -> float:
@@ -146,7 +151,8 @@ def _attribute(dataset: Dataset, column: Column) -> Attribute:
     cells, measured = column.values, column.kind == "number"
     span = (float(np.nanmin(cells)), float(np.nanmax(cells))) if measured else None
     values = _THIRDS if span else column.levels
-    return Attribute(column.key, column.name, (*values, NO_VALUE) if holed else values, holed, span)
+    values = (*values, NO_VALUE) if holed else values
+    return Attribute(column.key, column.name, values, holed, span, column.dated)
 
 
 def _written(attributes: Sequence[Attribute], values: Sequence[str], longest: int) -> str:

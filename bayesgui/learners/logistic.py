@@ -58,6 +58,7 @@ class Term:
     name: str
     column: str  # its key
     code: int | None = None  # of the category's value
+    dated: bool = False  # so its slope is per day
 
     def values(self, cells: Floats) -> Floats:
         return cells if self.code is None else (cells == self.code) * 1.0
@@ -191,7 +192,7 @@ def _features(dataset: Dataset, reference: Reference) -> list[Feature]:
     terms = []
     for field in dataset.schema.inputs:
         if field.kind == "number":
-            terms.append(Term(field.key, field.name, field.key))
+            terms.append(Term(field.key, field.name, field.key, dated=field.dated))
         seen = [
             (code, level) for code, level in enumerate(field.levels) if code not in field.unseen
         ]

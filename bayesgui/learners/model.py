@@ -10,7 +10,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.data import edits
-from bayesgui.data.table import Column, Table, coded, numbers
+from bayesgui.data.table import Column, Table, coded, dated, numbers
 from bayesgui.datasets.omissions import which_rows
 from bayesgui.datasets.schema import Field, Schema
 from bayesgui.maths.decisions import likeliest, tied
@@ -57,7 +57,8 @@ class Values(Predictions):
     values: Floats
 
     def columns(self, label: Field | None) -> list[Column]:
-        return [numbers(f"predicted {label.name if label else 'value'}", self.values)]
+        make = dated if label and label.dated else numbers
+        return [make(f"predicted {label.name if label else 'value'}", self.values)]
 
     def plain(self) -> dict[str, object]:
         return {"values": self.values}

@@ -9,6 +9,7 @@ import numpy as np
 
 from bayesgui import progress, words
 from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.data import dates
 from bayesgui.data.table import MISSING, Column, distinct_names
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import column_notices
@@ -108,7 +109,8 @@ class DecisionTree(FittedModel):
             if node.threshold is None:
                 answers = [field.levels[code] for code in node.codes]
             else:
-                answers = [f"{sign} {words.exact(node.threshold)}" for sign in ("<=", ">")]
+                threshold = (dates.exact if field.dated else words.exact)(node.threshold)
+                answers = [f"{sign} {threshold}" for sign in ("<=", ">")]
             branches = zip(distinct_names([*answers, MISSING_ANSWER]), node.children, strict=False)
             return {field.name: {answer: plain(child, label) for answer, child in branches}}
 

@@ -1,6 +1,5 @@
 """Drawing on a plot of two columns, as edits to the table."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,7 +56,8 @@ class Sketch:
         self.model.draw_on_table(text, appended)
 
     def _rounded(self, points: Floats, pixel: Point) -> dict[str, Floats]:
+        columns = map(self.model.live.table.column, (self.across, self.up))
         return {
-            key: points[:, axis].round(-math.floor(math.log10(pixel[axis])))
-            for axis, key in enumerate((self.across, self.up))
+            column.key: np.array([column.rounded(value, size) for value in values.tolist()])
+            for column, values, size in zip(columns, points.T, pixel, strict=True)
         }

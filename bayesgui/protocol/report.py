@@ -71,7 +71,7 @@ class Listing:
 
     def _texts(self, column: Column, most: int | None) -> list[str]:
         values = column.values[:most]
-        if column.kind != "number":
+        if column.shown_kind != "number":
             return [column.cell(row) for row in range(len(values))]
         whole = np.all((values == np.floor(values)) & (np.abs(values) < 1e15) | np.isnan(values))
         write = self.formats.get(column.name) or (_whole if whole else words.number)

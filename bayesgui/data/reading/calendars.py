@@ -124,7 +124,7 @@ def days(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
 
 
 def _order(both: Floats, texts: Texts, findings: Findings) -> tuple[int, bool]:
-    """Return the place in `DATE_ORDERS` of the order to read by, and whether anything settles it."""
+    """Return the order to read by, as its place in `DATE_ORDERS`, and whether it is settled."""
     if findings.chosen.dates:
         return DATE_ORDERS.index(findings.chosen.dates), True
     fits = np.isfinite(both)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -43,7 +44,7 @@ def numbers(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
     if not forced and (not probe or sum(map(numerals.is_number, probe)) < len(probe) / 4):
         return None
     blank = texts.among(findings.blanks)
-    cells = [text for text, gap in zip(texts.distinct, blank, strict=True) if not gap]
+    cells = list(compress(texts.distinct, (~blank).tolist()))
     if not forced and (_are_codes(cells, findings) or _are_choices(cells, findings)):
         return None
     chosen = findings.chosen.decimal
@@ -125,7 +126,7 @@ def _are_meant(texts: Texts, read: Bools, odd: Bools) -> bool:
         return True
     # One 1.2K or <0.5 is a slip. More are a notation, kept for the largest or smallest values.
     noted = odd.copy()
-    noted[odd] = [bool(_NOTATION.fullmatch(texts.distinct[i][:60])) for i in np.flatnonzero(odd)]
+    noted[odd] = [bool(_NOTATION.fullmatch(text[:60])) for text in compress(texts.distinct, odd)]
     return texts.rows(noted) > 1
 
 

@@ -141,7 +141,7 @@ def _unescaped(text: str) -> str:
 
 
 def _column(heading: Heading, cells: Values, findings: Findings) -> Column:
-    name, kind = heading.name, heading.kind
+    kind = heading.kind
     if isinstance(cells, np.ndarray) and cells.dtype.kind in "fM":
         stored = (
             _dated(heading, dates.days_of(cells))

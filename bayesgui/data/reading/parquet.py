@@ -26,7 +26,7 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
 
     if not source.data.endswith(b"PAR1"):
         raise InputError(f"{source.name} is a Parquet file that is cut short.")
-    headings, columns, nested = [], [], []
+    headings, columns, nested = list[Heading](), list[NDArray[Any]](), []
     with refusing(f"{source.name} could not be read as Parquet: it is damaged or encrypted."):
         table = _table(source, wanted_rows(options, most))
         for name, cells in zip(table.column_names, table.columns, strict=True):

@@ -23,7 +23,7 @@ from bayesgui.errors import InputError
 MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 _HEAD_CELLS = 30_000
-_TAIL_ROWS = 12
+_EDGE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     sheets, name, sheet = _sheet(source, options.sheet)
     rows = sheet.rows
     first, last = options.rows or (1, None)
-    above = list(map(_texts, rows[:2])) if first > 1 else []
+    above = list(map(_texts, rows[: min(first - 1, _EDGE_ROWS)]))
     rows, far = _without_strays(rows[first - 1 : last], first - 1)
     head = (
         [_texts(row) for row in rows[: max(_HEAD_CELLS // max(len(rows[0]), 1), 40)]]
@@ -90,16 +90,14 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     )
     if not any(map(any, head)):
         raise InputError(f"The sheet {words.quoted(name)} has nothing in the chosen rows.")
-    found = layout.find_layout(head, options.header, above=above)
+    found = layout.find_layout(head, options, above=above)
     rows = rows[found.start :]
-    count, below = layout.footer([_texts(row) for row in rows[-_TAIL_ROWS:]], found.pattern)
+    count, below = layout.footer([_texts(row) for row in rows[-_EDGE_ROWS:]], found)
     rows = rows[: len(rows) - count]
-    rows = [
-        row
-        for row in rows
-        if row.count("") < len(row)
-        and not (str(row[0])[:1] == "#" and found.pattern.is_comment(_texts(row)))
-    ]
+    filled = [row for row in rows if row.count("") < len(row)]
+    rows = [r for r in filled if str(r[0])[:1] != "#" or not found.pattern.is_comment(_texts(r))]
+    if comments := len(filled) - len(rows):
+        below.append(f"Skipped {words.counted(comments, 'comment')} within the table.")
     columns = [_column(cells, options.decimal) for cells in zip(*rows[:most], strict=True)]
     title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
     used = Options(header=found.header, sheet=name)

@@ -40,15 +40,15 @@ def checked(data: bytes) -> tuple[bytes, dict[str, list[str]]]:
             path = member.filename
             if "worksheets/" in path and path.endswith(".xml"):
                 rows, columns, notes[path] = _survey(_blocks(archive, path))
-                if rows * columns > max(member.file_size, _SMALL):
+                if rows * columns > max(member.file_size, _SMALL) or columns > limits.MOST_COLUMNS:
                     trimmed[path], rows, columns, note = _without_strays(archive.read(path))
                     notes[path] += note
                 limits.check_shape(rows, columns)
         named = {name: notes.get(path, []) for name, path in _sheet_paths(archive).items()}
         if "content.xml" in archive.namelist():
             spanned = any(map(_SPANNED.search, _blocks(archive, "content.xml")))
-            note = "In an ods file, a merged cell gives its value only to its first row."
-            named[""] = [note] if spanned else []
+            remark = "In an ods file, a merged cell gives its value only to its first row."
+            named[""] = [remark] if spanned else []
         return _repacked(archive, trimmed) if trimmed else data, named
 
 

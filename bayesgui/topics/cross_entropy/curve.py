@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.learners.logistic import Fit
 from bayesgui.maths.cross_entropy import losses, squared
+from bayesgui.maths.cross_entropy.design import row_losses
 from bayesgui.notices import Notice
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.topics.cross_entropy import report, working
@@ -22,6 +24,7 @@ QUESTION = "Which curve makes the labels cheapest to send?"
 HANDLE_HEIGHT = 0.85  # of the slope's handle, if the curve gets there in view
 MOST_STEMS = 150  # more points than this have their costs summed in bins
 _BINS = 40
+_JITTERS = 4181  # before they repeat: a Fibonacci number, at which they join up
 
 _SIGN = Notice(
     "The handout minimises this sum without its minus sign; that has no minimum.", "teaching"
@@ -35,7 +38,8 @@ _NO_LEAST_SQUARES = Notice(
 class Sigmoid:
     weights: Floats  # (2,) the log-odds at `centre`, and the slope
     centre: float
-    loss: float  # nats
+    costs: Floats  # (rows,) in nats, as is their sum
+    loss: float
     squared_error: float
 
     @property
@@ -84,10 +88,14 @@ class CurveResult(FitResult):
     yours: Sigmoid
     best: Sigmoid | None
     least_squares: Sigmoid | None
-    costs: Floats  # (rows,) under your curve, in the spec's unit
     bars: CostBars
     heights: Floats  # (rows,) the labels, as drawn
     picked: int | None  # the place among the rows of the one whose working is shown
+
+    @cached_property
+    def costs(self) -> Floats:
+        """What each row costs under your curve, in the spec's unit."""
+        return self.yours.costs * self.spec.per_nat
 
     @property
     def curves(self) -> dict[str, Sigmoid]:
@@ -101,7 +109,7 @@ class CurveResult(FitResult):
             answers.append(Fact("Midpoint", self.best.midpoint, self._as_x(self.best.midpoint)))
         if spec.guess:
             givens += [
-                Fact("Your midpoint", spec.guess[0], words.exact(spec.guess[0])),
+                Fact("Your midpoint", spec.guess[0], self.dataset.inputs[0].exact(spec.guess[0])),
                 Fact("Your slope", spec.guess[1], words.exact(spec.guess[1])),
             ]
             cost = working.amount(spec, self.yours.loss)
@@ -131,7 +139,7 @@ class CurveResult(FitResult):
 
     def _as_x(self, value: float) -> str:
         std = float(self.fit.design.std[0])
-        return words.measured(_tidied(value, std), std)
+        return self.dataset.inputs[0].measured(_tidied(value, std), std)
 
     def _derivation(self) -> list[Working]:
         found, yours = [working.of_model(self.fit), working.of_fit(self.fit)], self.yours
@@ -155,8 +163,6 @@ def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResu
     else:
         weights = fit.model.weights
         yours = best or _sigmoid(fit, weights * 2 / (abs(weights[1]) * design.std[0]))
-    margins = yours.weights @ design.matrix
-    costs = losses.log_loss(margins) * spec.per_nat
     picked, notices = dataset.place_of(spec.row), (*fit.notices, *dataset.notices)
     least_squares = _least_squares(fit) if spec.squared and best else None
     if spec.squared and least_squares is None:
@@ -164,7 +170,8 @@ def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResu
     if picked is None:
         shown = _total(spec, yours, best)
     else:
-        shown = working.of_row(spec, labels, picked, margins[[picked]], spec.squared)
+        margin = yours.weights @ design.matrix[:, [picked]]
+        shown = working.of_row(spec, labels, picked, margin, spec.squared)
     return CurveResult(
         spec=spec,
         working=shown,
@@ -176,8 +183,7 @@ def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResu
         yours=yours,
         best=best,
         least_squares=least_squares,
-        costs=costs,
-        bars=_bars(fit, costs),
+        bars=_bars(fit, yours.costs, spec.per_nat),
         heights=heights(fit),
         picked=picked,
     )
@@ -203,16 +209,17 @@ def guess_through(result: CurveResult, x: float, y: float, pixel: float) -> tupl
 @remembered()
 def heights(fit: Fit) -> Floats:
     """Return the (rows,) labels as 0 and 1. Many are jittered outwards, to show their density."""
-    rows = fit.design.rows
-    jitter = np.arange(rows) * 0.6180339887 % 1 * 0.07 if rows > MOST_STEMS else 0.0
-    placed: Floats = fit.is_positive + fit.design.signs * jitter
+    if fit.design.rows <= MOST_STEMS:
+        return fit.is_positive.astype(float)
+    jitter = np.resize(np.arange(_JITTERS) * 0.6180339887 % 1 * 0.07, fit.design.rows)
+    placed: Floats = np.multiply(jitter, fit.design.signs, out=jitter)
+    placed += fit.is_positive
     return placed
 
 
 def _sigmoid(fit: Fit, weights: Floats) -> Sigmoid:
-    margins = weights @ fit.design.matrix
-    loss, error = losses.log_loss(margins).sum(), losses.squared_error(margins).sum()
-    return Sigmoid(weights, float(fit.design.centre[0]), float(loss), float(error))
+    costs, error = row_losses(fit.design, weights)
+    return Sigmoid(weights, float(fit.design.centre[0]), costs, float(costs.sum()), error)
 
 
 @remembered()
@@ -237,13 +244,17 @@ def _bins(fit: Fit) -> tuple[Floats, Ints, float]:
         width = float(np.clip(0.8 * np.diff(places).min(), width * 0.7, 2 * width))
     else:
         places = low + width * (np.arange(_BINS) + 0.5)
-        bins = ((values - low) / width).astype(np.intp).clip(max=_BINS - 1)
-    return places, 2 * bins + fit.is_positive, width
+        bins = np.empty(len(values), np.intp)
+        np.divide(values - low, width, out=bins, casting="unsafe")
+        np.minimum(bins, _BINS - 1, out=bins)
+    bins *= 2
+    bins += fit.is_positive
+    return places, bins, width
 
 
-def _bars(fit: Fit, costs: Floats) -> CostBars:
+def _bars(fit: Fit, costs: Floats, per_nat: float) -> CostBars:
     places, codes, width = _bins(fit)
-    sums = np.bincount(codes, costs, 2 * len(places)).reshape(-1, 2).T
+    sums = per_nat * np.bincount(codes, costs, 2 * len(places)).reshape(-1, 2).T
     tops = sums.cumsum(axis=0)
     return CostBars(places, tops - sums, tops, width)
 

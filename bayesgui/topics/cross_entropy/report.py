@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.data import edits
+from bayesgui.data import dates, edits
 from bayesgui.data.table import Table, numbers
 from bayesgui.maths.cross_entropy import losses
 from bayesgui.protocol.report import Fact, Listing, tabulated
@@ -28,6 +28,8 @@ def givens(result: FitResult) -> list[Fact]:
         if field.levels
     ]
     facts = [Fact("Reference values", words.listed(references, 30))] if references else []
+    dated = [field.name for field in result.fit.model.schema.inputs if field.dated]
+    facts += [Fact(f"Unit of {name}", f"{dates.ORIGIN}; its slope is per day") for name in dated]
     return [*facts, Fact("Prior", prior)]
 
 

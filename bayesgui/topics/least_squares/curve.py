@@ -13,7 +13,7 @@ from bayesgui.maths.least_squares.noise import NOISES
 from bayesgui.protocol.report import Fact, Report, Working
 from bayesgui.protocol.topic import Mode
 from bayesgui.topics.least_squares import derivation, result
-from bayesgui.topics.least_squares.points import points_of
+from bayesgui.topics.least_squares.points import points_of, round_centre
 from bayesgui.topics.least_squares.result import FitResult, Residuals
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 
@@ -43,11 +43,13 @@ class CurveResult(FitResult):
         return Report(
             QUESTION,
             givens=[
+                *self.points.origins,
                 Fact("Degree", spec.degree),
                 Fact("Noise", spec.noise.capitalize()),
                 *result.given_sigma(spec, self.sigma, model.sigma),
             ],
             answers=[
+                *self._trend(),
                 *([Fact("Absolute error", model.loss)] if self.laplace else []),
                 Fact("Squared error", model.sse),
                 result.ml_sigma(model.sigma),
@@ -59,6 +61,18 @@ class CurveResult(FitResult):
                 *derivation.of_standard_errors(model),
             ],
         )
+
+    def _trend(self) -> list[Fact]:
+        """State a line over dates by its slope and a height, since few care about 1970."""
+        points, centre = self.points, round_centre(self.points)
+        if not points.dated or self.spec.degree != 1:
+            return []
+        height, slope = self.model.coefficients(centre).tolist()
+        shown = points.columns[1].measured(height, points.spread)
+        return [
+            result.slope("Slope", slope, points),
+            Fact(f"Height at {points.at(centre)}", height, shown),
+        ]
 
 
 def solve(spec: LeastSquaresSpec, table: Table) -> CurveResult:

@@ -8,6 +8,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.data import dates
 from bayesgui.data.table import Table
 from bayesgui.learners.polynomial import MlPolynomial, Polynomial
 from bayesgui.maths.least_squares.noise import GAUSSIAN, NOISES, Noise
@@ -108,10 +109,16 @@ def residual_rows(points: Points, model: Polynomial, seen: int, noise: Noise = G
         x, y = points.x[:seen], points.y[:seen]
         gaps = _snapped(y - model.at(x), points.spread)
         columns = ("h(x)", y - gaps), ("r", gaps), (loss, finite(np.abs(gaps) ** noise.power))
-        return tabulated(name, ("row", points.rows[:seen] + 1), ("x", x), ("y", y), *columns)
+        return tabulated(name, ("row", points.rows[:seen] + 1), *_given(points, seen), *columns)
 
     formats = dict.fromkeys(("h(x)", "r", loss), _short) | dict.fromkeys("xy", words.exact)
     return Listing(name, make, "step", formats=formats)
+
+
+def _given(points: Points, seen: int) -> list[tuple[str, Floats | list[str]]]:
+    """Return the first rows' x and y, after the dates that x counts."""
+    x, y = points.x[:seen], points.y[:seen]
+    return [*([("date", dates.written(x))] if points.dated else []), ("x", x), ("y", y)]
 
 
 def _line(points: Points, model: Polynomial, ridge: float = 0.0) -> Lines:
@@ -145,7 +152,8 @@ def _line(points: Points, model: Polynomial, ridge: float = 0.0) -> Lines:
         f"{name}, where dx and dy are x and y less their means",
         lambda: tabulated(
             name,
-            *zip(("row", "x", "y"), (points.rows + 1, x, y), strict=True),
+            ("row", points.rows + 1),
+            *_given(points, rows),
             *zip(titles, (dx, dy, dx * dx, dx * dy), strict=True),
         ),
         "step",
@@ -250,8 +258,10 @@ def _variable(points: Points) -> tuple[str, float]:
 
 def _names(points: Points, origin: float = 0.0) -> str:
     """Return the sentences that say what the letters stand for, if any are needed."""
-    x, y = map(words.quoted, points.names)
-    named = "" if points.names == ("x", "y") else f"Here x is {x} and y is {y}. "
+    x, y = (
+        words.quoted(c.name) + (f" in {dates.ORIGIN}" if c.dated else "") for c in points.columns
+    )
+    named = "" if (x, y) == ("“x”", "“y”") else f"Here x is {x} and y is {y}. "
     shift = f"So that its powers stay small, u is x less {_short(origin, 15)}. "
     return named + shift if origin else named
 

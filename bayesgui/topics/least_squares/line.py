@@ -95,22 +95,27 @@ class LineResult(FitResult):
     def describe(self) -> Report:
         yours, best, sigma = self.yours.figures, self.best.figures, self.model.sigma
         both = [("your line", list(yours.values())), ("ML line", list(best.values()))]
+        titles = [name + (self.points.per if name == "slope" else "") for name in best]
         formats = {name: words.number for name, _ in both}
         return Report(
             QUESTION,
             givens=[
+                *self.points.origins,
                 Fact("Noise", "Gaussian"),
                 *result.given_sigma(self.spec, self.sigma, sigma),
                 Fact("Your intercept", self.yours.intercept),
-                Fact("Your slope", self.yours.slope),
+                result.slope("Your slope", self.yours.slope, self.points),
             ],
             answers=[
-                *(Fact(name.capitalize(), value) for name, value in best.items()),
+                Fact("Intercept", self.best.intercept),
+                result.slope("Slope", self.best.slope, self.points),
+                Fact("Squared error", self.best.sse),
+                Fact("Log-likelihood", self.best.log_likelihood),
                 result.ml_sigma(sigma),
             ],
             tables=[
                 *self._exports(),
-                Listing(BOTH, lambda: tabulated(BOTH, ("of", list(best)), *both), formats=formats),
+                Listing(BOTH, lambda: tabulated(BOTH, ("of", titles), *both), formats=formats),
             ],
             derivation=lambda: [*derivation.of_ml(self.points, self.model), self._ml_likelihood()],
         )

@@ -9,12 +9,14 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
+from bayesgui.data import dates
 from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.errors import InputError
 from bayesgui.learners.polynomial import x_and_y
 from bayesgui.notices import Notice
 from bayesgui.protocol import palette
+from bayesgui.protocol.report import Fact
 
 _SAMPLES = 360  # along a curve
 MARGIN = 0.09  # of x's range, on each side of the plot
@@ -51,6 +53,26 @@ class Points:
     def names(self) -> tuple[str, str]:
         return self.columns[0].name, self.columns[1].name
 
+    @property
+    def dated(self) -> bool:
+        """Say whether x is a date, so that slopes are per day."""
+        return self.columns[0].dated
+
+    @property
+    def per(self) -> str:
+        """Return what follows a slope."""
+        return " per day" if self.dated else ""
+
+    @property
+    def origins(self) -> list[Fact]:
+        """State what the numbers of a date count."""
+        pairs = zip("xy", self.columns, strict=True)
+        return [Fact(f"Unit of {letter}", dates.ORIGIN) for letter, c in pairs if c.dated]
+
+    def at(self, x: float) -> str:
+        """Name a place along x, in full."""
+        return dates.exact(x) if self.dated else f"x = {x:.15g}"
+
     @cached_property
     def x_range(self) -> Range:
         return float(self.x.min()), float(self.x.max())
@@ -77,7 +99,7 @@ class Points:
     @property
     def far_from_zero(self) -> bool:
         """Say whether the height at x = 0 means little, as for years and timestamps."""
-        return abs(self.centre) > 4 * self.reach
+        return self.dated or abs(self.centre) > 4 * self.reach
 
     @cached_property
     def grid(self) -> Floats:
@@ -110,6 +132,8 @@ def points_of(dataset: Dataset) -> Points:
 
 def round_centre(points: Points) -> float:
     """Return a short number near the middle of x."""
+    if points.dated:
+        return dates.rounded(points.centre, points.reach)
     return round(points.centre, -math.floor(math.log10(points.reach)))
 
 

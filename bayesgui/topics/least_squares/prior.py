@@ -56,10 +56,11 @@ class PriorResult(FitResult):
     def describe(self) -> Report:
         spec, points, model = self.spec, self.points, self.model
         mean, sd = self.slope or (0.0, 0.0)
-        slope = f"{words.measured(mean, sd)} ± {words.number(sd)}"
+        slope = f"{words.measured(mean, sd)} ± {words.number(sd)}{points.per}"
         return Report(
             QUESTION,
             givens=[
+                *points.origins,
                 Fact("Degree", spec.degree),
                 Fact("Noise", "Gaussian"),
                 _scale("Noise σ", self.sigma, spec.sigma),

@@ -62,6 +62,8 @@ class FitResult(Result[LeastSquaresSpec]):
         if _cancels(self.points, self.model):
             given[_around(self.points)] = self.model.coefficients(round_centre(self.points))
         terms = [term(power, self.points.names[0]) for power in range(len(self.coefficients))]
+        if self.points.dated:
+            terms[:2] = ["at 1970-01-01", "per day"][: len(terms)]
         cells = [(name, finite(values)) for name, values in given.items()]
         formats = dict.fromkeys(given, _twelve_digits) | {"standard error": words.number}
         return Listing(TERMS, lambda: tabulated(TERMS, ("term", terms), *cells), formats=formats)
@@ -82,7 +84,8 @@ class FitResult(Result[LeastSquaresSpec]):
         def with_residuals() -> Table:
             x, y = (column.values for column in points.columns)
             heights = model.at(x)
-            columns = [numbers("fitted", heights), numbers("residual", y - heights)]
+            fitted = replace(numbers("fitted", heights), dated=points.columns[1].dated)
+            columns = [fitted, numbers("residual", y - heights)]
             return edits.beside(table, f"{table.name} residuals", columns)
 
         return (
@@ -109,6 +112,10 @@ def given_sigma(spec: LeastSquaresSpec, sigma: float, estimate: float) -> list[F
     if spec.sigma is not None:
         return [Fact("Noise σ", sigma, words.exact(sigma))]
     return [] if estimate else [Fact("Noise σ", sigma, f"{words.number(sigma)}, as a stand-in")]
+
+
+def slope(name: str, value: float, points: Points) -> Fact:
+    return Fact(name, value, words.number(value) + points.per)
 
 
 def ml_sigma(sigma: float) -> Fact:
@@ -166,7 +173,7 @@ def _cancels(points: Points, model: Polynomial) -> bool:
 
 
 def _around(points: Points) -> str:
-    return f"around x = {round_centre(points):.15g}"
+    return f"around {points.at(round_centre(points))}"
 
 
 def _twelve_digits(value: float) -> str:

@@ -30,7 +30,9 @@ def answer(encoded: EncodedDataset, split: Split, branch: int) -> str:
     """Name a branch. A threshold has every digit that was typed, but not all of a computed one."""
     threshold, codes = encoded.threshold(split), encoded.values[split.attribute]
     if threshold is not None:
-        short = f"{threshold:.10g}".replace("-", words.MINUS)
+        column = encoded.columns[split.attribute]
+        digits = f"{threshold:.10g}".replace("-", words.MINUS)
+        short = column.exact(threshold) if column.dated else digits
         return (f"≤ {short}", f"> {short}", MISSING_ANSWER)[branch]
     levels = encoded.columns[split.attribute].levels
     return words.clipped(levels[int(codes[branch])]) if branch < len(codes) else MISSING_ANSWER

@@ -56,6 +56,7 @@ class PolynomialResult(Result[MdlSpec]):
             Fact("Seed", str(spec.seed)),
         ]
         givens = [
+            *self.points.origins,
             *(generated if EXPERIMENT.active(spec) else ()),
             Fact("Resolution of y", found.delta, f"{found.delta:.6g}"),
             Fact("Degrees", f"0 to {len(found.messages) - 1}"),

@@ -56,6 +56,7 @@ class TreeResult(Result[MdlSpec]):
     boxes: list[drawing.Box]
     selected: Path
     threshold: float | None  # the selected node's
+    dated: bool  # whether that is a date
     candidates: list[Candidate]
 
     def describe(self) -> Report:
@@ -132,6 +133,7 @@ def solve(spec: MdlSpec, table: Table) -> TreeResult:
         boxes=drawing.boxes(encoded, found.tree, spec.copies),
         selected=selected,
         threshold=encoded.threshold(split) if split else None,
+        dated=split is not None and encoded.columns[split.attribute].dated,
         candidates=_candidates(encoded, model, selected, nodes[selected]),
     )
 

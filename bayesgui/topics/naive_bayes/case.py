@@ -6,7 +6,6 @@ from dataclasses import replace as altered
 
 from msgspec.structs import replace
 
-from bayesgui import words
 from bayesgui.data.table import categories, numbers
 from bayesgui.datasets.dataset import check_size
 from bayesgui.maths.naive_bayes.features import Feature
@@ -56,9 +55,9 @@ def with_cell(spec: NaiveSpec, fit: Fit, place: int, text: str) -> NaiveSpec:
     """Change one cell of the case, which makes it a query. Nothing typed means missing."""
     column, text = fit.dataset.inputs[place], text.strip()
     if text and column.kind == "number":
-        value = words.parse_number(text)
+        value = column.parse(text)
         check_size(numbers(column.name, [value]))  # refuses what is too large to square
-        text = words.exact(value)
+        text = column.exact(value)
     cells = zip(fit.dataset.keys, case_of(spec, fit).cells, strict=True)
     query = dict(spec.query or cells) | {column.key: text}
     return replace(spec, query=tuple(query.items()))

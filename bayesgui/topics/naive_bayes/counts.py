@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
-from bayesgui.data import edits
+from bayesgui.data import dates, edits
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.maths.naive_bayes.text import WordCounts
@@ -37,7 +37,7 @@ class Line:
     def text(self, fit: Fit, index: int) -> str:
         factor = fit.model.factors[self.place]
         if self.kind == "mean" and isinstance(factor, Gaussians):
-            return words.measured(self.values[index], factor.sigmas[index])
+            return fit.dataset.inputs[self.place].measured(self.values[index], factor.sigmas[index])
         return (words.number if self.kind == "σ" else "{:,.0f}".format)(self.values[index])
 
 
@@ -48,8 +48,9 @@ def lines(
     found = [Line("count", fit.model.sizes)]
     for place, factor in enumerate(fit.model.factors):
         if isinstance(factor, Gaussians):
+            days = " in days" if fit.dataset.inputs[place].dated else ""
             found.append(Line("mean", factor.means, place, detail="mean"))
-            found.append(Line("σ", factor.sigmas, place, detail="σ"))
+            found.append(Line("σ", factor.sigmas, place, detail=f"σ{days}"))
             continue
         bags, extra = fit.encoded.whole[place].bags, (asked or {}).get(place, [])
         if isinstance(factor, WordCounts):
@@ -92,10 +93,15 @@ def exported(fit: Fit) -> Table:
     """Make the table of all the unsmoothed counts, and the means and standard deviations."""
     every, name = lines(fit), fit.dataset.table.name
     names = [fit.dataset.inputs[line.place].name if line.place >= 0 else None for line in every]
-    details = [line.detail or "rows" for line in every]
+    details = [_exported_detail(fit, line) for line in every]
     keys = Table(name, (categories("column", names), categories("value", details)))
     values = np.array([line.values for line in every]).T
     return edits.beside(keys, f"{name} counts", [*map(numbers, fit.model.classes, values)])
+
+
+def _exported_detail(fit: Fit, line: Line) -> str:
+    dated = line.kind == "mean" and fit.dataset.inputs[line.place].dated
+    return f"mean in {dates.ORIGIN}" if dated else line.detail or "rows"
 
 
 def rows_behind(fit: Fit, line: Line, index: int | None) -> Ints:

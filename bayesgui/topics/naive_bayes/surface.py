@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui import words
-from bayesgui.arrays import Colours, Floats, Ints
+from bayesgui.arrays import Bools, Colours, Floats, Ints
 from bayesgui.data.table import Column
+from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.classifier import softmax
@@ -56,9 +56,10 @@ class RegionAxis:
             return value
         return float(next(iter(np.flatnonzero(self.levels == value)), math.nan))
 
-    def positions(self, rows: Ints, stride: float) -> Floats:
-        """Place (n,) rows. Those of a category scatter in its cell, by multiples of `stride`."""
-        values: Floats = self.column.values[rows] if self.column else np.zeros(len(rows))
+    def positions(self, dataset: Dataset, drawn: Bools | slice, stride: float) -> Floats:
+        """Place the `drawn` rows. Those of a category scatter in its cell, by `stride` each."""
+        rows = dataset.rows[drawn]
+        values: Floats = dataset.values(self.column)[drawn] if self.column else np.zeros(len(rows))
         if self.gaussians:
             return values
         scattered: Floats = 0.6 * ((rows * stride + 0.5) % 1) - 0.3
@@ -66,8 +67,8 @@ class RegionAxis:
 
     def cell(self, at: float, pixel: float) -> str:
         """Return the value at a place, as it would be typed."""
-        if self.gaussians:
-            return words.exact(round(at, -math.floor(math.log10(pixel))))
+        if self.column and self.gaussians:
+            return self.column.exact(self.column.rounded(at, pixel))
         return self.names[int(self._cells(np.array([at]))[0])]
 
     def grid(self, span: tuple[float, float], count: int) -> Floats:

@@ -129,8 +129,9 @@ def _source(fit: Fit, term: Term, index: int) -> str:
     name, factor = fit.named(index), fit.model.factors[term.place]
     if isinstance(factor, Gaussians):
         sigma = factor.sigmas[index]
-        mean = words.measured(factor.means[index], sigma)
-        return f"{name} has a Gaussian of mean {mean} and σ {words.number(sigma)} here"
+        column = fit.dataset.inputs[term.place]
+        mean, unit = column.measured(factor.means[index], sigma), " days" if column.dated else ""
+        return f"{name} has a Gaussian of mean {mean} and σ {words.number(sigma)}{unit} here"
     if term.tally is None:
         return f"Each word that the text lacks is evidence too, as {name} might have used it"
     options = fit.model.options

@@ -3,8 +3,10 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 from bayesgui import words
+from bayesgui.views.plots import calendar
 from bayesgui.views.plots.layer import Range
 
 Ticks = list[tuple[float, str]]
@@ -24,6 +26,8 @@ class Axis:
         low, high = span
         if self.names is not None:
             return [(at, name) for at, name in self.names.items() if low <= at <= high]
+        if self.dated and calendar.holds(low, high):
+            return calendar.ticks(low, high, pixels, room)
         power = math.floor(math.log10((high - low) / 12))
         while True:
             for factor in (1, 2, 5):
@@ -50,6 +54,19 @@ class Axis:
         if -5 < size < 10:
             return words.fixed(value, max(-power, 0))
         return words.number(value, size - power + 1)
+
+
+class Plotted(Protocol):
+    """A table's column, or a model's term."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def dated(self) -> bool: ...
+
+
+def axis_of(column: Plotted) -> Axis:
+    return Axis(column.name, dated=column.dated)
 
 
 def padded(low: float, high: float, share: float = 0.06) -> Range:

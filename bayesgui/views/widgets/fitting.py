@@ -2,7 +2,7 @@
 
 from bayesgui.arrays import Colours
 from bayesgui.topics.least_squares import points
-from bayesgui.views.plots.axes import padded
+from bayesgui.views.plots.axes import axis_of, padded
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.canvas import Canvas
 
@@ -12,7 +12,7 @@ def frame_points(plot: Plot, shown: points.Points, headroom: float = 0.0) -> Non
     low, high = padded(*shown.y_range, 0.2)
     extra = min(max(headroom - (high - shown.y_range[1]), 0), high - low)
     across = padded(shown.centre - shown.reach, shown.centre + shown.reach, points.MARGIN)
-    plot.set_axes(*shown.names)
+    plot.set_axes(*map(axis_of, shown.columns))
     plot.frame(across, (low - extra, high + extra), shown.keys)
 
 

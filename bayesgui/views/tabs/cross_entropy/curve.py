@@ -14,14 +14,14 @@ from bayesgui.topics.cross_entropy.curve import CurveResult
 from bayesgui.topics.cross_entropy.labels import with_label
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.views.page import Page
-from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer, Range, View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.cross_entropy.label_lines import LabelLines, snapped
+from bayesgui.views.tabs.cross_entropy.label_lines import LabelLines
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
@@ -69,7 +69,7 @@ class CurvePage(Page[CurveResult]):
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
         title = f"P({dataset.label.name} = {dataset.positive})"
-        plot.set_axes(term.name, Axis(title, names=_TICKS))
+        plot.set_axes(axis_of(term), Axis(title, names=_TICKS))
         span = padded(*feature.extent, 0.1)
         plot.frame(span, (-0.1, 1.1), term.key)
         self._draw_curves(result, padded(*feature.extent, 2))  # wide, for zooming out
@@ -108,7 +108,7 @@ class CurvePage(Page[CurveResult]):
                 for code, hue in enumerate(labels.hues)
             ]
         )
-        dearest = np.argsort(-result.costs[: len(x) if len(x) <= _MOST_TAGS else 0], kind="stable")
+        dearest = np.argsort(-result.costs, kind="stable") if 0 < len(x) <= _MOST_TAGS else ()
         self.tags.set(
             [
                 Tag(x[i], 1.06 if positives[i] else -0.06, words.fixed(result.costs[i], 1), "muted")
@@ -124,8 +124,8 @@ class CurvePage(Page[CurveResult]):
                 for code, hue in enumerate(result.labels.hues)
             ]
         )
-        summed = ", summed" if len(result.costs) > curve.MOST_STEMS else ""
-        self.cost_plot.set_axes(result.fit.model.terms[0].name, spec.unit + summed)
+        summed = ", summed" if len(result.heights) > curve.MOST_STEMS else ""
+        self.cost_plot.set_axes(axis_of(result.fit.model.terms[0]), spec.unit + summed)
         self.cost_plot.frame(span, (0, max(1.08 * float(bars.top.max()), 4)))
 
     def _draw_table(self, result: CurveResult) -> None:
@@ -154,17 +154,22 @@ class CurvePage(Page[CurveResult]):
         name = words.clipped(result.labels.names[result.labels.codes[point]])
         return f"{name}, costing {words.number(result.costs[point])} {result.spec.unit}"
 
+    def _snapped(self, x: float) -> float:
+        pixel = self.canvas.plot.view().pixel[0]
+        return self._model.result.dataset.inputs[0].rounded(float(x), pixel)
+
     def _drag_handle(self, handle: int, to: Point) -> None:
         result, view = self._model.result, self.canvas.plot.view()
         if handle:
             guess = curve.guess_through(result, *to, view.pixel[0])
         else:
-            guess = curve.guess_with(result, midpoint=snapped(to[0], view))
+            guess = curve.guess_with(result, midpoint=self._snapped(to[0]))
         self._model.change("Move curve", True, guess=guess)
 
     def _type(self, row: int, _: int, text: str) -> None:
         def typed(spec: CrossEntropySpec) -> CrossEntropySpec:
-            value = words.parse_number(text)
+            x = self._model.result.dataset.inputs[0]
+            value = words.parse_number(text) if row else x.parse(text)
             midpoint, slope = (None, value) if row else (value, None)
             return replace(spec, guess=curve.guess_with(self._model.result, midpoint, slope))
 
@@ -182,11 +187,14 @@ class CurvePage(Page[CurveResult]):
 
     def _move(self, point: int, x: float) -> None:
         result = self._model.result
-        row, cells = int(result.dataset.rows[point]), {result.fit.model.terms[0].column: x}
+        row, cells = (
+            int(result.dataset.rows[point]),
+            {result.fit.model.terms[0].column: self._snapped(x)},
+        )
         self._model.edit_table("Move point", lambda t: edits.with_values(t, row, cells), True)
 
     def _add(self, x: float, is_positive: bool) -> None:
-        result = self._model.result
+        result, x = self._model.result, self._snapped(x)
 
         def added(table: Table) -> Table:
             longer = edits.with_rows(table, 1, {result.fit.model.terms[0].column: x})

@@ -10,7 +10,7 @@ from bayesgui.protocol import palette
 from bayesgui.topics.cross_entropy.descent import QUESTION, DescentResult
 from bayesgui.topics.cross_entropy.spec import FURTHEST_START, CrossEntropySpec
 from bayesgui.views.page import Page
-from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.handles import Handles
@@ -87,7 +87,7 @@ class DescentPage(Page[DescentResult]):
         self.points.set(feature.values, result.heights, labels.colours, labels.shapes)
         pairs = zip(result.paths, hues, strict=True)
         self.curves.set([Curve(result.x, path.curve, hue) for path, hue in pairs])
-        self.curve_plot.set_axes(feature.term.name, Axis(names={0: "0", 0.5: "0.5", 1: "1"}))
+        self.curve_plot.set_axes(axis_of(feature.term), Axis(names={0: "0", 0.5: "0.5", 1: "1"}))
         self.curve_plot.frame(padded(*feature.extent), (-0.1, 1.1))
 
     def _drag_start(self, _: int, to: Point) -> None:

@@ -1,6 +1,5 @@
 """The mouse on a plot whose points lie along the lines for label 0 and label 1."""
 
-import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, Qt
@@ -35,7 +34,7 @@ class LabelLines(Layer):
             if self._clicked is None or (to - position).manhattanLength() > _STILL:
                 self._clicked = None
                 if self.movable:
-                    self._moved(index, snapped(view.data(to)[0], view))
+                    self._moved(index, view.data(to)[0])
 
         return drag
 
@@ -46,7 +45,7 @@ class LabelLines(Layer):
     def click(self, view: View, position: QPointF) -> bool:
         x, y = view.data(position)
         if near := self._near_line(view, position):
-            self._added(snapped(x, view), y > 0.5)
+            self._added(x, y > 0.5)
         return near
 
     def hover(self, view: View, position: QPointF) -> Hover | None:
@@ -57,8 +56,3 @@ class LabelLines(Layer):
     def _near_line(self, view: View, position: QPointF) -> bool:
         near = any(abs(view.py(y) - position.y()) < _NEAR for y in (0.0, 1.0))
         return self.armed and self.movable and near
-
-
-def snapped(x: float, view: View) -> float:
-    """Return x with no more digits than a pixel can tell."""
-    return round(float(x), -math.floor(math.log10(view.pixel[0])))

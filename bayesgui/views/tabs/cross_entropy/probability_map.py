@@ -9,7 +9,7 @@ from bayesgui.models.page import PageModel
 from bayesgui.topics.cross_entropy.probability_map import BINS, QUESTION, MapResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.views.page import Page
-from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.labels import Key, Legend
@@ -61,7 +61,7 @@ class MapPage(Page[MapResult]):
         self.picked.set(x[picked], y[picked])
         self.legend.set(list(map(Key, labels.names, labels.hues, labels.symbols)))
         self.legend.avoid(x, y)
-        plot.set_axes(across.term.name, up.term.name)
+        plot.set_axes(axis_of(across.term), axis_of(up.term))
         terms = across.term.key, up.term.key
         plot.frame(padded(*across.extent, 0.1), padded(*up.extent, 0.1), terms)
         self._draw_histogram(result)

@@ -85,8 +85,8 @@ class LinePage(Page[LineResult]):
         self.peak.set(np.array([best.height]), np.array([best.slope]))
         self.peak_name.set([Tag(best.height, best.slope, "ML", side=(1, 1), bold=True)])
         self.marker.set(np.array([[yours.height, yours.slope]]), [OTHER])
-        across = f"height at x = {surface.anchor:.15g}" if surface.anchor else "intercept"
-        self.map.set_axes(across, "slope")
+        across = f"height at {result.points.at(surface.anchor)}" if surface.anchor else "intercept"
+        self.map.set_axes(across, "slope" + result.points.per)
         heights, slopes = (padded(*span, 0.01) for span in result.surface_ranges)
         self.map.frame(heights, slopes)
 

@@ -33,7 +33,6 @@ class PriorPage(Page[PriorResult]):
         )
         self.densities, self.slope_legend = Curves(tween=True), Legend()
         self.slope_plot = Plot("Belief about the slope", self.densities, self.slope_legend)
-        self.slope_plot.set_axes("slope in the middle of x", Axis(names={}))
         self.slope_card = Card("Slope", self.slope_plot)
         self.table = Grid("Coefficients", most_rows=6)
         super().__init__(self.canvas, (self.slope_card, 1), Card("Coefficients", self.table))
@@ -62,6 +61,7 @@ class PriorPage(Page[PriorResult]):
             plot.animate(stepped)
 
     def _draw_slope(self, result: PriorResult) -> None:
+        self.slope_plot.set_axes(f"slope{result.points.per} in the middle of x", Axis(names={}))
         if not result.slope or not result.slope_densities:
             self.densities.set([])
             self.slope_legend.set([])

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from bayesgui.data import dates
 from bayesgui.learners.tree import MOST_COPIES
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.models.topic import TopicModel
@@ -72,7 +73,22 @@ class Tab(TopicTab[MdlSpec]):
         typed = Binding[MdlSpec, float](
             lambda _: threshold() or 0.0, lambda _, to: with_threshold(model.current(TREE), to)
         )
-        controls.number("Threshold", (-1e308, 1e308), typed, when=lambda _: threshold() is not None)
+        day = Binding[MdlSpec, str](
+            lambda spec: dates.exact(typed.read(spec)),
+            lambda _, to: with_threshold(model.current(TREE), dates.parse(to)),
+        )
+
+        def dated(_: MdlSpec) -> bool:
+            result = model.shown(TREE)
+            return result is not None and result.dated
+
+        controls.number(
+            "Threshold",
+            (-1e308, 1e308),
+            typed,
+            when=lambda s: threshold() is not None and not dated(s),
+        )
+        controls.text("Last date", day, when=dated)
 
 
 def _add_experiment(controls: Controls[MdlSpec]) -> None:

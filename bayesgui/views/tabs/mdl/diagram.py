@@ -13,6 +13,7 @@ from bayesgui.views.plots import symbols
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.layer import Hover, Layer, View
 from bayesgui.views.plots.plot import Plot
+from bayesgui.views.text import face
 
 _WIDEST, _TALLEST = 136, 44
 _TWO_LINES, _ONE_LINE = 36, 14  # the heights that they need
@@ -118,11 +119,13 @@ def _paint_branch(
     for corner in ((bend, start.y()), (bend, y), (child.left(), y)):
         path.lineTo(*corner)
     painter.strokePath(path, theme.pen("faint", 1.2))
-    if _answers(view) == "above":
+    place, between = _answers(view), child.left() - bend - 5
+    headroom = 1 / view.pixel[1] - child.height() >= _ANSWER + _CLEAR
+    if place == "above" or (place == "between" and headroom and face(12).width(answer) > between):
         room = QRectF(child.left() + 2, child.top() - _ANSWER, child.width(), _ANSWER)
         _write(painter, room, answer, "muted", 11)
-    elif _answers(view) == "between" and child.height() >= _ONE_LINE:
-        _write(painter, QRectF(bend + 4, y - 16, child.left() - bend - 5, 15), answer, "muted", 12)
+    elif place == "between" and child.height() >= _ONE_LINE:
+        _write(painter, QRectF(bend + 4, y - 16, between, 15), answer, "muted", 12)
 
 
 def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:

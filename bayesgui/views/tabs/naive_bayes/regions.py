@@ -13,7 +13,7 @@ from bayesgui.topics.naive_bayes.regions import RegionsResult, with_point
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.surface import RegionAxis
 from bayesgui.views.page import Page
-from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.ellipses import Ellipses
 from bayesgui.views.plots.field import Field
@@ -192,7 +192,7 @@ def _axis(side: RegionAxis) -> Axis:
     if side.column is None:
         return Axis(names={})
     if side.gaussians:
-        return Axis(side.column.name)
+        return axis_of(side.column)
     step = len(side.names) // _MOST_NAMED + 1
     return Axis(side.column.name, names=dict(list(enumerate(side.names))[::step]))
 
