@@ -38,7 +38,8 @@ def add_table_arguments(parser: ArgumentParser, second: bool = False) -> None:
     add("--header", action=BooleanOptionalAction, help="whether the first row holds names")
     add("--missing", type=options.parse_missing, metavar="A,B", help="the words that mean no value")
     add("--dates", choices=options.DATE_ORDERS, help="how to read a date such as 03/04/2024")
-    add_derive(add)
+    help = 'add a column by a formula, such as "size=log(body)"; may be repeated'
+    add("--derive", action="append", default=[], metavar="NAME=EXPRESSION", help=help)
     if second:
         return
     add("--rows", type=_rows, metavar="FIRST:LAST", help="lines of the file, from 1, inclusive")
@@ -51,11 +52,6 @@ def add_table_arguments(parser: ArgumentParser, second: bool = False) -> None:
             default=[],
             metavar=f"COL={'|'.join(values)}",
         )
-
-
-def add_derive(add: Callable[..., object]) -> None:
-    help = 'add a column by a formula, such as "size=log(body)"; may be repeated'
-    add("--derive", action="append", default=[], metavar="NAME=EXPRESSION", help=help)
 
 
 def add_force(parser: ArgumentParser) -> None:

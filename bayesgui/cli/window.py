@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from bayesgui import files
-from bayesgui.cli import common
 from bayesgui.errors import InputError
 from bayesgui.shell.platform import start_qt
 
@@ -13,7 +12,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a table or a .bayes document"
     )
-    common.add_derive(parser.add_argument)
+    help = 'add a column to the table by a formula, such as "size=log(body)"'
+    parser.add_argument(
+        "--derive", action="append", default=[], metavar="NAME=EXPRESSION", help=help
+    )
 
 
 def run(arguments: Namespace) -> None:

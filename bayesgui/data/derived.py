@@ -6,11 +6,12 @@ A stored formula names columns by their keys, so a rename leaves it alone.
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from bayesgui import words
@@ -27,8 +28,7 @@ MOST_DERIVED = 100  # columns of one table
 _RESCALINGS = ("log", "log10", "log2", "sqrt", "standardise", "bins", "cut")
 
 
-@dataclass(frozen=True)
-class Recipe:
+class Recipe(Struct, frozen=True):
     """A formula with the constants that it found in one table, so that it suits any other."""
 
     formula: str
@@ -117,7 +117,9 @@ def stored(table: Table, typed: str, usable: Sequence[Column]) -> str:
     try:
         has_pi = any(column.name == "pi" for column in usable)
         syntax.parse(typed)
-        formula = syntax.translated(typed, partial(_key_of, table, usable), has_pi)
+        formula = syntax.translated(
+            typed, lambda name: syntax.spelled(_key_of(table, usable, name)), has_pi
+        )
         Program(formula, table.by_key, 0, typed=True)
     except InputError as error:
         raise InputError(f"{error}{_advice(typed, usable)}") from None
@@ -126,7 +128,22 @@ def stored(table: Table, typed: str, usable: Sequence[Column]) -> str:
 
 def shown(table: Table, column: Column) -> str:
     """Return a column's formula with the names that its sources have now."""
-    return syntax.translated(column.formula, lambda key: table.by_key[key].name)
+    return syntax.translated(column.formula, lambda key: syntax.spelled(table.by_key[key].name))
+
+
+def default_name(table: Table, formula: str) -> str:
+    """Return what a column is called unless it is given a name: its formula, without brackets."""
+    return " ".join(syntax.translated(formula, lambda key: table.by_key[key].name).split())
+
+
+def retitled(before: Table, after: Table) -> Table:
+    """Keep true the names that are formulas, when a formula or a source's name has changed."""
+    for old, column in zip(before.columns, after.columns, strict=True):
+        if column.formula and column.name == default_name(before, old.formula):
+            name = default_name(after, column.formula)
+            if len(name) <= syntax.MOST_CHARACTERS and all(c.name != name for c in after.columns):
+                after = replacing(after, replace(column, name=name))
+    return after
 
 
 def check(columns: Sequence[Column]) -> None:
@@ -181,11 +198,10 @@ def undefined(column: Column, columns: Mapping[str, Column]) -> str:
     cause = words.listed(
         (f"{words.quoted(c.name)} is {words.clipped(c.cell(rows[0]))}" for c in sources), 3
     )
-    example = f", {'where' if len(rows) == 1 else 'as where'} {cause}" if sources else ""
-    return (
-        f"{words.quoted(column.name)} has no value in {words.counted(len(rows), 'cell')}"
-        f"{example}: {'row' if len(rows) == 1 else 'rows'} {which}."
-    )
+    said = f"{words.quoted(column.name)} has no value in {words.counted(len(rows), 'cell')}"
+    if len(rows) == 1:
+        return f"{said}: row {which}{f', where {cause}' if cause else ''}."
+    return f"{said}: rows {which}.{f' In row {rows[0] + 1}, {cause}.' if cause else ''}"
 
 
 def condition(table: Table, typed: str) -> NDArray[np.bool_]:

@@ -121,14 +121,15 @@ def renamed(table: Table, key: str, name: str) -> Table:
     column = table.column(key)
     if " ".join(name.split()) == column.name:
         return table
-    return with_column(table, replace(column, name=_free_name(table, name)))
+    column = replace(column, name=_free_name(table, name))
+    return derived.retitled(table, with_column(table, column))
 
 
 def with_derived(table: Table, name: str, typed: str) -> Table:
     """Add a column on the right that a typed formula works out. By default that is its name."""
     limits.check_shape(table.rows, len(table.columns) + 1)
     formula = derived.stored(table, typed, table.columns)
-    name = _free_name(table, name.strip() or typed)
+    name = _free_name(table, name.strip() or derived.default_name(table, formula))
     key = distinct_names([*table.by_key, name])[-1]
     column = replace(numbers(key, ()), name=name, formula=formula)
     derived.check((*table.columns, column))
@@ -150,6 +151,8 @@ def with_definitions(table: Table, definitions: Iterable[str]) -> Table:
 def with_formula(table: Table, key: str, typed: str) -> Table:
     """Give a derived column another formula. Nothing typed leaves its values as plain cells."""
     column = table.column(key)
+    if not column.formula:
+        raise InputError(f"{words.quoted(column.name)} is not derived, so it has no formula.")
     if not typed.strip():
         column = replace(column, cells=Cells(column.values), formula="")
     else:
@@ -157,7 +160,7 @@ def with_formula(table: Table, key: str, typed: str) -> Table:
         if formula == column.formula:
             return table
         column = derived.worked_out(table, replace(column, formula=formula))
-    return derived.followed(table, derived.replacing(table, column))
+    return derived.retitled(table, derived.followed(table, derived.replacing(table, column)))
 
 
 def without_column(table: Table, key: str) -> Table:

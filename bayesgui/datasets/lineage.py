@@ -83,6 +83,15 @@ def without_deleted(selection: Selection, old: Table, new: Table) -> Selection:
     return _renamed_inputs(replace(selection, kinds=kinds), gone)
 
 
+def successors(
+    old: Table, before: Sequence[Column], new: Table, after: Sequence[Column]
+) -> dict[str, str]:
+    """Return for each input that has gone the key of the one that gives it on another scale."""
+    now = {original(new, column).key: column.key for column in after}
+    gone = {c.key: original(old, c).key for c in before if c.key not in now.values()}
+    return {key: now[source] for key, source in gone.items() if source in now}
+
+
 def _renamed_inputs(selection: Selection, keys: dict[str, str]) -> Selection:
     """An input with an empty key is dropped, and if that was the last, the defaults return."""
     if not selection.inputs:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from bayesgui import words
@@ -33,7 +34,7 @@ class Field:
     unseen: tuple[int, ...] = ()  # codes that no fitted row had
     dated: bool = False
 
-    def read(self, theirs: Column) -> Column:
+    def read(self, theirs: Column, largest: float = _LARGEST) -> Column:
         """Return their cells in our terms. What cannot be one of our values is missing.
 
         Categories match by name; failing that, whatever their case, or as the same number.
@@ -47,7 +48,7 @@ class Field:
                 values = np.array([*map(parse, theirs.levels), math.nan])[values]
             elif theirs.dated != self.dated:
                 values = np.full(len(values), np.nan)
-            far = np.abs(values) > _LARGEST
+            far = np.abs(values) > largest
             values = np.where(far, np.nan, values) if far.any() else values
             return replace(theirs.holding("number", values), dated=self.dated)
         theirs, unseen = theirs.as_category, set(self.unseen)
@@ -71,8 +72,7 @@ def field_of(column: Column, fitted: NDArray[Any] | None) -> Field:
     return Field(column.key, column.name, "category", column.levels, unseen)
 
 
-@dataclass(frozen=True)
-class Derivation:
+class Derivation(Struct, frozen=True):
     """How a column was worked out, with the first table's constants."""
 
     field: Field
@@ -187,15 +187,15 @@ class Schema:
         for each in self.derivations:
             ours = each.field
             if all(source.key in theirs for source in each.sources):
-                read = {source.key: source.read(theirs[source.key]) for source in each.sources}
+                read = {f.key: f.read(theirs[f.key], math.inf) for f in each.sources}
                 for key, column in read.items():
                     unknown += _described(theirs[key], column.missing & ~theirs[key].missing)
                 theirs[ours.key] = each.recipe.column(ours.blank(0), read, other.rows)
                 notices += undefined_notices([theirs[ours.key]], read, "match")
-            elif ours.key in theirs and each.recipe.constants:
+            elif ours.key in theirs:
                 text = (
-                    f"{words.quoted(other.name)} lacks {names(self._lacking([ours], {}))}, so its "
-                    f"own {words.quoted(ours.name)} is taken to be on the first table's scale."
+                    f"{words.quoted(other.name)} lacks {names(self._lacking([ours], theirs))}, so "
+                    f"its own {words.quoted(ours.name)} is taken to be derived already."
                 )
                 notices.append(Notice(text, "match", warning=True))
         return notices, unknown

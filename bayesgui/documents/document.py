@@ -11,11 +11,12 @@ from bayesgui import catalogue
 from bayesgui.data import samples
 from bayesgui.data.table import Column, Table, distinct_names
 from bayesgui.datasets import defaults, lineage
-from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.scene import Scene
 from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
 
 EDITED = " (edited)"
+
+_AXES = ("across", "up")  # the fields in which a spec may name the columns of its plot
 
 
 @dataclass(frozen=True)
@@ -126,14 +127,15 @@ def _relaid(name: str, spec: Spec, old: Table, new: Table, on_show: bool) -> Spe
     if on_show:
         data = lineage.with_rescaled(data, old, new, needs)
 
-    def read(table: Table, selection: Selection) -> list[Column | None]:
-        inputs = defaults.inputs_of(table, selection, needs)[0]
-        return [defaults.label_of(table, selection, needs), *inputs]
-
-    before, after, spec = read(old, spec.data), read(new, data), structs.replace(spec, data=data)
-    if before[0] is not after[0]:
+    was, label = defaults.label_of(old, spec.data, needs), defaults.label_of(new, data, needs)
+    before = defaults.inputs_of(old, spec.data, needs)[0]
+    after = defaults.inputs_of(new, data, needs)[0]
+    heirs, fields = lineage.successors(old, before, new, after), structs.asdict(spec)
+    axes = {axis: heirs[fields[axis]] for axis in _AXES if fields.get(axis) in heirs}
+    spec = structs.replace(spec, data=data, **axes)
+    if label is not was:
         spec = topic.on_label_chosen(spec, new)
-    fitted: Spec = spec if before == after else topic.on_data_selected(spec, new)
+    fitted: Spec = spec if (was, before) == (label, after) else topic.on_data_selected(spec, new)
     return fitted
 
 

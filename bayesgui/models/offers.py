@@ -1,7 +1,8 @@
 """Which tabs can use a table, and which tables a tab can use."""
 
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from bayesgui import catalogue
 from bayesgui.data import levels
@@ -25,15 +26,13 @@ _AIMS = {
 }
 
 
-@dataclass(frozen=True)
-class Offer:
+class Offer(Struct, frozen=True):
     topic: str
     aim: str  # what the tab would do with the table
     label: str  # the name of the column that it would predict, if any
 
 
-@dataclass(frozen=True)
-class Offers:
+class Offers(Struct, frozen=True):
     tabs: tuple[Offer, ...]
     first: str  # the topic to start on, which is the tab on show if none suits
 

@@ -11,7 +11,6 @@ from bayesgui.data.samples import samples
 from bayesgui.resources import resource
 from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.prose import Prose
 
 _GESTURES = {
     "Scroll, or drag the background": "zoom or pan a scatter plot",
@@ -26,6 +25,8 @@ class Sheet(QDialog):
     """Stays open beside the window, in two columns."""
 
     def __init__(self, parent: QWidget, title: str, left: str, right: str) -> None:
+        from bayesgui.views.widgets.prose import Prose
+
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -182,7 +182,12 @@ class ImportDialog(QDialog):
 
         def work() -> tuple[Reading, Offers | None]:
             reading = read(source, chosen, preview=True)
-            table = edits.with_definitions(reading.table, derive)
+            table = reading.table
+            try:
+                table = edits.with_definitions(table, derive)
+            except InputError:
+                if not reading.partial:  # or it may name a value that only later rows have
+                    raise
             return replace(reading, table=table), offer(table) if offer else None
 
         self._runner.submit(

@@ -39,7 +39,7 @@ def test_every_override_is_a_flag(command, table):
     [
         ("inspect absent.csv", "no such file"),
         ("inspect {} --rows 9", "not a range"),
-        ("inspect {} --kind x=colour", "number|category|text"),
+        ("inspect {} --kind x=colour", "number|date|category|text"),
         ("em {} -k 0", "from 1 to 64"),
         ("em {} -k 2 --columns z", "no column “z”"),
         ("em {} -k 1 --save {}", "must end in .bayes"),

@@ -24,11 +24,17 @@ from PySide6.QtWidgets import (
 
 from bayesgui import catalogue
 from bayesgui.data import edits
+from bayesgui.data.formulas.syntax import spelled
 from bayesgui.data.samples import samples
+from bayesgui.data.writing import write_csv
 from bayesgui.views.widgets.grid import Grid
 from tests.contract.tables import AWKWARD
 
 TYPED = ("0", "1", "2", "3", "7", "0.5", "1/3", "5%", "-4", "1e-9", "40", "", "x", "a, b", "<b>&")
+FORMULAS = (
+    "log({a})", "sqrt({a})", "standardise({a})", "bins({a})", "{a} / {b}", "{a} > mean({a})",
+    "{a} <= 0", "missing({b})", 'if({a} > {b}, "<b>&", "no")', "{a} == {b}", "1", "{a} +", "",
+)  # fmt: skip
 KEYS = ("Right", "Right", "Left", "Home", "End", "H", "PgDown", "PgUp", "Ctrl+T", "Ctrl+L")
 KEYS += ("Tab", "Tab", "Return")
 
@@ -47,6 +53,7 @@ class Walk:
             self.undo_or_redo: 6, self.switch_tab: 3, self.try_preset: 5, self.switch_table: 3,
             self.edit_table: 5, self.select_rows: 2, self.add_scene: 0.3, self.restyle: 0.2,
             self.save_and_reopen: 0.4, self.export: 0.6, self.cancel: 0.5,
+            self.type_formula: 3, self.use_data_panel: 4, self.import_table: 0.6,
         }  # fmt: skip
 
     def step(self):
@@ -69,14 +76,15 @@ class Walk:
     def pick(self, items):
         return self.rng.choice(list(items))
 
-    def visible(self, *kinds):
-        found = (widget for kind in kinds for widget in self.app.tab.findChildren(kind))
+    def visible(self, *kinds, within=None):
+        found = (w for kind in kinds for w in (within or self.app.tab).findChildren(kind))
         return [
             w for w in found if w.isVisible() and w.isEnabled() and not isinstance(w, QScrollBar)
         ]
 
-    def use_control(self):
-        widgets = self.visible(QAbstractButton, QComboBox, QLineEdit, QAbstractSlider)
+    def use_control(self, within=None):
+        kinds = QAbstractButton, QComboBox, QLineEdit, QAbstractSlider
+        widgets = self.visible(*kinds, within=within)
         widget = self.pick(widgets) if widgets else None
         if isinstance(widget, QAbstractButton):
             widget.click()
@@ -167,10 +175,40 @@ class Walk:
                     partial(
                         edits.with_role, key=key, role=self.pick(("input", "label", "ignored"))
                     ),
+                    partial(edits.without_column, key=key),
+                    partial(edits.with_formula, key=self.last_derived(key), typed=self.formula()),
                     partial(with_kind, key=key, kind=self.pick(("number", "category", "text"))),
                 )
             )
             self.app.model.run_on_table("Edit", edit, lambda sentence: None)
+
+    def last_derived(self, otherwise):
+        return next((c.key for c in self.app.model.table.columns[::-1] if c.formula), otherwise)
+
+    def formula(self):
+        names = [spelled(column.name) for column in self.app.model.table.columns] or ["x"]
+        return self.pick(FORMULAS).format(a=self.pick(names), b=self.pick(names))
+
+    def type_formula(self):
+        self.app.dialogs.operate = lambda dialog: dialog.formula.setText(self.formula()) or True
+        self.app.hasty = False  # the dialog opens once earlier edits are in
+        self.app.do(self.pick(("derive", "derive", "disable_where")))
+
+    def use_data_panel(self):
+        def use(panel):
+            cells = panel.view.cells
+            if cells.table.rows:
+                self.app.click_cell(panel.view, 0, self.rng.randrange(len(cells.table.columns)))
+            self.use_control(panel.editor if self.rng.random() < 0.7 else panel)
+
+        self.app.window.with_data(use)
+
+    def import_table(self):
+        if self.app.model.table.columns:
+            write_csv(self.app.model.table, self.path.with_suffix(".txt"))
+            self.app.dialogs.operate = lambda dialog: self.use_control(dialog.offers) or True
+            self.app.hasty = False
+            self.app.open(self.path.with_suffix(".txt"))
 
     def select_rows(self):
         self.app.model.select(self.some_rows())

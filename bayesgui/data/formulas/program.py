@@ -1,11 +1,12 @@
 """Checking a formula against its columns, and working it out a block of rows at a time."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from bayesgui import progress, words
@@ -23,13 +24,11 @@ _BLOCK = 1 << 15  # rows; so a formula's depth costs no memory to speak of
 _SUMMARIES = ("mean", "sd", "min", "max", "standardise", "bins")
 
 
-class _Operation(NamedTuple):
-    function: functions.Function  # of its arguments or, if it has none, of the block's rows
-    arguments: int
+# A function and the number of its arguments. One that has none is given the block's rows.
+_Operation = tuple[functions.Function, int]
 
 
-@dataclass(frozen=True)
-class _Term:
+class _Term(Struct, frozen=True):
     """A part of the formula. One of categories has `levels`, and its floats are their codes."""
 
     start: int  # its first operation
@@ -129,7 +128,7 @@ class Program:
         return _Term(terms[0].start, levels, fixed=all(term.fixed for term in terms))
 
     def _emit(self, function: functions.Function, arguments: int) -> None:
-        self._operations.append(_Operation(function, arguments))
+        self._operations.append((function, arguments))
 
     def _choose(self, condition: _Term, yes: _Term, no: _Term) -> tuple[str, ...] | None:
         _check_numbers("if", [condition])
@@ -197,9 +196,7 @@ class Program:
             count = given[0] if given else functions.USUAL_BINS
             if count not in range(2, functions.MOST_BINS + 1):
                 raise InputError(f"There can be from 2 to {functions.MOST_BINS} bins.")
-            edges = self._constants(
-                terms[0], lambda *sample: functions.quantile_edges(*sample, int(count))
-            )
+            edges = self._constants(terms[0], partial(functions.quantile_edges, bins=int(count)))
         self._emit(functions.strict(lambda values: np.searchsorted(edges, values)), 1)
         return functions.bin_names(edges)
 

@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from bayesgui import words
 from bayesgui.errors import InputError
@@ -33,7 +35,7 @@ _PRECEDENCE = {"or": 1, "and": 2, "+": 5, "-": 5, "*": 6, "/": 6, "%": 6, "^": 8
 _PRECEDENCE |= dict.fromkeys(COMPARISONS, _COMPARE)
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """A value to put on the stack, or a call that takes its `arguments` off it."""
 
     kind: Literal["number", "text", "column", "call"]
@@ -41,7 +43,7 @@ class Step(NamedTuple):
     arguments: int = 0
 
 
-class _Token(NamedTuple):
+class _Token(Struct, frozen=True):
     kind: str
     text: str  # without quotes, and in the one spelling
     start: int
@@ -67,11 +69,11 @@ def spelled(name: str) -> str:
 
 
 def translated(formula: str, rename: Callable[[str], str], has_pi: bool = False) -> str:
-    """Call each column by another name. With `has_pi`, a bare pi is a column's name too."""
+    """Write each column as `rename` says. With `has_pi`, a bare pi is a column's name too."""
     parts, done = [], 0
     for token in _tokens(formula):
         if token.kind == "column" or (token.kind == "pi" and has_pi):
-            name, done, before = spelled(rename(token.text)), token.end, formula[done : token.start]
+            name, done, before = rename(token.text), token.end, formula[done : token.start]
             # Without its brackets, a name must not run into a word such as "and".
             left, right = (
                 " " if c.isalpha() else "" for c in (before[-1:], formula[done : done + 1])

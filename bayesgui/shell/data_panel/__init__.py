@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QApplication
 
@@ -20,10 +20,13 @@ from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.shell.data_panel.column import ColumnEditor
 from bayesgui.shell.data_panel.formula_dialogs import ConditionDialog, DeriveDialog, FormulaDialog
 from bayesgui.shell.services import Services
+from bayesgui.views import theme
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import button, row
 from bayesgui.views.widgets.table_view import TableView
+
+_LEAST_WIDTH = 340
 
 
 class DataPanel(Card):
@@ -32,7 +35,7 @@ class DataPanel(Card):
     def __init__(self, services: Services) -> None:
         self.view = TableView("Table", editable=True)
         super().__init__("Data", self.view, hint="Click a heading to sort · double-click to edit")
-        self.setMinimumWidth(340)
+        self.setMinimumWidth(theme.px(_LEAST_WIDTH))
         self._services = services
         self._key = ""
         self._sort: tuple[str, bool] | None = None  # a column's key, and whether descending
@@ -53,7 +56,7 @@ class DataPanel(Card):
         where = button(
             "Disable if…", self.disable_where, tip="Disable the rows that meet a condition"
         )
-        derive = button("Derive column…", self.derive, tip="Add a column by a formula")
+        derive = button("Formula…", self.derive, tip="Add a column by a formula")
         for widget in (
             row(self._add, self._delete, self._disable, where, spacing=4),
             self.refusal,
@@ -88,6 +91,11 @@ class DataPanel(Card):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self.setMinimumWidth(theme.px(_LEAST_WIDTH))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):

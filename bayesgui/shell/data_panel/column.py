@@ -125,8 +125,7 @@ class ColumnEditor(QWidget):
 
     def _rescale(self, function: str) -> None:
         def rescaled(table: Table, key: str) -> Table:
-            name = table.column(key).name
-            return edits.with_derived(table, f"{function}({name})", f"{function}({spelled(name)})")
+            return edits.with_derived(table, "", f"{function}({spelled(table.column(key).name)})")
 
         self._change("Derive column", rescaled)
 

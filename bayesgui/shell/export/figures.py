@@ -122,7 +122,7 @@ class Pages:
 
 
 def _resolution() -> int:
-    """Return a QPicture's resolution. The axes are replayed from one, and rescale on any other."""
+    """Return the screen's resolution, at which the text was measured."""
     return QPicture().logicalDpiX()
 
 

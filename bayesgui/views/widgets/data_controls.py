@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic
 
 from msgspec.structs import replace
+from PySide6.QtCore import QTimer
 
 from bayesgui.data import edits, levels
 from bayesgui.data.samples import samples
@@ -35,11 +36,18 @@ class DataControls(Generic[S]):
         chooser.chosen.connect(model.choose_table)
         tips = {key: f"{each.shows}\n{each.credit}".strip() for key, each in samples().items()}
 
-        def show(spec: S) -> None:
-            own = {key: table.name for key, table in model.own_tables().items()}
-            usable = {spec.table, *usable_samples(model.name)}
-            names = {key: sample.name for key, sample in samples().items() if key in usable}
-            chooser.show_value(own | ({"": none} if none else {}) | names, spec.table, tips)
+        def fill(usable: Sequence[str]) -> None:
+            own, now = {key: t.name for key, t in model.own_tables().items()}, model.spec.table
+            names = {key: s.name for key, s in samples().items() if key == now or key in usable}
+            chooser.show_value(own | ({"": none} if none else {}) | names, now, tips)
+
+        def show(_: S) -> None:
+            window = chooser.window().windowHandle()
+            if window is None or window.isExposed():
+                fill(usable_samples(model.name))
+            else:  # judging the samples can wait until the window's first frame is painted
+                fill(())
+                QTimer.singleShot(100, chooser, lambda: fill(usable_samples(model.name)))
 
         group = controls.group(lambda spec: bool(none) or model.topic.needs(spec) is not None)
         group.heading("Data")

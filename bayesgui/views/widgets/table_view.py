@@ -134,6 +134,8 @@ class TableView(QTableView):
         rows, columns = self.verticalHeader(), self.horizontalHeader()
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultAlignment(_RIGHT)
+        # A rule, or the row numbers would run into a column that is scrolled half out of view.
+        rows.setStyleSheet("::section { border-right: 1px solid #60808898; padding-right: 5px; }")
         self._fit_rows()
         for header in (rows, columns):
             header.setHighlightSections(False)
@@ -172,14 +174,17 @@ class TableView(QTableView):
         if index.isValid() and (column := self.cells.table.columns[index.column()]).formula:
             if trigger & self.editTriggers():
                 self.derived_edited.emit(column.key)
+                return True
             return False
         return super().edit(index, trigger, event)  # type: ignore[arg-type]
 
     def reveal_column(self, place: int) -> None:
-        """Scroll a column into view, and leave the rows where they are."""
+        """Go to a column, and leave the rows where they are."""
         self.column = place
         self.updateGeometries()
-        self.scrollTo(self.cells.index(max(self.rowAt(0), 0), place))
+        index = self.cells.index(max(self.rowAt(0), 0), place)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+        self.scrollTo(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy) or event.key() in _DELETING:

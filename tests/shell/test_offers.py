@@ -1,0 +1,99 @@
+"""Opening a table leads to a tab that can use it, and each tab lists the tables that it can use."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
+
+from bayesgui import catalogue
+from bayesgui.data.samples import sample_table, samples
+from bayesgui.data.table import Table, numbers
+from bayesgui.errors import InputError
+from bayesgui.models.offers import usable_samples
+from tests.contract.cases import TOPICS
+
+RNG = np.random.default_rng(0)
+MEASURED = {"glucose": RNG.normal(120, 30, 40).round(1), "bmi": RNG.normal(30, 5, 40).round(1)}
+LABELLED = MEASURED | {"Outcome": [0, 1] * 20}
+THREE = ["Find groups", "Predict a class", "Fit a curve"]
+
+
+def opened(app, folder, columns, pick=""):
+    """Open a file of these columns, and return what the dialog offered."""
+    offered = []
+
+    def operate(dialog):
+        buttons = [b for b in dialog.offers.findChildren(QPushButton) if b.isVisible()]
+        offered.extend(button.accessibleName() for button in buttons)
+        assert sum(button.isChecked() for button in buttons) == 1
+        if pick:
+            app.push(pick, dialog)
+            app.choose("Header", "Column names", dialog)  # which reads the file again
+        return True
+
+    pd.DataFrame(columns).to_csv(folder / "mine.csv", index=False)
+    app.dialogs.operate = operate
+    app.open(folder / "mine.csv")
+    assert app.model.table.name == "mine" and not app.model.problem
+    return offered
+
+
+@pytest.mark.parametrize(
+    ("start", "columns", "offered", "end"),
+    [
+        ("bayes", LABELLED, THREE, "naive-bayes"),
+        ("bayes", MEASURED, ["Find groups", "Fit a curve"], "em"),
+        ("least-squares", LABELLED, THREE, "least-squares"),
+        ("naive-bayes", MEASURED, ["Find groups", "Fit a curve"], "em"),
+        ("cross-entropy", LABELLED, [*THREE, "Fit a probability"], "cross-entropy"),
+    ],
+)
+def test_the_dialog_starts_on_a_tab_that_suits(app, tmp_path, start, columns, offered, end):
+    assert opened(app.go(start), tmp_path, columns) == offered
+    assert app.window.tabs.name == end and list(app.window.document.state.specs) == [end]
+
+
+def test_a_column_of_tosses_goes_to_bayes_rule(app, tmp_path):
+    assert "Weigh hypotheses" in opened(app.go("least-squares"), tmp_path, {"toss": list("HTTHH")})
+    assert app.window.tabs.name == "bayes"
+
+
+def test_the_users_pick_stands(app, tmp_path):
+    opened(app.go("bayes"), tmp_path, LABELLED, "Fit a curve")
+    assert app.window.tabs.name == "least-squares"
+
+
+def test_accepting_before_the_preview_has_come_leads_to_the_same_tab(app, tmp_path):
+    pd.DataFrame(LABELLED).to_csv(tmp_path / "mine.csv", index=False)
+    with app.go("bayes").lagging("view"):
+        app.window.files.open(tmp_path / "mine.csv", ["log(bmi)"])
+    assert app.window.tabs.name == "naive-bayes"
+    assert app.result.dataset.keys == ("glucose", "log(bmi)")
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_a_tab_lists_just_the_samples_that_it_can_solve(name):
+    topic, solved = catalogue.topic(name), []
+    for key in samples():
+        try:
+            topic.solve(topic.with_table(topic.opening, key, sample_table(key)), sample_table(key))
+        except InputError:
+            continue
+        solved.append(key)
+    assert list(usable_samples(name)) == solved
+
+
+def test_the_menu_puts_the_users_tables_first(app):
+    app.go("least-squares").use(Table("zebras", (numbers("x", [1, 2]), numbers("y", [3, 5]))))
+    menu = app.find("Table", QComboBox)
+    names = [menu.itemText(index) for index in range(menu.count())]
+    assert names[0] == "zebras" and "Old Faithful" in names
+    assert samples()["sample:tennis"].name not in names
+
+
+def test_a_sample_that_the_tab_cannot_use_opens_in_one_that_can(app):
+    menu = QMenu(app.go("least-squares").window)
+    app.window.tables.fill_samples(menu)
+    menu.actions()[list(samples()).index("sample:tennis")].trigger()
+    app.settle()
+    assert (app.window.tabs.name, app.model.spec.table) == ("naive-bayes", "sample:tennis")
