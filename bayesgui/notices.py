@@ -18,6 +18,7 @@ class Remedy:
     text: str
     changes: Mapping[str, object] = field(hash=False)
     flag: str = ""  # a sentence on doing the same from the command line
+    disables: tuple[int, ...] = ()  # rows of the table, which it first switches off
 
 
 @dataclass(frozen=True)
@@ -27,3 +28,4 @@ class Notice:
     warning: bool = False
     advice: str = ""  # what to do about it in the window, which alone shows it
     remedy: Remedy | None = None
+    alternative: Remedy | None = None  # offered beside the remedy

@@ -23,6 +23,7 @@ COLOURS = (
     "#6C7FA8",
 )
 NEUTRAL = "#868E9B"  # no class, or none yet
+NOISE = -2  # the code of a mixture's noise, which is neutral and has a symbol of its own
 
 _OPAQUE = 0xFF000000
 _PACKED = np.array([int(hue[1:], 16) | _OPAQUE for hue in (*COLOURS, NEUTRAL)], np.uint32)
@@ -49,9 +50,15 @@ def washed(colours: Colours | str, opacity: Floats) -> Colours:
     return washes
 
 
-def blended(shares: Floats) -> Colours:
-    """Return one colour for each column of (classes, n) shares that sum to 1."""
+def blended(shares: Floats, noise: bool = False) -> Colours:
+    """Return one colour for each column of (classes, n) shares that sum to 1.
+
+    With `noise`, the last class is neutral.
+    """
+    codes = np.arange(len(shares)) % len(COLOURS)
+    if noise:
+        codes[-1] = -1
     # The quarter keeps a sum just short of 255 from being cut down to 254.
-    mixed = shares.T @ (_CHANNELS[np.arange(len(shares)) % len(COLOURS)] + 0.25)
+    mixed = shares.T @ (_CHANNELS[codes] + 0.25)
     colours: Colours = mixed.astype(np.uint8).view("<u4")[:, 0]
     return colours

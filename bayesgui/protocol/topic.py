@@ -47,6 +47,7 @@ class Timeline:
     finished: bool
     caption: str
     forward: str = "Step"  # the primary button's label
+    leaps: tuple[int, ...] = ()  # steps at which the run leapt ahead, marked on the slider
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

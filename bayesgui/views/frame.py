@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Generic
 
+import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
+from bayesgui.data import edits
 from bayesgui.models.page import AnyPageModel, PageModel
 from bayesgui.models.playback import Playback
 from bayesgui.models.topic import BEHIND, TopicModel
@@ -184,13 +186,19 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         model = self.model
 
         def remedied(spec: S) -> S:
-            model.current(*model.topic.modes)  # the notice must be about what is there now
             changed = replace(spec, **remedy.changes)
             if changed.data == spec.data:
                 return changed
             return model.topic.with_selection(changed, changed.data, model.table)
 
-        model.edit(remedy.text, remedied)
+        if model.problem or not model.up_to_date:  # the notice must be about what is there now
+            model.refused.emit(model.problem or BEHIND)
+            return
+        if rows := list(remedy.disables):
+            disable = partial(edits.with_enabled, rows=np.array(rows), enabled=False)
+            model.edit_table(remedy.text, disable, merge=True)
+        model.edit(remedy.text, remedied, merge=True)
+        model.end_gesture()
 
     def _show_spec(self) -> None:
         spec, presets = self.model.spec, self.model.topic.presets

@@ -11,7 +11,7 @@ from bayesgui.notices import Notice, Remedy
 from bayesgui.views import theme
 from bayesgui.views.text import Label, literal
 from bayesgui.views.widgets.card import Card, Scroller
-from bayesgui.views.widgets.inputs import button
+from bayesgui.views.widgets.inputs import button, row
 
 _TALLEST = 104
 
@@ -35,10 +35,14 @@ class Notices(Card):
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             label.setParent(self._body)
-        self._remedy: Remedy | None = None  # the first that a notice offers
-        self._button = button("", lambda: remedy(self._remedy) if self._remedy else None)
-        self.column.addWidget(self._button, 0, Qt.AlignmentFlag.AlignLeft)
-        self._button.hide()
+        self._remedies: list[Remedy] = []  # of the first notice that offers any
+        self._buttons = (
+            button("", lambda: remedy(self._remedies[0])),
+            button("", lambda: remedy(self._remedies[1])),
+        )
+        self._offers = row(*self._buttons)
+        self.column.addWidget(self._offers, 0, Qt.AlignmentFlag.AlignLeft)
+        self._offers.hide()
         self.hide()
 
     def show_notices(self, notices: Sequence[Notice]) -> None:
@@ -49,14 +53,19 @@ class Notices(Card):
                 found.sort(key=lambda notice: notice.remedy is None)
                 label.setText("\n".join(f"{n.text} {n.advice}".strip() for n in found))
                 label.setVisible(bool(label.text()))
-            self._remedy = next((notice.remedy for notice in notices if notice.remedy), None)
-            self._button.setText(literal(self._remedy.text if self._remedy else ""))
-            self._button.setVisible(self._remedy is not None)
+            self._offer(next((notice for notice in notices if notice.remedy), Notice("")))
             self.setVisible(bool(notices))
             self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
+
+    def _offer(self, notice: Notice) -> None:
+        self._remedies = list(filter(None, (notice.remedy, notice.alternative)))
+        for offer, remedy in zip(self._buttons, (notice.remedy, notice.alternative), strict=True):
+            offer.setText(literal(remedy.text if remedy else ""))
+            offer.setVisible(remedy is not None)
+        self._offers.setVisible(bool(self._remedies))
 
     def _fit(self) -> None:
         width, top = self.width() - theme.px(27), 0  # leaves room for a scroll bar
@@ -68,7 +77,7 @@ class Notices(Card):
         self._body.resize(width, needed)
         shown = min(needed, max(theme.px(_TALLEST), self.window().height() // 6))
         self.setFixedHeight(
-            shown + 18 + (self._button.sizeHint().height() + 4 if self._remedy else 0)
+            shown + 18 + (self._buttons[0].sizeHint().height() + 4 if self._remedies else 0)
         )
         self.column.invalidate()  # or a card that was hidden keeps its old, empty layout
 

@@ -1,15 +1,43 @@
 """Reset, back, step, play, end and the timeline, for any topic whose result has one."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QLineF, QSignalBlocker, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from bayesgui.models.playback import Playback
+from bayesgui.protocol import palette
 from bayesgui.protocol.topic import Timeline
 from bayesgui.views import theme
 from bayesgui.views.text import Line
 from bayesgui.views.widgets.inputs import Choice, button
 
+LEAP = palette.colour(2)  # wherever a leap is marked
+_HANDLE = 16  # the width of the slider's handle, as the style sheet draws it
 _SPEEDS = {0.5: "½×", 1.0: "1×", 2.0: "2×", 5.0: "5×", 20.0: "20×"}
+
+
+class _Slider(QSlider):
+    """The timeline, with a tick under each step at which the run leapt."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.leaps: tuple[int, ...] = ()
+
+    def show_leaps(self, leaps: tuple[int, ...]) -> None:
+        if leaps != self.leaps:
+            self.leaps = leaps
+            self.setToolTip("Ticks mark where the run leapt ahead" if leaps else "")
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.leaps:
+            inset, top = theme.px(_HANDLE) / 2, self.height() / 2 + theme.px(4)
+            pace = (self.width() - 2 * inset) / max(self.maximum(), 1)
+            places = {round(inset + step * pace) for step in self.leaps}
+            with QPainter(self) as painter:
+                painter.setPen(theme.pen(LEAP, theme.px(1.4)))
+                painter.drawLines([QLineF(x, top, x, top + theme.px(5)) for x in places])
+        super().paintEvent(event)
 
 
 class Transport(QWidget):
@@ -27,7 +55,7 @@ class Transport(QWidget):
         self.speed.show_value(_SPEEDS, 1.0)
         self.speed.setFixedWidth(theme.px(56))
         self.speed.chosen.connect(playback.set_speed)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = _Slider()
         self.slider.setAccessibleName("Timeline")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.slider.valueChanged.connect(playback.go_to)
@@ -54,6 +82,7 @@ class Transport(QWidget):
             return
         self.forward.setText(f"{timeline.forward} →")
         self.caption.setText(timeline.caption)
+        self.slider.show_leaps(timeline.leaps)
         for widget in (self.reset, self.back):
             widget.setEnabled(timeline.step > 0)
         for widget in (self.forward, self.finish):
