@@ -12,38 +12,44 @@ from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners import mixture
 from bayesgui.learners.mixture import GaussianMixture, Memberships, Options
-from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.families import SPELLINGS
+from bayesgui.maths.em.search import MOST_COMPONENTS
 from bayesgui.notices import Notice
 
 
 class Mixture(Estimator[GaussianMixture]):
     """A mixture of Gaussians over the numeric columns, fitted by EM as `bayesgui em` fits it.
 
-    Missing cells are hidden variables, in fitting and in predicting. A collapsed fit wins only if
-    every start collapses.
+    Missing cells are hidden variables, in fitting and in predicting. Fits are compared by the
+    probability of the cells as recorded, so that a spike on a repeated value gains nothing.
 
     Parameters
     ----------
     n_components : int or "auto", default 2
         From 1 to 64. With "auto", the number whose fit has the lowest BIC.
-    covariance_type : {"full", "tied", "diag", "spherical"} or None, default None
-        None is "full", or with "auto" whichever of the four has the lowest BIC.
+    covariance_type : str or None, default None
+        "full", "tied", "diag", "spherical", or any of mclust's 14 names, such as "VEV". None is
+        "full", or with "auto" whichever of the 14 has the lowest BIC.
+    noise : bool, default False
+        Add a uniform component for the rows that fit no other.
     random_state : int or None, default 0
-        The seed of the first start. None is 0, so a fit always repeats.
+        The seed of the starts. None is 0, so a fit always repeats.
     n_init : int, default 10
-        The starts to try, by k-means and k-means++ in turn.
+        The first starts for each number of components: Ward's trees, then k-means++ seeds.
     max_iter : int, default 1000
         The most iterations of a run.
     tol : float, default 1e-8
         A run stops when its log-likelihood gains less than this per row. 0 runs to `max_iter`.
-    max_components : int, default 9
-        How far "auto" goes.
+    max_components : int or None, default None
+        How far "auto" goes. None is 9, and further while the largest number wins.
 
     Attributes
     ----------
     n_components_ : int
     covariance_type_ : str
     weights_ : (components,) array
+    noise_weight_ : float
+        What the `weights_` leave to the noise.
     means_ : (components, inputs) array
     covariances_ : (components, inputs, inputs) array
         Whole matrices for every `covariance_type`, unlike scikit-learn's.
@@ -74,14 +80,16 @@ class Mixture(Estimator[GaussianMixture]):
         n_components: int | str = 2,
         *,
         covariance_type: str | None = None,
+        noise: bool = False,
         random_state: int | None = Options.seed,
         n_init: int = Options.restarts,
         max_iter: int = Options.most_iterations,
         tol: float = Options.tolerance,
-        max_components: int = Options.most_k,
+        max_components: int | None = None,
     ) -> None:
         self.n_components = n_components
         self.covariance_type = covariance_type
+        self.noise = noise
         self.random_state = random_state
         self.n_init = n_init
         self.max_iter = max_iter
@@ -89,15 +97,19 @@ class Mixture(Estimator[GaussianMixture]):
         self.max_components = max_components
 
     def predict(self, X: Any) -> Ints:
-        """Return each row's likeliest component, from 0; or -1 for a row with no value to go by."""
-        return self._memberships(X).chosen.astype(np.intp)
+        """Return each row's likeliest component, from 0; -1 for noise, or a row with no value."""
+        chosen = self._memberships(X).chosen.astype(np.intp)
+        return np.where(chosen < self.n_components_, chosen, -1)
 
     def fit_predict(self, X: Any, y: Any = None, sample_weight: Any = None) -> Ints:
         """Fit the mixture to X, and return each row's likeliest component."""
         return self.fit(X, y, sample_weight).predict(X)
 
     def predict_proba(self, X: Any) -> Floats:
-        """Return the (rows, components) responsibilities; NaN for a row with no value."""
+        """Return the (rows, components) responsibilities; NaN for a row with no value.
+
+        Noise has one more column, the last.
+        """
         return np.ascontiguousarray(self._memberships(X).probabilities.T)
 
     def score_samples(self, X: Any) -> Floats:
@@ -122,6 +134,10 @@ class Mixture(Estimator[GaussianMixture]):
     @property
     def weights_(self) -> Floats:
         return self._model().mixture.weights
+
+    @property
+    def noise_weight_(self) -> float:
+        return self._model().mixture.noise
 
     @property
     def means_(self) -> Floats:
@@ -151,14 +167,17 @@ class Mixture(Estimator[GaussianMixture]):
         return mixture.NEEDS
 
     def _fit(self, dataset: Dataset) -> tuple[GaussianMixture, Iterable[Notice]]:
-        k, most = self.n_components, mixture.MOST_COMPONENTS
+        k, most = self.n_components, MOST_COMPONENTS
         if isinstance(k, str) and k != "auto":
             raise InputError(f"n_components must be a number or 'auto', not {k!r}.")
         seed = 0 if self.random_state is None else self.random_state
+        spelling = one_of("covariance_type", self.covariance_type, [*SPELLINGS, None])
+        limit = self.max_components
         options = Options(
             k=None if isinstance(k, str) else within("n_components", k, 1, most, whole=True),
-            covariance=one_of("covariance_type", self.covariance_type, [*FAMILIES, None]),
-            most_k=within("max_components", self.max_components, 1, most, whole=True),
+            covariance=SPELLINGS[spelling] if spelling else None,
+            noise=one_of("noise", self.noise, [False, True]),
+            most_k=None if limit is None else within("max_components", limit, 1, most, whole=True),
             restarts=within("n_init", self.n_init, 1, mixture.MOST_RESTARTS, whole=True),
             seed=within("random_state", seed, 0, 2**32 - 1, whole=True),
             tolerance=within("tol", self.tol, 0, 1),
@@ -175,4 +194,6 @@ class Mixture(Estimator[GaussianMixture]):
 def loaded(model: GaussianMixture, notices: Iterable[Notice]) -> Mixture:
     """Return a document's fitted model as an estimator."""
     k, family = len(model.mixture.weights), model.mixture.family
-    return Mixture.of(model, notices, n_components=k, covariance_type=family.name)
+    return Mixture.of(
+        model, notices, n_components=k, covariance_type=family.name, noise=family.noise
+    )

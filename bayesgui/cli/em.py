@@ -2,17 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bayesgui.cli import common, fitting
 from bayesgui.learners.mixture import (
-    MOST_COMPONENTS,
     MOST_ITERATIONS,
     MOST_RESTARTS,
     NEEDS,
     Options,
 )
-from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.assessment import certainty
+from bayesgui.maths.em.families import FAMILIES, SPELLINGS
+from bayesgui.maths.em.search import MOST_COMPONENTS, USUAL_MOST_K
 from bayesgui.topics.em import fit, sweep
 from bayesgui.topics.em.result import solve
 from bayesgui.topics.em.spec import EmSpec
@@ -30,16 +31,26 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="components; auto takes the lowest BIC",
     )
     add(
-        "--max-k", type=components, default=usual.most_k, metavar="N", help="for auto (%(default)s)"
+        "--max-k",
+        type=components,
+        metavar="N",
+        help=f"for auto; by default {USUAL_MOST_K}, and more while the largest wins",
     )
-    add("--covariance", choices=FAMILIES, help="by default full, or all four for auto")
+    add(
+        "--covariance",
+        choices=SPELLINGS,
+        metavar="FAMILY",
+        help="full, tied, diag, spherical or any of mclust's 14 names; by default full, or all for "
+        "auto",
+    )
+    add("--noise", action="store_true", help="add a uniform component for stray rows")
     add("--complete-rows", action="store_true", help="leave out rows with missing cells")
     add(
         "--restarts",
         type=common.bounded(1, MOST_RESTARTS),
         default=usual.restarts,
         metavar="N",
-        help="starts to try (%(default)s)",
+        help="first starts for each k (%(default)s)",
     )
     add(
         "--max-iter",
@@ -62,6 +73,7 @@ def run(arguments: Namespace) -> None:
     table, selection = fitting.read(arguments, NEEDS)
     spec = EmSpec(
         data=selection,
+        noise=arguments.noise,
         most_k=arguments.max_k,
         incomplete=not arguments.complete_rows,
         seed=arguments.seed,
@@ -69,31 +81,37 @@ def run(arguments: Namespace) -> None:
         most_iterations=arguments.max_iter,
     )
     k = None if arguments.k == "auto" else arguments.k
-    families = Options(k, arguments.covariance).families
+    covariance = SPELLINGS.get(arguments.covariance)
     with common.showing_progress():
         if k is None:
-            spec = replace(sweep.choose(spec, table, families, arguments.restarts), side="bic")
+            spec = replace(sweep.choose(spec, table, covariance, arguments.restarts), side="bic")
         else:
-            spec = replace(spec, k=k, covariance=families[0])
+            spec = replace(spec, k=k, covariance=covariance or "full")
             spec = fit.best_fit(spec, table, arguments.restarts)
         result = solve(spec, table)
+        sure = certainty(result.data, result.model.mixture)
     model, mixture = result.model, result.model.mixture
     data = {
         "rows": model.rows,
         "columns": [column.name for column in result.dataset.inputs],
         "k": spec.k,
         "covariance": spec.covariance,
+        "model": mixture.family.model,
+        "parameters": mixture.free_parameters,
         "iterations": model.iterations,
         "converged": model.converged,
         "log_likelihood": model.log_likelihood,
         "bic": model.bic,
+        "icl": model.bic + 2 * sure.doubt,
+        "entropy": sure.entropy,
+        "sizes": sure.sizes[: spec.k],
+        "noise_weight": mixture.noise,
         "weights": mixture.weights,
         "means": mixture.means,
         "covariances": mixture.covariances() if arguments.json else None,
     }
     if k is None:
         data["candidates"] = [
-            {key: getattr(c, key) for key in ("k", "covariance", "bic", "collapsed", "finished")}
-            for c in result.comparison.scored
+            asdict(c) | {"model": FAMILIES[c.covariance].model} for c in result.comparison.scored
         ]
     fitting.finish(arguments, "em", result, data)

@@ -18,15 +18,17 @@ from bayesgui.learners.model import FittedModel, Probabilities
 from bayesgui.maths.em.families import FAMILIES, Family, FamilyName
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations, Scales, observe
+from bayesgui.maths.em.outliers import gross_outliers
 from bayesgui.maths.em.rows import Rows, log_densities, visit_rows
 from bayesgui.maths.em.run import Stopping, Trace
-from bayesgui.maths.em.search import RESTARTS, Search, models_up_to
+from bayesgui.maths.em.search import MOST_COMPONENTS, RESTARTS, Scope, Search
 from bayesgui.maths.em.starts import MOST_COVARIANCE_ENTRIES, Starts
 from bayesgui.notices import Notice
 
 NEEDS = Needs("EM", inputs=("number",), holes=True)
 NEEDS_COMPLETE_ROWS = replace(NEEDS, holes=False)
-MOST_COMPONENTS, MOST_ITERATIONS, MOST_RESTARTS = 64, 100_000, 1000
+MOST_ITERATIONS, MOST_RESTARTS = 100_000, 1000
+NOISE = "0"  # its number among the components, as in mclust
 LOG_DENSITY = "log density"
 _FURTHEST = 1e80  # standard deviations; a square beyond this could overflow
 
@@ -35,28 +37,31 @@ _FURTHEST = 1e80  # standard deviations; a square beyond this could overflow
 class Options:
     k: int | None = 2  # None takes the lowest BIC, up to `most_k`
     covariance: FamilyName | None = None  # None is full, or every family if BIC chooses
-    most_k: int = 9
+    noise: bool = False
+    most_k: int | None = None  # None goes on while the largest k wins
     restarts: int = RESTARTS
     seed: int = 0
     tolerance: float = Stopping.tolerance
     most_iterations: int = Stopping.most_iterations
 
     @property
-    def families(self) -> tuple[FamilyName, ...]:
-        if self.covariance:
-            return (self.covariance,)
-        return tuple(FAMILIES) if self.k is None else ("full",)
+    def scope(self) -> Scope:
+        names = [self.covariance or "full"] if self.covariance or self.k else FAMILIES
+        families = tuple(replace(FAMILIES[name], noise=self.noise) for name in names)
+        stopping = Stopping(self.tolerance, self.most_iterations)
+        return Scope(families, self.k, self.most_k, stopping, self.restarts, self.seed)
 
 
 @dataclass(frozen=True, eq=False)
 class Memberships(Probabilities):
-    """Responsibilities, whose classes are the components' numbers from 1."""
+    """Responsibilities, whose classes are the components' numbers from 1. Noise is 0, and last."""
 
     def columns(self, label: Field | None) -> list[Column]:
-        each = zip(self.classes, self.probabilities, strict=True)
+        names = ["noise" if name == NOISE else f"component {name}" for name in self.classes]
+        each = zip(names, self.probabilities, strict=True)
         return [
-            numbers("component", np.where(self.chosen < 0, np.nan, self.chosen + 1)),
-            *(numbers(f"P(component {name})", row) for name, row in each),
+            numbers("component", np.array([*map(int, self.classes), np.nan])[self.chosen]),
+            *(numbers(f"P({name})", row) for name, row in each),
         ]
 
     def plain(self) -> dict[str, object]:
@@ -98,8 +103,9 @@ class GaussianMixture(FittedModel):
 
     def memberships(self, data: Observations, rows: Ints, count: int) -> Memberships:
         """Answer for a table of `count` rows, of which `data` holds `rows`. The rest get NaN."""
-        k = len(self.mixture.weights)
-        found, logs = np.full((k, count), np.nan), np.full(count, np.nan)
+        classes = [str(index + 1) for index in range(len(self.mixture.weights))]
+        classes += [NOISE] if self.mixture.family.noise else []
+        found, logs = np.full((len(classes), count), np.nan), np.full(count, np.nan)
 
         def visit(block: Rows, responsibilities: Floats, densities: Floats) -> None:
             found[:, rows[block]], logs[rows[block]] = responsibilities, densities
@@ -109,22 +115,29 @@ class GaussianMixture(FittedModel):
         if data.gaps is not None:
             completed = extra[f"{LOG_DENSITY} if complete"] = np.full(count, np.nan)
             completed[rows] = log_densities(data, self.mixture, completed=True)
-        return Memberships(tuple(str(index + 1) for index in range(k)), found, extra=extra)
+        return Memberships(tuple(classes), found, extra=extra)
 
 
 def fit(dataset: Dataset, options: Options) -> tuple[GaussianMixture, list[Notice]]:
     """Fit the best mixture that the search finds, and say what is doubtful about it."""
-    data, stopping = observations(dataset), Stopping(options.tolerance, options.most_iterations)
-    search = Search(Starts(data), stopping, options.restarts, options.seed)
-    best, k, family = None, options.k or 1, FAMILIES[options.families[0]]
-    if options.k is None:
-        best = search.best_model(models_up_to(options.most_k, options.families))
-    if best is None:
-        check_model(search.starts, k, family)
-        best = search.best_run(k, family)
-    end = best.end
-    notices = [*degeneracies(end, data.rows, True), why_stopped(stopping, end), *holes(data)]
+    data, scope = observations(dataset), options.scope
+    end = search(Starts(data), scope).best()[0].end
+    notices = [
+        *degeneracies(end, data.rows, finished=True, searched=True),
+        *at_limit(len(end.mixture.weights), None if options.k else options.most_k),
+        why_stopped(scope.stopping, end),
+        *holes(data),
+    ]
+    if not options.noise and (found := outliers(dataset, data)):
+        notices.append(found[0])
     return model_at(end, dataset, data), notices
+
+
+def search(starts: Starts, scope: Scope) -> Search:
+    """Begin a search, unless the rows can have none of its models."""
+    if all(starts.obstacle(scope.k or 1, family) for family in scope.families):
+        check_model(starts, scope.k or 1, scope.families[0])
+    return Search(starts, scope)
 
 
 def observations(dataset: Dataset) -> Observations:
@@ -149,8 +162,8 @@ def check_model(starts: Starts, k: int, family: Family) -> None:
             )
         case "scales":
             raise InputError(
-                "The columns' scales are too unlike to share one variance; choose another "
-                "covariance."
+                "The columns' scales are too unlike for this covariance; choose full, tied or "
+                "diagonal."
             )
 
 
@@ -171,16 +184,44 @@ def holes(data: Observations) -> Iterator[Notice]:
         yield Notice(f"{rows} kept, with {cells} as hidden variables.", "data")
 
 
-def degeneracies(run: Trace[Mixture], rows: int, finished: bool) -> Iterator[Notice]:
+def outliers(dataset: Dataset, data: Observations) -> tuple[Notice, Ints] | None:
+    """Name the gross outliers, if there are any, and return their rows in the table."""
+    found = gross_outliers(data)
+    if not found:
+        return None
+    cells = dict.fromkeys((int(dataset.rows[place]), column) for place, column in found)
+    named = (
+        f"row {row + 1:,} ({words.quoted(dataset.inputs[column].name)} is "
+        f"{dataset.inputs[column].cell(row)})"
+        for row, column in cells
+    )
+    text = (
+        f"Far from all the other rows, and bending the fit: {words.listed(named, 3, len(cells))}."
+    )
+    return Notice(text, "fit", warning=True), np.unique([row for row, _ in cells])
+
+
+def at_limit(k: int, most_k: int | None) -> Iterator[Notice]:
+    """Say so if a search's winner has as many components as it was allowed."""
+    if k > 1 and k == (most_k or MOST_COMPONENTS):
+        text = f"The largest k allowed, {k}, has won, so more components may fit better."
+        yield Notice(text, "fit", warning=True)
+
+
+def degeneracies(
+    run: Trace[Mixture], rows: int, finished: bool, searched: bool
+) -> Iterator[Notice]:
     """Name the components that rest on the floor, have almost no rows, or are identical."""
     mixture, floored = run.mixture, run.mixture.shapes.floored
     if floored.any():
+        sequel = "Try another start, fewer components, or leaving out a column."
+        if searched:
+            sequel = "The search allowed for that."
         text = (
             f"The variance floor is reached, or nearly, by {_components(floored)}: the rows there "
-            "share a value or lie in a flat plane, so the likelihood flatters the fit. Try another "
-            "start, fewer components, or leaving out a column."
+            f"share a value or lie in a flat plane, so the likelihood flatters the fit. {sequel}"
         )
-        yield Notice(text, "fit", warning=True)
+        yield Notice(text, "fit", warning=not searched)
     if run.iteration and (starved := mixture.collapsed(rows) & ~floored).any():
         text = f"Almost no rows belong to {_components(starved)}."
         yield Notice(text, "fit", warning=True, advice="Drag the centre to some points.")

@@ -14,7 +14,7 @@ def migrate(manifest: Plain, read: ReadMember) -> None:
 
 def _em(spec: Plain) -> None:
     if sweep := spec["sweep"]:
-        sweep.update(noise=False, most_k=spec["most_k"])
+        sweep.update(noise=False, most_k=spec["most_k"], rounds=None)
         sweep["candidates"] = [
             {key: candidate[key] for key in ("k", "covariance", "bic", "collapsed", "finished")}
             for candidate in sweep["candidates"]

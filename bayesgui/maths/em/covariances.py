@@ -41,6 +41,11 @@ class FullCovariances:
     floored: Bools  # on the floor, or so near it along a column as to sit on one value
 
     @classmethod
+    def of(cls, factors: Floats) -> Self:
+        volumes = np.linalg.slogdet(factors).logabsdet
+        return cls(factors, np.linalg.inv(factors), volumes, np.zeros(len(factors), bool))
+
+    @classmethod
     def along_axes(cls, sigmas: Floats) -> Self:
         eye = np.eye(sigmas.shape[1])
         return cls(
@@ -218,6 +223,8 @@ class DiagonalCovariances:
     @classmethod
     def along_axes(cls, sigmas: Floats) -> Self:
         return cls(sigmas, np.log(sigmas).sum(axis=1), np.zeros(len(sigmas), bool))
+
+    of = along_axes
 
     def whitener(self, offsets: Floats, scale: float) -> Floats:
         return np.array([offsets, scale / self.factors])[..., None]

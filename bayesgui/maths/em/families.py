@@ -60,6 +60,11 @@ class Family:
         """Say whether its M step has no closed form."""
         return self.model.startswith("VE") or self.model.endswith("VE")
 
+    def includes(self, other: "Family") -> bool:
+        """Say whether it can take every shape that the `other` can."""
+        pairs = zip(self.model, other.model, strict=True)
+        return all("IEV".index(ours) >= "IEV".index(theirs) for ours, theirs in pairs)
+
     def parameters(self, k: int, d: int) -> int:
         """Return how many are free in k components of d columns.
 

@@ -18,6 +18,7 @@ _KEPT_BYTES = 16 << 20
 _RECENT = 3
 _UNSEEN_GAIN = 0.01  # log-likelihoods are shown to two decimals
 _LONGEST_TAIL = 100  # times the last gain
+TEXTBOOK_ITERATIONS = 50  # a run that will be watched leaps only once it has proved slow
 CYCLE = 3  # iterations from one leap to the next
 _GROWTH = 4  # of the longest leap allowed, when one of that length succeeds
 
@@ -107,7 +108,7 @@ class Run(Generic[M]):
     """
 
     def __init__(self, steps: Steps[M], start: M, frugal: bool = False) -> None:
-        self._steps, self._start = steps, start
+        self._steps, self.start = steps, start
         self._moves: Mapping[int, Floats] = {}
         self._leaps: Sequence[int] = ()
         self._tried: dict[int, _Leap] = {}  # by the iteration that each would reach
@@ -147,9 +148,7 @@ class Run(Generic[M]):
         # The sums lose digits when a component narrows a millionfold in one step.
         bounds[1:] = bounds[1:].clip(scores[:-1], scores[1:])
         means = np.array([*trail, mixture.means])
-        return Trace(
-            iteration, self._start, mixture, previous, means, scores, bounds, leapt, reason
-        )
+        return Trace(iteration, self.start, mixture, previous, means, scores, bounds, leapt, reason)
 
     def _take(self, moves: Mapping[int, Floats], leaps: Sequence[int]) -> None:
         """Forget what follows the first difference from the last moves and leaps."""
@@ -200,7 +199,7 @@ class Run(Generic[M]):
     def _moved(self, iteration: int, previous: M) -> M | None:
         if iteration not in self._moves:
             return None
-        mixture = self._steps.moved(previous, self._moves[iteration], self._start)
+        mixture = self._steps.moved(previous, self._moves[iteration], self.start)
         self._bounds[iteration] = math.nan
         self._keep(iteration, mixture)
         return mixture

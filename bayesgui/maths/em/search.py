@@ -1,178 +1,244 @@
-"""Choosing among starts, and among numbers of components and families."""
+"""Finding the best mixture: among starts, families and numbers of components."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import partial
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from bayesgui import progress
-from bayesgui.maths.em.families import FAMILIES, Family, FamilyName
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
+from bayesgui.maths.em.families import Family, Locks
+from bayesgui.maths.em.finals import Finalist, Finals
 from bayesgui.maths.em.mixture import Mixture
-from bayesgui.maths.em.observations import Observations
-from bayesgui.maths.em.run import Run, Stopping, Trace
-from bayesgui.maths.em.starts import Draw, Method, Starts
-from bayesgui.maths.em.steps import Gaussians
-
-Model = tuple[int, FamilyName]  # a number of components, and their family
+from bayesgui.maths.em.partitions import Partitions
+from bayesgui.maths.em.run import TEXTBOOK_ITERATIONS, Stopping
+from bayesgui.maths.em.sampling import Sampler, filled
+from bayesgui.maths.em.scouts import Scout, Scouts
+from bayesgui.maths.em.starts import Draw, Starts, candidate_draws
+from bayesgui.maths.em.survey import Model, Survey
 
 RESTARTS = 10
-_TRIAL_ROWS = 20_000
-_SHORT_RUN = Stopping(1e-4, 100)
-_FULL_RUNS = 3  # sound ones among the trials
-_CHECK_EVERY = 10  # iterations, for a run that may be given up
-_SAMPLED_TOLERANCE = 1e-5
+USUAL_MOST_K, MOST_COMPONENTS = 9, 64
+_SCOUTED_ROWS = 1500
+_ROWS_PER_COLUMN = 4  # for each component, in a sample of a wide table
+_RUNNERS_UP = 3  # distinct fits of one model that may reach the finals
+_WATCHED_ROWS = 5000  # up to here, one more run costs little
 
 
-@dataclass(frozen=True, eq=False)
-class BestRun:
-    """The best start that was found for one model, and where its run ended."""
+@dataclass(frozen=True)
+class Scope:
+    """What to search. The families are alike in their noise and locks."""
 
-    draw: Draw
-    end: Trace[Mixture]
-    bic: float
-    collapsed: bool
-
-
-@dataclass(frozen=True, eq=False)
-class Search:
-    """A search of the rows behind `starts`. The same seed always gives the same winners."""
-
-    starts: Starts
+    families: tuple[Family, ...]
+    k: int | None  # None lets BIC choose
+    most_k: int | None  # None goes on while the largest k wins
     stopping: Stopping
-    restarts: int = RESTARTS
-    seed: int = 0
-
-    def best_run(
-        self,
-        k: int,
-        family: Family,
-        sigma: float | None = None,
-        finish: Callable[[Draw, Mixture], Trace[Mixture]] | None = None,
-        quiet: bool = False,
-    ) -> BestRun:
-        """Return the best restart of a model with no obstacle. Collapsed fits come last.
-
-        `finish` runs a leading start on every row, for a caller that keeps its steps or cuts it
-        short. `sigma` is a known standard deviation.
-        """
-        data, draws = self.starts.data, candidate_draws(k, self.seed, self.restarts)
-
-        def started() -> Iterator[Mixture]:
-            for done, draw in enumerate(draws):
-                if not quiet:
-                    progress.report(f"Trying start {done + 1} of {len(draws)}", done / len(draws))
-                yield self.starts.drawn_mixture(draw, family, sigma)
-
-        ranking = [(0, False)]
-        if len(draws) > 1 and (k > 1 or family.locks.means):
-            ranking = _rank_starts(data, started(), self.stopping, np.random.default_rng(self.seed))
-        finished: list[BestRun] = []
-        for index, collapsed_in_trial in ranking:
-            if finished and collapsed_in_trial:
-                break
-            draw = draws[index]
-            start = self.starts.drawn_mixture(draw, family, sigma)
-            end = finish(draw, start) if finish else run_to_end(data, start, self.stopping)
-            bic = end.mixture.bic(end.log_likelihood, data.rows)
-            finished.append(BestRun(draw, end, bic, bool(end.mixture.collapsed(data.rows).any())))
-            if not finished[-1].collapsed:
-                return finished[-1]
-        return finished[0]
-
-    def compare(
-        self, models: Sequence[Model], done: int = 0, lowest: float = math.inf
-    ) -> Iterator[BestRun | None]:
-        """Yield each model's best run in turn, or None if the rows cannot have that model.
-
-        To resume a comparison, give the number of models `done` and their `lowest` sound BIC.
-        """
-        total = done + len(models)
-        for place, (k, name) in enumerate(models, done):
-            progress.report(f"Fitting k = {k}, {name} ({place + 1} of {total})", place / total)
-            best, family = None, FAMILIES[name]
-            if not self.starts.obstacle(k, family):
-                finish = partial(self._run_or_give_up, lowest)
-                best = self.best_run(k, family, finish=finish, quiet=True)
-            if best and not best.collapsed:
-                lowest = min(lowest, best.bic)
-            yield best
-
-    def best_model(self, models: Sequence[Model]) -> BestRun | None:
-        """Return the run that BIC prefers, or None if the rows can have none of the models."""
-        runs = filter(None, self.compare(models))
-        return min(runs, key=lambda run: preference(run.collapsed, run.bic), default=None)
-
-    def _run_or_give_up(self, lowest: float, _: Draw, start: Mixture) -> Trace[Mixture]:
-        """Run to the end, unless the table is large and the run is crawling and hopeless.
-
-        It is hopeless if keeping its pace for every iteration left would not beat the `lowest` BIC.
-        """
-        data, stopping = self.starts.data, self.stopping
-        run, most = _frugal_run(data, start), stopping.most_iterations
-        for iteration in range(_CHECK_EVERY, most, _CHECK_EVERY) if data.rows > _TRIAL_ROWS else ():
-            now = run.trace(iteration, stopping)
-            pace = now.log_likelihood - now.log_likelihoods[-2]
-            hope = now.mixture.bic(now.log_likelihood + pace * (most - iteration), data.rows)
-            if now.reason or (pace < _SAMPLED_TOLERANCE * data.rows and hope > lowest):
-                return now
-        return run.trace(most, stopping)
+    restarts: int
+    seed: int
+    sigma: float | None = None  # a known standard deviation
 
 
-def models_up_to(most_k: int, families: Sequence[FamilyName]) -> list[Model]:
-    """Return the models to compare, in the order in which they are fitted."""
-    return [(k, name) for k in range(1, most_k + 1) for name in families]
+class Standing(NamedTuple):
+    """The best that has been found for one model."""
+
+    k: int
+    family: Family
+    bic: float
+    icl: float
+    eligible: bool
+    finished: bool
 
 
-def preference(collapsed: bool, bic: float) -> tuple[bool, float]:
-    """Return a key that sorts sound fits first, then by BIC, and lets no rounding break a tie."""
-    return collapsed, round(bic, 4)
+class Search:
+    """A search of the rows behind `starts`, worked out as far as it is asked for and remembered.
 
-
-def candidate_draws(k: int, seed: int, count: int) -> list[Draw]:
-    """Return the starts to try, which take turns at k-means and k-means++."""
-    methods: tuple[Method, ...] = ("k-means", "k-means++")
-    return [Draw(k, methods[index % 2], (seed + index) % 2**32) for index in range(count)]
-
-
-def run_to_end(data: Observations, start: Mixture, stopping: Stopping) -> Trace[Mixture]:
-    """Run EM until it stops, keeping none of its steps."""
-    return _frugal_run(data, start).trace(stopping.most_iterations, stopping)
-
-
-def _frugal_run(data: Observations, start: Mixture) -> Run[Mixture]:
-    return Run(Gaussians(data, bounded=False), start, frugal=True)
-
-
-def _rank_starts(
-    data: Observations, starts: Iterable[Mixture], stopping: Stopping, rng: np.random.Generator
-) -> list[tuple[int, bool]]:
-    """Return each start's index and whether it collapsed: sound fits first, then by likelihood.
-
-    Every start gets a short run, and the leaders go on until a few have finished sound. Large
-    tables are tried on a sample, to a looser tolerance.
+    The rows must be able to have one of its models, at least with one component.
     """
-    trial = data.sample(_TRIAL_ROWS, rng)
-    full_run = stopping if trial is data else stopping.within(Stopping(_SAMPLED_TOLERANCE))
-    runs, scores, collapsed = list[Run[Mixture]](), dict[int, float](), dict[int, bool]()
 
-    def run_to(index: int, rule: Stopping) -> None:
-        end = runs[index].trace(rule.most_iterations, rule)
-        scores[index] = end.log_likelihood / trial.rows
-        collapsed[index] = bool(end.mixture.collapsed(trial.rows).any())
+    def __init__(self, starts: Starts, scope: Scope) -> None:
+        self._starts, self._scope, self._sampler = starts, scope, Sampler(starts.data)
+        self._finals = Finals(self._sampler, scope.stopping)
+        self._surveys: list[Survey] = []
+        self._surveyed = False
+        self._lock = threading.RLock()
 
-    def ranked() -> list[int]:
-        # Starts that reach one optimum tie, and keep their order whatever the rounding.
-        top = max(scores.values())
-        return sorted(scores, key=lambda i: (collapsed[i], (top - scores[i]) // 1e-7))
+    def after(self, rounds: int) -> list[Standing] | None:
+        """Return the standings after some rounds of scouts, or None if there are fewer."""
+        with self._lock, ONE_BLAS_THREAD:
+            ONE_BLAS_THREAD.need()
+            while len(self._surveys) < rounds and not self._surveyed:
+                progress.report(f"Searching, round {len(self._surveys) + 1}")
+                following = self._next(self._surveys[-1]) if self._surveys else self._first()
+                self._surveys += [following] if following else []
+                self._surveyed = following is None
+        return self._standings(self._surveys[rounds - 1]) if rounds <= len(self._surveys) else None
 
-    for index, start in enumerate(starts):
-        runs.append(_frugal_run(trial, start))
-        run_to(index, stopping.within(_SHORT_RUN))
-    sound = 0
-    for index in ranked():
-        if sound < _FULL_RUNS and not collapsed[index]:
-            run_to(index, full_run)
-            sound += not collapsed[index]
-    return [(index, collapsed[index]) for index in ranked()]
+    def best(self) -> tuple[Finalist, list[Standing]]:
+        """Return the winner, run to its end on every row, and the standings of every model."""
+        with self._lock, ONE_BLAS_THREAD:
+            return self._outcome
+
+    def finish(self, model: Model) -> tuple[Finalist, Standing]:
+        """Return the best fit of any one model that was searched."""
+        winner = self.best()[0]
+        if (len(winner.mixture.weights), winner.mixture.family) != model:
+            scouts = self._survey.best_of(model, _RUNNERS_UP)
+            if not scouts:
+                return Search(
+                    self._starts, replace(self._scope, k=model[0], families=model[1:])
+                ).alone()
+            winner = self._watchable(self._finals.hold([self._mixture(s) for s in scouts])[0])
+        self._starts.keep(winner.run)
+        return winner, _standing(winner, winner.doubt)
+
+    def alone(self) -> tuple[Finalist, Standing]:
+        winner = self.best()[0]
+        return winner, _standing(winner, winner.doubt)
+
+    @cached_property
+    def _outcome(self) -> tuple[Finalist, list[Standing]]:
+        scope = self._scope
+        if scope.families[0].locks != Locks():  # which the scouts do not know
+            draws = candidate_draws(scope.k or 1, scope.seed, scope.restarts)
+            starts = [self._starts.drawn_mixture(d, scope.families[0], scope.sigma) for d in draws]
+            winner = self._finals.hold(starts)[0]
+            self._starts.keep(winner.run)
+            return winner, []
+        survey = self._survey
+        entrants = self._entrants(survey)
+        winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
+        if not winner.eligible and len(entrants) < len(others := self._entrants(survey, True)):
+            entrants = others
+            winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
+        winner = self._watchable(winner)
+        self._starts.keep(winner.run)
+        if scope.k:
+            return winner, []
+        exact = [
+            _standing(end, end.doubt if end.finished else scout.doubt)
+            for end, scout in zip(ends, entrants, strict=True)
+        ]
+        exact.sort(key=lambda s: (s.eligible, s.finished, -s.bic))
+        standings = [*self._standings(survey), *exact, _standing(winner, winner.doubt)]
+        return winner, list({(s.k, s.family): s for s in standings}.values())
+
+    @property
+    def _survey(self) -> Survey:
+        self.after(MOST_COMPONENTS**2)
+        return self._surveys[-1]
+
+    def _first(self, dtype: type[np.floating] = np.float32) -> Survey | None:
+        scope, columns = self._scope, self._starts.data.columns
+        top = scope.k or scope.most_k or USUAL_MOST_K
+        sample = self._sampler.sample(max(_SCOUTED_ROWS, _ROWS_PER_COLUMN * top * (columns + 2)))
+        sample = replace(sample, data=filled(sample.data))
+        partitions = Partitions(sample.data, scope.seed)
+        survey = Survey(Scouts(sample, dtype), partitions, scope.families, scope.restarts)
+        return self._next(survey.including(self._models(survey, range(scope.k or 1, top + 1))))
+
+    def _next(self, survey: Survey) -> Survey | None:
+        """Run a round. If its leader is too narrow for single precision, begin again in double."""
+        single = survey.scouts.dtype is np.float32
+        try:
+            following = survey.next_round() or self._further(survey)
+        except np.linalg.LinAlgError:
+            if not single:
+                raise
+            return self._first(np.float64)
+        if single and following and (following.leader is None or following.leader.blurred):
+            return self._first(np.float64)
+        return following
+
+    def _further(self, survey: Survey) -> Survey | None:
+        """Add larger ks if no limit was set and the largest is winning."""
+        top = max(k for k, _ in survey.models)
+        if self._scope.k or self._scope.most_k or not survey.leader or survey.leader.k < top:
+            return None
+        models = self._models(survey, range(top + 1, min(top + top // 2, MOST_COMPONENTS) + 1))
+        return survey.including(models).next_round() if models else None
+
+    def _models(self, survey: Survey, ks: Iterable[int]) -> list[Model]:
+        """Return the distinct models that the rows can have and, if k is free, that could win."""
+        data, models = self._starts.data, dict[tuple[int, str], Model]()
+        for k in ks:
+            for family in (*self._scope.families, *survey.stepping_stones()):
+                least = max(k * family.rows_to_win(data.columns, data.rows), k)
+                if family.tilted:
+                    least = max(least, data.columns + k + 1)
+                given = family is self._scope.families[0] and k == self._scope.k
+                if given or (data.rows >= least and not self._starts.obstacle(k, family)):
+                    models.setdefault((k, family.simplest(k, data.columns).name), (k, family))
+        if not any(family in self._scope.families for _, family in models.values()) and 1 in ks:
+            families = [f for f in self._scope.families if not self._starts.obstacle(1, f)]
+            return [(1, families[0])]
+        return list(models.values())
+
+    def _entrants(self, survey: Survey, every: bool = False) -> list[Scout]:
+        """Return the scouts that may win and, unless they saw the table whole, each model's best."""
+        leader, sample = survey.contenders[0], survey.scouts.sample
+        every = every or not self._seen_whole(survey)
+
+        def in_reach(scout: Scout) -> bool:
+            margin = sample.margin(scout.family.parameters(scout.k, sample.data.columns))
+            return scout.eligible and bool(scout.score + scout.hope + margin + 0.5 > leader.score)
+
+        models = dict.fromkeys((s.k, s.family) for s in survey.contenders if every or in_reach(s))
+        found = [
+            scout
+            for model in models
+            for place, scout in enumerate(survey.best_of(model, _RUNNERS_UP))
+            if not place or in_reach(scout)
+        ]
+        return sorted(found, key=lambda s: (not s.eligible, -s.score)) or [leader]
+
+    def _seen_whole(self, survey: Survey) -> bool:
+        sharp = survey.leader is None or not survey.leader.blurred
+        return sharp and self._starts.data.gaps is None and not survey.scouts.sample.unseen
+
+    def _standings(self, survey: Survey) -> list[Standing]:
+        whole, data = self._seen_whole(survey), self._starts.data
+        best = {(scout.k, scout.family): scout for scout in reversed(survey.contenders)}
+        found = []
+        for k, family in survey.models:
+            if scout := best.get((k, family)):
+                penalty = family.parameters(k, data.columns) * math.log(data.rows)
+                bic, finished = penalty - 2 * scout.log_likelihood, whole and scout.converged
+                icl = bic + 2 * scout.doubt
+                found.append(Standing(k, family, bic, icl, scout.eligible, finished))
+        return found
+
+    def _mixture(self, scout: Scout) -> Mixture:
+        """Return where a scout ended, its components in the order of their first column's means."""
+        weights, means, axes, variances, _ = scout.components
+        order, factors = np.argsort(means[:, 0], kind="stable"), np.sqrt(variances)
+        if scout.family.tilted:
+            factors = np.linalg.inv(axes) * factors[:, None]
+        weights = weights[order]
+        if scout.family.noise:
+            weights = np.append(weights, max(1 - weights.sum(), 1e-6))
+        means = means[order] + self._starts.data.centre
+        return self._starts.shaped(scout.family, weights / weights.sum(), means, factors[order])
+
+    def _watchable(self, winner: Finalist) -> Finalist:
+        """Prefer a run from an ordinary start that ends as well, since it has more to show."""
+        k, family, data = len(winner.mixture.weights), winner.mixture.family, self._starts.data
+        if data.rows > _WATCHED_ROWS:
+            return winner
+        means, sigmas = self._starts.draw(Draw(k, "k-means++", self._scope.seed))
+        start = self._starts.mixture(means[np.argsort(means[:, 0])], sigmas, family, None)
+        plain = self._finals.run(start, winner, first_leap=TEXTBOOK_ITERATIONS)
+        same = abs(plain.bic - winner.bic) < 0.01 and plain.eligible == winner.eligible
+        return (
+            replace(plain, sigmas=sigmas)
+            if same and plain.end.reason == winner.end.reason
+            else winner
+        )
+
+
+def _standing(end: Finalist, doubt: float) -> Standing:
+    k, family = len(end.mixture.weights), end.mixture.family
+    return Standing(k, family, end.bic, end.bic + 2 * doubt, end.eligible, end.finished)

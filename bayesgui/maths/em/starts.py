@@ -1,6 +1,7 @@
 """Where EM begins. Distances are in each column's own scale, so units do not matter."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
@@ -8,9 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgui.arrays import Floats, Ints
+from bayesgui.maths.em.covariances import DiagonalCovariances, FullCovariances
 from bayesgui.maths.em.families import Family
 from bayesgui.maths.em.mixture import Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.run import Run
+from bayesgui.maths.em.steps import Gaussians
 from bayesgui.maths.floor import FRACTION
 
 Method = Literal["k-means++", "k-means", "random"]
@@ -40,8 +44,19 @@ class Starts:
 
     def __init__(self, data: Observations) -> None:
         self.data = data
-        self._distinct = lru_cache(1)(data.distinct)
+        self._distinct = lru_cache(None)(data.distinct)
         self.draw = lru_cache(_KEPT_DRAWS)(partial(_draw, data))
+        self._kept: Run[Mixture] | None = None
+
+    def keep(self, run: Run[Mixture]) -> None:
+        """Keep a search's winning run, so that showing it does not run it again."""
+        self._kept = run
+
+    def run(self, start: Mixture) -> Run[Mixture]:
+        kept = self._kept
+        if kept and _parts(kept.start) == _parts(start):
+            return kept
+        return Run(Gaussians(self.data), start)
 
     def obstacle(self, k: int, family: Family) -> Literal["rows", "entries", "scales"] | None:
         """Say what rules a model out: too few distinct rows, its size, or the columns' scales."""
@@ -50,7 +65,7 @@ class Starts:
             return "rows"
         if family.tilted and k * data.columns**2 > MOST_COVARIANCE_ENTRIES:
             return "entries"
-        unlike = family.spherical and data.spread.max() > WIDEST * data.spread.min()
+        unlike = not family.unitless and data.spread.max() > WIDEST * data.spread.min()
         return "scales" if unlike else None
 
     def drawn_mixture(self, draw: Draw, family: Family, sigma: float | None = None) -> Mixture:
@@ -66,9 +81,36 @@ class Starts:
         data = self.data
         widths = data.spread if sigmas is None else np.array(sigmas)
         widths = widths.clip(data.floor, _WIDEST_START * data.spread)
+        if family.spherical and np.mean(widths**2) < data.floor.max() ** 2:
+            widths = np.full(data.columns, data.floor.max())
         if sigma is not None:
             widths = np.full(data.columns, sigma)
         return even_mixture(family, np.array(means, order="C"), widths)
+
+    def shaped(self, family: Family, weights: Floats, means: Floats, factors: Floats) -> Mixture:
+        """Return the start with these (k, d) means, and all its weights and covariance factors."""
+        if family.spherical:
+            factors = factors.clip(self.data.floor.max())
+        shapes = (FullCovariances if family.tilted else DiagonalCovariances).of(factors)
+        return Mixture(
+            family, weights[: len(means)], means, shapes, float(weights[len(means) :].sum())
+        )
+
+
+def candidate_draws(k: int, seed: int, count: int) -> list[Draw]:
+    """Return starts to try, which take turns at k-means and k-means++."""
+    methods: tuple[Method, ...] = ("k-means", "k-means++")
+    return [Draw(k, methods[index % 2], (seed + index) % 2**32) for index in range(count)]
+
+
+def respelled(mixture: Mixture) -> Mixture:
+    """Return the mixture as its saved factors would give it back, to the last bit."""
+    return replace(mixture, shapes=mixture.shapes.of(mixture.shapes.factors))
+
+
+def _parts(mixture: Mixture) -> tuple[object, ...]:
+    arrays = mixture.all_weights, mixture.means, mixture.shapes.factors, mixture.shapes.inverses
+    return mixture.family, *(part.tobytes() for part in arrays)
 
 
 def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
@@ -84,20 +126,20 @@ def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
     if len(sample.distinct(k)) < k:
         matrix = np.hstack([matrix, data.matrix[:, data.distinct(k)]])
     # Either scale suits some tables better, so the starts differ in which they use.
-    scale = _local_scale(matrix[:-1], data) if rng.random() < 0.5 else data.spread
+    scale = local_scale(matrix[:-1], data) if rng.random() < 0.5 else data.spread
     points = matrix[:-1] / scale[:, None]
-    centres = points[:, _seeds(points, k, rng, spread_out=method != "random")].T
+    centres = points[:, seeds(points, k, rng, spread_out=method != "random")].T
     sigmas = data.spread
     if method != "random":
         if method == "k-means":
-            centres = _lloyd(points, centres)
-        residuals = points - centres.T[:, _nearest(points, centres)]
+            centres = lloyd(points, centres)
+        residuals = points - centres.T[:, nearest(points, centres)]
         within = np.sqrt(np.mean(residuals**2, axis=1)) * scale
         sigmas = np.where(within > data.floor, within, data.spread)
     return centres * scale + data.centre, sigmas
 
 
-def _local_scale(values: Floats, data: Observations) -> Floats:
+def local_scale(values: Floats, data: Observations) -> Floats:
     """Return the (d,) sigmas of Gaussians with the entropies of (d, rows) values, from spacings.
 
     Gaps between groups inflate a column's spread, so that standardising hides the very column that
@@ -110,7 +152,7 @@ def _local_scale(values: Floats, data: Observations) -> Floats:
     return scale
 
 
-def _seeds(points: Floats, k: int, rng: np.random.Generator, spread_out: bool) -> list[int]:
+def seeds(points: Floats, k: int, rng: np.random.Generator, spread_out: bool) -> list[int]:
     """Pick k of (d, rows) points: at random, or by greedy k-means++ (Arthur and Vassilvitskii)."""
     chosen = [int(rng.random() * points.shape[1])]
     distances = _distances(points, chosen[0])
@@ -132,7 +174,7 @@ def _distances(points: Floats, row: int) -> Floats:
     return squares
 
 
-def _nearest(points: Floats, centres: Floats) -> Ints:
+def nearest(points: Floats, centres: Floats) -> Ints:
     return _first_least(np.sum(centres**2, axis=1)[:, None] - 2 * centres @ points)
 
 
@@ -142,9 +184,9 @@ def _first_least(values: Floats) -> Ints:
     return first
 
 
-def _lloyd(points: Floats, centres: Floats) -> Floats:
+def lloyd(points: Floats, centres: Floats) -> Floats:
     for _ in range(_LLOYD_ROUNDS):
-        members = _nearest(points, centres) == np.arange(len(centres))[:, None]
+        members = nearest(points, centres) == np.arange(len(centres))[:, None]
         counts = members.sum(axis=1, keepdims=True)
         updated = np.where(counts > 0, members @ points.T / counts.clip(1), centres)
         if np.array_equal(updated, centres):

@@ -10,12 +10,12 @@ from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.learners.mixture import degeneracies, why_stopped
 from bayesgui.maths.em.expectation import expect
-from bayesgui.maths.em.families import FAMILIES, FamilyName
+from bayesgui.maths.em.families import FAMILIES, PLAIN, Locks
 from bayesgui.maths.em.mixture import Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
-from bayesgui.maths.em.run import Stopping, Trace
-from bayesgui.maths.em.search import candidate_draws, run_to_end
-from bayesgui.maths.em.starts import Starts
+from bayesgui.maths.em.run import Run, Stopping, Trace
+from bayesgui.maths.em.starts import Starts, candidate_draws
+from bayesgui.maths.em.steps import Gaussians
 from bayesgui.notices import Notice
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
 
@@ -24,12 +24,6 @@ _CRAWL = 1e-3  # per row; scikit-learn stops at this gain
 _PROBE_ROWS, _PROBE_STARTS, _PROBE = 2000, 4, Stopping(1e-4, 60)
 _MOST_PROBED_ENTRIES = 5000  # k × columns²
 _CLEARLY_LIKELIER, _CLEARLY_LOWER_BIC = 1.0, 10.0
-_FREER: dict[FamilyName, tuple[FamilyName, ...]] = {
-    "full": (),
-    "tied": ("full", "diag"),
-    "diag": ("full", "tied"),
-    "spherical": ("full", "tied", "diag"),
-}
 
 
 def notices(
@@ -37,9 +31,11 @@ def notices(
 ) -> Iterator[Notice]:
     """Yield what is wrong with the run so far and, once it has stopped, why it did."""
     rows = starts.data.rows
-    yield from degeneracies(run, rows, finished)
-    if finished and run.reason == "converged" and not run.mixture.collapsed(rows).any():
-        yield from _rivals(starts, run.mixture, run.log_likelihood)
+    searched = spec.start == "found" and not moved
+    yield from degeneracies(run, rows, finished, searched)
+    doubted = finished and run.reason == "converged" and not (searched and spec.sweep)
+    if doubted and not run.mixture.collapsed(rows).any():
+        yield from _rivals(starts, run.mixture, run.log_likelihood, searched)
     origin = max((iteration for iteration in moved if iteration <= run.iteration), default=0)
     yield from _plateau(run.log_likelihoods[origin : run.iteration + 1], origin, rows)
     if finished:
@@ -64,14 +60,14 @@ def _plateau(scores: Floats, origin: int, rows: int) -> Iterator[Notice]:
 
 
 @remembered()
-def _rivals(starts: Starts, mixture: Mixture, score: float) -> list[Notice]:
+def _rivals(starts: Starts, mixture: Mixture, score: float, searched: bool) -> list[Notice]:
     k, columns = mixture.means.shape
     if mixture.family.locks.means or k * columns**2 > _MOST_PROBED_ENTRIES:
         return []
     sample = starts.data.sample(_PROBE_ROWS, np.random.default_rng(0))
     return [
         *_other_family(starts.data, sample, mixture, score),
-        *_other_start(starts, sample, mixture, score),
+        *(() if searched else _other_start(starts, sample, mixture, score)),
     ]
 
 
@@ -94,8 +90,11 @@ def _other_family(
     """Try each family that can take a shape which this one cannot, unless something is locked."""
     family, bics = mixture.family, {}
     sigmas = np.sqrt(mixture.weights @ mixture.shapes.sigmas() ** 2)
-    for name in _FREER[family.name] if family == FAMILIES[family.name] else ():
-        if rival := _best_of(data, sample, [even_mixture(FAMILIES[name], mixture.means, sigmas)]):
+    for name in PLAIN if family.locks == Locks() else ():
+        other = replace(FAMILIES[name], noise=family.noise)
+        if family.includes(other):
+            continue
+        if rival := _best_of(data, sample, [even_mixture(other, mixture.means, sigmas)]):
             bics[name] = rival[0].bic(rival[1], data.rows)
     ours, best = mixture.bic(score, data.rows), min(bics, key=lambda n: bics[n], default=None)
     if best and bics[best] <= ours - _CLEARLY_LOWER_BIC:
@@ -109,7 +108,8 @@ def _other_family(
 def _best_of(
     data: Observations, sample: Observations, starts: list[Mixture]
 ) -> tuple[Mixture, float] | None:
-    ends = [run_to_end(sample, start, _PROBE) for start in starts]
+    runs = (Run(Gaussians(sample, bounded=False), start, frugal=True) for start in starts)
+    ends = [run.trace(_PROBE.most_iterations, _PROBE) for run in runs]
     sound = [end for end in ends if not end.mixture.collapsed(sample.rows).any()]
     if not sound:
         return None

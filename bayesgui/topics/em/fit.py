@@ -1,6 +1,9 @@
 """From a spec and a table to a run. Each stage remembers its last answer, so a step costs one."""
 
+import math
+
 import numpy as np
+from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Floats
@@ -11,15 +14,14 @@ from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners import mixture
 from bayesgui.maths.em.families import Family
+from bayesgui.maths.em.finals import Finalist
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Trace
-from bayesgui.maths.em.search import RESTARTS, Search
+from bayesgui.maths.em.search import RESTARTS, Scope, Search
 from bayesgui.maths.em.starts import FURTHEST, WIDEST, Draw, Starts
-from bayesgui.maths.em.steps import Gaussians
-from bayesgui.protocol.topic import END
 from bayesgui.topics.em import stepping
-from bayesgui.topics.em.spec import EmSpec, Means, Placement, as_means, go_to, restarted
+from bayesgui.topics.em.spec import EmSpec, Means, Placement, Shaped, as_means, reset_run
 
 
 def needs(spec: EmSpec) -> Needs:
@@ -47,7 +49,10 @@ def placement(spec: EmSpec, dataset: Dataset) -> Placement:
         and (given.sigmas is None or len(given.sigmas) == columns)
     ):
         return given
-    draw = Draw(spec.k, "random" if spec.start == "hand" else spec.start, spec.seed)
+    method = (
+        "random" if spec.start == "hand" else "k-means++" if spec.start == "found" else spec.start
+    )
+    draw = Draw(spec.k, method, spec.seed)
     means, sigmas = starts_for(dataset).draw(draw)
     return Placement(dataset.keys, as_means(means), tuple(sigmas.tolist()))
 
@@ -71,27 +76,47 @@ def trace(spec: EmSpec, dataset: Dataset) -> Trace[Mixture]:
 
 @remembered()
 def _run(starts: Starts, start: Placement, family: Family, sigma: float | None) -> Run[Mixture]:
-    means = within_reach(start.means, starts.data)
-    return Run(Gaussians(starts.data), starts.mixture(means, start.sigmas, family, sigma))
+    means, shaped = within_reach(start.means, starts.data), start.shaped
+    begun = starts.mixture(means, start.sigmas, family, sigma)
+    if shaped and (shaped.covariance, len(shaped.weights)) == (family.name, len(begun.all_weights)):
+        factors = begun.shapes.factors if sigma else _factors(shaped, begun, starts.data)
+        begun = starts.shaped(family, np.array(shaped.weights), means, factors)
+    return starts.run(begun)
 
 
-def search(spec: EmSpec, dataset: Dataset, restarts: int) -> Search:
-    return Search(starts_for(dataset), spec.stopping, restarts, spec.seed)
+def _factors(shaped: Shaped, like: Mixture, data: Observations) -> Floats:
+    """Return the start's covariance factors, unless the table has changed too much for them."""
+    usual, factors = like.shapes.factors, np.array(shaped.factors)
+    if factors.size != usual.size or not math.isclose(sum(shaped.weights), 1):
+        raise InputError("The saved start is not a mixture. Choose a new start.")
+    factors = factors.reshape(usual.shape)
+    scaled = factors / (data.floor[:, None] if like.family.tilted else data.floor)
+    widths = np.linalg.svd(scaled, compute_uv=False) if like.family.tilted else scaled
+    return factors if widths.min() > 0.5 and widths.max() < WIDEST else usual
 
 
 def best_fit(spec: EmSpec, table: Table, restarts: int = RESTARTS) -> EmSpec:
-    """Return the spec with the best of several starts, at the end of its run."""
+    """Return the spec with the best start that a search finds, at the end of its run."""
     dataset = dataset_for(spec, table)
-    _check(spec, starts_for(dataset))
-
-    def drawn(draw: Draw, step: int) -> EmSpec:
-        return go_to(restarted(spec, start=draw.method, seed=draw.seed), step)
-
-    # The winner is finished as a remembered run, so that showing it does not run it again.
-    best = search(spec, dataset, restarts).best_run(
-        spec.k, spec.family, spec.known_sigma, lambda draw, _: trace(drawn(draw, END), dataset)
+    starts = starts_for(dataset)
+    _check(spec, starts)
+    scope = Scope(
+        (spec.family,), spec.k, None, spec.stopping, restarts, spec.seed, spec.known_sigma
     )
-    return drawn(best.draw, 2 * best.end.iteration + 1)
+    return loaded(spec, dataset, Search(starts, scope).best()[0])
+
+
+def loaded(spec: EmSpec, dataset: Dataset, fit: Finalist) -> EmSpec:
+    """Return the spec that replays a search's run, at its end."""
+    start, shaped, sigmas = fit.end.start, None, fit.sigmas
+    if sigmas is None:
+        sigmas = np.sqrt(start.weights @ start.shapes.sigmas() ** 2)
+        factors = tuple(start.shapes.factors.ravel().tolist())
+        shaped = Shaped(start.family.name, tuple(start.all_weights.tolist()), factors)
+    placed = Placement(dataset.keys, as_means(start.means), tuple(sigmas.tolist()), shaped)
+    spec = reset_run(spec, k=len(start.means), covariance=start.family.name, placement=placed)
+    step, leaps = 2 * fit.end.iteration + 1, fit.leaps if fit.end.iteration > fit.leaps[0] else ()
+    return replace(spec, start="found", step=step, reached=step, leaps=leaps)
 
 
 def within_reach(means: Means, data: Observations) -> Floats:

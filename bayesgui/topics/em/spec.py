@@ -10,9 +10,10 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bayesgui.arrays import Floats
-from bayesgui.learners.mixture import MOST_COMPONENTS, MOST_ITERATIONS
+from bayesgui.learners.mixture import MOST_ITERATIONS
 from bayesgui.maths.em.families import FAMILIES, Family, FamilyName, Locks
-from bayesgui.maths.em.run import Stopping
+from bayesgui.maths.em.run import TEXTBOOK_ITERATIONS, Stopping
+from bayesgui.maths.em.search import MOST_COMPONENTS
 from bayesgui.maths.em.starts import Method
 from bayesgui.protocol.topic import END, Index, Seed, Spec
 
@@ -25,7 +26,6 @@ _PLAIN_TITLES: dict[FamilyName, str] = {
     "spherical": "Spherical",
 }
 COVARIANCES = {name: _PLAIN_TITLES.get(name, name) for name in FAMILIES}
-_TEXTBOOK_ITERATIONS = 50  # a run to the end leaps only once it has proved slow
 
 ModeKey = Literal["gaussians", "coins"]
 Start = Method | Literal["hand", "found"]
@@ -163,7 +163,7 @@ def go_to(spec: EmSpec, step: int) -> EmSpec:
     leaping = any(first >= origin for first in spec.leaps)
     if step == END:
         if not leaping and (seen := max(spec.reached, spec.step)) < END:
-            first = min(max(seen // 2, origin + _TEXTBOOK_ITERATIONS), END)
+            first = min(max(seen // 2, origin + TEXTBOOK_ITERATIONS), END)
             spec = replace(spec, leaps=(*spec.leaps, first))
         return replace(spec, step=END)
     if leaping and step == spec.step + 1 == 2 * (spec.leaps[-1] + 2):  # in place of its first leap

@@ -1,106 +1,114 @@
-"""How many components: the best fit for each k and family, compared by BIC."""
+"""How many groups, of what shape: a search of every k and family, compared by BIC."""
 
-import math
-import time
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.maths.em.families import FAMILIES, FamilyName
-from bayesgui.maths.em.search import RESTARTS, BestRun, Model, models_up_to, preference
+from bayesgui.learners import mixture
+from bayesgui.maths.em.families import FamilyName
+from bayesgui.maths.em.search import RESTARTS, Search, Standing
 from bayesgui.topics.em import fit
-from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, go_to, restarted, unlocked
+from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, unlocked
 
-_BATCH_SECONDS = 0.2
 _SPAN_MEDIANS = 5
 
 
 @dataclass(frozen=True)
 class Comparison:
     scored: tuple[Candidate, ...]
-    pending: int
+    finished: bool  # the search is over
 
     @property
     def best(self) -> Candidate | None:
-        """Return the sound fit of lowest BIC; of equals, the first."""
-        return min(self.scored, key=lambda c: preference(c.collapsed, c.bic or 0), default=None)
+        """Return the fit of lowest BIC that can win; of equals, the first."""
+        return min(self.scored, key=lambda c: (c.collapsed, round(c.bic, 4)), default=None)
 
     @property
     def span(self) -> tuple[float, float]:
         """Return the range of BIC worth seeing: the sound fits, short of any far worse."""
-        bics = sorted(c.bic for c in self.scored if c.bic is not None and not c.collapsed)
+        bics = sorted(c.bic for c in self.scored if not c.collapsed)
         reach = bics[0] + _SPAN_MEDIANS * (bics[len(bics) // 2] - bics[0])
         return bics[0], max(bic for bic in bics if bic <= reach)
 
 
 def comparison(spec: EmSpec, dataset: Dataset) -> Comparison:
     found = _current(spec, dataset)
-    scored = tuple(c for c in found.candidates if c.bic is not None)
-    return Comparison(scored, len(_pending(spec, found, tuple(FAMILIES))))
+    return Comparison(found.candidates, found.rounds is None)
 
 
-def advance(
-    spec: EmSpec,
-    table: Table,
-    families: Sequence[FamilyName] = tuple(FAMILIES),
-    restarts: int = RESTARTS,
-    seconds: float = _BATCH_SECONDS,
-) -> EmSpec:
-    """Score the next few models: one, and more until `seconds` have passed.
-
-    Once all are scored, the winner is loaded.
-    """
-    dataset, deadline = fit.dataset_for(spec, table), time.monotonic() + seconds
+def advance(spec: EmSpec, table: Table) -> EmSpec:
+    """Take the search a round further. The last loads the winner; any more change nothing."""
+    dataset = fit.dataset_for(spec, table)
     found = _current(spec, dataset)
-    pending = _pending(spec, found, families)
-    sound = [c.bic for c in found.candidates if c.bic is not None and not c.collapsed]
-    done, lowest = spec.most_k * len(families) - len(pending), min(sound, default=math.inf)
-    runs = fit.search(spec, dataset, restarts).compare(pending, done, lowest)
-    for model, run in zip(pending, runs, strict=True):
-        found = replace(found, candidates=(*found.candidates, _stored(model, run)))
-        if time.monotonic() > deadline:
-            break
-    spec = replace(spec, sweep=found)
-    best = comparison(spec, dataset).best
-    return loaded(spec, best) if best and not _pending(spec, found, families) else spec
+    standings = None
+    if found.rounds is not None:
+        standings = _search(dataset, _options(spec, found)).after(found.rounds + 1)
+    if found.rounds is None or standings is None:
+        return choose(spec, table)
+    candidates = tuple(map(_stored, standings))
+    return replace(spec, sweep=replace(found, rounds=found.rounds + 1, candidates=candidates))
 
 
 def choose(
-    spec: EmSpec,
-    table: Table,
-    families: Sequence[FamilyName] = tuple(FAMILIES),
-    restarts: int = RESTARTS,
+    spec: EmSpec, table: Table, covariance: FamilyName | None = None, restarts: int = RESTARTS
 ) -> EmSpec:
-    """Run the whole sweep at once, and load its winner."""
-    spec = advance(spec, table, families, restarts, math.inf)
-    if comparison(spec, fit.dataset_for(spec, table)).best:
-        return spec
-    return loaded(spec, Candidate(1, families[0]))  # solving the simplest model says why
+    """Run the whole search, of one family or of all, and load its winner."""
+    dataset = fit.dataset_for(spec, table)
+    found = _current(spec, dataset)
+    winner, standings = _search(dataset, _options(spec, found, covariance, restarts)).best()
+    candidates = _judged(map(_stored, standings), winner.bic)
+    spec = replace(unlocked(spec), sweep=replace(found, rounds=None, candidates=candidates))
+    return fit.loaded(spec, dataset, winner)
 
 
-def loaded(spec: EmSpec, chosen: Candidate) -> EmSpec:
-    """Return the spec of that fit, as far as the sweep ran it."""
-    model = replace(unlocked(spec), k=chosen.k, covariance=chosen.covariance)
-    return go_to(restarted(model, start=chosen.start, seed=chosen.seed), chosen.step)
+def load(spec: EmSpec, table: Table, k: int, covariance: FamilyName) -> EmSpec:
+    """Finish one model of the search and load it. Its scores become those of that fit."""
+    dataset = fit.dataset_for(spec, table)
+    found = _current(spec, dataset)
+    family = replace(unlocked(spec), covariance=covariance).family
+    finalist, standing = _search(dataset, _options(spec, found)).finish((k, family))
+    candidates = tuple(
+        replace(_stored(standing), collapsed=c.collapsed or not standing.eligible)
+        if (c.k, c.covariance) == (k, covariance)
+        else c
+        for c in found.candidates
+    )
+    spec = replace(unlocked(spec), sweep=replace(found, candidates=candidates))
+    return fit.loaded(spec, dataset, finalist)
+
+
+@remembered()
+def _search(dataset: Dataset, options: mixture.Options) -> Search:
+    return mixture.search(fit.starts_for(dataset), options.scope)
+
+
+def _options(
+    spec: EmSpec, found: Sweep, covariance: FamilyName | None = None, restarts: int = RESTARTS
+) -> mixture.Options:
+    stopping = spec.tolerance, spec.most_iterations
+    return mixture.Options(
+        None, covariance, spec.noise, spec.most_k, restarts, found.seed, *stopping
+    )
 
 
 def _current(spec: EmSpec, dataset: Dataset) -> Sweep:
-    fresh = Sweep(
-        dataset.keys, spec.incomplete, spec.noise, spec.tolerance, spec.most_iterations, spec.most_k
+    """Return the spec's search if it still holds, whatever seed is now set; or else a new one."""
+    rule = spec.incomplete, spec.noise, spec.tolerance, spec.most_iterations, spec.most_k
+    fresh, kept = Sweep(dataset.keys, *rule, spec.seed), spec.sweep
+    return (
+        kept if kept and replace(kept, seed=spec.seed, rounds=0, candidates=()) == fresh else fresh
     )
-    return spec.sweep if spec.sweep and replace(spec.sweep, candidates=()) == fresh else fresh
 
 
-def _pending(spec: EmSpec, found: Sweep, families: Sequence[FamilyName]) -> list[Model]:
-    done = {(candidate.k, candidate.covariance) for candidate in found.candidates}
-    return [model for model in models_up_to(spec.most_k or 9, families) if model not in done]
+def _stored(standing: Standing) -> Candidate:
+    k, family, bic, icl, eligible, finished = standing
+    return Candidate(k, family.name, bic, icl, not eligible, finished)
 
 
-def _stored(model: Model, run: BestRun | None) -> Candidate:
-    if run is None:
-        return Candidate(*model)
-    step, finished = 2 * run.end.iteration + 1, run.end.reason is not None
-    return Candidate(*model, run.bic, run.collapsed, run.draw.method, run.draw.seed, step, finished)
+def _judged(candidates: Iterable[Candidate], lowest: float) -> tuple[Candidate, ...]:
+    """Mark the fits whose density beats the winner's `lowest` BIC: spikes have flattered them."""
+    return tuple(replace(c, collapsed=c.collapsed or c.bic < lowest) for c in candidates)

@@ -1,0 +1,137 @@
+"""Ways to share a sample's rows among k components, from which a search starts its runs."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from bayesgui.arrays import Floats, Ints
+from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.starts import local_scale, nearest, seeds
+
+_TREE_ROWS = 500
+
+
+class Partitions:
+    """Groupings of complete, distinct rows: by Ward's trees, and then around k-means++ seeds.
+
+    Distances are taken in several ways, none of which depends on units. Whitening finds groups
+    that lie side by side along a slant.
+    """
+
+    def __init__(self, sample: Observations, seed: int) -> None:
+        self._sample, self._seed = sample, seed
+        self._trees: dict[int, tuple[Ints, Ints]] = {}
+
+    def of(self, k: int) -> Iterator[Floats]:
+        """Yield (k, rows) responsibilities without end."""
+        views = self._views
+        for index in count():
+            points = views[index % len(views)]
+            if index < len(views):
+                labels = self._cut(index, k)
+            else:
+                rng = np.random.default_rng([self._seed, k, index])
+                labels = nearest(points, points[:, seeds(points, k, rng, spread_out=True)].T)
+            yield (labels == np.arange(k)[:, None]).astype(np.float32)
+
+    @cached_property
+    def _views(self) -> list[Floats]:
+        sample = self._sample
+        values = sample.matrix[:-1]
+        standard = values / sample.spread[:, None]
+        if sample.columns == 1:
+            return [standard]
+        standard = standard - standard.mean(axis=1, keepdims=True)
+        _, lengths, whitened = np.linalg.svd(standard, full_matrices=False)
+        kept = lengths > 1e-6 * lengths[0]
+        lengths, whitened = lengths[kept, None] / np.sqrt(sample.rows), whitened[kept]
+        whitened *= np.sqrt(sample.rows)
+        local = values / local_scale(values, sample)[:, None]
+        return [local, whitened * np.sqrt(lengths), whitened]
+
+    def _cut(self, view: int, k: int) -> Ints:
+        points = self._views[view]
+        if view not in self._trees:
+            self._trees[view] = _grown(points, np.random.default_rng(self._seed))
+        leaves, merges = self._trees[view]
+        groups = np.arange(len(merges) + 1)
+        done = merges[: max(len(groups) - k, 0)]
+        groups[done[:, 1]] = done[:, 0]
+        while not np.array_equal(groups, groups[groups]):
+            groups = groups[groups]
+        labels: Ints = np.unique(groups, return_inverse=True)[1][leaves]
+        return labels
+
+
+def splits(points: Floats, weights: Floats, responsibilities: Floats) -> list[Floats]:
+    """Return the (k + 1, rows) responsibilities after cutting each component across its length."""
+    held = responsibilities * weights
+    means = held @ points.T / held.sum(axis=1, keepdims=True).clip(1e-300)
+    found = []
+    for index, (own, mean) in enumerate(zip(held, means, strict=True)):
+        offsets = points - mean[:, None]
+        along = offsets[:, np.argmax(own * np.einsum("dn,dn->n", offsets, offsets))]
+        for _ in range(8):
+            along = offsets @ (own * (along @ offsets))
+            along /= max(np.abs(along).max(), 1e-300)
+        half = responsibilities[index] * (along @ offsets > 0)
+        cut = np.vstack([responsibilities, half])
+        cut[index] -= half
+        found.append(cut)
+    return found
+
+
+def merges(weights: Floats, responsibilities: Floats, most: int) -> list[Floats]:
+    """Return the (k - 1, rows) responsibilities after joining the pairs that overlap most."""
+    overlaps = (responsibilities * weights) @ responsibilities.T
+    sizes = np.sqrt(np.diag(overlaps).clip(1e-30))
+    ones, others = np.triu_indices(len(sizes), 1)
+    found = []
+    for pair in np.argsort(-(overlaps / np.outer(sizes, sizes))[ones, others])[:most]:
+        joined = np.delete(responsibilities, others[pair], axis=0)
+        joined[ones[pair]] += responsibilities[others[pair]]
+        found.append(joined)
+    return found
+
+
+def _grown(points: Floats, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Return each of (d, rows) points' leaf in a Ward tree, and the tree's merges."""
+    rows = points.shape[1]
+    if rows <= _TREE_ROWS:
+        return np.arange(rows), _ward(points.T, np.ones(rows), rng)
+    leaves = nearest(points, points[:, rng.choice(rows, _TREE_ROWS, replace=False)].T)
+    leaves = np.unique(leaves, return_inverse=True)[1]
+    sizes = np.bincount(leaves).astype(float)
+    centres = np.column_stack([np.bincount(leaves, values) / sizes for values in points])
+    return leaves, _ward(centres, sizes, rng)
+
+
+def _ward(centres: Floats, sizes: Floats, rng: np.random.Generator) -> Ints:
+    """Return the (rows - 1, 2) pairs that Ward's method merges, the cheapest first.
+
+    A group is named by its first row. All mutual nearest neighbours merge at once, which gives the
+    same tree. Importing scipy's would take longer than a whole search.
+    """
+    centres = centres + rng.normal(0, 1e-5, centres.shape)  # ties would merge one pair at a time
+    names, heights = np.arange(len(sizes)), np.zeros(len(sizes))
+    pairs, costs = [np.empty((0, 2), np.intp)], [np.empty(0)]
+    while len(names) > 1:
+        squares = np.einsum("nd,nd->n", centres, centres)
+        cost = centres @ centres.T
+        cost *= -2
+        cost += squares[:, None] + squares
+        cost /= np.add.outer(1 / sizes, 1 / sizes)
+        np.fill_diagonal(cost, np.inf)
+        closest, places = cost.argmin(axis=1), np.arange(len(names))
+        one = np.flatnonzero((closest[closest] == places) & (places < closest))
+        other = closest[one]
+        heights[one] = np.max([cost[one, other], heights[one], heights[other]], axis=0)
+        pairs.append(np.column_stack([names[one], names[other]]))
+        costs.append(heights[one])
+        sizes[one] += sizes[other]
+        centres[one] += (centres[other] - centres[one]) * (sizes[other] / sizes[one])[:, None]
+        left = np.delete(places, other)
+        names, heights, sizes, centres = names[left], heights[left], sizes[left], centres[left]
+    return np.concatenate(pairs)[np.argsort(np.concatenate(costs), kind="stable")]
