@@ -7,10 +7,10 @@ The running one gets a moment to finish, so that a drag over slow data still pai
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, TypeVar
 
+from msgspec import Struct, field
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from bayesgui import progress
@@ -27,8 +27,7 @@ STOPPED = "Stopped before it finished."
 Kind = Literal["view", "solve", "edit", "import", "save", "export"]
 
 
-@dataclass(eq=False)
-class _Job:
+class _Job(Struct, eq=False):
     lane: Hashable
     kind: Kind
     work: Callable[[], Any]

@@ -78,8 +78,7 @@ class Listing:
         return ["" if value != value else write(value) for value in values.tolist()]
 
 
-@dataclass(frozen=True, eq=False)
-class Report:
+class Report(Struct, frozen=True, eq=False):
     question: str  # as the main plot's title asks it
     givens: Sequence[Fact]  # all that the problem states besides its rows
     answers: Sequence[Fact]

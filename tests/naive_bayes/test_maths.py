@@ -107,6 +107,15 @@ def test_leaving_out_an_outlier_keeps_the_rest_exact():
     close(held.probabilities[:, 3], obvious(table, np.delete(np.arange(30), 3), 3, USUAL))
 
 
+@pytest.mark.usefixtures("_blocked")
+@each_setting
+def test_the_quick_choices_are_those_of_the_probabilities(spec):
+    tied = Table("tied", (categories("a", [*"xxyyz"]), coded("y", [0, 1, 0, 1, 0], "pq", "label")))
+    for table in (mixed(1), mixed(3, 9, 5), edits.with_enabled(tied, np.array([4]), False)):
+        fit = fit_of(spec, table)
+        assert fit.chosen.tolist() == fit.predictions.chosen.tolist()
+
+
 def test_folds_are_stratified_and_seeded_and_scores_match_scikit_learn():
     table, spec = (
         mixed(4, 203),

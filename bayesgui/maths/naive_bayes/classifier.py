@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.blocks import map_shares, scratch
+from bayesgui.maths.decisions import likeliest
 from bayesgui.maths.naive_bayes import categorical, gaussian, text
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.features import Feature, Rows, Smoothing, Split
@@ -17,6 +18,7 @@ from bayesgui.maths.naive_bayes.text import WordCounts
 Factor = Gaussians | CategoryCounts | WordCounts
 
 _NEAR = 50  # standard deviations; a square expanded further out than this would lose digits
+_CLOSE = 1e-6  # log scores further apart than this cannot tie as probabilities
 
 
 @dataclass(frozen=True)
@@ -135,3 +137,22 @@ def posteriors(model: Classifier, features: Sequence[Feature]) -> Floats:
 
     map_shares(share, found.shape[1], model.width(features))
     return found
+
+
+def choices(model: Classifier, features: Sequence[Feature]) -> Ints:
+    """Return `likeliest` of the posteriors, which only the close calls need worked out."""
+    chosen = np.empty(len(features[0].values), np.int16)
+
+    def share(blocks: Iterable[slice]) -> None:
+        for rows in blocks:
+            scores = model.scores(features, rows, rows.stop - rows.start)
+            best = scores.max(axis=0)
+            leaders, found = scores >= best - _CLOSE, chosen[rows]
+            found[:] = 0
+            for label in range(1, len(scores)):
+                found += leaders[label] * np.int16(label)
+            close = np.flatnonzero((leaders.sum(axis=0, dtype=np.int16) != 1) | np.isinf(best))
+            found[close] = likeliest(softmax(scores[:, close]))
+
+    map_shares(share, len(chosen), model.width(features))
+    return chosen

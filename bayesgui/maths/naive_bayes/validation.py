@@ -23,7 +23,7 @@ class HeldOut:
     losses: Floats  # minus the log of the true class's probability, even where that underflows
 
 
-def stratified(split: Split, count: int, rng: np.random.Generator) -> Split:
+def stratified(split: Split, count: int, rng: "np.random.Generator") -> Split:
     """Shuffle each class and deal the rows out, so that the folds are alike in size and mix."""
     order = np.argsort(split.groups, kind="stable")
     dealt = (np.arange(len(order), dtype=np.int32) % count).astype(np.uint8)
@@ -34,7 +34,7 @@ def stratified(split: Split, count: int, rng: np.random.Generator) -> Split:
     return Split(split.labels, split.classes, folds, count)
 
 
-def grouped(split: Split, rows: Rows, ids: Ints, count: int, rng: np.random.Generator) -> Split:
+def grouped(split: Split, rows: Rows, ids: Ints, count: int, rng: "np.random.Generator") -> Split:
     """Deal out whole groups of the labelled `rows`, whose (n,) `ids` run from 0 without a gap.
 
     Groups go by the class of their first row and then by size, so that folds are roughly alike.

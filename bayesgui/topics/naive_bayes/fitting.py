@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
+from bayesgui.arrays import Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
@@ -17,7 +18,7 @@ from bayesgui.learners.model import Probabilities
 from bayesgui.learners.naive_bayes import Encoded, NaiveBayesModel, Options
 from bayesgui.maths.naive_bayes.bags import Bags, bag
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
-from bayesgui.maths.naive_bayes.classifier import posteriors
+from bayesgui.maths.naive_bayes.classifier import choices, posteriors
 from bayesgui.notices import Notice
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
@@ -39,6 +40,11 @@ class Fit:
         """Every row of the table is predicted, whether it was learnt from or not."""
         model = self.model
         return Probabilities(model.classes, posteriors(model.classifier, self.encoded.whole))
+
+    @cached_property
+    def chosen(self) -> Ints:
+        """The predictions' classes alone, which are quicker to find."""
+        return choices(self.model.classifier, self.encoded.whole)
 
     @cached_property
     def correct(self) -> int:

@@ -15,7 +15,7 @@ from bayesgui.datasets.omissions import names, which_rows
 from bayesgui.errors import InputError
 from bayesgui.maths.decisions import likeliest
 from bayesgui.maths.naive_bayes import plane
-from bayesgui.maths.naive_bayes.classifier import Classifier, posteriors, softmax
+from bayesgui.maths.naive_bayes.classifier import Classifier, choices, softmax
 from bayesgui.maths.naive_bayes.text import WordCounts
 from bayesgui.notices import Notice
 from bayesgui.protocol import palette
@@ -119,7 +119,8 @@ def map_regions(spec: NaiveSpec, table: Table) -> RegionsResult:
         scores.append(("Full covariances", _full_correct(fit, places, scatter)))
     caption, basis = "", names([dataset.inputs[place] for place in places])
     if others:
-        whole = fit.predictions.chosen[scatter.rows] == scatter.labels
+        chosen = fit.predictions.chosen if held else fit.chosen  # hovering then wants them all
+        whole = chosen.take(scatter.rows) == scatter.labels
         scores.append((f"Naive, all {len(dataset.inputs):,} columns", int(np.count_nonzero(whole))))
         caption = f"{words.counted(len(others), 'other column')} left out"
         if held:
@@ -183,25 +184,26 @@ def _regions(
 @remembered()
 def _scatter(dataset: Dataset, across: RegionAxis, up: RegionAxis) -> Scatter:
     columns = [side.column for side in (across, up) if side.column]
-    drawn = ~np.any([column.missing[dataset.rows] for column in columns], axis=0)
+    drawn: Bools | slice = slice(None)  # which copies nothing
+    if any(column.missing.any() for column in columns):
+        drawn = ~np.any([column.missing[dataset.rows] for column in columns], axis=0)
     rows, notices = dataset.rows[drawn], []
-    if hidden := len(drawn) - len(rows):
+    if hidden := len(dataset.rows) - len(rows):
         lacking = np.zeros(dataset.table.rows, bool)
-        lacking[dataset.rows[~drawn]] = True
+        lacking[dataset.rows] = True
+        lacking[rows] = False
         text = f"{words.counted(hidden, 'row')} learnt from but not drawn, for lack of a value"
         notices.append(Notice(f"{text}: {which_rows(lacking)}.", "data"))
     if not len(rows):
         raise InputError(f"No labelled row has a value for {names(columns)}; change an axis.")
-    x, y = across.positions(rows, _STRIDES[0]), up.positions(rows, _STRIDES[1])
+    x, y = across.positions(dataset, drawn, _STRIDES[0]), up.positions(dataset, drawn, _STRIDES[1])
     extents = tuple(
         (float(at.min()), float(at.max())) if side.gaussians else (-0.5, len(side.levels) - 0.5)
         for side, at in ((across, x), (up, y))
     )
     labels = dataset.labels[drawn]
-    codes = dataset.codes[labels]
-    return Scatter(
-        rows, x, y, labels, palette.packed(dataset.codes)[labels], codes, extents, notices
-    )
+    colours, shapes = palette.packed(dataset.codes).take(labels), dataset.codes.take(labels)
+    return Scatter(rows, x, y, labels, colours, shapes, extents, notices)
 
 
 @remembered()
@@ -217,8 +219,7 @@ def _full_covariances(
 @remembered()
 def _plotted_choices(fit: Fit, places: tuple[int, ...], scatter: Scatter) -> Ints:
     model = Classifier(fit.model.classifier.log_priors, tuple(fit.model.factors[i] for i in places))
-    chosen: Ints = likeliest(posteriors(model, [fit.encoded.whole[i] for i in places]))
-    return chosen[scatter.rows]
+    return choices(model, [fit.encoded.whole[i] for i in places]).take(scatter.rows)
 
 
 @remembered()

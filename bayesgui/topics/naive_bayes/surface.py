@@ -87,9 +87,8 @@ class RegionAxis:
         """Return (n,) places and (classes, n) densities, at most 1. Categories make bars."""
         if self.gaussians:
             at, sigmas = self.grid(span, count), self.gaussians.sigmas
-            highest = max(
-                sigmas.min(), np.median(sigmas) / 4
-            )  # one spike must not flatten the rest
+            middle = np.sort(sigmas)[[(len(sigmas) - 1) // 2, len(sigmas) // 2]].mean()
+            highest = max(sigmas.min(), middle / 4)  # one spike must not flatten the rest
             return at, np.minimum(np.exp(self.logs(at)) * highest * math.sqrt(math.tau), 1)
         cells = np.arange(min(len(self.levels), count // self.classes + 1), dtype=float)
         edges = cells[:, None] + np.linspace(-0.3, 0.3, self.classes + 1)

@@ -69,7 +69,7 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(3)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(24)
-        self.setItemDelegate(QStyledItemDelegate(self))
+        self._delegate = QStyledItemDelegate(self)
         self._options: list[tuple[Any, str]] = []
         self.activated.connect(lambda index: self.chosen.emit(self._options[index][0]))
 
@@ -89,6 +89,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(list(options).index(value) if value in options else -1)
 
     def showPopup(self) -> None:
+        self.setItemDelegate(self._delegate)  # not sooner, since this builds the list
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 28, 480))
         super().showPopup()
 

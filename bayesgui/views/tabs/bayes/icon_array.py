@@ -242,7 +242,7 @@ def _tile(pitch: int, disc: bool, colour: int, density: float) -> QPixmap:
     tile.setDevicePixelRatio(side / (count * pitch))
     with QPainter(tile) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        cell, fill = _cell(pitch, disc), QColor.fromRgba(colour)
         for row, column in (divmod(index, count) for index in range(count**2)):
-            cell = _cell(pitch, disc).translated(column * pitch, row * pitch)
-            painter.fillPath(cell, QColor.fromRgba(colour))
+            painter.fillPath(cell.translated(column * pitch, row * pitch), fill)
     return tile

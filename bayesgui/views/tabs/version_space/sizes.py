@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayesgui import words
+from bayesgui.arrays import sorted_set
 from bayesgui.learners.concept import count
 from bayesgui.models.page import AnyPageModel
 from bayesgui.topics.version_space.results import SIZE, EliminationResult
@@ -34,7 +35,9 @@ class SizeCard(Card):
         sizes, timeline, now = result.sizes, result.timeline, result.step
         # The axis doubles as the steps go by, so that a long table's first steps can be seen.
         self._last = last = min(timeline.last, _FIRST_REACH << (now // _FIRST_REACH).bit_length())
-        steps = np.union1d(np.linspace(0, last, min(last + 1, _MOST_VERTICES)).round(), [now])
+        steps = sorted_set(
+            np.append(np.linspace(0, last, min(last + 1, _MOST_VERTICES)).round(), now)
+        )
         found = [sizes.at(step) for step in steps.astype(int).tolist()]
         heights = np.log10(np.maximum(np.array(found, float), 10**_EMPTY))
         seen, ahead = steps <= now, steps >= now
