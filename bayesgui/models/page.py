@@ -43,6 +43,10 @@ class PageModel(Generic[S, R]):
     def change(self, text: str, merge: bool = False, **fields: Any) -> None:
         self.edit(text, lambda spec: replace(spec, **fields), merge)
 
+    def run(self, text: str, task: Callable[[S, Table], S]) -> None:
+        if self._admits(text, False):
+            self.live.run(text, task)
+
     def go_to(self, step: int) -> None:
         self.edit("Step", lambda spec: self.live.topic.go_to(spec, step), True)
 

@@ -149,6 +149,8 @@ def solve(spec: EmSpec, _: Table) -> CoinsResult:
         working = stepping.bound_working(run, step)
     elif responsibilities is not None and step % 2:
         working = _e_step(tosses, run.mixture, picked, responsibilities[0, picked])
+    elif run.iteration in run.leapt:
+        working = stepping.leap_working(run)
     elif totals is not None and run.iteration not in moved:
         working = _m_step(run.mixture, totals)
     else:

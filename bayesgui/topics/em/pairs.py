@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
+from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
@@ -23,7 +24,8 @@ _ANGLES = np.linspace(0, 2 * np.pi, 49)
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    names: tuple[str, ...]
+    columns: tuple[Column, ...]
+    spans: Floats  # (columns, 2) values at the two edges of a cell
     # The keys across and up in each cell, by its lower left corner.
     cells: dict[tuple[int, int], tuple[str, str]]
     rows: int  # drawn in each cell
@@ -69,7 +71,8 @@ def grid(
         np.hstack(clouds),
     )
     return Pairs(
-        tuple(dataset.inputs[index].name for index in chosen),
+        tuple(dataset.inputs[index] for index in chosen),
+        (data.centre[chosen] + low)[:, None] + unit[:, None] * np.array([-_INSET, 1 - _INSET]),
         cells,
         data.rows,
         x,

@@ -10,14 +10,16 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
+from bayesgui.data.table import Column, numbers
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
-from bayesgui.maths.em.rows import Rows, expected, visit_rows
+from bayesgui.maths.em.rows import Rows, assignments, expected, visit_rows
 from bayesgui.maths.em.surface import tallied
 from bayesgui.maths.projection import Projection, onto_columns, principal
 from bayesgui.protocol import palette
 from bayesgui.protocol.axes import plotted
+from bayesgui.topics.em import components
 from bayesgui.topics.em.spec import Show
 
 _MOST_SHAPED = 5000  # beyond this, points are too small to have shapes
@@ -28,9 +30,13 @@ _RED = 8  # in the palette
 @dataclass(frozen=True, eq=False)
 class Axes:
     projection: Projection
-    names: tuple[str, ...]
+    columns: tuple[Column, ...]  # a principal component is a column with a name and no cells
     keys: tuple[str, ...]  # the columns shown; none for principal components
     points: tuple[Floats, ...]  # one array per axis, with a missing cell at its column's mean
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
 
     @cached_property
     def extents(self) -> list[tuple[float, float]]:
@@ -71,8 +77,8 @@ class Colouring:
     """The rows as an E step left them."""
 
     colours: Colours
-    labels: Ints | None  # each row's likeliest component, for few rows
-    stacks: Floats | None  # (k, bins) densities, on a single axis
+    labels: Ints | None  # the code of each row's likeliest component, for few rows
+    stacks: Floats | None  # (components, bins) densities, on a single axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +93,7 @@ class Places:
 @dataclass(frozen=True, eq=False)
 class Curves:
     x: Floats
-    parts: Floats  # (k, len(x)) weighted densities
+    parts: Floats  # (components, len(x)) weighted densities
     total: Floats
 
 
@@ -98,12 +104,13 @@ def axes_for(
     keys = dataset.keys
     if use_principal and len(keys) > 2:
         projection, explained = principal(data.matrix[:-1], data.centre, data.spread)
-        names = tuple(f"PC {i + 1} ({words.percent(part)})" for i, part in enumerate(explained))
-        return Axes(projection, names, (), tuple(projection.basis @ data.matrix[:-1]))
+        names = (f"PC {i + 1} ({words.percent(part)})" for i, part in enumerate(explained))
+        columns = tuple(numbers(name, ()) for name in names)
+        return Axes(projection, columns, (), tuple(projection.basis @ data.matrix[:-1]))
     chosen = [keys.index(key) for key in plotted(keys, across, up)]
     return Axes(
         onto_columns(len(keys), chosen),
-        tuple(dataset.inputs[index].name for index in chosen),
+        tuple(dataset.inputs[index] for index in chosen),
         tuple(keys[index] for index in chosen),
         tuple(_known(dataset, data, index) for index in chosen),
     )
@@ -140,10 +147,14 @@ def colouring(
     rows = data.rows
     if mixture is None or show == "density":
         stacks = None if single is None else _density(single, np.bincount(single.bins[1])[None])
-        return Colouring(palette.neutral(rows), None, stacks)
+        crosses = None
+        if mixture and mixture.family.noise and rows <= _MOST_SHAPED:
+            crosses = components.codes(mixture)[assignments(data, mixture)].clip(max=-1)
+        return Colouring(palette.neutral(rows), crosses, stacks)
+    codes = components.codes(mixture)
     colours = np.empty(rows, np.uint32)
     labels = np.empty(rows, np.intp) if rows <= _MOST_SHAPED else None
-    counts = np.zeros((len(mixture.weights), len(single.bins[0]) - 1 if single else 0))
+    counts = np.zeros((len(codes), len(single.bins[0]) - 1 if single else 0))
     lock = threading.Lock()
 
     def visit(block: Rows, responsibilities: Floats, _: Floats) -> None:
@@ -154,10 +165,10 @@ def colouring(
         colours[block] = (
             _doubted(responsibilities)
             if show == "uncertainty"
-            else palette.blended(responsibilities)
+            else palette.blended(responsibilities, mixture.family.noise)
         )
         if labels is not None:
-            labels[block] = responsibilities.argmax(axis=0)
+            labels[block] = codes[responsibilities.argmax(axis=0)]
         if single:
             part = [
                 np.bincount(single.bins[1][block], row, counts.shape[1]) for row in responsibilities
@@ -195,6 +206,10 @@ def curves(axes: Axes, mixture: Mixture) -> Curves:
     (low, high), means, sigmas = axes.extents[0], mixture.means, mixture.shapes.sigmas()
     near = means + sigmas * np.linspace(-4, 4, max(240 // len(means), 17))
     x = np.union1d(near, np.linspace(1.25 * low - 0.25 * high, 1.25 * high - 0.25 * low, 200))
+    if mixture.family.noise:  # its density steps up and down at the ends of the range
+        x = np.union1d(x, [np.nextafter(low, -np.inf), low, high, np.nextafter(high, np.inf)])
     parts = np.exp(-0.5 * ((x - means) / sigmas) ** 2) / (sigmas * math.sqrt(2 * math.pi))
     parts *= mixture.weights[:, None]
+    if mixture.family.noise:
+        parts = np.vstack([parts, ((low <= x) & (x <= high)) * mixture.noise / (high - low)])
     return Curves(x, parts, parts.sum(axis=0))

@@ -102,7 +102,7 @@ PRESETS = (
     ),
     Preset(
         "How many components?",
-        "Press Compare, then click a point of the BIC plot to load that fit.",
+        "Press Find the groups, then click a point of the BIC plot to load that fit.",
         EmSpec(table="sample:faithful", side="bic"),
     ),
     Preset(

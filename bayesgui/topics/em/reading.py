@@ -6,6 +6,7 @@ import numpy as np
 
 from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
+from bayesgui.data import levels
 from bayesgui.data.table import MISSING, Column, Table
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.agreement import adjusted_rand
@@ -21,7 +22,7 @@ _MOST_UNLIKELY = 20
 class CrossTable:
     column: Column
     levels: tuple[str, ...]  # the commonest, in the column's order
-    counts: Ints  # (levels, k) rows, by their likeliest component
+    counts: Ints  # (levels, components) rows, by their likeliest component
     rand: float  # adjusted, over every labelled row
     unlabelled: int
     unlisted: int  # levels
@@ -42,11 +43,16 @@ def label_columns(table: Table) -> list[Column]:
     return sorted(found, key=lambda column: column.role != "label")
 
 
+def has_classes(column: Column) -> bool:
+    """Say whether a label is one to check a fit against unasked, and not a measurement."""
+    return column.kind != "number" or levels.small_whole_numbers(column) is not None
+
+
 @remembered()
 def cross_table(
     dataset: Dataset, data: Observations, mixture: Mixture, column: Column
 ) -> CrossTable:
-    labels, k = column.as_category, len(mixture.weights)
+    labels, k = column.as_category, len(mixture.all_weights)
     codes = dataset.values(labels)
     known = codes != MISSING
     codes, found = codes[known], assignments(data, mixture)[known]

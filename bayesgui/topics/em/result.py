@@ -1,43 +1,48 @@
 """Solving a spec for Gaussians, and the edits that start from what is shown."""
 
+import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 from msgspec.structs import replace
 
-from bayesgui import words
 from bayesgui.arrays import Floats
+from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.learners.mixture import GaussianMixture, holes, model_at
+from bayesgui.learners.mixture import GaussianMixture, at_limit, holes, model_at, outliers
+from bayesgui.maths.em.assessment import Certainty, certainty
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import responsibilities
-from bayesgui.protocol.report import Fact, Listing, Report
+from bayesgui.notices import Notice, Remedy
+from bayesgui.protocol.report import Report
+from bayesgui.protocol.topic import END
 from bayesgui.topics.em import (
+    components,
     diagnoses,
     fit,
     plot_data,
+    ranking,
     reading,
+    report,
     stepping,
     surfaces,
     sweep,
-    tables,
     working,
 )
 from bayesgui.topics.em.pairs import Pairs, grid
+from bayesgui.topics.em.profiles import Profiles, profiles
 from bayesgui.topics.em.spec import (
-    COVARIANCES,
-    STARTS,
     EmSpec,
     Placement,
     Show,
     Side,
     Start,
     as_means,
+    go_to,
     reset_run,
     restarted,
 )
@@ -60,79 +65,32 @@ class EmResult(stepping.Stepped[Mixture]):
     sigmas: Floats
     trail: Floats  # (iterations, k, axes)
     picked: int | None  # the point whose working is shown
+    summary: components.Summary
     comparison: sweep.Comparison
+    certainty: Certainty | None  # once the run is finished
+    cross_table: reading.CrossTable | None  # the same, or while it is on show
     # Each only while it is on show:
     density: surfaces.ShadedSurface | None
     pairs: Pairs | None
-    cross_table: reading.CrossTable | None
+    profiles: Profiles | None
+    bic_lines: list[ranking.Line]
     unlikely: reading.Unlikely | None
 
+    @property
+    def icl(self) -> float | None:
+        return self.model.bic + 2 * self.certainty.doubt if self.certainty else None
+
     def describe(self) -> Report:
-        mixture, bic = self.run.mixture, self.model.bic
-        answers = [
-            *self.run_answers(),
-            Fact("Free parameters", mixture.free_parameters),
-            Fact("BIC", bic, words.fixed(bic, 2)),
-        ]
-        if found := self.cross_table:
-            answers.append(Fact("Checked against", found.column.name))
-            answers.append(Fact("Adjusted Rand index", found.rand, words.number(found.rand, 3)))
-        question = "Which group did each point come from?"
-        return Report(
-            "Which columns tell the groups apart?" if self.pairs else question,
-            [*self._givens(), *self.run_givens()],
-            answers,
-            list(self._listings()),
-            partial(working.method, mixture.family, self.data.gaps is not None),
-        )
+        return report.describe(self)
 
-    def _givens(self) -> Iterator[Fact]:
-        spec, start = self.spec, STARTS[self.spec.start].lower()
-        yield Fact("Components", spec.k)
-        yield Fact("Covariance", COVARIANCES[spec.covariance].lower())
-        if self.start is not spec.placement:
-            start = (
-                f"{STARTS['random'].lower() if spec.start == 'hand' else start}, seed {spec.seed}"
-            )
-        yield Fact("Start", start)
-        if locked := [part for part, held in vars(spec.family.locks).items() if held]:
-            yield Fact("Locked", words.listed(locked))
-        if spec.known_sigma is not None:
-            yield Fact("Known σ", spec.known_sigma)
 
-    def _listings(self) -> Iterator[Listing]:
-        dataset, data, mixture = self.dataset, self.data, self.run.mixture
-        names = [column.name for column in dataset.inputs]
-        yield Listing("memberships", self._memberships, None, exported=True)
-        yield Listing("parameters", partial(tables.parameters, dataset, mixture), None, True)
-        if data.gaps is not None:
-            filled = partial(tables.filled, dataset, data, mixture)
-            yield Listing("filled-in table", filled, None, exported=True)
-        plotted = partial(tables.plotted_components, mixture.weights, self.means, self.sigmas)
-        yield Listing("plotted components", plotted, None)
-        yield from tables.components(names, self.run.start, "starting", "problem")
-        if self.has_new_parameters:
-            yield from tables.components(names, mixture, "new", "step")
-        elif self.step:
-            digits = {f"component {index + 1}": words.number for index in range(self.spec.k)}
-            e_step = partial(tables.e_step, dataset, data, mixture)
-            yield Listing("responsibilities", e_step, "step", formats=digits)
-        yield from tables.components(names, mixture, "fitted", "answer")
-        if self.comparison.scored:
-            yield tables.compared(self.comparison.scored)
-        if self.cross_table:
-            yield Listing(
-                "rows by label and component", partial(tables.cross_table, self.cross_table)
-            )
-        if self.unlikely:
-            yield Listing(
-                "least likely rows", partial(tables.unlikely, dataset, data, self.unlikely)
-            )
+def shows(columns: int) -> list[Show]:
+    """Return the pictures that suit a fit of so many columns."""
+    least = {"pairs": 3, "profiles": 2}
+    return [show for show in get_args(Show) if columns >= least.get(show, 0)]
 
-    def _memberships(self) -> Table:
-        table = self.dataset.table
-        found = self.model.memberships(self.data, self.dataset.rows, table.rows)
-        return found.beside(table, self.model.schema, "memberships")
+
+_certainty, _named_outliers = remembered()(certainty), remembered()(outliers)
 
 
 def solve(spec: EmSpec, table: Table) -> EmResult:
@@ -148,18 +106,21 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
     offered: dict[Side, bool] = {
         "likelihood": True,
         "bound": True,
-        "surface": single is not None and spec.k == 2,
+        "surface": single is not None and spec.k == 2 and not spec.noise,
         "bic": True,
         "labels": bool(labels),
         "unlikely": True,
     }
     side = spec.side if offered[spec.side] else None
-    show = "responsibilities" if spec.show == "pairs" and len(dataset.keys) < 3 else spec.show
+    show = spec.show if spec.show in shows(data.columns) else "responsibilities"
+    coloured = None if show in ("pairs", "profiles") else behind
 
     if side == "bound":
         steps = stepping.bound_working(run, step)
     elif step % 2:
         steps = working.e_step(run, dataset, data, picked)
+    elif run.iteration in run.leapt:
+        steps = stepping.leap_working(run)
     elif step == 0 or run.iteration in moved:
         steps = working.before_e_step(run, by_hand=step > 0)
     else:
@@ -172,15 +133,20 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
     density = cross_table = surface = None
     if show == "density" and not single:
         density = surfaces.of_density(mixture.weights, trail[-1], covariances, axes.extents)
-    if side == "labels":
+    if labels and (side == "labels" or timeline.finished):
         label = next((column for column in labels if column.key == spec.against), labels[0])
-        cross_table = reading.cross_table(dataset, data, mixture, label)
-    elif side == "surface":
+        if side == "labels" or reading.has_classes(label):
+            cross_table = reading.cross_table(dataset, data, mixture, label)
+    if side == "surface":
         surface = surfaces.of_means(axes.tally, axes.extents[0], mixture)
+    sigmas = np.sqrt(np.diagonal(covariances, axis1=1, axis2=2))
+    comparison, others = sweep.comparison(spec, dataset), _unplotted(dataset, axes)
     return EmResult(
         spec=spec,
         working=steps,
         notices=(
+            *_outliers(spec, dataset, data, timeline.finished),
+            *_at_limit(spec, comparison),
             *diagnoses.notices(spec, starts, run, moved, timeline.finished),
             *dataset.notices,
             *holes(data),
@@ -198,30 +164,70 @@ def solve(spec: EmSpec, table: Table) -> EmResult:
         show=show,
         axes=axes,
         places=plot_data.places(data, axes, None if data.gaps is None else behind),
-        colouring=plot_data.colouring(data, None if show == "pairs" else behind, single, show),
+        colouring=plot_data.colouring(data, coloured, single, show),
         curves=plot_data.curves(axes, mixture) if single else None,
         means=trail[-1],
         covariances=covariances,
-        sigmas=np.sqrt(np.diagonal(covariances, axis1=1, axis2=2)),
+        sigmas=sigmas,
         trail=trail,
         picked=picked,
-        comparison=sweep.comparison(spec, dataset),
+        summary=components.Summary(
+            (*axes.columns, *(dataset.inputs[index] for index in others)),
+            np.hstack([trail[-1], mixture.means[:, others]]),
+            np.hstack([sigmas, mixture.shapes.sigmas()[:, others]]),
+        ),
+        comparison=comparison,
+        certainty=_certainty(data, mixture) if timeline.finished else None,
         density=density,
         pairs=grid(dataset, data, axes.keys, mixture, behind) if show == "pairs" else None,
+        profiles=profiles(data, mixture) if show == "profiles" else None,
+        bic_lines=ranking.lines(comparison, data.columns) if side == "bic" else [],
         cross_table=cross_table,
         unlikely=reading.unlikely(dataset, data, mixture) if side == "unlikely" else None,
     )
 
 
+def _unplotted(dataset: Dataset, axes: plot_data.Axes) -> list[int]:
+    return [index for index, key in enumerate(dataset.keys) if key not in axes.keys]
+
+
+def _at_limit(spec: EmSpec, found: sweep.Comparison) -> Iterator[Notice]:
+    """Warn while a search's winner is on show, if it has as many components as were allowed."""
+    best, advice = found.best, "Clear “Up to k” and search again." if spec.most_k else ""
+    if found.finished and best and (best.k, best.covariance) == (spec.k, spec.covariance):
+        yield from (dataclasses.replace(n, advice=advice) for n in at_limit(spec.k, spec.most_k))
+
+
+def _outliers(
+    spec: EmSpec, dataset: Dataset, data: Observations, finished: bool
+) -> Iterator[Notice]:
+    """Name gross outliers while there is no noise to take them, with two ways out.
+
+    Either begins the run again, since a start that was drawn may have a centre on one.
+    """
+    if spec.noise or not (found := _named_outliers(dataset, data)):
+        return
+    notice, rows = found
+    fresh = reset_run(spec) if spec.start == "hand" else restarted(spec)
+    fresh = go_to(fresh, END) if finished else fresh
+    run = ("start", "placement", "step", "reached", "moves", "leaps", "earlier")
+    changes = {name: getattr(fresh, name) for name in run}
+    noisy = Remedy("Add noise", changes | {"noise": True}, "Add --noise to set such rows apart.")
+    disable = f"Disable the {'row' if len(rows) == 1 else 'rows'}"
+    without = Remedy(disable, changes, disables=tuple(map(int, rows)))
+    yield dataclasses.replace(notice, remedy=noisy, alternative=without)
+
+
 def largest_responsibilities(
     result: EmResult, point: int, most: int = 3
-) -> list[tuple[int, float]]:
-    """Return the largest responsibilities behind a point's colour, with their components."""
-    if result.behind_e_step is None:
+) -> list[tuple[str, float]]:
+    """Return the largest responsibilities behind a point's colour, by their components' names."""
+    mixture = result.behind_e_step
+    if mixture is None:
         return []
-    row = result.data.take(slice(point, point + 1))
-    found = responsibilities(row, result.behind_e_step)[:, 0]
-    return [(int(i), float(found[i])) for i in np.argsort(-found, kind="stable")[:most]]
+    found = responsibilities(result.data.take(slice(point, point + 1)), mixture)[:, 0]
+    names = components.names(mixture)
+    return [(names[i], float(found[i])) for i in np.argsort(-found, kind="stable")[:most]]
 
 
 def with_centre(result: EmResult, component: int, seen_at: dict[int, float]) -> EmSpec:
@@ -230,6 +236,20 @@ def with_centre(result: EmResult, component: int, seen_at: dict[int, float]) -> 
     target[list(seen_at)] = list(seen_at.values())
     means = result.run.mixture.means.copy()
     means[component] = result.axes.projection.slide(means[component], target)
+    return _with_means(result, means)
+
+
+def with_mean(result: EmResult, component: int, place: int, typed: str) -> EmSpec:
+    """Set a component's mean in one of the summary's columns, and go on from there."""
+    value, plotted = result.summary.columns[place].parse(typed), len(result.axes.columns)
+    if place < plotted:
+        return with_centre(result, component, {place: value})
+    means = result.run.mixture.means.copy()
+    means[component, _unplotted(result.dataset, result.axes)[place - plotted]] = value
+    return _with_means(result, means)
+
+
+def _with_means(result: EmResult, means: Floats) -> EmSpec:
     fit.within_reach(as_means(means), result.data)
     if result.run.iteration == 0:
         return started_at(result, means, result.step)
@@ -260,3 +280,8 @@ def with_one_sigma(spec: EmSpec, shown: EmResult | None, wanted: bool) -> EmSpec
     """Turn one known sigma on, at about the width of the components now shown, or off."""
     typical = np.sqrt(np.mean(shown.run.mixture.shapes.sigmas() ** 2)) if shown else 1.0
     return reset_run(spec, sigma=float(f"{typical:.2g}") if wanted else None)
+
+
+def find_groups(spec: EmSpec, table: Table) -> EmSpec:
+    """Turn to the BIC plot or, once it is on show, take the search a round further."""
+    return sweep.advance(spec, table) if spec.side == "bic" else replace(spec, side="bic")

@@ -14,11 +14,14 @@ from bayesgui.maths.em.run import M, Run, Trace
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Working
 from bayesgui.protocol.topic import END, Result, Timeline
-from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means
+from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means, go_to
 from bayesgui.topics.em.surfaces import ShadedSurface
 
 Part = Literal["problem", "step", "answer"]  # of a worked solution
 
+LEAP_FORMULA = (
+    r"\theta = \theta_0 + 2s\,(\theta_1 - \theta_0) + s^2 (\theta_2 - 2\theta_1 + \theta_0)"
+)
 _FIRST_REACH = 61  # steps that the timeline offers before the run's length is known
 
 
@@ -47,7 +50,7 @@ class Stepped(Result[EmSpec], Generic[M]):
 
     @property
     def has_new_parameters(self) -> bool:
-        """Say whether this step is an M step, or a move by hand in place of one."""
+        """Say whether this step is an M step, or a leap or a move by hand in place of one."""
         return self.step > 0 and not self.step % 2
 
     def run_givens(self) -> list[Fact]:
@@ -63,8 +66,11 @@ class Stepped(Result[EmSpec], Generic[M]):
 
     def run_answers(self) -> list[Fact]:
         score = self.run.log_likelihood
+        now = self.run.iteration
+        leaps = sum(iteration <= now for iteration in self.run.leapt)
         return [
-            Fact("Iterations", self.run.iteration),
+            Fact("Iterations", now),
+            *([Fact("Leaps among them", leaps)] if leaps else []),
             Fact("Log-likelihood", score, words.fixed(score, 2)),
         ]
 
@@ -97,6 +103,8 @@ def timeline(spec: EmSpec, run: Trace[Any], moved: tuple[int, ...]) -> Timeline:
         phase = "finished" if finished else "after the E step"
     elif run.iteration in moved:
         phase = "moved by hand"
+    elif run.iteration in run.leapt:
+        phase = "after a leap"
     else:
         phase = "after the M step" if step else "the start"
     return Timeline(
@@ -104,7 +112,30 @@ def timeline(spec: EmSpec, run: Trace[Any], moved: tuple[int, ...]) -> Timeline:
         last if run.reason else max(last, _FIRST_REACH),
         finished,
         f"Iteration {run.iteration:,} · {phase}",
-        "M step" if step % 2 else "E step",
+        _forward(spec, run, step),
+        tuple(2 * iteration for iteration in run.leapt),
+    )
+
+
+def _forward(spec: EmSpec, run: Trace[Any], step: int) -> str:
+    """Name the step that follows. Stepping into a run's first leap makes it an M step again."""
+    if not step % 2:
+        return "E step"
+    if go_to(replace(spec, step=step), step + 1).leaps != spec.leaps:
+        return "M step"
+    if run.iteration + 1 in run.leapt:
+        return "Leap"
+    unknown = run.leapt and not run.reason and run.iteration + 1 == len(run.log_likelihoods)
+    return "Step" if unknown else "M step"
+
+
+def leap_working(run: Trace[Any]) -> Working:
+    before, score = run.log_likelihoods[run.iteration - 1 : run.iteration + 1]
+    return Working(
+        "Leap",
+        "EM was crawling, so the parameters θ leapt ahead along the path of their last steps "
+        f"(SQUAREM). That is kept, as the log-likelihood rose by {words.number(score - before)}.",
+        (f"{LEAP_FORMULA},", rf"\quad \log L = {latex.typeset(words.fixed(score, 2))}"),
     )
 
 
@@ -125,6 +156,8 @@ def bound_working(run: Trace[Any], step: int) -> Working:
             "bound F touches the log-likelihood, which has not moved.",
             summed(score),
         )
+    if run.iteration in run.leapt:
+        return leap_working(run)
     if math.isnan(bound):
         return Working(
             "The lower bound",

@@ -2,14 +2,15 @@
 
 from msgspec.structs import replace
 
-from bayesgui.learners.mixture import MOST_COMPONENTS, MOST_ITERATIONS
+from bayesgui.learners.mixture import MOST_ITERATIONS
+from bayesgui.maths.em.families import FamilyName
+from bayesgui.maths.em.search import MOST_COMPONENTS
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.axes import plotted
 from bayesgui.topics.em import COINS, GAUSSIANS, fit
 from bayesgui.topics.em.coins import with_coins, with_heads
-from bayesgui.topics.em.result import EmResult, with_one_sigma, with_start
+from bayesgui.topics.em.result import EmResult, find_groups, shows, with_one_sigma, with_start
 from bayesgui.topics.em.spec import (
-    COVARIANCES,
     MOST_TOSSES,
     SIGMAS,
     STARTS,
@@ -23,17 +24,22 @@ from bayesgui.topics.em.spec import (
 )
 from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.em.coins import CoinsPage
+from bayesgui.views.tabs.em.families import FamilyChoice
 from bayesgui.views.tabs.em.mixture import MixturePage
 from bayesgui.views.tabs.em.pairs import PairsPage
+from bayesgui.views.tabs.em.profiles import ProfilesPage
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
+from bayesgui.views.widgets.inputs import button
 
+_FIND = "Find the groups"
 _SHOWS: dict[Show, str] = {
     "responsibilities": "Responsibility",
     "hard": "Assignment",
     "uncertainty": "Uncertainty",
     "density": "Density",
     "pairs": "Grid of pairs",
+    "profiles": "Profiles",
 }
 
 
@@ -41,6 +47,7 @@ class Tab(TopicTab[EmSpec]):
     def __init__(self, model: TopicModel[EmSpec]) -> None:
         super().__init__(model)
         self.add_page(GAUSSIANS, PairsPage, lambda result: result.pairs is not None)
+        self.add_page(GAUSSIANS, ProfilesPage, lambda result: result.profiles is not None)
         self.add_page(GAUSSIANS, MixturePage)
         self.add_page(COINS, CoinsPage)
         self._add_gaussians(self.controls.group(GAUSSIANS.active))
@@ -52,7 +59,7 @@ class Tab(TopicTab[EmSpec]):
         self.data.add_table(controls)
         show = Binding(self._show, lambda spec, to: replace(spec, show=to))
         controls.choice("Show", self._shows, show)
-        plane = controls.group(lambda spec: self._show(spec) != "pairs")
+        plane = controls.group(lambda spec: self._show(spec) not in ("pairs", "profiles"))
         pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
         pairs.axes(self._fitted, lambda s: plotted(tuple(self._fitted()), s.across, s.up))
         plane.switch(
@@ -63,20 +70,30 @@ class Tab(TopicTab[EmSpec]):
         self.data.add_columns(controls, _add_incomplete)
 
         controls.heading("Model")
+        tip = "Search every number of components and every family, and load the best by BIC"
+        controls.add(button(_FIND, lambda: model.run(_FIND, find_groups, repeat=True), "link", tip))
         controls.count("Components", 1, MOST_COMPONENTS, field(lambda spec: spec.k, restarted))
-        controls.choice("Covariance", COVARIANCES, field(lambda spec: spec.covariance, reset_run))
+        families = FamilyChoice()
+        families.chosen.connect(self._choose_family)
+        controls.add(
+            families,
+            lambda spec: families.show_family(spec.covariance, len(self._fitted())),
+            "Covariance",
+        )
+        tip = "A uniform component takes the rows that fit no group"
+        controls.switch("Noise for stray rows", field(lambda spec: spec.noise, reset_run), tip=tip)
 
         method = Binding[EmSpec, Start](
             lambda spec: spec.start,
             lambda spec, to: with_start(spec, self._current() if to == "hand" else None, to),
         )
-        controls.choice("Start", STARTS, method)
+        controls.choice("Start", self._starts, method)
         controls.count(
             "Seed",
             0,
             2**32 - 1,
             field(lambda spec: spec.seed, restarted),
-            lambda spec: spec.start != "hand",
+            lambda spec: spec.start not in ("hand", "found"),
         )
         controls.buttons(
             ("New start", lambda: model.edit("New start", reseeded)),
@@ -111,9 +128,17 @@ class Tab(TopicTab[EmSpec]):
         )
 
     def _shows(self) -> dict[Show, str]:
+        return {show: _SHOWS[show] for show in shows(len(self._fitted()))}
+
+    def _starts(self) -> dict[Start, str]:
+        active = self.model.spec.start
         return {
-            key: text for key, text in _SHOWS.items() if key != "pairs" or len(self._fitted()) > 2
+            start: text for start, text in STARTS.items() if start == active or start != "found"
         }
+
+    def _choose_family(self, name: FamilyName) -> None:
+        if name != self.model.spec.covariance:
+            self.model.edit("Change covariance", lambda spec: reset_run(spec, covariance=name))
 
     def _show(self, spec: EmSpec) -> Show:
         return spec.show if spec.show in self._shows() else "responsibilities"

@@ -1,78 +1,136 @@
-"""BIC against the number of components, for each family, filling in as the fits arrive."""
+"""BIC against the number of components, for each family, filling in as the search goes."""
+
+from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout
 
 from bayesgui import words
-from bayesgui.learners.mixture import MOST_COMPONENTS
+from bayesgui.maths.em.search import MOST_COMPONENTS
 from bayesgui.protocol import palette
-from bayesgui.topics.em import sweep
+from bayesgui.topics.em import ranking, sweep
 from bayesgui.topics.em.result import EmResult
-from bayesgui.topics.em.spec import COVARIANCES, Candidate
+from bayesgui.topics.em.spec import COVARIANCES, Candidate, EmSpec
+from bayesgui.views import theme
+from bayesgui.views.plots import symbols
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.layer import View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points, Rings
 from bayesgui.views.tabs.em.cards import Model, SideCard
-from bayesgui.views.widgets.binding import field
-from bayesgui.views.widgets.controls import Controls
-from bayesgui.views.widgets.inputs import button, row
+from bayesgui.views.text import Label
+from bayesgui.views.widgets.inputs import Entry
 
-_FAMILIES = list(COVARIANCES)
-_FIRST_COLOUR = 4  # clear of the first few components' colours
+_LEADERS = tuple(map(palette.colour, (6, 4, 9)))  # clear of the first few components' colours
+_USUAL_K = 9
+_PROMPT = "“Find the groups” tries\neach number of components\nin every family of covariance"
 
 
 class BicCard(SideCard):
+    """The leading families are in colour and named, and the rest thin and grey."""
+
     def __init__(self, model: Model) -> None:
-        self.lines, self.points = Curves(), Points(self._load, self._describe)
-        self.best, self.tags, self.legend = Rings("ink", 9), Tags(), Legend(right=True)
+        self.lines, self.points = Curves(), _Models(self._load, self._describe)
+        self.loaded, self.tags, self.legend = Rings("ink", 8), Tags(), Legend(right=True)
         self.plot = Plot(
-            "BIC", self.legend, self.lines, self.points, self.best, self.tags, zoomable=True
+            "BIC", self.lines, self.points, self.loaded, self.legend, self.tags, zoomable=True
         )
         super().__init__(model, self.plot, hint="Lower is better")
-        self._drawn: list[Candidate] = []
-        self._limit = Controls(model.live)
-        self._limit.count("Up to k", 1, MOST_COMPONENTS, field(lambda spec: spec.most_k))
-        self.compare = button(
-            "Compare", lambda: model.live.run("Compare models", sweep.advance, repeat=True)
+        self.limit = Entry("Up to k", "any")
+        self.limit.setFixedWidth(theme.px(44))
+        self.limit.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.limit.setStyleSheet("padding: 1px")
+        self.limit.setToolTip("Left empty, the search goes on while its largest k is winning")
+        self.limit.entered.connect(
+            lambda typed: model.live.edit("Change up to k", partial(_limited, typed))
         )
-        self.column.addWidget(row(self._limit, self.compare))
+        second_line = QHBoxLayout()
+        self.column.insertLayout(1, second_line)
+        second_line.addWidget(self.hint, 1)
+        second_line.addWidget(Label("Up to k", "muted"))
+        second_line.addWidget(self.limit)
 
     def draw(self, result: EmResult) -> None:
         super().draw(result)
-        found, most = result.comparison, result.spec.most_k
-        self._limit.refresh(result.spec)
-        self.compare.setEnabled(found.pending > 0)
-        # A collapsed fit's BIC means nothing, and would look like the winner.
-        self._drawn = drawn = [c for c in found.scored if not c.collapsed]
-        x, y = (np.array([getattr(c, name) for c in drawn], float) for name in ("k", "bic"))
-        kinds = np.array([_FAMILIES.index(c.covariance) for c in drawn], np.intp)
-        hues = {kind: palette.colour(_FIRST_COLOUR + kind) for kind in sorted(set(kinds.tolist()))}
-        self.lines.set([Curve(x[kinds == i], y[kinds == i], hue, 1.5) for i, hue in hues.items()])
-        self.points.set(x, y, palette.packed(_FIRST_COLOUR + kinds), kinds)
-        self.legend.set([Key(COVARIANCES[_FAMILIES[i]], hue, i) for i, hue in hues.items()])
-        best = [drawn.index(found.best)] if found.best in drawn else []
-        self.best.set(x[best], y[best])
-        self.figure.setText("".join(f"best: {_named(drawn[index])}" for index in best))
-        span = padded(*found.span, 0.09) if drawn else (0, 1)
-        unseen = {"collapsed": len(found.scored) - len(drawn), "off the top": np.sum(y > span[1])}
-        told = ", ".join(f"{count} {why}" for why, count in unseen.items() if count)
-        self.hint.setText(f"Click to load · {told or 'lower is better'}" if found.scored else "")
-        prompt = "Compare fits each number of\ncomponents in all four families"
-        self.tags.set([] if found.scored else [Tag((1 + most) / 2, 0.5, prompt, "muted")])
-        self.plot.set_axes(Axis("components", whole=True), Axis(names=None if drawn else {}))
-        self.plot.frame((0.5, most + 0.5), span, most)
+        found, spec, lines = result.comparison, result.spec, result.bic_lines
+        self.limit.show_value(str(spec.most_k or ""))
+        colours = [*_LEADERS, *[palette.NEUTRAL] * len(lines)]
+        ranked = list(zip(lines, colours, strict=False))
+        self.lines.set([_curve(*each) for each in reversed(ranked)])
+        # A model that families share takes the colour of the best of them.
+        marks = {model: colour for line, colour in reversed(ranked) for model in line.models}
+        self.points.show_models(marks)
+        self.loaded.set(
+            *_places([c for c in marks if (c.k, c.covariance) == (spec.k, spec.covariance)])
+        )
+        named = ranked[: len(_LEADERS)]
+        keys = [Key(COVARIANCES[line.family], colour) for line, colour in named]
+        if not all(model.finished for model in marks):
+            keys.append(Key("unfinished", palette.NEUTRAL, symbols.HOLLOW))
+        self.legend.set(keys)
+        self.legend.avoid(*_places([model for line, _ in named for model in line.models]))
+
+        best, most = found.best, max((c.k for c in found.scored), default=spec.most_k or _USUAL_K)
+        lead = "best" if found.finished else "so far"
+        self.figure.setText(f"{lead}: k = {best.k}, {_name(best)}" if best and marks else "")
+        self.hint.setText("Lowest wins · click to load" if marks else "")
+        self.tags.set([] if marks else [Tag((1 + most) / 2, 0.5, _PROMPT, "muted")])
+        self.plot.set_axes(Axis("components", whole=True), Axis(names=None if marks else {}))
+        self.plot.frame((0.5, most + 0.5), padded(*found.span, 0.09) if marks else (0, 1), most)
 
     def _describe(self, index: int) -> str:
-        shown = self._drawn[index]
-        early = "" if shown.finished else "\nstopped early, too far behind to win"
-        return f"{_named(shown)}: BIC {words.fixed(shown.bic or 0, 2)}{early}"
+        shown = self.points.models[index]
+        lines = [f"k = {shown.k}, {ranking.titled(shown.covariance)}"]
+        lines.append(f"BIC {words.fixed(shown.bic, 2)}")
+        if shown.icl is not None:
+            lines.append(f"ICL {words.fixed(shown.icl, 2)}")
+        return "\n".join(lines if shown.finished else [*lines, "unfinished: a click finishes it"])
 
     def _load(self, index: int | None) -> None:
         if index is not None:
-            chosen = self._drawn[index]
-            self._model.edit("Load fit", lambda spec: sweep.loaded(spec, chosen))
+            chosen = self.points.models[index]
+            load = partial(sweep.load, k=chosen.k, covariance=chosen.covariance)
+            self._model.run("Load fit", load)
 
 
-def _named(candidate: Candidate) -> str:
-    return f"k = {candidate.k}, {COVARIANCES[candidate.covariance].lower()}"
+class _Models(Points):
+    """A dot for each model: small if its family is not among the leaders, hollow if unfinished."""
+
+    def show_models(self, colours: dict[Candidate, str]) -> None:
+        # The mouse takes the first of points that coincide, and the last is painted on top.
+        self.models = sorted(colours, key=lambda c: (colours[c] == palette.NEUTRAL, c.bic))
+        self._fills = [colours[model] for model in self.models]
+        self.set(*_places(self.models), palette.neutral(len(colours)))
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        places = view.polygon(self.x, self.y).toList()
+        for at, model, fill in reversed([*zip(places, self.models, self._fills, strict=True)]):
+            radius, opacity = (1.8, 0.6) if fill == palette.NEUTRAL else (3.2, 1.0)
+            painter.setPen(theme.pen(fill, radius / 2.2, opacity))
+            painter.setBrush(theme.colour(fill if model.finished else "card"))
+            painter.drawEllipse(at, radius, radius)
+
+
+def _places(models: list[Candidate]) -> tuple[np.ndarray, np.ndarray]:
+    return np.array([c.k for c in models], float), np.array([c.bic for c in models])
+
+
+def _curve(line: ranking.Line, colour: str) -> Curve:
+    width, opacity = (1.0, 0.35) if colour == palette.NEUTRAL else (1.8, 1.0)
+    return Curve(*_places(list(line.models)), colour, width, opacity)
+
+
+def _name(model: Candidate) -> str:
+    return model.covariance.replace("diag", "diagonal")
+
+
+def _limited(typed: str, spec: EmSpec) -> EmSpec:
+    if not typed.strip():
+        return replace(spec, most_k=None)
+    most = words.parse_within("Up to k", typed, (1, MOST_COMPONENTS), whole=True)
+    return replace(spec, most_k=int(most))

@@ -5,14 +5,15 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.protocol import palette
+from bayesgui.topics.em import components
 from bayesgui.topics.em.result import EmResult, largest_responsibilities, with_centre, with_row
 from bayesgui.topics.em.working import guesses
-from bayesgui.views.plots.axes import Axis, padded
+from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.ellipses import Ellipses
 from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.layer import Point
+from bayesgui.views.plots.layer import Point, Range
 from bayesgui.views.plots.points import MOST_SYMBOLS, Rings
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.tabs.em.page import FitPage
@@ -33,12 +34,12 @@ class MixturePage(FitPage):
         self.shading, self.contours = Field(grain=5), Contours("muted", 1.0, 0.6)
         self.ellipses, self.trails, self.picked = Ellipses(), Curves(), Rings()
         self.centres, self.whiskers = Handles(self._drag_centre), Whiskers()
-        self.unlikely = Rings("warning", 7)
+        self.unlikely, self.box = Rings("warning", 7), Curves()
         self.canvas = Canvas(
             model,
             "Which group did each point come from?",
             _HINT,
-            below=[self.shading, self.contours, self.bars, self.whiskers],
+            below=[self.shading, self.contours, self.box, self.bars, self.whiskers],
             above=[
                 self.ellipses,
                 self.densities,
@@ -59,11 +60,11 @@ class MixturePage(FitPage):
         for layer in (self.bars, self.densities):
             layer.set_visible(single)
         self.ellipses.set_visible(not single and density is None)
+        boxed = result.spec.noise and len(axes.keys) == 2
+        self.box.set([_box(*axes.extents)] if boxed else [])
         self.shading.set(density.shade if density else None)
         self.contours.set(density.heights if density else None, density.levels if density else ())
-        trail = (
-            self._draw_histogram(result, colours) if single else self._draw_plane(result, colours)
-        )
+        trail = self._draw_histogram(result) if single else self._draw_plane(result, colours)
         x, y = places.points[0], axes.rug if single else places.points[1]
         self.canvas.show_rows(
             result.dataset.rows, x, y, colouring.colours, colouring.labels, axes.keys
@@ -91,15 +92,18 @@ class MixturePage(FitPage):
             if len(result.places.unsure)
             else "ellipses at 1σ and 2σ"
         )
+        if result.spec.noise:
+            usual = "grey crosses: noise" if few else "grey: noise"
         self.canvas.set_hint(f"{_HINT} · {_LOOKS.get(result.show, usual)}")
-        plot.set_axes(*axes.names)
+        plot.set_axes(*map(axis_of, axes.columns))
         x, y = (padded(*extent, 0.2 if few else 0.03) for extent in axes.extents)
         plot.frame(x, y, (axes.names, len(axes.keys)))
         return result.trail
 
-    def _draw_histogram(self, result: EmResult, colours: list[str]) -> Floats:
+    def _draw_histogram(self, result: EmResult) -> Floats:
         axes, curves, stacks = result.axes, result.curves, result.colouring.stacks
         assert curves is not None and stacks is not None
+        colours = [palette.colour(code) for code in components.codes(result.run.mixture)]
         edges, tops = axes.bins[0], stacks.cumsum(axis=0)
         fills = colours if result.step and result.show != "density" else [palette.NEUTRAL]
         self.bars.set(
@@ -112,7 +116,7 @@ class MixturePage(FitPage):
         self.densities.set([*parts, Curve(curves.x, curves.total, "ink", 1.2, dashed=True)])
         self.canvas.set_hint(f"{_HINT} · dashed: the whole mixture")
         plot = self.canvas.plot
-        plot.set_axes(axes.names[0], Axis("density", least=0))
+        plot.set_axes(axis_of(axes.columns[0]), Axis("density", least=0))
         tallest = axes.tallest
         if result.spec.lock_covariances:  # the bells will never sink to the bars
             tallest = float(np.clip(0.8 * curves.total.max(), tallest, 3 * tallest))
@@ -122,8 +126,8 @@ class MixturePage(FitPage):
     def _describe(self, point: int) -> str:
         result = self._model.result
         lines = [
-            f"component {i + 1}: {words.percent(value)}"
-            for i, value in largest_responsibilities(result, point)
+            f"{name}: {words.percent(value)}"
+            for name, value in largest_responsibilities(result, point)
         ]
         return "\n".join(
             [*lines, *guesses(result.dataset, result.data, result.behind_e_step, point)]
@@ -136,3 +140,9 @@ class MixturePage(FitPage):
         result = self._model.result
         places = dict(enumerate(to[: len(result.axes.names)]))
         self._model.edit("Move centre", lambda _: with_centre(result, component, places), True)
+
+
+def _box(across: Range, up: Range) -> Curve:
+    """Return the outline of the region over which noise is uniform."""
+    x, y = np.take(across, [0, 1, 1, 0, 0]), np.take(up, [0, 0, 1, 1, 0])
+    return Curve(x, y, palette.NEUTRAL, 1.0, 0.7, dashed=True)

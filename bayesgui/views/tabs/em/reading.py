@@ -6,7 +6,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.protocol import palette
-from bayesgui.topics.em import reading
+from bayesgui.topics.em import components, reading
 from bayesgui.topics.em.result import EmResult, with_row
 from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.text import Label
@@ -29,17 +29,18 @@ class LabelsCard(SideCard):
         super().draw(result)
         found = result.cross_table
         assert found is not None
+        labels, codes = components.labels(result.run.mixture), components.codes(result.run.mixture)
         columns = reading.label_columns(self._model.table)
         self.labels.show_value({column.key: column.name for column in columns}, found.column.key)
 
         def dress(line: int, column: str, cell: Cell) -> Cell:
             if column == "label":
                 return Cell(words.clipped(cell.text, 16), tip=cell.text)
-            component, counts = int(column) - 1, found.counts[line]
+            component, counts = labels.index(column), found.counts[line]
             opacity = 0.4 * counts[component] / counts.sum()
-            return replace(cell, tint=(palette.colour(component), opacity))
+            return replace(cell, tint=(palette.colour(codes[component]), opacity))
 
-        headings = {"label": ""} | {str(n): str(n) for n in range(1, result.spec.k + 1)}
+        headings = {"label": ""} | {label: label for label in labels}
         self.grid.show_listing(result.report.table("rows by label and component"), headings, dress)
         self.figure.setText(f"adjusted Rand {result.report['Adjusted Rand index'].text}")
         parts = []
@@ -59,13 +60,13 @@ class UnlikelyCard(SideCard):
 
     def draw(self, result: EmResult) -> None:
         super().draw(result)
-        found = result.unlikely
+        found, codes = result.unlikely, components.codes(result.run.mixture)
         assert found is not None
 
         def dress(line: int, column: str, cell: Cell) -> Cell:
-            component = int(found.components[line])
+            code = int(codes[found.components[line]])
             if column == "component":
-                return replace(cell, symbol=(component, palette.colour(component)))
+                return replace(cell, symbol=(code, palette.colour(code)))
             return replace(cell, bold=column == "row" and int(found.places[line]) == result.picked)
 
         self.grid.show_listing(result.report.table("least likely rows"), dress=dress)

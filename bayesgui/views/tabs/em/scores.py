@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.protocol import palette
 from bayesgui.topics.em.stepping import Stepped
 from bayesgui.views.plots.axes import Axis, padded
@@ -16,6 +16,7 @@ from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.tabs.em.cards import AnyModeModel, SideCard
+from bayesgui.views.widgets.transport import LEAP
 
 _BOUND = palette.colour(1)
 _BOUND_ITERATIONS = 5  # in view at once; any more and the gaps are too small to see
@@ -34,6 +35,7 @@ class ScoreCard(SideCard):
     def draw(self, result: Stepped[Any]) -> None:
         super().draw(result)
         scores, now, earlier = result.run.log_likelihoods, result.run.iteration, result.spec.earlier
+        leapt = np.array(result.run.leapt, np.intp)
         x, y = _broken(scores, result.moved)
         ahead = Curve(x[x >= now], y[x >= now], opacity=0.3, dots=2.2)
         curves, keys, seen = [ahead, Curve(x[x <= now], y[x <= now], dots=2.6)], [], [scores]
@@ -41,6 +43,9 @@ class ScoreCard(SideCard):
             seen.append(np.array(earlier.log_likelihoods))
             curves.insert(0, Curve(*_broken(seen[1], earlier.moved), "muted", 1.5, dashed=True))
             keys.append(Key("the earlier run", "muted", dashed=True))
+        if len(leapt):
+            curves += [_leaps(scores, leapt[leapt > now], 0.3), _leaps(scores, leapt[leapt <= now])]
+            keys.append(Key("a leap", LEAP))
         first, last = 0, max(10 * -(-(max(map(len, seen)) - 1) // 10), 10)
         if result.side == "bound":
             bounds = result.bounds
@@ -67,6 +72,13 @@ def score_text(result: Stepped[Any]) -> str:
     if gain is None:
         return score
     return f"{score}  ({'+' if gain > -0.005 else ''}{words.fixed(gain, 2)})"
+
+
+def _leaps(scores: Floats, leapt: Ints, opacity: float = 1.0) -> Curve:
+    """Return the stretches of the curve that lead to these iterations."""
+    x = leapt[:, None] + np.array([-1, 0, 0])
+    y = scores[x] + np.array([0, 0, np.nan])
+    return Curve(x.ravel().astype(float), y.ravel(), LEAP, 5.0, opacity)
 
 
 def _broken(scores: Floats, moved: Sequence[int]) -> tuple[Floats, Floats]:

@@ -1,0 +1,48 @@
+"""What a mixture's components are called, and their parameters on the table's own scales.
+
+Noise comes after the Gaussians. Where a component needs a number, that of the noise is 0.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.arrays import Floats, Ints
+from bayesgui.data.table import Column
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.protocol import palette
+
+
+def codes(mixture: Mixture) -> Ints:
+    """Return each component's colour and symbol, as the palette numbers them."""
+    gaussians = np.arange(len(mixture.weights))
+    return np.append(gaussians, palette.NOISE) if mixture.family.noise else gaussians
+
+
+def numbers(mixture: Mixture) -> Ints:
+    return (codes(mixture) + 1).clip(0)
+
+
+def labels(mixture: Mixture) -> list[str]:
+    """Return "1", "2" and so on, and "noise"."""
+    return [str(number or "noise") for number in numbers(mixture).tolist()]
+
+
+def names(mixture: Mixture) -> list[str]:
+    """Return "component 1" and so on, and "noise"."""
+    return [f"component {n}" if n else "noise" for n in numbers(mixture).tolist()]
+
+
+def with_sigma(column: Column, mean: float, sigma: float, digits: int = 4) -> str:
+    unit = " days" if column.dated else ""
+    return f"{column.measured(mean, sigma)} ± {words.number(sigma, digits)}{unit}"
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """The Gaussians along the plot's axes, and then along every other fitted column."""
+
+    columns: tuple[Column, ...]
+    means: Floats  # (k, columns)
+    sigmas: Floats

@@ -1,0 +1,100 @@
+"""The report on a mixture of Gaussians."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui import words
+from bayesgui.data.table import Table
+from bayesgui.maths.em.families import PLAIN
+from bayesgui.protocol.report import Fact, Listing, Report
+from bayesgui.topics.em import components, method, ranking, tables
+from bayesgui.topics.em.spec import COVARIANCES, STARTS
+
+if TYPE_CHECKING:
+    from bayesgui.topics.em.result import EmResult
+
+_QUESTIONS = {
+    "pairs": "Which columns tell the groups apart?",
+    "profiles": "How do the groups differ?",
+}
+
+
+def describe(result: "EmResult") -> Report:
+    run = result.run
+    return Report(
+        _QUESTIONS.get(result.show, "Which group did each point come from?"),
+        [*_givens(result), *result.run_givens()],
+        [*result.run_answers(), *_answers(result)],
+        list(_listings(result)),
+        partial(method.method, run.mixture.family, result.data.gaps is not None, bool(run.leapt)),
+    )
+
+
+def _givens(result: "EmResult") -> Iterator[Fact]:
+    spec = result.spec
+    family, start = spec.family, STARTS[spec.start].lower()
+    yield Fact("Components", spec.k)
+    plain = family.name in PLAIN
+    yield Fact(
+        "Covariance", COVARIANCES[family.name].lower() if plain else method.described(family)
+    )
+    yield Fact("Model in mclust", family.model)
+    if spec.noise:
+        yield Fact("Noise", "uniform over the columns' ranges")
+    if result.start is not spec.placement:
+        drawn = STARTS["random"].lower() if spec.start in ("hand", "found") else start
+        start = f"{drawn}, seed {spec.seed}"
+    yield Fact("Start", start)
+    if locked := [part for part, held in vars(family.locks).items() if held]:
+        yield Fact("Locked", words.listed(locked))
+    if spec.known_sigma is not None:
+        yield Fact("Known σ", spec.known_sigma)
+
+
+def _answers(result: "EmResult") -> Iterator[Fact]:
+    mixture, bic, icl = result.run.mixture, result.model.bic, result.icl
+    yield Fact("Free parameters", mixture.free_parameters)
+    yield Fact("BIC", bic, words.fixed(bic, 2))
+    if result.certainty and icl is not None:
+        entropy, k = result.certainty.entropy, result.spec.k
+        yield Fact("ICL", icl, words.fixed(icl, 2))
+        if not math.isnan(entropy):
+            yield Fact("Entropy", entropy, f"{words.fixed(entropy, 3)} (1 is a clean separation)")
+        sizes = [f"{size:,}" for size in result.certainty.sizes]
+        noise = "".join(f", with {size} in the noise" for size in sizes[k:])
+        yield Fact("Class sizes", words.listed(sizes[:k], k) + noise)
+    if found := result.cross_table:
+        yield Fact("Checked against", found.column.name)
+        yield Fact("Adjusted Rand index", found.rand, words.number(found.rand, 3))
+
+
+def _listings(result: "EmResult") -> Iterator[Listing]:
+    dataset, data, mixture = result.dataset, result.data, result.run.mixture
+    yield Listing("memberships", partial(_memberships, result), None, exported=True)
+    yield Listing("parameters", partial(tables.parameters, dataset, mixture), None, exported=True)
+    if data.gaps is not None:
+        filled = partial(tables.filled, dataset, data, mixture)
+        yield Listing("filled-in table", filled, None, exported=True)
+    yield from tables.estimates(dataset.inputs, result.run.start, "starting", "problem")
+    if result.has_new_parameters:
+        yield from tables.estimates(dataset.inputs, mixture, "new", "step")
+    elif result.step:
+        digits = dict.fromkeys(components.names(mixture), words.number)
+        e_step = partial(tables.e_step, dataset, data, mixture)
+        yield Listing("responsibilities", e_step, "step", formats=digits)
+    yield from tables.estimates(dataset.inputs, mixture, "fitted", "answer")
+    yield from ranking.listings(
+        result.comparison, dataset.table.name, result.spec.noise, data.columns
+    )
+    if found := result.cross_table:
+        yield Listing("rows by label and component", partial(tables.cross_table, found, mixture))
+    if worst := result.unlikely:
+        yield Listing("least likely rows", partial(tables.unlikely, dataset, data, mixture, worst))
+
+
+def _memberships(result: "EmResult") -> Table:
+    table, model = result.dataset.table, result.model
+    found = model.memberships(result.data, result.dataset.rows, table.rows)
+    return found.beside(table, model.schema, "memberships")
