@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import pytest
 
 from bayesgui.data.options import Options
@@ -86,7 +87,14 @@ def test_sheets_and_row_ranges(corpus):
     assert (deaths.rows, deaths.columns[2].name, deaths.columns[2].kind) == (10, "Age", "number")
     assert read_table(corpus / "nist/Filip.dat", Options(rows=(61, 142))).rows == 82
     pontius = read_table(corpus / "nist/Pontius.dat", Options(rows=(61, 100)))
-    assert [column.name for column in pontius.columns] == ["column 1", "column 2"]
+    assert [column.name for column in pontius.columns] == ["y", "x"]
+
+
+@pytest.mark.parametrize("name", [name for name in FILES if name.startswith("nist/")])
+def test_nist_files_need_no_row_range(corpus, name):
+    table, expected = read_table(corpus / name), np.loadtxt(corpus / name, skiprows=60)
+    assert [column.name for column in table.columns] == ["y", "x"]
+    assert [column.values.tolist() for column in table.columns] == expected.T.tolist()
 
 
 def test_quirks(corpus):

@@ -1,5 +1,6 @@
 import csv
 import io
+import random
 
 import numpy as np
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import strategies as st
 
 from bayesgui.data import limits
 from bayesgui.data.reading import Source, read, read_table
+from bayesgui.data.reading.body import Body
+from bayesgui.data.reading.grammar import Grammar
+from bayesgui.data.reading.parser import parse
 from bayesgui.errors import InputError
 from tests.data.cells import cells, table_of
 
@@ -211,11 +215,29 @@ def test_bad_input_gets_a_sentence(data, options, words):
 
 @pytest.mark.parametrize("at", range(12))
 def test_a_long_row_is_refused_wherever_a_piece_begins(monkeypatch, at):
-    monkeypatch.setattr("bayesgui.data.reading.parser._PIECE_BYTES", 20)
+    monkeypatch.setattr("bayesgui.data.reading.body._PIECE_BYTES", 20)
+    monkeypatch.setattr("bayesgui.data.reading.grammar._RUN_CELLS", 4)
     rows = ["x,1\n"] * 60
     rows[at + 1] = '"y\nz",2,3\n'
     with pytest.raises(InputError, match=f"Line {at + 4} has 3 cells"):
         table_of("t,n\n" + "".join(rows))
+
+
+@pytest.mark.parametrize("separator", [",", "\t", " ", ""])
+def test_whatever_is_vouched_for_is_split_as_the_grammar_splits_it(separator):
+    rng, grammar = random.Random(0), Grammar(separator, '"')
+    parts = ["a", "1", "1", '"', '"b"', '""', " ", "\r", "\n", *[separator] * 3]
+    width, vouched = 2 if separator else 1, 0
+    regular = grammar.regular(width, False, b"")
+    for _ in range(6000):
+        text = ("".join(rng.choices(parts, k=rng.randint(1, 7))) + "\n").encode()
+        if grammar.is_plain(text, width) or regular.match(text).end() == len(text):
+            vouched += 1
+            body = Body(text, 0, len(text), 1, grammar, None, False, width)
+            found = zip(*parse(body, ["strings"] * width, ".", ()), strict=True)
+            rows = [record.row[:width] for record in grammar.records(text) if any(record.row)]
+            assert [[cell.strip() for cell in row] for row in found] == rows, text
+    assert vouched > 100
 
 
 def test_a_file_past_the_limit_is_never_read(tmp_path):
@@ -226,10 +248,9 @@ def test_a_file_past_the_limit_is_never_read(tmp_path):
         read_table(path)
 
 
-@pytest.mark.parametrize("searched", [0, 1000])
-def test_cells_of_several_lines_survive_being_parsed_in_pieces(monkeypatch, searched):
-    monkeypatch.setattr("bayesgui.data.reading.parser._LONGEST_CELL", searched)
-    monkeypatch.setattr("bayesgui.data.reading.parser._PIECE_BYTES", 50)
+def test_cells_of_several_lines_survive_being_parsed_in_pieces(monkeypatch):
+    monkeypatch.setattr("bayesgui.data.reading.grammar._RUN_CELLS", 4)
+    monkeypatch.setattr("bayesgui.data.reading.body._PIECE_BYTES", 50)
     texts = [f"a,{row}\n1,2\nz" if row % 3 else f"plain {row % 2}" for row in range(200)]
     table = table_of("n,t\n" + "".join(f'{row / 4},"{text}"\n' for row, text in enumerate(texts)))
     assert cells(table) == {"n": [row / 4 for row in range(200)], "t": texts}
@@ -248,12 +269,13 @@ def test_the_preview_of_a_long_file_stops_early():
 
 
 _WORDS = st.sampled_from(["red", "dark blue", 'a "b"', "x,y", "p;q", "Ünï", "it's", "two\nlines"])
-_NUMBERS = st.floats(-1e9, 1e9).filter(lambda value: f"{value!r}"[-4:-3] != ".") | st.integers(
-    -999, 999
+# Less those that could have a thousands separator, or be a code for missing.
+_NUMBERS = (st.floats(-1e9, 1e9) | st.integers(-999, 999)).filter(
+    lambda value: repr(value)[-4:-3] != "." and not repr(abs(value)).startswith("99")
 )
 
 
-@settings(max_examples=150)
+@settings(max_examples=150, derandomize=True)
 @given(
     rows=st.lists(
         st.tuples(_NUMBERS, _WORDS, st.none() | _NUMBERS, _NUMBERS), min_size=2, max_size=25

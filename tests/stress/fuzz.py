@@ -24,7 +24,9 @@ from bayesgui.data.reading import Source, read
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
+from tests.data.test_files import PACKERS
 from tests.data.test_formats import ARFF, npy, workbook
+from tests.data.test_layout import as_text, laid_out
 from tests.data.test_text import SAME_AS_CLEAN
 
 PIECES = [
@@ -91,7 +93,9 @@ def edited(value, rng):
 def a_table(rng, folder):
     texts = [text.encode() if isinstance(text, str) else text for text in SAME_AS_CLEAN.values()]
     others = [ARFF.encode(), b"a\tb\nc\td\n\tclass\n1\tx\n", npy(np.eye(3)), BOOK]
-    data = rng.choice(rng.choice((texts, others)))
+    others += [pack(texts[0]) for pack in PACKERS.values()]
+    laid = [as_text(laid_out(rng)[1], rng).encode()]
+    data = rng.choice(rng.choice((texts, others, laid)))
     if data is BOOK and rng.random() < 0.7:
         data = repacked(data, lambda name, part: damaged(part, rng) if "sheet2" in name else part)
     else:

@@ -5,11 +5,12 @@ Importing this package loads pandas, so it is imported on first use.
 """
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bayesgui.data.options import Options
-from bayesgui.data.reading import arff, dialect, meaning, npy, text, workbook
+from bayesgui.data.reading import arff, foreign, formats, meaning, packed, spills, text, totals
+from bayesgui.data.reading.cells import RawCells
 from bayesgui.data.reading.source import Source
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
@@ -30,26 +31,41 @@ class Reading:
 
 def read(source: Source, options: Options | None = None, preview: bool = False) -> Reading:
     """Read a table. A `preview` is the same reading of the first rows only."""
-    options, most = options or Options(), PREVIEW_ROWS if preview else None
+    options = options or Options()
     if is_document(io.BytesIO(source.data)):
         raise InputError(
             f"{source.name} is a bayesgui document, not a table. Open it in the window, or use "
             "bayesgui predict or bayesgui export."
         )
-    if source.data.startswith(npy.MAGIC):
-        cells = npy.read(source, options, most)
-    elif source.data.startswith(workbook.MAGICS):
-        cells = workbook.read(source, options, most)
-    elif arff.is_arff(source.text(options.encoding, head=True)):
-        cells = arff.read(source, options, most)
-    else:
-        with dialect.LONG_FIELDS:
-            cells = text.read(source, options, most)
+    cells = _cells(source, options, PREVIEW_ROWS if preview else None)
     if not cells.rows:
         raise InputError(f"{source.name} has no rows of data.")
+    laid_out = cells.found.header is not None  # as text and sheets are, by a person
+    cells = spills.set_aside(cells) if cells.found.header else cells
     table, found = meaning.interpret(cells, options)
+    if laid_out and options.rows is None and not options.empty_rows and not cells.partial:
+        rows, notes = totals.find_totals(table)
+        if len(rows) < table.rows:  # read again, since the totals' label has coloured its column
+            kept = [column[rows.start : rows.stop] for column in cells.columns]
+            table, found = meaning.interpret(replace(cells, columns=kept), options)
+        table = replace(table, notes=(*table.notes, *notes))
     return Reading(table, found, cells.sheets, cells.partial)
 
 
 def read_table(path: Path, options: Options | None = None) -> Table:
     return read(Source.from_path(path), options).table
+
+
+def _cells(source: Source, options: Options, most: int | None) -> RawCells:
+    foreign.refuse_documents(source.name, source.data)
+    inner = packed.unpack(source)
+    if reader := formats.reader_for(inner):
+        cells = reader(inner, options, most)
+    else:
+        foreign.refuse(inner.name, inner.data)
+        decoded = inner.text(options.encoding)
+        foreign.refuse(inner.name, decoded)  # markup may be in UTF-16
+        cells = (arff.read if arff.is_arff(decoded) else text.read)(inner, options, most)
+    if cells.found.encoding and not options.encoding:
+        return replace(cells, notes=[*inner.encoding_notes(), *cells.notes])
+    return cells

@@ -2,10 +2,14 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
 from bayesgui import progress, words
+from bayesgui.data import limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading import lines
 from bayesgui.data.reading.cells import Heading, RawCells
@@ -13,11 +17,28 @@ from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
 _START = re.compile(rb"(?:\s++|%[^\n]*+)*+@(?:relation|attribute)\b", re.IGNORECASE)
-_DATA = re.compile(rb"^[ \t]*@data\b[^\n]*\n?", re.IGNORECASE | re.MULTILINE)
+_DATA = re.compile(rb"^[ \t]*@data\b", re.IGNORECASE | re.MULTILINE)
+_ROW = re.compile(rb"^[ \t]*+[^%\s]", re.MULTILINE)
 # A quoted value, a brace, a comment or a bare value; commas and spaces only part them.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[{}]|%.*|[^\s,{}%]+""")
 _SPECIAL = re.compile(r"""['"{%\s]""")
-_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+# Those of Java's StreamTokenizer, which Weka reads with. Any other character stands for itself.
+_ESCAPE = re.compile(r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|(.))")
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_DATE_PART = re.compile(r"'[^']*'|([A-Za-z])\1*")
+_DATE_CODES = {  # Java's, and strptime's
+    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d"},
+    **{
+        "d": "%d",
+        "HH": "%H",
+        "H": "%H",
+        "hh": "%I",
+        "mm": "%M",
+        "ss": "%S",
+        "SSS": "%f",
+        "a": "%p",
+    },
+}
 
 
 def is_arff(head: bytes) -> bool:
@@ -30,27 +51,29 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     if marker is None:
         raise InputError(f"{source.name} has no @data line, so it is cut short or is not ARFF.")
     header = lines.split(text[: marker.start()])
-    headings = [
-        _attribute(tokens, line)
+    declared = [
+        (tokens, line)
         for line, tokens in enumerate(map(_tokens, header), 1)
         if tokens and tokens[0].lower() == "@attribute"
     ]
+    headings = [_attribute(tokens, line) for tokens, line in declared]
     if not headings:
         raise InputError(f"{source.name} declares no @attribute.")
     first, last = options.rows or (1, None)
-    body, line = (
-        lines.chosen(text, (max(first, len(header) + 2), last), source.name)
-        if text[marker.end() :].strip()
-        else (b"", 0)
-    )
-    head = body if most is None else lines.first(body, most)
-    lines.check_size(head, "", len(headings))
+    line = max(first, len(header) + 1)  # a row may follow @data on its line
+    start = max(lines.offset(text, line - 1), marker.end())
+    body = text[start : None if last is None else lines.offset(text, last)]
+    head = body if most is None else lines.first(body, most + 1)
+    limits.check_shape(sum(1 for _ in _ROW.finditer(head)), len(headings))
     rows, weights = _rows(lines.split(head), line, headings)
     if headings[-1].kind == "category" and not any(h.name.lower() == "class" for h in headings):
         headings[-1] = replace(headings[-1], role="label")  # Weka's own default
     # Only a bare ? is missing here, and it has become empty; NA may be a declared value.
     used = Options(options.encoding or source.encoding, decimal=".", missing=())
     columns = list(np.array(rows, object).reshape(len(rows), len(headings)).T)
+    for place, (tokens, _) in enumerate(declared):
+        if headings[place].kind == "date" and len(tokens) > 3:
+            columns[place] = _dates(columns[place], _value(tokens[3]))
     if weights:
         headings.append(Heading("weight", "number", "weight"))
         columns.append(np.array([weights.get(row, "1") for row in range(len(rows))], object))
@@ -63,23 +86,36 @@ def _tokens(line: str) -> list[str]:
 
 def _value(token: str) -> str:
     if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
-        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+        return _ESCAPE.sub(_unescaped, token[1:-1])
     return "" if token == "?" else token
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return chr(int(found[1], 8)) if found[1] else _CONTROLS.get(found[2], found[2])
 
 
 def _attribute(tokens: list[str], line: int) -> Heading:
     name, kind = _value(tokens[1]) if len(tokens) > 1 else "", "".join(tokens[2:3]).lower()
     if kind == "{" and "}" in tokens:
-        levels = (_value(token).strip() for token in tokens[3 : tokens.index("}")])
+        levels = map(_value, tokens[3 : tokens.index("}")])
         return Heading(name, "category", levels=tuple(dict.fromkeys(filter(None, levels))))
     if kind.partition("[")[0] in ("numeric", "real", "integer"):
         return Heading(name, "number")
     if kind in ("string", "date"):
-        return Heading(name, "text", "ignored" if kind == "date" else None)
+        return Heading(name, "date" if kind == "date" else "text")
     raise InputError(
         f"Line {line:,} gives {words.quoted(name)} the type {words.quoted(kind)}; "
         "only numeric, nominal, string and date attributes can be read."
     )
+
+
+def _dates(cells: NDArray[Any], pattern: str) -> NDArray[Any]:
+    """Read dates by their declared pattern. Cells that do not all follow it are left as text."""
+    form = _DATE_PART.sub(lambda part: _DATE_CODES.get(part[0], part[0].strip("'")), pattern)
+    try:
+        return pd.to_datetime(cells, format=form).to_numpy("datetime64[us]")
+    except (ValueError, re.error):
+        return cells
 
 
 def _rows(
@@ -93,7 +129,7 @@ def _rows(
         if number % 10_000 == 0:
             progress.report("Reading the rows", (number - first) / len(body))
         if line and "?" not in line and not _SPECIAL.search(line):
-            row = line.removesuffix(",").split(",")
+            row = list(filter(None, line.split(",")))
         elif tokens := _tokens(line):
             if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
                 tokens, weights[len(rows)] = tokens[:-3], tokens[-2]

@@ -1,144 +1,108 @@
-"""A text file's records, and the separator between their cells."""
+"""Which separator and quote mark a text file uses: those that make most of its lines a table."""
 
-import csv
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
-import clevercsv
+from bayesgui.data.options import WHITESPACE
+from bayesgui.data.reading import lines
+from bayesgui.data.reading.grammar import Grammar
+from bayesgui.data.reading.pattern import Pattern, Row, is_value
 
-from bayesgui.data import limits
-from bayesgui.data.options import SEPARATORS, WHITESPACE
-from bayesgui.data.reading import lines as text_lines
-from bayesgui.data.reading import numerals
-from bayesgui.settings import Borrowed
-
-HEAD_LINES = 1100
-_HEAD_CELLS = 30_000
-_SAMPLE_LINES = 20
-_SAMPLE_CHARACTERS = 20_000
-_NO_SEPARATOR = "\x1f"
-
-LONG_FIELDS = Borrowed(lambda: partial(csv.field_size_limit, csv.field_size_limit(1 << 30)))
+_QUOTE_BYTES = 1 << 18
+_STRONG = re.compile(r"[;|\t]")
+_MARKS = ("\t", ";", "|", ",")  # ties go to the first, since commas have other jobs
 
 
-def records(lines: Sequence[str], separator: str, quote: str) -> Iterator[tuple[list[str], int]]:
-    """Yield each record's stripped cells, and the number of lines read by its end."""
-    if separator == WHITESPACE:
-        lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    reader = csv.reader(
-        (line.replace("\r", "") for line in lines),
-        delimiter=parser_separator(separator),
-        quotechar=quote or None,
-        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-        skipinitialspace=True,
-    )
-    return (([cell.strip() for cell in row] or [""], reader.line_num) for row in reader)
+class _Table(NamedTuple):
+    separator: str
+    rows: list[Row]  # those of the table's length
+    above: Row  # the line over the first of them
+    numeric: bool
+    likely: bool
+
+    @property
+    def score(self) -> float:
+        """Count the rows, with more for numbers, and less of that where a separator is left."""
+        if _STRONG.search("".join(self.above)):  # the header, which this separator does not split
+            return len(self.rows)
+        shares = (sum(map(is_value, row)) / len(row) for row in self.rows)
+        left = (bool(_STRONG.search("".join(row))) for row in self.rows)
+        return sum(1 + share / (1 + mark) for share, mark in zip(shares, left, strict=True))
 
 
-def sample(data: bytes, separator: str, quote: str) -> list[tuple[list[str], int]]:
-    """Return the first `records`."""
-    found, cells = [], 0
-    for record in records(text_lines.split(text_lines.first(data, HEAD_LINES)), separator, quote):
-        limits.check_shape(0, len(record[0]))
-        found.append(record)
-        cells += len(record[0])
-        if cells > _HEAD_CELLS and len(found) > _SAMPLE_LINES:
-            break
-    return found
+def find_separator(head: bytes, quote: str | None) -> str:
+    """Return the separator, or "" for a single column."""
+    tables = [_table(head, mark, quote) for mark in _MARKS if mark.encode() in head]
+    best = max((t for t in tables if t.likely), key=lambda table: table.score, default=None)
+    if best is None or _leaves_lines_out(best, head) or _has_spaced_numbers(best.rows):
+        spaced = _table(head, WHITESPACE, quote)
+        if spaced.likely and (best is None or (spaced.numeric and spaced.score > best.score)):
+            best = spaced
+    return "" if best is None or _is_one_column(best, head) else best.separator
 
 
-def parser_separator(separator: str) -> str:
-    return separator or _NO_SEPARATOR
-
-
-def find_separator(lines: Sequence[str]) -> str:
-    """Find the separator from the last of `lines`, since the first may be titles."""
-    lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not line.startswith("#")] or lines
-    if not lines:
-        return ""
-    start = max(len(lines) - _SAMPLE_LINES, 0)
-    if "".join(lines[start:]).count('"') % 2:  # begun inside a cell of several lines
-        start = next((i for i in range(start - 1, -1, -1) if lines[i].count('"') % 2), start)
-    last = lines[start:]
-    width = _SAMPLE_CHARACTERS // len(last)
-    candidates = [
-        mark for mark in SEPARATORS.values() if mark.strip(" ") and _width(last, mark) > 1
-    ]
-    if "\t" in candidates and not _spaced_numbers(last, "\t"):
-        return "\t"
-    if len(candidates) > 1:
-        text = "".join(line[:width].rstrip("\r\n") + "\n" for line in last)
-        dialect = clevercsv.Detector().detect(text, delimiters=candidates)
-        # Commas can part numbers' digits; the other marks have no such second job.
-        chosen = (
-            dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[-1]
+def find_quote(data: bytes, separator: str) -> str:
+    """Choose double quotes, unless only single ones are used, or the rows line up with none."""
+    head = lines.split(data[: data.rfind(b"\n", 0, _QUOTE_BYTES) + 1 or len(data)])
+    mark = '"' if any('"' in line for line in head) else "'"
+    text = "".join(line for line in head if mark in line).encode()
+    records = Grammar(separator, mark).sample(text)
+    strays = sum(record.stray for record in records)
+    if mark == "'":
+        quoted = any(
+            text.count(b"'", r.start, r.end) > "".join(r.cells).count("'") for r in records
         )
-        candidates = [
-            ";" if chosen == "," and ";" in candidates and _numbers(last, ";") else chosen
-        ]
-    spaced = _width(last, WHITESPACE)
-    unclaimed = spaced > 1 and (not candidates or _spaced_numbers(last, candidates[0]))
-    if unclaimed and (_numbers(last, WHITESPACE) or len(lines[0].split()) == spaced):
-        return WHITESPACE
-    if candidates == [","] and _one_column_of_numbers(lines):
-        return ""
-    return candidates[0] if candidates else _ragged_separator(last)
+        return "'" if quoted and not strays else '"'
+    if strays < 2 or data.startswith(b'"'):
+        return '"'
+    lengths = {len(r.cells) for r in Grammar(separator, "").sample(data) if any(r.row)}
+    return "" if len(lengths) == 1 else '"'
 
 
-def _rows(lines: Sequence[str], separator: str) -> list[list[str]]:
-    """Split the lines as quoted or as unquoted cells, whichever gives more rows of one length."""
-    readings = (
-        [row for row, _ in records(lines, separator, quote) if any(row)] for quote in ('"', "'", "")
-    )
-    return max(readings, key=lambda rows: _commonest(rows)[1] / max(len(rows), 2))
+def _table(head: bytes, separator: str, quote: str | None) -> _Table:
+    grammar = Grammar(separator, find_quote(head, separator) if quote is None else quote)
+    found: list[Row] = [record.row for record in grammar.sample(head)]
+    filled = [row for row in found if any(row) and row[0][:1] != "#"] or list(filter(any, found))
+    if not filled:
+        return _Table(separator, [], (), False, False)
+    pattern = Pattern(found, separator == WHITESPACE)
+    rows = [row for row in filled if len(row) == pattern.length > 1]
+    most = len(rows) >= (0.75 if len(filled) > 8 else 0.5) * len(filled)
+    solid = len(pattern.body) > 2 and 2 * len(pattern.body) >= len(pattern.paragraph)
+    if separator == WHITESPACE:  # any prose has spaces
+        numbers = len(pattern.numeric)
+        likely = numbers > 1 or (numbers > 0 and solid) or (most and filled[0] in rows)
+    else:
+        ragged = all(len(row) > 1 for row in filled)
+        likely = most or ragged or solid or (len(pattern.body) > 1 and bool(pattern.numeric))
+    above = filled[filled.index(rows[0]) - 1] if rows and rows[0] != filled[0] else ()
+    return _Table(separator, rows, above, bool(pattern.numeric), likely and bool(rows))
 
 
-def _commonest(rows: Sequence[Sequence[str]]) -> tuple[int, int]:
-    """Return the commonest length of a row, and how many have it."""
-    return max(Counter(map(len, rows)).items(), key=lambda item: item[::-1], default=(1, 0))
+def _leaves_lines_out(table: _Table, head: bytes) -> bool:
+    return 2 * len(table.rows) < sum(bool(line.strip()) for line in head.split(b"\n"))
 
 
-def _width(lines: Sequence[str], separator: str) -> int:
-    """Return the number of cells that most lines have, or 1 if they do not agree."""
-    if not any(separator in line for line in lines):
-        return 1
-    rows = _rows(lines, separator)
-    width, count = _commonest(rows)
-    return width if count >= (0.75 if len(rows) > 8 else 0.5) * len(rows) else 1
-
-
-def _numbers(lines: Sequence[str], separator: str) -> bool:
-    rows = _rows(lines, separator)
-    return sum(any(map(numerals.is_number, row)) for row in rows) >= len(rows) / 2
-
-
-def _spaced_numbers(lines: Sequence[str], separator: str) -> bool:
-    """Say whether this separator leaves cells that are themselves numbers with spaces between."""
+def _has_spaced_numbers(rows: Sequence[Row]) -> bool:
+    """Say whether most rows have a cell that is several numbers with spaces between."""
 
     def spaced(cell: str) -> bool:
-        parts = cell.split()
-        return (
-            not numerals.is_number(cell) and len(parts) > 1 and all(map(numerals.is_number, parts))
-        )
+        return " " in cell and not is_value(cell) and all(map(is_value, cell.split()))
 
-    rows = _rows(lines, separator)
-    return sum(any(map(spaced, row)) for row in rows) >= len(rows) / 2
+    return 2 * sum(any(map(spaced, row)) for row in rows) >= len(rows)
 
 
-def _one_column_of_numbers(lines: Sequence[str]) -> bool:
-    """Say whether this is one name over cells such as 3,6.
+def _is_one_column(table: _Table, head: bytes) -> bool:
+    """Say whether the lines are single values, such as 3,6 or 12 High St under one name.
 
-    R's short header is not: its rows count up from 1.
+    R's short header is not that: its rows count up from 1.
     """
-    cells = [line.strip() for line in lines[1:]]
-    counted = all(cell.startswith(f"{row},") for row, cell in enumerate(cells, 1))
-    numbers = sum(map(numerals.is_number, cells))
-    return "," not in lines[0] and not counted and numbers >= 0.8 * len(cells)
-
-
-def _ragged_separator(lines: Sequence[str]) -> str:
-    """Return a mark that every line has, though not equally often."""
-    marks = [mark for mark in "\t;,|" if all(len(row) > 1 for row, _ in records(lines, mark, '"'))]
-    return marks[0] if marks else ""
+    values = sum(is_value(line.strip()) for line in lines.split(head))
+    mark = ", " if table.separator == "," and b", " in head else table.separator
+    whole = sum(is_value(mark.join(row)) for row in table.rows)
+    last = table.rows[-1]
+    wordy = table.separator == WHITESPACE and 2 * sum(map(is_value, last)) < len(last)
+    counted = all(row[0] == str(number) for number, row in enumerate(table.rows, 1))
+    named = len(table.above) == 1 and not counted
+    return (named and (wordy or whole >= 0.8 * len(table.rows))) or values - whole > len(table.rows)

@@ -1,14 +1,18 @@
-"""Whether a table's top row holds names."""
+"""Which of a table's top rows are its header, and the names that they give."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from bayesgui.data.reading import numerals
-from bayesgui.data.reading.pattern import Pattern, Row
+from bayesgui.data.reading.pattern import BLANKS, Pattern, Row, extent
 
 USUAL_NAME = re.compile(r"(?i)text|message|review|sentence|label|class|name|id|type|category")
+_UNIT = re.compile(r"[(\[].*[)\]]|-+|\S*[%°µ/$€£]\S*|[kcmn]?(?:[mgslLAVWJNK]|Hz|Pa|mol)|min|sec|h")
+_QUESTION = re.compile(r"Q\d[\d_.]*")
+_MOST_ROWS = 5
 
 
 class Verdict(NamedTuple):
@@ -53,7 +57,8 @@ def _judge_numbers(row: Row, below: Sequence[Row], pattern: Pattern, worded: boo
     places = [i for i in pattern.numeric if i < len(row) and numerals.is_number(row[i])]
     if not all(_whole(row[i]) for i in places):
         return Verdict(False, not pattern.numbers_in(row)[1])
-    names, values = [int(row[i]) for i in places], [c for i in places for c in pattern.columns[i]]
+    names = [int(row[i]) for i in places]
+    values = [r[i] for r in below[:60] for i in places if i < len(r) and r[i] not in BLANKS]
     fractions = sum(not _whole(value.lstrip("-")) for value in values) > len(values) / 2
     if names == list(range(len(names))) and len(names) >= len(row) - 1:
         if not row[0] and len(row) > 1:  # the corner over a row index
@@ -75,3 +80,91 @@ def _judge_numbers(row: Row, below: Sequence[Row], pattern: Pattern, worded: boo
 
 def _whole(cell: str) -> bool:
     return cell.isascii() and cell.isdecimal() and len(cell) < 10
+
+
+def may_open(rows: Sequence[Row], index: int, pattern: Pattern) -> bool:
+    """Say whether a table of words may begin at this row."""
+    row = rows[index]
+    if pattern.is_title(row) or row[0].endswith(":"):
+        return False
+    return extent(row) <= max(pattern.length, *map(len, [(), *rows[index + 1 :]]))
+
+
+def continues_up(row: Row, lower: Row, below: Sequence[Row], pattern: Pattern) -> bool:
+    """Say whether the row belongs to the header that `lower` is part of, and is not a title."""
+    if row[0].endswith(":") or len(row) != len(lower) or pattern.numbers_in(row)[0]:
+        return False
+    if not any(row[1:]) and pattern.width > 1:
+        return False
+    if _is_incomplete(lower, pattern) or all(map(_UNIT.fullmatch, filter(None, lower))):
+        return True
+    upper = [row[i] for i in pattern.used if i < len(row)]
+    if not _is_heading(lower, below, pattern):
+        return pattern.width > 1 and all(upper[1:])  # it is data with an odd cell
+    return all(upper) and (len(upper) > 2 or (len(upper) == 2 and " " not in "".join(upper)))
+
+
+def _is_incomplete(row: Row, pattern: Pattern) -> bool:
+    """Say whether the row has gaps or repeats, so that it cannot name the columns alone."""
+    cells = [row[i] for i in pattern.used if i < len(row)]
+    return "" in cells[1:] or len(set(cells)) < len(cells)
+
+
+def depth(table: Sequence[Row], pattern: Pattern) -> int:
+    """Count the header's rows, given that the first row is one."""
+    count, most = 1, min(len(table) - 1, _MOST_ROWS)
+    while count < most:
+        row, below = table[count], table[count + 1 :]
+        years = _is_incomplete(table[count - 1], pattern) and pattern.numbers_in(row)[0]
+        if not (judge(row, below, pattern).names if years else _is_heading(row, below, pattern)):
+            break
+        count += 1
+    return count
+
+
+def _is_heading(row: Row, below: Sequence[Row], pattern: Pattern) -> bool:
+    """Tell a header's later row from a row of data with words in place of its numbers."""
+    (numbers, others), cells = pattern.numbers_in(row), [cell for cell in row if cell]
+    if numbers or any(re.match(r"[<>≤≥] ?[\d.]", cell) for cell in cells):  # past a limit
+        return False
+    if pattern.numeric and all(map(_UNIT.fullmatch, cells)):
+        return others > 0 or any(cell.startswith("---") for cell in cells)
+    again = any(c and c == o for other in below for c, o in zip(row, other, strict=False))
+    several = len({row[i] for i in pattern.numeric if i < len(row)} - {""}) > 1
+    return others > 0 and not again and (several or len(cells) == others < pattern.width)
+
+
+def names(header: Sequence[Row], below: Sequence[Row], pattern: Pattern) -> Row:
+    """Name the columns by the first row, adding units and whatever tells a group's apart."""
+    if not header:
+        return ()
+    found = [re.sub(r"^#(?=[^\W\d])", "", header[0][0]), *header[0][1:]]
+    for row in header[1:]:
+        pairs, spread = list(zip_longest(found, row, fillvalue="")), list[str]()
+        for upper, lower in pairs:  # a name over merged cells is written in the first only
+            spread.append(upper or (spread[-1] if spread and lower else ""))
+        counts = Counter(spread)
+        units = len(header) == 2 and all(len(c) <= 8 or _UNIT.fullmatch(c) for c in row)
+        found = []
+        for upper, (_, lower) in zip(spread, pairs, strict=True):
+            if units or not upper or counts[upper] > 1:
+                found.append(f"{upper} {lower if lower.strip('-') else ''}".strip())
+            else:
+                found.append(lower if lower and _QUESTION.fullmatch(upper) else upper)
+    firsts = [row[0] for row in below]
+    short = len(found) == pattern.width - 1 and len(set(firsts)) == len(firsts)
+    return ["", *found] if short else found  # R writes no name over its row names
+
+
+def without_label(row: Row, pattern: Pattern) -> Row:
+    """Drop a word such as Data: from before names that spaces part."""
+    labelled = len(row) == pattern.length + 1 and row[0].endswith(":")
+    return row[1:] if labelled and pattern.is_names(row[1:]) else row
+
+
+def commented(row: Row, table: Sequence[Row], pattern: Pattern) -> Row:
+    """Return the names in a comment just over the data, as numpy writes them."""
+    first = row[0] if row[0].startswith("# of ") else row[0].lstrip("# ")
+    found = [first, *row[1:]] if first else row[1:]
+    fits = pattern.is_full(found) and all(found[i] for i in pattern.used)
+    return found if row[0].startswith("#") and fits and judge(found, table, pattern).names else ()

@@ -2,10 +2,11 @@
 
 import codecs
 import locale
+import re
 import sys
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import chardet
 
@@ -14,11 +15,12 @@ from bayesgui.data import limits
 from bayesgui.errors import InputError
 from bayesgui.files import reason
 
-HEAD_BYTES = 1 << 22
-_WINDOW, _TELLING = 1 << 16, 1 << 20
+_BLOCK = 1 << 20
 _DOS_END = b"\x1a"
 _LEGACY = locale.getencoding() if sys.platform == "win32" else "cp1252"
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", _LEGACY)
+# Few, because among more code pages chardet misreads ordinary Western tables.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_CHOOSE = "choose the encoding (--encoding), such as cp1251, shift_jis or gb18030"
 
 
 class Source:
@@ -27,7 +29,8 @@ class Source:
     def __init__(self, name: str, data: bytes, encoding: str | None = None) -> None:
         limits.check_bytes(len(data))
         self.name, self.data, self._known_encoding = name, data, encoding
-        self.sheets: dict[str, list[list[Any]]] = {}  # a workbook's, as they are loaded
+        self.unpacked: Source | None = None  # an archive's one file, once it is taken out
+        self._text: dict[str, bytes] = {}  # by the last encoding that was used
         if not data or data.isspace():
             raise InputError(f"{name} is empty.")
 
@@ -37,12 +40,10 @@ class Source:
         try:
             limits.check_bytes(path.stat().st_size, path.name)
             with path.open("rb") as stream:
-                # Skipped here, since cutting it off later would copy the whole file.
-                marked = stream.peek(3).startswith(codecs.BOM_UTF8) and stream.read(3)
                 data = stream.read(path.stat().st_size if path.is_file() else limits.MOST_BYTES + 1)
         except OSError as error:
             raise InputError(f"{path.name or path} could not be read: {reason(error)}.") from error
-        return cls(path.name.encode(errors="replace").decode(), data, "utf-8" if marked else None)
+        return cls(path.name.encode(errors="replace").decode(), data)
 
     @property
     def title(self) -> str:
@@ -53,68 +54,55 @@ class Source:
         found = (
             self._known_encoding
             or chardet.detect(
-                _telling_parts(self.data),
-                max_bytes=2 * _TELLING,
-                include_encodings=_ENCODINGS,
+                self.data.removesuffix(_DOS_END),
+                max_bytes=len(self.data),
+                include_encodings=(*_UNICODE, _LEGACY),
                 compat_names=False,
                 no_match_encoding=None,
             )["encoding"]
         )
         if found is None:
             raise InputError(
-                f"{self.name} is not a table that can be read: it is binary, or text in an "
-                "unusual encoding, which you can choose."
+                f"{self.name} is not in an encoding that can be told from its bytes. If it is "
+                f"text, {_CHOOSE}. Otherwise it is binary."
             )
         return found
 
-    def text(self, encoding: str | None, head: bool = False) -> bytes:
-        """Return UTF-8 with no byte-order mark: all of it, or only what the first 4 MB hold."""
+    def text(self, encoding: str | None) -> bytes:
+        """Return the text as UTF-8, with no byte-order mark, and a line feed ending each line."""
         encoding = encoding or self.encoding
-        data = self.data[:HEAD_BYTES] if head else self.data
+        if encoding not in self._text:
+            data = self._as_utf8(encoding).removeprefix(codecs.BOM_UTF8).removesuffix(_DOS_END)
+            if b"\0" in data:
+                raise InputError(
+                    f"{self.name} holds zero bytes: it is binary or damaged, not {encoding} text."
+                )
+            classic_mac = data.count(b"\r", 0, _BLOCK) > 4 * data.count(b"\n", 0, _BLOCK)
+            self._text = {encoding: data.replace(b"\r", b"\n") if classic_mac else data}
+        return self._text[encoding]
+
+    def encoding_notes(self) -> list[str]:
+        """Show a word as it was read, if a code page had to be assumed."""
+        text = b"" if self.encoding in _UNICODE else self.text(None)
+        if not (found := re.search(rb"[\x80-\xff]", text)):
+            return []
+        around = text[max(found.start() - 20, 0) : found.start() + 60].decode(errors="ignore")
+        word = re.findall(r"[A-Za-z]*[^\0-\x7f][^\0-@]*", around)[0]
+        return [
+            f"The text is not Unicode, so it is read as {self.encoding}, which gives "
+            f"{words.quoted(word)}. If that is garbled, {_CHOOSE}."
+        ]
+
+    def _as_utf8(self, encoding: str) -> bytes:
         try:
-            data = _as_utf8(data, encoding, complete=len(data) == len(self.data))
+            b"\0\0\0\0".decode(encoding, "ignore")  # refuses codecs that are not for text
+            if encoding == "ascii" and self.data.isascii():
+                return self.data
+            blocks = (self.data[at : at + _BLOCK] for at in range(0, len(self.data), _BLOCK))
+            return b"".join(text.encode() for text in codecs.iterdecode(blocks, encoding))
         except LookupError:
             raise InputError(f"{words.quoted(encoding)} is not the name of an encoding.") from None
         except ValueError:
             raise InputError(
                 f"{self.name} is not all {encoding} text: it is cut short, or has another encoding."
             ) from None
-        if b"\0" in data:
-            raise InputError(
-                f"{self.name} holds zero bytes, so it is binary or damaged, not {encoding} text."
-            )
-        data = data.removeprefix(codecs.BOM_UTF8).removesuffix(_DOS_END)
-        start = data[: 1 << 18]
-        return data.replace(b"\r", b"\n") if start.count(b"\r") > 4 * start.count(b"\n") else data
-
-
-def _telling_parts(data: bytes) -> bytes:
-    """Return the start, and the stretches of the whole file that are not plain ASCII.
-
-    Nothing else can tell the candidates apart, and chardet would hold up the window to read it.
-    """
-    parts, at = list[bytes](), 0
-    while at < len(data) and sum(map(len, parts)) < _TELLING:
-        window = data[at : data.find(b"\n", at + _WINDOW) + 1 or len(data)]
-        if at == 0 and b"\0" in window:
-            return data[:_WINDOW]  # UTF-16, which must not be cut at a line's end, or binary
-        if at == 0 or not window.isascii():
-            parts.append(window)
-        at += len(window)
-    return b"".join(parts).removesuffix(_DOS_END)
-
-
-def _as_utf8(data: bytes, encoding: str, complete: bool) -> bytes:
-    b"\0\0\0\0".decode(encoding, "ignore")  # refuses codecs that are not for text
-    name = codecs.lookup(encoding).name
-    if name in ("utf-8", "cp1252") and data.isascii():
-        return data
-    decoder, parts = codecs.getincrementaldecoder(name)(), []
-    for start in range(0, len(data), _TELLING):
-        progress.check()
-        text = decoder.decode(
-            data[start : start + _TELLING], complete and start + _TELLING >= len(data)
-        )
-        if not name.startswith("utf-8"):
-            parts.append(text.encode())
-    return data if name.startswith("utf-8") else b"".join(parts)
