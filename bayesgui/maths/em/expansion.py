@@ -4,6 +4,7 @@ A second product gives all their moments. Squares of uncentred values lose digit
 only to scout: what it finds is finished by the exact steps.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,7 +19,7 @@ from bayesgui.maths.em.scoring import LOG_ROOT_TAU
 
 _KEPT_FEATURES = 1 << 23
 _ROUNDING = 100  # machine epsilons of a second moment, added to cover what its sum has lost
-_FINEST = 1e-6  # of a column's spread; a thinner floor would be lost in rounding
+_FINEST = 1e-6  # of a column's spread; a thinner cell would be lost in rounding
 
 
 class Components(NamedTuple):
@@ -65,7 +66,7 @@ class Upright:
         """Take the M step from (c, features) moments."""
         weights, means, seconds = self._unpacked(moments)
         blur = self._rounding * seconds
-        scatter = (seconds - means**2 + blur) * self.sample.spread**2 + self._floor**2
+        scatter = (seconds - means**2 + blur) * self.sample.spread**2 + self._cell**2
         volumes = geometric_means(last.variances) if last else np.ones(len(weights))
         variances = tied_variances(stack, _within(stack, weights), scatter, volumes)
         axes = np.empty((len(weights), 0, 0))
@@ -92,8 +93,9 @@ class Upright:
         return self._expanded(slice(None))
 
     @cached_property
-    def _floor(self) -> Floats:
-        return np.maximum(self.sample.floor, _FINEST * self.sample.spread)
+    def _cell(self) -> Floats:
+        """Return the (d,) sigmas of a value within its cell, which widen every component."""
+        return np.maximum(self.sample.resolution / math.sqrt(12), _FINEST * self.sample.spread)
 
     @cached_property
     def _rounding(self) -> float:
@@ -138,7 +140,7 @@ class Tilted(Upright):
         scatter -= means[:, :, None] * means[:, None]
         np.einsum("cii->ci", scatter)[:] += blur[:, None]
         scatter = _times(_times(scatter, basis.T).swapaxes(1, 2), basis.T)
-        np.einsum("cii->ci", scatter)[:] += self._floor**2
+        np.einsum("cii->ci", scatter)[:] += self._cell**2
         axes, variances = (last.axes, last.variances) if last else _first(stack, within, scatter)
         axes, variances = tied_axes(stack, within, scatter, axes, variances)
         return Components(weights, means @ basis.T, axes, variances, blur)
@@ -170,7 +172,7 @@ class Tilted(Upright):
     def _basis(self) -> Floats:
         values = self.sample.matrix[:-1]
         scatter = (values * self.sample.weights) @ values.T / self.sample.total
-        return np.linalg.cholesky(scatter + np.diag(self._floor**2))
+        return np.linalg.cholesky(scatter + np.diag(self._cell**2))
 
     @cached_property
     def _entries(self) -> tuple[np.ndarray, Floats]:

@@ -32,6 +32,9 @@ class Family:
     locks: Locks = Locks()
     noise: bool = False  # a uniform component takes the rows that fit no other
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # a search looks families up by the thousand
+
     @property
     def model(self) -> str:
         """Return mclust's name."""

@@ -23,6 +23,7 @@ class Partitions:
     def __init__(self, sample: Observations, seed: int) -> None:
         self._sample, self._seed = sample, seed
         self._trees: dict[int, tuple[Ints, Ints]] = {}
+        self._seeds: dict[int, list[int]] = {}  # the first few serve a smaller k
 
     def of(self, k: int) -> Iterator[Floats]:
         """Yield (k, rows) responsibilities without end."""
@@ -32,8 +33,10 @@ class Partitions:
             if index < len(views):
                 labels = self._cut(index, k)
             else:
-                rng = np.random.default_rng([self._seed, k, index])
-                labels = nearest(points, points[:, seeds(points, k, rng, spread_out=True)].T)
+                if len(self._seeds.get(index, ())) < k:
+                    rng = np.random.default_rng([self._seed, index])
+                    self._seeds[index] = seeds(points, k, rng, spread_out=True)
+                labels = nearest(points, points[:, self._seeds[index][:k]].T)
             yield (labels == np.arange(k)[:, None]).astype(np.float32)
 
     @cached_property

@@ -28,6 +28,7 @@ _JUDGED_EVERY = 3
 _FEW_COLUMNS = 5  # up to here, upright families do better in the tilted ones' stack than apart
 _CACHED_VALUES = 1 << 17
 _STACKED_VALUES = 1 << 21
+_SPIKY = 0.1  # nats
 _FAINT = -40  # a log responsibility; lower ones would be slow, subnormal numbers in the products
 
 
@@ -45,9 +46,10 @@ class Scout:
     log_likelihood: float
     doubt: float
     score: float  # minus half the BIC, allowing for what spikes gain
-    hope: float  # how much more it might gain
+    hope: float  # how much more it might gain, or have on the whole table
     eligible: bool  # every component has rows enough to win
     converged: bool
+    spiky: bool  # a component is about as narrow as the cells, so its density would be far higher
     expansion: Upright
     _stacked: Components
     _first: int
@@ -120,16 +122,17 @@ class Scouts:
             progress.check()
             found = expansion.fit(stack, moments, found)
             moments, scores, doubts = _expect(expansion, stack, found, noisy)
-            gains, last = scores - last if len(last) else scores, scores
+            gains, last = np.abs(scores - last) if len(last) else scores, scores
             if iteration % _JUDGED_EVERY:
                 continue
             eligible = np.minimum.reduceat(moments[:, -1], stack.starts) >= needed[running]
-            marks = scores - penalties[running] - self._spike_gains(expansion, stack, found)
+            spikes = self._spike_gains(expansion, stack, found)
+            marks = scores - penalties[running] - spikes
             best = max(
                 best, marks[eligible & rival[running] & np.isfinite(marks)].max(initial=best)
             )
-            converged, hopes = gains < TOLERANCE * rows, HORIZON * np.maximum(gains, 0)
-            going = ~converged & (marks + hopes + margins[running] > best)
+            converged, hopes = gains < TOLERANCE * rows, HORIZON * gains + margins[running]
+            going = ~converged & (marks + hopes > best)
             going &= (iteration < _MOST_ITERATIONS) & (eligible | (iteration == _JUDGED_EVERY))
             for i in np.flatnonzero(~going & np.isfinite(marks)).tolist():
                 k, family = models[running[i]]
@@ -140,6 +143,7 @@ class Scouts:
                     *map(float, figures),
                     bool(eligible[i]),
                     bool(converged[i]),
+                    bool(spikes[i] > _SPIKY),
                     expansion,
                     found,
                     int(stack.starts[i]),

@@ -26,6 +26,7 @@ USUAL_MOST_K, MOST_COMPONENTS = 9, 64
 _SCOUTED_ROWS = 1500
 _ROWS_PER_COLUMN = 4  # for each component, in a sample of a wide table
 _RUNNERS_UP = 3  # distinct fits of one model that may reach the finals
+_SLACK = 0.5  # nats that a scout may be short by, though it has converged
 _WATCHED_ROWS = 5000  # up to here, one more run costs little
 
 
@@ -109,10 +110,12 @@ class Search:
             self._starts.keep(winner.run)
             return winner, []
         survey = self._survey
-        entrants = self._entrants(survey)
+        entrants = self._entrants(survey, survey.contenders[0].score)
         winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
-        if not winner.eligible and len(entrants) < len(others := self._entrants(survey, True)):
-            entrants = others
+        # If the leaders fell short of their promise, others may now be in reach.
+        more = self._entrants(survey, winner.score if winner.eligible else -math.inf)
+        if self._seen_whole(survey) and len(more) > len(entrants):
+            entrants = more
             winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
         winner = self._watchable(winner)
         self._starts.keep(winner.run)
@@ -142,6 +145,8 @@ class Search:
 
     def _next(self, survey: Survey) -> Survey | None:
         """Run a round. If its leader is too narrow for single precision, begin again in double."""
+        if survey.over:
+            return None
         single = survey.scouts.dtype is np.float32
         try:
             following = survey.next_round() or self._further(survey)
@@ -149,7 +154,10 @@ class Search:
             if not single:
                 raise
             return self._first(np.float64)
-        if single and following and (following.leader is None or following.leader.blurred):
+        if following is None:
+            compared = not self._scope.k and self._seen_whole(survey)
+            return survey.completed() if compared else None
+        if single and (following.leader is None or following.leader.blurred):
             return self._first(np.float64)
         return following
 
@@ -177,14 +185,15 @@ class Search:
             return [(1, families[0])]
         return list(models.values())
 
-    def _entrants(self, survey: Survey, every: bool = False) -> list[Scout]:
-        """Return the scouts that may win and, unless they saw the table whole, each model's best."""
-        leader, sample = survey.contenders[0], survey.scouts.sample
-        every = every or not self._seen_whole(survey)
+    def _entrants(self, survey: Survey, best: float) -> list[Scout]:
+        """Return the scouts that may beat a score.
+
+        Unless the scouts saw the table as it is, each model's best enters too.
+        """
+        every = not self._seen_whole(survey)
 
         def in_reach(scout: Scout) -> bool:
-            margin = sample.margin(scout.family.parameters(scout.k, sample.data.columns))
-            return scout.eligible and bool(scout.score + scout.hope + margin + 0.5 > leader.score)
+            return scout.eligible and scout.score + scout.hope + _SLACK > best
 
         models = dict.fromkeys((s.k, s.family) for s in survey.contenders if every or in_reach(s))
         found = [
@@ -193,20 +202,21 @@ class Search:
             for place, scout in enumerate(survey.best_of(model, _RUNNERS_UP))
             if not place or in_reach(scout)
         ]
-        return sorted(found, key=lambda s: (not s.eligible, -s.score)) or [leader]
+        return sorted(found, key=lambda s: (not s.eligible, -s.score)) or survey.contenders[:1]
 
     def _seen_whole(self, survey: Survey) -> bool:
-        sharp = survey.leader is None or not survey.leader.blurred
+        sharp = not any(scout.blurred or scout.spiky for scout in survey.contenders[:1])
         return sharp and self._starts.data.gaps is None and not survey.scouts.sample.unseen
 
     def _standings(self, survey: Survey) -> list[Standing]:
-        whole, data = self._seen_whole(survey), self._starts.data
-        best = {(scout.k, scout.family): scout for scout in reversed(survey.contenders)}
-        found = []
+        whole, data, found = self._seen_whole(survey), self._starts.data, []
         for k, family in survey.models:
-            if scout := best.get((k, family)):
+            if scout := survey.bests.get((k, family)):
                 penalty = family.parameters(k, data.columns) * math.log(data.rows)
-                bic, finished = penalty - 2 * scout.log_likelihood, whole and scout.converged
+                bic, finished = (
+                    penalty - 2 * scout.log_likelihood,
+                    whole and scout.converged and not scout.spiky,
+                )
                 icl = bic + 2 * scout.doubt
                 found.append(Standing(k, family, bic, icl, scout.eligible, finished))
         return found

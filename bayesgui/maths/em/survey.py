@@ -32,6 +32,7 @@ class Survey:
     restarts: int
     models: tuple[Model, ...] = ()  # that may be run, as stepping stones if not to win
     found: tuple[Scout, ...] = ()  # best first
+    over: bool = False
     _fresh: tuple[int, ...] = ()  # the ks that no round has tried
     _shared: frozenset[Scout] = field(default_factory=frozenset)
     _varied: frozenset[Scout] = field(default_factory=frozenset)
@@ -57,15 +58,24 @@ class Survey:
         if not starts or self._rounds >= _MOST_ROUNDS:
             return None
         best = self.leader.score if self.leader and self.leader.eligible else -math.inf
-        ended = self.scouts.run(starts, best, self._rivals)
         return replace(
             self,
-            found=tuple(sorted([*self.found, *ended], key=lambda s: (not s.eligible, -s.score))),
+            found=self._with(self.scouts.run(starts, best, self._rivals)),
             _fresh=(),
             _shared=self._shared.union(donors),
             _varied=self._varied.union(leaders),
             _rounds=self._rounds + 1,
         )
+
+    def completed(self) -> "Survey":
+        """Return the survey with each model's best run taken further, however far behind it is."""
+        behind = [scout for scout in self.bests.values() if scout.eligible and not scout.converged]
+        starts = [Start(scout.family, scout.responsibilities) for scout in behind]
+        return replace(self, found=self._with(self.scouts.run(starts, -math.inf, set())), over=True)
+
+    @cached_property
+    def bests(self) -> dict[Model, Scout]:
+        return {(scout.k, scout.family): scout for scout in reversed(self.contenders)}
 
     @cached_property
     def contenders(self) -> list[Scout]:
@@ -90,8 +100,11 @@ class Survey:
             found.setdefault(k, []).append(family)
         return found
 
+    def _with(self, ended: list[Scout]) -> tuple[Scout, ...]:
+        return tuple(sorted([*self.found, *ended], key=lambda s: (not s.eligible, -s.score)))
+
     def _first_starts(self) -> Iterator[Start]:
-        for k in self._fresh:
+        for k in reversed(self._fresh):
             families = self._by_k[k]
             if k == 1:
                 whole = np.ones((1, self.scouts.sample.data.rows))
