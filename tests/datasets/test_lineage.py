@@ -8,11 +8,14 @@ import pandas as pd
 import pytest
 
 import bayesgui
+from bayesgui import catalogue
 from bayesgui.data import edits
 from bayesgui.data.table import Table, categories, dated, numbers
 from bayesgui.datasets.dataset import prepare
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.learners import naive_bayes, polynomial
+from bayesgui.writers.solution import worked_solution
+from tests.contract.cases import TOPICS
 
 RNG = np.random.default_rng(0)
 BODY = RNG.lognormal(1, 2, 60).round(3) + 0.001
@@ -146,3 +149,22 @@ def test_a_frames_column_is_derived_for_as_long_as_its_formula_holds(files):
     assert bayesgui.NaiveBayes().fit(frame[:40]).inputs_ == ["body mass", "z"]
     frame["z"] *= 2
     assert bayesgui.NaiveBayes().fit(frame).inputs_ == ["body mass", "brain", "z"]
+
+
+@pytest.mark.parametrize("name", TOPICS)
+def test_every_mode_reports_and_applies_with_derived_columns(name):
+    definitions = ["a<b> &$=log(body - 1)", "bins(brain, 3)", "standardise(brain)", "brain / body"]
+    topic, table = catalogue.topic(name), edits.with_definitions(TABLE, definitions)
+    chosen, solved = topic.with_table(topic.opening, "table", table), 0
+    for mode in topic.modes:
+        spec = topic.with_mode(chosen, mode.key, table)
+        if spec.table != "table" or not topic.needs(spec):
+            continue
+        result = topic.finished(spec, table)
+        assert worked_solution(name, topic, spec, table)
+        assert all(result.exported(export).columns for export in result.report.exports)
+        if result.model:
+            ours, raw = (result.model.apply(each).plain() for each in (table, TABLE))
+            np.testing.assert_equal(ours, raw)
+        solved += 1
+    assert solved

@@ -96,6 +96,7 @@ class DataPanel(Card):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self.setMinimumWidth(theme.px(_LEAST_WIDTH))
+            self.figure.setFont(theme.ui_font(tabular=True))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
