@@ -4,7 +4,6 @@ Each window has a file of its own and holds a lock on it. A file whose lock is f
 """
 
 import os
-import secrets
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
@@ -41,7 +40,7 @@ class Recovery(QObject):
         self._services, self._files = services, files
         place = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
         self._folder = Path(place) / "bayesgui" / "recovery"
-        self.path = self._folder / f"{secrets.token_hex(8)}{storage.SUFFIX}"
+        self.path = self._folder / f"{os.urandom(8).hex()}{storage.SUFFIX}"
         self._lock = _lock_on(self.path)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.keep)
