@@ -27,6 +27,7 @@ def run():
             ("numbers", False, {}),
             ("with categories, quotes and gaps", True, {}),
             ("semicolons and decimal commas", True, {"sep": ";", "decimal": ","}),
+            ("runs of spaces", False, {"sep": " "}),
             ("Excel's UTF-8, with a BOM", True, {"encoding": "utf-8-sig"}),
         ):
             frame(1_000_000, mixed).to_csv(path, index=False, **marks)

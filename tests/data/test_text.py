@@ -240,6 +240,13 @@ def test_whatever_is_vouched_for_is_split_as_the_grammar_splits_it(separator):
     assert vouched > 100
 
 
+def test_short_rows_count_as_whole_ones_before_memory_is_spent(monkeypatch):
+    monkeypatch.setattr("bayesgui.data.limits.MOST_CELLS", 100_000)
+    monkeypatch.setattr("bayesgui.data.reading.body._PIECE_CELLS", 50_000)
+    with pytest.raises(InputError, match=r"has 1\d\d,\d{3} cells"):
+        table_of(("1," * 99 + "1\n") * 400 + "1\n" * 100_000)
+
+
 def test_a_file_past_the_limit_is_never_read(tmp_path):
     path = tmp_path / "huge.csv"
     with path.open("wb") as stream:

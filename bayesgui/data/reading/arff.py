@@ -25,20 +25,12 @@ _SPECIAL = re.compile(r"""['"{%\s]""")
 # Those of Java's StreamTokenizer, which Weka reads with. Any other character stands for itself.
 _ESCAPE = re.compile(r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|(.))")
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+# The parts of Java's date patterns, and strptime's codes for them.
 _DATE_PART = re.compile(r"'[^']*'|([A-Za-z])\1*")
-_DATE_CODES = {  # Java's, and strptime's
-    **{"yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d"},
-    **{
-        "d": "%d",
-        "HH": "%H",
-        "H": "%H",
-        "hh": "%I",
-        "mm": "%M",
-        "ss": "%S",
-        "SSS": "%f",
-        "a": "%p",
-    },
-}
+_DATE_CODES = {
+    "yyyy": "%Y", "yy": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "dd": "%d",
+    "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p",
+}  # fmt: skip
 
 
 def is_arff(head: bytes) -> bool:

@@ -10,6 +10,7 @@ from bayesgui.data.reading.layout import Layout
 from bayesgui.errors import InputError
 
 _PIECE_BYTES = 1 << 21
+_PIECE_CELLS = 1 << 22
 _NOTES = {
     "comment": "Skipped {comments} within the table, the first on line {line:,}.",
     "empty": "Skipped {empty} within the table.",
@@ -70,7 +71,8 @@ class Body:
             ):
                 parts.append(text)
                 at = end
-            while at < end:
+            rows = 0  # short ones could otherwise stand for any number of cells
+            while at < end and rows * self.width < _PIECE_CELLS:
                 progress.check()
                 run = (short if "short" in self._counts else full).match(self.data, at, self.stop)
                 if run and run.end() > at:
@@ -80,6 +82,7 @@ class Body:
                     record = self.grammar.record(self.data, at)
                     parts.append(self._mended(record))
                     at = record.end
+                rows += parts[-1].count(b"\n")
             yield b"".join(parts)
 
     def _mended(self, record: Record) -> bytes:

@@ -35,7 +35,7 @@ class Grammar:
         mark, q = re.escape(self.separator.encode()), self.quote.encode()
         spaced = separator == WHITESPACE
         self._marks = rb" \t" if spaced else mark
-        self._between = rb"[ \t]++(?=[^\r\n])" if spaced else mark
+        self._between = rb"[ \t]++(?!\r*+(?:\n|\Z))" if spaced else mark
         self._lead, self._end = (rb"[ \t]*+" if spaced else rb""), rb"\r*+(?:\n|\Z)"
         self._end = self._lead + self._end
         pad = rb"" if spaced else rb" *+"
@@ -134,7 +134,8 @@ class Grammar:
         edge[ord(" ")] = True
         starts = np.append(0, stops[:-1] + 1)
         empty = np.all([edge[codes[np.minimum(starts + i, stops)]] for i in range(3)], axis=0)
-        return bool((counts == width - 1 + spaced).all() and (spaced or not empty.any()))
+        filled = not empty.any() or (spaced and 2 * self.quote.encode() not in text)
+        return filled and bool((counts == width - 1 + spaced).all())
 
     def line(self, cells: Sequence[str]) -> bytes:
         """Write the cells as a regular record."""
