@@ -39,7 +39,7 @@ def read_queries(path: Path, options: Options, schema: Schema) -> Table:
 
 
 def _in_our_kinds(guessed: Table, source: Source, options: Options, schema: Schema) -> Table:
-    """Read columns again in the model's kinds, if that saves cells. A few rows may not show them."""
+    """Read columns again in the model's kinds if that saves cells, as it may among a few rows."""
     theirs = schema.counterparts(guessed)
 
     def lost(field: Field, column: Column) -> int:

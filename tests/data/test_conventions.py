@@ -165,6 +165,7 @@ def test_a_notation_for_some_values_does_not_make_them_missing(odd):
         (range(1, 6), [99, 99, -999.9, -999.9], True, "-999.9 in 2 cells"),
         (range(1, 30), [-999], False, "If it means no value"),
         (range(0, 360, 9), [999, 999], False, "If it means no value"),
+        (range(149, 300, 10), [999, 999], False, "If it means no value"),
         (range(5, 90), [99, 99], False, ""),
         (range(-900, 900, 50), [-999, -999], False, ""),
         (range(1, 30), [5000, 5000], False, ""),

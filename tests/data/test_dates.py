@@ -106,6 +106,12 @@ def test_the_kind_can_be_chosen():
     assert "not read as dates" in column(["soon", "later"], kinds={"v": "date"})[1]
 
 
+def test_serial_days_are_dates_under_a_name_that_says_so():
+    found, notes = column([45294, 45299.5], name="Order date")
+    assert found == ["2024-01-03", "2024-01-08 12:00:00"] and "45294 for 2024-01-03" in notes
+    assert column([45294, 45299], name="update") == ([45294, 45299], "")
+
+
 def test_changing_the_kind_in_a_table():
     table = table_of("d,n\n2024-01-25,20240125\n,5\n")
     as_words = with_kind(table, "d", "category")

@@ -31,7 +31,7 @@ def test_arff_dense_and_sparse():
         "the size": [1.5, None, 0, 7],
         "colour": ["red", "dark, blue", "NA", "red"],
         "note": ["it's 5%", None, "hello", None],
-        "day": ["2020-01-02 03:04", None, None, None],
+        "day": ["2020-01-02 03:04:00", None, None, None],
         "class": ["a", "b", "a", "b"],
         "weight": [1, 1, 1, 2],
     }

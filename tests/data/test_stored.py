@@ -256,3 +256,10 @@ def test_stray_cells_are_left_out_and_named(places):
 
 def test_a_far_row_of_the_tables_shape_is_data():
     assert table_of(workbook([["x", "y"], [1, 2], [3, 4]], A500=5, B500=6)).rows == 3
+
+
+def test_typed_numbers_follow_the_sheets_mark_and_stored_ones_never_change():
+    typed = workbook([["a", "b"], ["2,5", "48.845"], ["3,25", "6.710"]])
+    assert cells(table_of(typed))["b"] == [48845, 6710]
+    stored = workbook([["a", "b"], *[["2,5", 1.234]] * 5, ["3,25", "n.d."]])
+    assert cells(table_of(stored))["b"][0] == 1.234

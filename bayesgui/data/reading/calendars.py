@@ -2,9 +2,9 @@
 
 import datetime
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from bayesgui.arrays import Floats
 from bayesgui.data import dates
 from bayesgui.data.options import DATE_ORDERS
 from bayesgui.data.reading.findings import Findings, Texts, but_for
+
+NAME = re.compile(r"(?i:(?<![a-z])(date|datetime|datum|fecha)(?![a-z]))|[a-z]Date\b")
 
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:n]: month for month, name in enumerate(_NAMES.split(), 1) for n in (3, 4, 9)}
@@ -35,7 +37,7 @@ _FORMS = [
         rf"{_NAMED}[- ](?P<y>\d{{4}})",
     )
 ]
-_BEFORE_TIME = re.compile(r"(?:T|,? +)(?=\d\d?:\d\d)")
+_BEFORE_TIME = re.compile(r"(?:T|,? {1,3})(?=\d\d?:\d\d)")
 _TIME = re.compile(
     r"(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?\s?(?:([ap])\.?m\.?)?"
     r" ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?",
@@ -45,6 +47,8 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?Z?", re.A)
 _SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)", re.A)
 _OFFSET = re.compile(r":\d\d.*[+-](?!00:?(00)?$)\d\d:?(\d\d)?$")
 _COMPACT_YEARS = (1800, 2200)
+_SERIALS = (30_000, 73_051)  # 1982 to 2100; smaller ones may count from 1960 or 1970
+_SERIAL_EPOCH = 25_569
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 _SECOND, _DAY = 1_000_000, 86_400_000_000  # in microseconds
 
@@ -74,17 +78,26 @@ def compact(values: Floats) -> Floats | None:
     return np.array([*days, np.nan])[codes]
 
 
+def serial(values: Floats) -> Floats | None:
+    """Return the days of a spreadsheet's dates that have lost their format, such as 45294."""
+    if np.isnan(values).all() or ((values < _SERIALS[0]) | (values >= _SERIALS[1])).any():
+        return None
+    seconds: Floats = np.round((values - _SERIAL_EPOCH) * 86_400)
+    return seconds / 86_400
+
+
 def days(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
     """Return the rows' days, or None if the column is something else.
 
     If it is `forced`, one date is enough.
     """
     name, probe = findings.name, texts.probe(findings.blanks)
-    if not forced and (
-        not probe or np.isfinite(_readings(probe)).any(0).mean() < 0.25 or _are_seasons(probe)
-    ):
+    if not probe:
         return None
-    both, blank = _readings(texts.distinct), texts.among(findings.blanks)
+    likely = np.isfinite(_readings(Texts(probe, np.arange(len(probe))))).any(axis=0)
+    if not forced and (likely.mean() < 0.25 or _are_seasons(probe)):
+        return None
+    both, blank = _readings(texts), texts.among(findings.blanks)
     both[:, blank] = np.nan
     fits = np.isfinite(both)
     order, settled = _order(both, texts, findings)
@@ -113,7 +126,7 @@ def days(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
                 f"In {name}, {words.quoted(text)} could be day-first or month-first; it is read as "
                 f"{dates.exact(day)}. Choose the date order to change that."
             )
-    dated = [text for text in probe if not np.isnan(_readings([text])[order, 0])]
+    dated = list(compress(probe, np.ravel(likely)))
     if dated and not any(re.search(r"\d{4}", _BEFORE_TIME.split(text)[0]) for text in dated):
         first, last = (dates.exact(np.floor(end(values))) for end in (np.nanmin, np.nanmax))
         findings.notes.append(f"{name} has two-digit years, read as from {first} to {last}.")
@@ -147,15 +160,22 @@ def _are_seasons(texts: Sequence[str]) -> bool:
     return all(pair and (int(pair[1]) + 1) % 100 == int(pair[2]) for pair in pairs)
 
 
-def _readings(texts: Sequence[str]) -> Floats:
+def _readings(texts: Texts) -> Floats:
     """Return (2, texts) days: day-first, then month-first. What is no date is NaN."""
-    date, time = cache(_date), cache(_time)  # a million moments have few days and times of day
-    found = np.empty((len(texts), 3))
-    for start in range(0, len(texts), 4096):
-        progress.check()
-        parts = [_BEFORE_TIME.split(text[:80], 1) for text in texts[start : start + 4096]]
-        found[start : start + 4096] = [(*date(p[0]), time(p[1]) if p[1:] else 0) for p in parts]
-    return (found[:, :2].T * _DAY + found[:, 2]) / _DAY
+    shapes, places = texts.shapes
+    gaps = [_BEFORE_TIME.search(shape) for shape in shapes]
+    spans = np.array([g.span() if g else (len(s),) * 2 for g, s in zip(gaps, shapes, strict=True)])
+    ends, starts = spans[places].T.tolist()
+    days = _each(_date, [text[:end] for text, end in zip(texts.distinct, ends, strict=True)])
+    times = _each(_time, [text[at:] for text, at in zip(texts.distinct, starts, strict=True)])
+    return (days.T * _DAY + times) / _DAY
+
+
+def _each(read: Callable[[str], Any], parts: list[str]) -> Floats:
+    """Read each different part once: a million moments have few days, and few times of day."""
+    codes, distinct = pd.factorize(np.array(parts, object))
+    progress.check()
+    return np.array([read(part) for part in distinct.tolist()], float)[codes]
 
 
 def _date(text: str) -> tuple[float, float]:
@@ -181,6 +201,8 @@ def _day(year: int, month: int, day: int) -> float:
 
 def _time(text: str) -> float:
     """Return the microseconds since midnight in UTC, or NaN."""
+    if not text:
+        return 0
     found = _TIME.fullmatch(text.replace("\u202f", " "))
     if not found or int(found[1]) > (12 if found[4] else 24):
         return np.nan

@@ -1,11 +1,12 @@
 """A column of texts as numbers, by the one convention that suits all its cells."""
 
+import math
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import compress
+from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
 from bayesgui import progress, words
 from bayesgui.arrays import Bools, Floats
@@ -14,6 +15,8 @@ from bayesgui.data.options import WHITESPACE, Options
 from bayesgui.data.reading import numerals
 from bayesgui.data.reading.findings import Findings, Texts, but_for
 
+T = TypeVar("T")
+
 _FEW_LEVELS = 10
 _LONGEST = 19  # digits; more are a code, which a float would not give back
 _PADDED = re.compile(r"0[0-9]{2,}")
@@ -21,6 +24,8 @@ _POSTAL = re.compile(r"(?=[0-9]{5})0*[1-9][0-9]{3,}")  # wider than readings are
 _TWO_WAYS = re.compile(r"[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*")
 _BARE = re.compile(r"[^0-9.,]*[1-9][0-9]{0,2}[^0-9.,]*")
 _CHOICES = re.compile(r"[1-9][0-9]?(, ?[1-9][0-9]?)*")
+_SIMPLE = re.compile(r"(?=.*[01])[^eE\uff00-\uffef]*")  # with no exponent or full-width digit
+_INFINITE = {s + word for s in ("", "+", "-") for word in ("inf", "Inf", "INF", "Infinity")}
 _NOTATION = re.compile(r"[^0-9]*[0-9]+([., '][0-9]+)*[^0-9]*")
 
 
@@ -35,7 +40,7 @@ def plainly_numbers(sample: Collection[str], found: Options) -> bool:
         return False
     if any(_PADDED.fullmatch(cell) or (cell.isdigit() and len(cell) > _LONGEST) for cell in cells):
         return False
-    return not _decimal(cells, found)[1]
+    return not _decimal(Texts(cells, np.arange(len(cells))), found)[1]
 
 
 def numbers(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
@@ -48,8 +53,8 @@ def numbers(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
     if not forced and (_are_codes(cells, findings) or _are_choices(cells, findings)):
         return None
     chosen = findings.chosen.decimal
-    decimal, doubtful = (chosen, "") if chosen else _decimal(cells, findings.found)
-    values, units, loss = _parsed(texts.distinct, decimal)
+    decimal, doubtful = (chosen, "") if chosen else _decimal(texts, findings.found)
+    values, units, loss = _parsed(texts, decimal)
     values[blank] = np.nan
     read = np.isfinite(values)
     odd, unread = ~read & ~blank, np.isnan(values) & ~blank
@@ -70,25 +75,26 @@ def numbers(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
         findings.notes.append(f"{name} is read without its {words.listed(sorted(units))} sign.")
     if loss:
         findings.notes.append(f"In {name}, cells such as {words.quoted(loss)} are negative.")
+    if not doubtful and any(decimal in s and numerals.parse(s, decimal) for s in texts.shapes[0]):
+        findings.shown["decimal"] = decimal
     if doubtful:
-        findings.assumed["decimal"] = decimal
+        findings.assumed["decimal"], value = decimal, values[texts.distinct.index(doubtful)]
         findings.notes.append(
             f"In {name}, {doubtful} could have a decimal mark or a thousands separator; it is read "
-            f"as {words.exact(_parsed([doubtful], decimal)[0][0])}. Choose the decimal mark to "
-            "change that."
+            f"as {words.exact(value)}. Choose the decimal mark to change that."
         )
     return values[texts.codes]
 
 
-def _decimal(cells: Sequence[str], found: Options) -> tuple[str, str]:
+def _decimal(texts: Texts, found: Options) -> tuple[str, str]:
     """Return the decimal mark, and a cell such as 1,234 if another reading of it remains."""
-    if shown := numerals.decimal_mark(cells):
+    shapes, places = texts.shapes
+    if shown := numerals.shown_mark(dict(zip(shapes, np.bincount(places).tolist(), strict=True))):
         return shown, ""
-    shapes = numerals.shapes(cells)
-    doubtful = list(filter(_TWO_WAYS.fullmatch, shapes))
+    doubtful = [s for s in shapes if _TWO_WAYS.fullmatch(s) and numerals.is_number(s)]
     if not doubtful:
         return found.decimal or ".", ""
-    example = next(filter(_TWO_WAYS.fullmatch, cells))
+    example = texts.distinct[int(np.argmax(places == shapes.index(doubtful[0])))]
     mark, other = ",." if "," in example else ".,"
     bare, semicolons = any(map(_BARE.fullmatch, shapes)), found.separator == ";"
     # Whoever writes 950 without decimals does not write 12.4 as 12.400.
@@ -99,23 +105,33 @@ def _decimal(cells: Sequence[str], found: Options) -> tuple[str, str]:
     return decimal, "" if usual and mark == decimal == "." and not rounded else example
 
 
-def _parsed(texts: Sequence[str], decimal: str) -> tuple[Floats, set[str], str]:
+def _parsed(texts: Texts, decimal: str) -> tuple[Floats, set[str], str]:
     """Return each text's number or NaN, the unit signs met, and a negative without a leading minus.
 
-    pandas reads the plain ones, in C.
+    A text's shape shows whether it is a number and of what sign, which leaves only its digits.
     """
-    plain = texts if decimal == "." else [t.replace(".", "#").replace(",", ".") for t in texts]
-    values = np.array(pd.to_numeric(np.array(plain, object), errors="coerce"), float)
-    units, loss = set(), ""
-    for count, index in enumerate(np.flatnonzero(np.isnan(values)).tolist()):
-        if count % 4096 == 0:
-            progress.check()
-        if parsed := numerals.parse(text := texts[index], decimal):
-            values[index] = parsed[0]
-            units.add(parsed[1])
-            if not loss and parsed[0] < 0 and ("(" in text or text[-1] == "-"):
-                loss = text
-    return values, units - {""}, loss
+    shapes, places = texts.shapes
+    parsed = [numerals.parse(shape, decimal) for shape in _checked(shapes)]
+    signs = np.array([math.copysign(1, each[0]) if each else np.nan for each in parsed])
+    simple = ~np.isnan(signs) & np.array([bool(_SIMPLE.fullmatch(shape)) for shape in shapes])
+    values, quick = np.full(len(places), np.nan), simple[places]
+    marks = {ord(c): None for shape in compress(shapes, simple) for c in shape if c not in "01"}
+    digits = numerals.translated(
+        list(compress(texts.distinct, quick.tolist())), marks | {ord(decimal): ord(".")}
+    )
+    values[quick] = np.fromiter(map(float, digits), float, len(digits)) * signs[places[quick]]
+    for index in _checked(np.flatnonzero((~np.isnan(signs) & ~simple)[places]).tolist()):
+        values[index] = (numerals.parse(texts.distinct[index], decimal) or [np.nan])[0]
+    values[texts.among(_INFINITE)] = np.inf
+    losses = np.flatnonzero((signs < 0) & [shape[-1:] == "-" or "(" in shape for shape in shapes])
+    loss = texts.distinct[int(np.argmax(places == losses[0]))] if len(losses) else ""
+    return values, {each[1] for each in parsed if each} - {""}, loss
+
+
+def _checked(items: Sequence[T]) -> Iterator[T]:
+    for start in range(0, len(items), 4096):
+        progress.check()
+        yield from items[start : start + 4096]
 
 
 def _are_meant(texts: Texts, read: Bools, odd: Bools) -> bool:

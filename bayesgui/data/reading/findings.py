@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from bayesgui import words
 from bayesgui.arrays import Bools, Ints
@@ -39,6 +41,12 @@ class Texts:
 
     distinct: Sequence[str]
     codes: Ints
+
+    @cached_property
+    def shapes(self) -> tuple[list[str], Ints]:
+        """Return the texts' shapes, and each text's place among them."""
+        places, found = pd.factorize(np.array(numerals.shapes(self.distinct), object))
+        return found.tolist(), places
 
     def probe(self, blanks: Collection[str]) -> list[str]:
         """Return enough of the texts to show what the column is not."""

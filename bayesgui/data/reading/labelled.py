@@ -47,6 +47,8 @@ def _read(
     ):
         _, about = part(metadataonly=True, user_missing=True)
         names, count = about.column_names, max(about.number_rows or 0, 0)
+        if not all(names):
+            raise ValueError("a variable has no name")
         limits.check_shape(count, len(names))
         width = sum(about.variable_storage_width.values())
         limits.check_bytes(count * width, f"Unpacked, {source.name}")

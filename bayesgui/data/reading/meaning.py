@@ -56,10 +56,9 @@ def interpret(cells: RawCells, options: Options) -> tuple[Table, Options]:
         return _column(declared, cells.columns[kept[place]], findings), findings
 
     results = [read(place, cells.found) for place in range(len(kept))]
-    orders = {findings.shown["dates"] for _, findings in results if "dates" in findings.shown}
-    found = replace(cells.found, dates=orders.pop()) if len(orders) == 1 else cells.found
+    found = _with_shown(cells.found, [findings for _, findings in results])
     for place, (_, findings) in enumerate(results):
-        if found.dates and "dates" in findings.assumed:  # one column's dates settle another's
+        if any(getattr(found, name) != getattr(cells.found, name) for name in findings.assumed):
             results[place] = read(place, found)
     columns = [column for column, _ in results]
     notes = [*cells.notes, *(note for _, findings in results for note in findings.notes)]
@@ -75,6 +74,16 @@ def interpret(cells: RawCells, options: Options) -> tuple[Table, Options]:
     usual = None if found.header is None else "."
     decimal = options.decimal or found.decimal or assumed.get("decimal", usual)
     return table, replace(found, decimal=decimal, dates=found.dates or assumed.get("dates"))
+
+
+def _with_shown(found: Options, columns: Sequence[Findings]) -> Options:
+    """Add the decimal mark and the date order that some columns show, to settle the others'."""
+
+    def agreed(name: str) -> str | None:
+        shown = {findings.shown[name] for findings in columns if name in findings.shown}
+        return shown.pop() if len(shown) == 1 else None
+
+    return replace(found, decimal=found.decimal or agreed("decimal"), dates=agreed("dates"))
 
 
 def _usable_role(column: Column, role: Role | None, notes: list[str]) -> Role | None:
@@ -125,6 +134,13 @@ def _tidied(text: str) -> str:
     return _unescaped(text.strip())
 
 
+def _all_tidied(texts: list[str], declared: set[str]) -> list[str]:
+    whole = "".join(texts)
+    if whole.isascii() and "'" not in whole and not declared:  # then only spaces can need it
+        return list(map(str.strip, texts))
+    return [text if text in declared else _tidied(text) for text in texts]
+
+
 def _lookalikes(name: str, levels: Sequence[str]) -> list[str]:
     """A note of categories that differ only in case or a full stop, as slips of typing do."""
     seen: dict[str, str] = {}
@@ -156,8 +172,7 @@ def _column(heading: Heading, cells: Values, findings: Findings) -> Column:
         if days is not None:
             return _dated(heading, days)
     codes, found = pd.factorize(cells)
-    as_declared = set(heading.levels)
-    texts = Texts([t if t in as_declared else _tidied(str(t)) for t in found.tolist()], codes)
+    texts = Texts(_all_tidied(list(map(str, found.tolist())), set(heading.levels)), codes)
     if kind == "category" or kind == "text":
         return _words(heading, kind, texts, findings)
     column = _measurements(heading, texts, findings)
@@ -180,10 +195,12 @@ def _dated(heading: Heading, days: Floats) -> Column:
 
 
 def _numeric(heading: Heading, values: Floats, findings: Findings) -> Column:
-    """Return the numbers without their codes for missing, or as dates if they are yyyymmdd."""
+    """Return the numbers without their codes for missing, or as dates if that is what they are."""
     values, name = stand_ins.cleared(values, findings), heading.name
     guessed = heading.kind is None and not roles.names_a_code(name)
     days = calendars.compact(values) if guessed or heading.kind == "date" else None
+    if days is None and (heading.kind == "date" or (guessed and calendars.NAME.search(name))):
+        days = calendars.serial(values)
     if days is None:
         if heading.kind == "date":
             findings.notes.append(_no_dates(findings))

@@ -23,16 +23,21 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     with refusing(f"{source.name} is cut short or damaged."):
         _check(source)
         array = np.load(io.BytesIO(source.data), max_header_size=_LONGEST_HEADER)
-    array, names = array[wanted_rows(options, most)], array.dtype.names
-    columns = (
-        [array[name] for name in names] if names else list(array.T) if array.ndim == 2 else [array]
-    )
-    if any(column.ndim != 1 or column.dtype.kind not in "biufUSM" for column in columns):
-        raise InputError(
-            f"{source.name} holds {array.dtype} values, which are not numbers or text."
+        array, names = array[wanted_rows(options, most)], array.dtype.names
+        columns = (
+            [array[name] for name in names]
+            if names
+            else list(array.T)
+            if array.ndim == 2
+            else [array]
         )
+        if any(column.ndim != 1 or column.dtype.kind not in "biufUSM" for column in columns):
+            raise InputError(
+                f"{source.name} holds {array.dtype} values, which are not numbers or text."
+            )
+        cells = list(map(_cells, columns))
     headings = [Heading(name) for name in names or [""] * len(columns)]
-    return stored(source.title, headings, list(map(_cells, columns)), most)
+    return stored(source.title, headings, cells, most)
 
 
 def _check(source: Source) -> None:
@@ -60,4 +65,6 @@ def _cells(column: NDArray[Any]) -> NDArray[Any]:
         return column
     if column.dtype.kind == "S":
         column = np.strings.decode(column, "utf-8", "replace")
-    return column.astype(str).astype(object)
+    texts = column.astype(str).astype(object)
+    "".join(texts).encode()  # raises for codes that are no characters
+    return texts

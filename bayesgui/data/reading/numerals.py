@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 MISSING_WORDS = (
     *("NA", "N/A", "n/a", "NaN", "nan", "?", "NULL", "null", "<NA>", "\\N"),
@@ -58,16 +58,29 @@ def is_number(cell: str) -> bool:
     return parse(cell, ".") is not None or parse(cell, ",") is not None
 
 
-def shapes(cells: Iterable[str]) -> Counter[str]:
-    """Count the cells with 1 for every digit but 0. A million numbers have few such shapes."""
-    return Counter("\0".join(cells).translate(_SHAPE).split("\0"))
+def translated(cells: Sequence[str], table: Mapping[int, int | None]) -> list[str]:
+    """Translate every cell in one call, which is many times quicker than a call for each."""
+    whole = "\0".join(cells)
+    if whole.count("\0") >= len(cells):
+        return [cell.translate(table) for cell in cells]
+    return whole.translate(table).split("\0") if cells else []
+
+
+def shapes(cells: Sequence[str]) -> list[str]:
+    """Return the cells with 1 for every digit but 0. A million numbers have few such shapes."""
+    return translated(cells, _SHAPE)
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """Return the mark that more cells can only be read with; None if no cell shows it."""
+    return shown_mark(Counter(shapes(list(cells))))
+
+
+def shown_mark(counts: Mapping[str, int]) -> str | None:
+    """Return the `decimal_mark` of the cells that have these shapes, so many of each."""
     lead = sum(
         count * ((parse(shape, ",") is not None) - (parse(shape, ".") is not None))
-        for shape, count in shapes(cells).items()
+        for shape, count in counts.items()
         if "," in shape or "." in shape
     )
     return None if lead == 0 else "," if lead > 0 else "."

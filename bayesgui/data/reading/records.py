@@ -15,7 +15,8 @@ from bayesgui.errors import InputError
 
 Record = dict[str, Any]
 
-_START = re.compile(r'[\[\s]*\{\s*(\}|"(\\.|[^"\\])*"\s*:)|\s*\[\s*(\[|\]\s*$)')
+# A comment or a fence above makes it no JSON, but then the refusal should say where.
+_START = re.compile(r'(\s*(//|```).*\n)*[\[\s]*\{\s*(\}|"(\\.|[^"\\])*"\s*:)|\s*\[\s*(\[|\]\s*$)')
 _SPACE = re.compile(r"\s*")
 
 

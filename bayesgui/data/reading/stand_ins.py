@@ -40,7 +40,7 @@ def cleared(values: Floats, findings: Findings) -> Floats:
         count, text = int(np.count_nonzero(values == value)), words.exact(value)
         far = value < 0 <= low or max(low - value, value - high) > _FAR * (high - low) > 0
         where = f"{findings.name} has {text} in {words.counted(count, 'cell')}, far from the rest"
-        if far and count > 1:
+        if far and count > 1 and not (value > 0 and _are_prices(rest)):
             codes.append(value)
             findings.notes.append(
                 f"{where}, so it is taken as missing. Choose the missing words to keep it."
@@ -59,6 +59,13 @@ def doubts(blanks: Collection[str], levels: Collection[str], findings: Findings)
         f"In {findings.name}, “NA” is taken as missing. If it is a value like "
         f"{words.quoted(alike[0])}, choose the missing words without it."
     ]
+
+
+def _are_prices(values: Floats) -> bool:
+    """Say whether most end in a nine, as 4.99 and 249 do, so that 999 is one more of them."""
+    sample = values[:: len(values) // 100 + 1]
+    endings = [words.exact(value)[-1] for value in np.unique(sample[~np.isnan(sample)])]
+    return 2 * endings.count("9") > len(endings)
 
 
 def _ends(values: Floats) -> tuple[float, float]:

@@ -162,12 +162,12 @@ def _column(cells: Sequence[Any], decimal: str | None) -> NDArray[Any]:
         return np.array([np.nan if cell == "" else cell for cell in cells], float)
     texts = _texts(cells)
     typed = [cell.strip() for cell in cells if isinstance(cell, str)]
-    if (decimal or numerals.decimal_mark(typed)) == ",":
-        # Stored numbers are written as the typed ones are, so that one reading suits both.
-        pairs = zip(cells, texts, strict=True)
-        texts = [
-            text.replace(".", ",") if isinstance(cell, float) else text for cell, text in pairs
-        ]
+    mark = decimal or numerals.decimal_mark(typed) or "."
+    for place, cell in enumerate(cells):
+        # Stored numbers take the typed ones' mark, and a form that cannot be thousands.
+        if isinstance(cell, float):
+            text = texts[place].replace(".", mark)
+            texts[place] = text + "0" if text[-4:-3] == mark and "e" not in text else text
     return np.array(texts, object)
 
 
