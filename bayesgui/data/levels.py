@@ -1,11 +1,12 @@
 """Telling columns of a few values from measurements, quickly enough for the GUI thread."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.arrays import Bools, Floats, Ints, sorted_set
 from bayesgui.data.table import Column
 
 MOST_CODES = 10  # different whole numbers that may be codes for classes
@@ -14,23 +15,21 @@ _GLANCE = 256
 
 def distinct(column: Column, most: int) -> Floats | None:
     """Return a numeric column's values in order, or None if there are more than `most`."""
+    return column.cells.derived(("distinct", most), partial(_search, most=most))
 
-    def search(values: NDArray[Any]) -> Floats | None:
-        found: Floats = np.empty(0)
-        while len(values):
-            found = np.union1d(found, values[: _GLANCE + 2 * most])
-            found = found[~np.isnan(found)]
-            if len(found) > most:
-                return None
-            known = np.isnan(values)
-            for value in found if len(found) <= MOST_CODES else ():
-                known |= values == value
-            values = values[
-                ~(known if len(found) <= MOST_CODES else known | np.isin(values, found))
-            ]
-        return found
 
-    return column.cells.derived(("distinct", most), search)
+def _search(values: NDArray[Any], most: int) -> Floats | None:
+    found: Floats = np.empty(0)
+    while len(values):
+        found = sorted_set(np.append(found, values[: _GLANCE + 2 * most]))
+        found = found[~np.isnan(found)]
+        if len(found) > most:
+            return None
+        known = np.isnan(values)
+        for value in found if len(found) <= MOST_CODES else ():
+            known |= values == value
+        values = values[~(known if len(found) <= MOST_CODES else known | np.isin(values, found))]
+    return found
 
 
 def count(column: Column, most: int) -> int | None:
@@ -70,9 +69,9 @@ def are_codes(column: Column) -> bool:
 
 def are_counts(column: Column) -> bool:
     """Say whether every value is a whole number that is not negative."""
+    return column.shown_kind == "number" and column.cells.derived("counts", _are_counts)
 
-    def check(values: NDArray[Any]) -> bool:
-        parts = values[:_GLANCE], values
-        return all(np.all(((p >= 0) & (p == np.floor(p))) | np.isnan(p)) for p in parts)
 
-    return column.shown_kind == "number" and column.cells.derived("counts", check)
+def _are_counts(values: NDArray[Any]) -> bool:
+    parts = values[:_GLANCE], values
+    return all(np.all(((p >= 0) & (p == np.floor(p))) | np.isnan(p)) for p in parts)

@@ -16,7 +16,7 @@ from PySide6.QtGui import QPainterPath, QTransform
 SIZE = 18.0  # pixels
 
 _NUMBER = re.compile(r"<mn>(\d[\d.]+)</mn>")
-# ziamath gives a space's colour to the glyph before it, which would hide a digit's place.
+# Spaces that lead a text are set as one ordinary gap.
 _LEADING_SPACE = re.compile(r"<mtext>(?:&#x0*A0;|\s)+")
 _COMMAND = re.compile(r"([MLQCZ])([^MLQCZ]*)")
 
@@ -96,6 +96,7 @@ def _drawing(markup: str) -> Element:
     from ziamath.zmath import Math
 
     config.svg2 = False  # plain paths, not symbols
+    config.math.color = ""  # or a space would give its colour to the digit before it
     drawing: Element = Math(markup, size=SIZE).svgxml()
     return drawing
 

@@ -1,22 +1,38 @@
 """The report, and the worked solution that is written from it."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.special import softmax
-from scipy.stats import norm
+from scipy.stats import entropy, norm
+from sklearn.metrics import adjusted_rand_score
 
 from bayesgui import words
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
-from bayesgui.topics.em import TOPIC, presets
+from bayesgui.maths.em.families import FAMILIES
+from bayesgui.topics.em import TOPIC, presets, sweep
+from bayesgui.topics.em.method import method
 from bayesgui.topics.em.spec import EmSpec
+from bayesgui.views import typesetting
 from bayesgui.writers.blocks import Rows
 from bayesgui.writers.markdown import as_markdown
 from bayesgui.writers.solution import worked_solution
-from tests.em.cases import IRIS, at, counted, groups, log_densities, preset
+from bayesgui.writers.text import as_text, summary
+from tests.em.cases import (
+    IRIS,
+    at,
+    best,
+    counted,
+    groups,
+    log_densities,
+    log_joints,
+    points_of,
+    preset,
+)
 
 
 def solution(spec):
@@ -74,3 +90,36 @@ def test_a_counted_row_is_exported_and_listed_once():
     assert_allclose(result.exported().find("log density").values, logs)
     listed = result.report.table("least likely rows").make().find("row").values
     assert listed.tolist() == (logs.argsort()[:10] + 1).tolist()
+
+
+def test_a_finished_run_reports_what_a_paper_needs():
+    end = best(IRIS, k=3)
+    mixture, report = end.run.mixture, end.report
+    joints = log_joints(points_of(IRIS), mixture.weights, mixture.means, mixture.covariances())
+    found = softmax(joints, axis=0)
+    assert report["ICL"].value == pytest.approx(end.model.bic - 2 * np.log(found.max(0)).sum())
+    assert report["Entropy"].value == pytest.approx(1 - entropy(found, base=3).mean())
+    assert report["Class sizes"].text == words.listed(np.bincount(found.argmax(axis=0)))
+    rand = adjusted_rand_score(IRIS.columns[4].values, found.argmax(axis=0))
+    assert report["Adjusted Rand index"].value == pytest.approx(rand)
+    assert "ICL" not in [fact.name for fact in at(end.spec, IRIS, 1).report.answers]
+
+
+@pytest.mark.parametrize("noise", [False, True])
+def test_every_family_has_formulas_of_its_own_that_can_be_drawn(noise, qapp):
+    seen = set()
+    for family in FAMILIES.values():
+        workings = method(replace(family, noise=noise), holed=False, leapt=True)
+        parts = tuple(part for working in workings for part in working.formula)
+        assert not any(typesetting.outline(part).path.isEmpty() for part in parts)
+        assert any(r"\pi_0" in part for part in parts) == noise
+        seen.add(parts)
+    assert len(seen) == 14
+
+
+def test_a_search_is_told_in_tables_that_fit_a_terminal():
+    spec = sweep.choose(EmSpec(), IRIS)
+    text = as_text(summary(TOPIC.solve(spec, IRIS)))
+    families = text.split("Best model of each family\n")[1].split("\n\n")[0].splitlines()
+    assert len(families) == 15 and families[1].split()[:5] == ["2", "VEV", "26", "561.73", "0.00"]
+    assert max(map(len, families)) < 80

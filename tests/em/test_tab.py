@@ -86,9 +86,10 @@ def test_a_mean_can_be_typed(em, preset, steps):
     em.go("em", preset)
     em.press("Right", steps)
     before = em.result.means.copy()
-    em.type_cell(em.page.table, 1, 2, "nonsense")
+    row = 2 if preset == "Four columns at once" else 1  # a table that wraps has rows of headings
+    em.type_cell(em.page.table, row, 2, "nonsense")
     assert "not a number" in em.tab.refusal.text()
-    em.type_cell(em.page.table, 1, 2, "3/2")
+    em.type_cell(em.page.table, row, 2, "3/2")
     assert em.result.means[1, 0] == pytest.approx(1.5)
     assert_allclose(em.result.means[1, 1:], before[1, 1:])
     em.model.undo()

@@ -3,12 +3,11 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtWidgets import QComboBox
 
 from bayesgui.data import edits
 from bayesgui.data.writing import write_csv
 from bayesgui.protocol import palette
-from bayesgui.topics.em import sweep
 from tests.contract.tables import AWKWARD
 from tests.driver import pixels
 from tests.em.cases import FAITHFUL, responsibilities_of, said
@@ -70,34 +69,6 @@ def test_locks_and_sigma_harden_the_responsibilities(app):
     app.type("Sigma", "0.01")
     assert app.result.step == 3
     assert set(responsibilities_of(app.result).ravel()) == {0, 1}
-
-
-def test_the_sweep_fills_in_is_one_undo_step_and_loads_a_fit(app, monkeypatch):
-    monkeypatch.setattr(sweep.advance, "__defaults__", (*sweep.advance.__defaults__[:-1], 0))
-    app.go("em", "How many components?")
-    app.type("Up to k", "3")
-    card, sizes, history = app.page.side_card, [], app.window.document.history
-    app.model.solved.connect(lambda: sizes.append(len(card.points.x)))
-    index = history.place
-    app.push("Compare")
-    assert (sizes, history.place) == (list(range(1, 13)), index + 1)
-    assert card.figure.text() == "best: k = 3, tied"
-    assert "2,314.30" in app.hover(card.plot, (3, 2314.3))
-    app.click(card.plot, (3, 2314.3))
-    assert app.result.run.log_likelihood == pytest.approx(-1126.31593, abs=5e-5)
-    app.press("Left")
-    assert app.result.working.title == "M step" and len(card.points.x) == 12
-
-
-def test_a_cancelled_sweep_keeps_what_it_has(app):
-    app.go("em", "How many components?")
-    app.window.runner.synchronous = False
-    app.page.side_card.compare.click()
-    while not app.result.comparison.scored:
-        QApplication.processEvents()
-    app.do("cancel")
-    assert app.result.comparison.scored and app.result.comparison.pending
-    assert app.page.side_card.compare.isEnabled()
 
 
 def test_the_views_colour_the_points_as_they_say(app):

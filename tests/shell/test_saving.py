@@ -339,10 +339,10 @@ def test_results_are_of_the_finished_run_unless_the_step_is_asked_for(app, tmp_p
     assert start.column("unfinished run, at").cell(0) == "Iteration 0 · the start"
 
 
-def test_compare_loads_its_winner(app):
+def test_the_search_loads_its_winner(app):
     app.go("em").choose("Side view", "Choose by BIC")
     app.type("Up to k", "3")
-    app.push("Compare")
+    app.push("Find the groups")
     assert (app.model.spec.k, app.model.spec.covariance) == (3, "tied")
     assert app.result.run.log_likelihood == pytest.approx(-1126.316, abs=0.01)
 

@@ -61,6 +61,13 @@ def test_stamped_digits_land_where_the_typesetter_puts_them(qapp, latex):
         assert np.abs(boxes - polygon.boundingRect().getCoords()).max(axis=1).min() < 1
 
 
+def test_new_digits_before_a_function_need_no_new_layout(qapp):
+    typesetting.outline(r"0.75 \log_2 0.52")
+    laid_out = typesetting._stencil.cache_info().misses
+    typesetting.outline(r"0.25 \log_2 0.48")
+    assert typesetting._stencil.cache_info().misses == laid_out
+
+
 def test_every_point_of_many_is_drawn_in_its_own_place_and_colour(qapp):
     rng, view = np.random.default_rng(0), View(QRectF(0, 0, 400, 300), (0, 4), (0, 3))
     x, y = np.append(rng.random((2, 400_000)), [[3.005, 99], [2.005, 99]], axis=1)

@@ -56,11 +56,6 @@ class Grammar:
         )
 
     def record(self, data: bytes, start: int) -> Record:
-        at = data.find(b"\n", start) + 1 or len(data)
-        if self.separator != WHITESPACE and data.find(self.quote.encode(), start, at) < 0:
-            bare = data[start:at].decode().rstrip("\r\n").split(self.separator, limits.MOST_COLUMNS)
-            limits.check_shape(0, len(bare))
-            return Record(bare, start, at, False)
         cells, at, stray = list[str](), start, False
         while True:
             found = self._cell.match(data, at)
@@ -130,9 +125,9 @@ class Grammar:
             outside = np.repeat(np.arange(len(spans)) % 2 == 0, spans)
             marks, ends = marks & outside, ends & outside
         stops = np.flatnonzero(ends)
-        counts = np.diff(np.searchsorted(np.flatnonzero(marks), stops, "right"), prepend=0)
-        edge[ord(" ")] = True
         starts = np.append(0, stops[:-1] + 1)
+        counts = np.add.reduceat(marks, starts, dtype=np.uint32)
+        edge[ord(" ")] = True
         empty = np.all([edge[codes[np.minimum(starts + i, stops)]] for i in range(3)], axis=0)
         filled = not empty.any() or (spaced and 2 * self.quote.encode() not in text)
         return filled and bool((counts == width - 1 + spaced).all())

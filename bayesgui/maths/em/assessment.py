@@ -8,14 +8,17 @@ import numpy as np
 
 from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.maths.blocks import map_shares
+from bayesgui.maths.em.covariances import FullCovariances
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
 from bayesgui.maths.em.rows import Rows, visit_rows
 from bayesgui.maths.em.scoring import LOG_ROOT_TAU, normalise
 
-# In standard deviations. Up to this half-width, a cell's probability is a wider bell's density.
-_SMALL_CELL = 0.2
+# A fitted variance already holds that of the rounding, up to a twelfth of a cell (Sheppard). Left
+# in, it would count twice, and on many rows spikes would win after all. The likeliest is taken.
+_ROUNDING_VARIANCES = (0, 1 / 24, 1 / 12)
+_ONE_CELL = 0.3  # a sigma, in cells, below which rounding adds no variance
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +43,14 @@ def certainty(data: Observations, mixture: Mixture) -> Certainty:
     return Certainty(np.bincount(chosen, minlength=k), float(entropy), float(doubt))
 
 
+def cells_matter(data: Observations, mixture: Mixture) -> bool:
+    """Say whether any component may be so narrow that its density is not its cells' probability."""
+    shapes = mixture.shapes
+    if isinstance(shapes, FullCovariances):
+        return bool(np.linalg.norm(shapes.inverses * data.resolution, axis=1).max() > 1)
+    return bool(np.any(shapes.factors < data.resolution))
+
+
 def cell_log_likelihood(data: Observations, mixture: Mixture) -> float:
     """Return the log probability of the cells as they were recorded, over the cells' volume.
 
@@ -51,58 +62,65 @@ def cell_log_likelihood(data: Observations, mixture: Mixture) -> float:
     matrix = patterns.complete if patterns else data.matrix
     counts = weights[patterns.complete_rows] if patterns else weights
 
-    def complete(blocks: Iterable[slice]) -> float:
+    def complete(blocks: Iterable[slice]) -> Floats:
         cells = _Cells(data, mixture, np.zeros((1, data.columns), bool))
-        return sum(cells.logs(matrix[None, :-1, block]) @ counts[block] for block in blocks)
+        return np.sum([cells.logs(matrix[None, :-1, rows]) @ counts[rows] for rows in blocks], 0)
 
-    def incomplete(tile: Tile) -> float:
+    def incomplete(tile: Tile) -> Floats:
         logs = _Cells(data, mixture, tile.gaps).logs(tile.split(tile.matrix[:-1]).swapaxes(0, 1))
-        return float(logs @ (weights[tile.rows] * tile.real))
+        return logs @ (weights[tile.rows] * tile.real)
 
     parts = map_shares(complete, len(counts), width) if len(counts) else []
-    return float(sum(parts) + sum(patterns.map(incomplete, width) if patterns else []))
+    parts += patterns.map(incomplete, width) if patterns else []
+    return float(np.sum(parts, axis=0).max())
 
 
 class _Cells:
-    """Each column given those before it, under each component, for (patterns, d) `gaps`."""
+    """Each column given those before it, under each component, for (patterns, d) `gaps`.
+
+    Where its sigma is over the resolution, a density is as good as the cell's probability.
+    """
 
     def __init__(self, data: Observations, mixture: Mixture, gaps: Bools) -> None:
         self._seen, factors = ~gaps[:, :, None], mixture.shapes.factors[:, None]
         self._offsets = (mixture.means - data.centre)[:, None, :, None]
-        self._whiteners, sigmas = None, factors + np.zeros(gaps.shape)
-        if mixture.family.tilted:
+        self._whiteners = None
+        if not mixture.family.tilted:
+            sigmas = factors + np.zeros(gaps.shape)
+        else:
             # A missing cell becomes an independent column of zeros.
             rest = np.eye(data.columns) * ~self._seen + np.zeros_like(factors)
             both = np.concatenate([factors * self._seen, rest], axis=3)
             lower = np.linalg.qr(both.swapaxes(2, 3), mode="r").swapaxes(2, 3)
             self._whiteners, sigmas = np.linalg.inv(lower), np.abs(np.einsum("kpii->kpi", lower))
-        self._sigmas, self._halves = sigmas, ~gaps * data.resolution / (2 * sigmas)
-        self._narrow = self._halves > _SMALL_CELL
-        self._variances = 1 + self._halves**2 / 3
-        heights = -np.log(sigmas) - np.log(self._variances) / 2 - LOG_ROOT_TAU
-        peaks = (np.where(self._narrow, -np.log(data.resolution), heights) * ~gaps).sum(axis=2)
+        self._sigmas, self._narrow = sigmas, ~gaps & (sigmas < data.resolution)
+        self._widths = (sigmas / data.resolution)[self._narrow, None]  # in cells
+        heights = -np.where(self._narrow, np.log(data.resolution), np.log(sigmas) + LOG_ROOT_TAU)
+        peaks = (heights * ~gaps).sum(axis=2)
         if mixture.family.noise:
             peaks = np.vstack([peaks, ~gaps @ -np.log(data.span + data.resolution)])
         self._peaks = (peaks + np.log(mixture.all_weights.clip(1e-300))[:, None])[:, :, None]
 
     def logs(self, rows: Floats) -> Floats:
-        """Return the flat log probabilities, over their volumes, of (patterns, d, length) rows."""
+        """Score (patterns, d, length) rows, flat, once for each of the `_ROUNDING_VARIANCES`."""
         z = (rows - self._offsets) * self._seen
         z = z / self._sigmas[..., None] if self._whiteners is None else self._whiteners @ z
-        terms = z * z * (-0.5 / self._variances)[..., None]
-        if self._narrow.any():
-            terms[self._narrow] = _log_masses(z[self._narrow], self._halves[self._narrow, None])
-        joints = self._peaks + np.zeros(rows.shape[2])
-        joints[: len(z)] += terms.sum(axis=2)
-        joints = joints.reshape(len(joints), -1)
-        tops: Floats = joints.max(axis=0)
-        return normalise(joints - tops)[1] + tops
+        terms, distances, found = z * z / -2, np.abs(z[self._narrow]) * self._widths, []
+        for rounding in _ROUNDING_VARIANCES:
+            if len(distances):
+                sigmas = np.sqrt(np.maximum(self._widths**2 - rounding, _ONE_CELL**2))
+                terms[self._narrow] = _log_masses(distances, np.minimum(sigmas, self._widths))
+            joints = self._peaks + np.zeros(rows.shape[2])
+            joints[: len(z)] += terms.sum(axis=2)
+            tops = joints.max(axis=0)
+            found.append(normalise((joints - tops).reshape(len(joints), -1))[1] + tops.ravel())
+        return np.array(found)
 
 
-def _log_masses(z: Floats, halves: Floats) -> Floats:
-    """Return the log of the standard normal's mass within `halves` of z."""
+def _log_masses(distances: Floats, sigmas: Floats) -> Floats:
+    """Return the log of a normal's mass on cells of width 1, at these distances from its mean."""
     from scipy.special import log_ndtr
 
-    inner, outer = log_ndtr(halves - np.abs(z)), log_ndtr(-halves - np.abs(z))
+    inner, outer = log_ndtr((0.5 - distances) / sigmas), log_ndtr((-0.5 - distances) / sigmas)
     masses: Floats = inner + np.log(-np.expm1(np.minimum(outer - inner, -1e-300)))
     return masses

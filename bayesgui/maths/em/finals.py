@@ -1,13 +1,17 @@
 """The last part of a search: exact runs on ever larger samples, until one is left on every row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
+
+import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
-from bayesgui.maths.em.assessment import cell_log_likelihood, certainty
+from bayesgui.maths.em.assessment import cell_log_likelihood, cells_matter, certainty
 from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.run import CYCLE, Run, Stopping, Trace
 from bayesgui.maths.em.sampling import Sample, Sampler
 from bayesgui.maths.em.starts import respelled
@@ -16,6 +20,8 @@ from bayesgui.maths.em.steps import Gaussians
 _FIRST_ROWS, _GROWTH = 12_000, 8
 _SAMPLED = Stopping(1e-6, 100)
 _HORIZON = 10  # a run is left if this many more gains like its last would not bring it level
+_CHANCE = 8  # times what a parameter usually flatters
+_ALIKE = 0.05  # in standard deviations of the means, and parts of the weights
 _TIE = 5e-5  # nats; no rounding breaks a tie
 
 
@@ -41,27 +47,50 @@ class Finalist:
     @cached_property
     def score(self) -> float:
         """Return minus half the BIC of the cells as recorded, by which fits are compared."""
-        cells = cell_log_likelihood(self.sample.data, self.mixture)
-        return -self.bic / 2 + cells - self.end.log_likelihood
+        data, score = self.sample.data, -self.bic / 2
+        if cells_matter(data, self.mixture):
+            score += cell_log_likelihood(data, self.mixture) - self.end.log_likelihood
+        return score
 
     @cached_property
     def doubt(self) -> float:
         return certainty(self.sample.data, self.mixture).doubt
 
-    @property
+    @cached_property
     def eligible(self) -> bool:
-        data, mixture = self.sample.data, self.mixture
-        needed = mixture.family.rows_to_win(data.columns, data.total)
-        return bool(mixture.weights.min() * data.total >= needed - 0.5)
+        """Say whether every component has rows enough to win, of those that the run has seen."""
+        (data, own), mixture = (self.sample.data, self.sample.own_rows), self.mixture
+        rows = mixture.weights * data.total
+        needed = mixture.family.rows_to_win(data.columns, data.total) - 0.5
+        if own is not None and rows.min() < 2 * needed * (self.sample.unseen + 1):
+            rows = responsibilities(data, mixture)[: len(rows)] @ own
+        return bool(rows.min() >= needed)
 
     @property
     def finished(self) -> bool:
         return self.end.reason is not None and not self.sample.unseen
 
-    def beats(self, other: "Finalist | None") -> bool:
-        if other is None or self.eligible != other.eligible:
-            return other is None or self.eligible
-        return self.score > other.score + _TIE
+    def may_beat(self, best: "Finalist") -> bool:
+        """Say whether it may yet win, by going on or on more rows."""
+        if self.eligible != best.eligible:
+            return self.eligible
+        ours, theirs = self.mixture.free_parameters, best.mixture.free_parameters
+        # A sample's weights also magnify any chance find of the other's extra parameters.
+        hope = self.sample.margin(ours) + _CHANCE * self.sample.flattery(max(theirs - ours, 0))
+        scores = self.end.log_likelihoods
+        if not self.end.reason:
+            hope += _HORIZON * (scores[-1] - scores[-CYCLE - 1 :][0])
+        # A density is the more flattering, and costs less.
+        return bool(-self.bic / 2 + hope > best.score and self.score + hope > best.score + _TIE)
+
+    def repeats(self, other: "Finalist") -> bool:
+        """Say whether both are on their way to one optimum."""
+        one, two = self.mixture, other.mixture
+        if (one.family, len(one.means)) != (two.family, len(two.means)):
+            return False
+        offsets = np.abs(one.means[:, None] - two.means) / two.shapes.sigmas()
+        apart = offsets.max(axis=2) + np.abs(one.weights[:, None] / two.weights.clip(1e-9) - 1)
+        return bool(max(apart.min(axis=0).max(), apart.min(axis=1).max()) < _ALIKE)
 
 
 class Finals:
@@ -74,39 +103,31 @@ class Finals:
         ends: dict[int, Finalist] = {}
         left = dict(enumerate(starts))
         for sample in self._samples:
-            best = None
-            for done, (index, start) in enumerate(left.items()):
-                doing = f"Finishing fit {done + 1} of {len(left)} on {sample.data.rows:,} rows"
-                progress.report(doing, done / len(left))
-                found = ends[index] = self.run(start, best, sample)
-                if best is None or (_in_reach(found, best, 0) and found.beats(best)):
-                    best = found
-            assert best is not None
-            kept = [i for i in left if ends[i] is best or _survives(ends[i], best)]
-            kept.sort(key=lambda i: ends[i] is not best)
-            left = {i: respelled(ends[i].mixture) for i in kept}
-        assert best is not None
-        return best, list(ends.values())
+            runs = {index: self._begun(start, sample, 1) for index, start in left.items()}
+            for iteration in count(1, CYCLE):
+                doing = f"Finishing {len(runs)} of the fits on {sample.data.rows:,} rows"
+                for index, run in runs.items():
+                    progress.report(f"{doing}, iteration {iteration:,}")
+                    if iteration == 1 or not ends[index].end.reason:
+                        ends[index] = run(iteration)
+                kept = _leading({index: ends[index] for index in runs})
+                runs = {index: runs[index] for index in kept}
+                if all(ends[index].end.reason for index in kept):
+                    break
+            left = {index: respelled(ends[index].mixture) for index in kept}
+        return ends[kept[0]], list(ends.values())
 
-    def run(
-        self,
-        start: Mixture,
-        best: Finalist | None,
-        sample: Sample | None = None,
-        first_leap: int = 1,
-    ) -> Finalist:
-        """Run until it stops, or cannot catch up with the `best`; by default on every row."""
-        sample, leaps = sample or self._whole, (first_leap,)
-        seen = sample is self._whole
+    def chase(self, start: Mixture, best: Finalist, first_leap: int) -> Finalist:
+        """Run on every row until the run stops, or cannot catch up with the `best`."""
+        runs = map(self._begun(start, self._whole, first_leap), count(1, CYCLE))
+        return next(found for found in runs if found.end.reason or not found.may_beat(best))
+
+    def _begun(self, start: Mixture, sample: Sample, first_leap: int) -> Callable[[int], Finalist]:
+        """Return a function that takes a run as far as an iteration."""
+        seen, leaps = sample is self._whole, (first_leap,)
         stopping = self._stopping if seen else self._stopping.within(_SAMPLED)
         run = Run(Gaussians(sample.data, bounded=seen), start, frugal=not seen)
-        for iteration in range(1, stopping.most_iterations + CYCLE + 1, CYCLE):
-            goal = iteration if best else stopping.most_iterations
-            found = Finalist(sample, run, run.trace(goal, stopping, leaps=leaps), leaps)
-            scores = found.end.log_likelihoods[-CYCLE - 1 :]
-            if found.end.reason or (best and not _in_reach(found, best, scores[-1] - scores[0])):
-                break
-        return found
+        return lambda goal: Finalist(sample, run, run.trace(goal, stopping, leaps=leaps), leaps)
 
     @cached_property
     def _samples(self) -> list[Sample]:
@@ -121,16 +142,17 @@ class Finals:
             rows *= _GROWTH
 
 
-def _in_reach(one: Finalist, best: Finalist, gain: float) -> bool:
-    """Say whether it may yet win, by its density, which is the more flattering and costs less."""
-    hope = _HORIZON * gain + one.sample.margin(one.mixture.free_parameters)
-    if not best.eligible or one.bic < best.bic:
-        return True
-    return bool(-one.bic / 2 + hope > best.score)
-
-
-def _survives(one: Finalist, best: Finalist) -> bool:
-    """Say whether it deserves a larger sample."""
-    if not one.sample.unseen or one.eligible < best.eligible or not _in_reach(one, best, 0):
-        return False
-    return bool(one.score + one.sample.margin(one.mixture.free_parameters) > best.score)
+def _leading(ends: dict[int, Finalist]) -> list[int]:
+    """Return the keys of the best run, and then of those that may beat it and repeat no other."""
+    order = sorted(ends, key=lambda index: (not ends[index].eligible, round(ends[index].bic, 4)))
+    best = order[0]
+    for index in order[1:]:
+        one, other = ends[index], ends[best]
+        if one.eligible == other.eligible and -one.bic / 2 > other.score + _TIE < one.score:
+            best = index
+    kept = [best]
+    for index in order:
+        one = ends[index]
+        if index != best and one.may_beat(ends[best]):
+            kept += [] if any(one.repeats(ends[other]) for other in kept) else [index]
+    return kept

@@ -23,12 +23,12 @@ from bayesgui.maths.em.sampling import Sample
 
 TOLERANCE = 5e-5  # gain per row
 HORIZON = 30  # a run drops out if this many more gains like its last would not bring it level
+SLACK = 0.5  # nats by which a scout may be short, though it has converged
 _MOST_ITERATIONS = 30
 _JUDGED_EVERY = 3
 _FEW_COLUMNS = 5  # up to here, upright families do better in the tilted ones' stack than apart
 _CACHED_VALUES = 1 << 17
 _STACKED_VALUES = 1 << 21
-_SPIKY = 0.1  # nats
 _FAINT = -40  # a log responsibility; lower ones would be slow, subnormal numbers in the products
 
 
@@ -49,7 +49,7 @@ class Scout:
     hope: float  # how much more it might gain, or have on the whole table
     eligible: bool  # every component has rows enough to win
     converged: bool
-    spiky: bool  # a component is about as narrow as the cells, so its density would be far higher
+    coarse: bool  # a component is about as narrow as the cells, so an exact fit would differ
     expansion: Upright
     _stacked: Components
     _first: int
@@ -126,7 +126,7 @@ class Scouts:
             if iteration % _JUDGED_EVERY:
                 continue
             eligible = np.minimum.reduceat(moments[:, -1], stack.starts) >= needed[running]
-            spikes = self._spike_gains(expansion, stack, found)
+            spikes, widening = self._cell_effects(expansion, stack, found)
             marks = scores - penalties[running] - spikes
             best = max(
                 best, marks[eligible & rival[running] & np.isfinite(marks)].max(initial=best)
@@ -143,7 +143,7 @@ class Scouts:
                     *map(float, figures),
                     bool(eligible[i]),
                     bool(converged[i]),
-                    bool(spikes[i] > _SPIKY),
+                    bool(widening[i] > SLACK),
                     expansion,
                     found,
                     int(stack.starts[i]),
@@ -155,14 +155,19 @@ class Scouts:
                 found, moments = Components(*(part[kept] for part in found)), moments[kept]
                 stack, running, last = stack.take(going), running[going], last[going]
 
-    def _spike_gains(self, expansion: Upright, stack: Stack, found: Components) -> Floats:
-        """Return what each run gains from densities that sum to over 1 on the recorded values."""
+    def _cell_effects(self, expansion: Upright, stack: Stack, found: Components) -> Floats:
+        """Return two rows of nats for the runs.
+
+        The first is gained by densities that sum to over 1 on the recorded values. The second is
+        about what is lost by widening the components.
+        """
         variances = expansion.conditional_variances(found) / self._data.resolution**2
         sums = np.maximum(
             1 + 2 * np.exp(-2 * math.pi**2 * variances),
             (1 + 2 * np.exp(-0.5 / variances)) / np.sqrt(math.tau * variances) * (variances < 0.16),
         )
-        return stack.total(found.weights * np.log(sums).sum(axis=1)) * self._data.total
+        effects = np.array([np.log(sums), (24 * variances) ** -2]).sum(axis=2) * found.weights
+        return stack.total(effects.T).T * self._data.total
 
 
 def _first_moments(expansion: Upright, starts: list[Start]) -> Floats:

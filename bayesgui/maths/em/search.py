@@ -17,7 +17,7 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.partitions import Partitions
 from bayesgui.maths.em.run import TEXTBOOK_ITERATIONS, Stopping
 from bayesgui.maths.em.sampling import Sampler, filled
-from bayesgui.maths.em.scouts import Scout, Scouts
+from bayesgui.maths.em.scouts import SLACK, Scout, Scouts
 from bayesgui.maths.em.starts import Draw, Starts, candidate_draws
 from bayesgui.maths.em.survey import Model, Survey
 
@@ -26,7 +26,6 @@ USUAL_MOST_K, MOST_COMPONENTS = 9, 64
 _SCOUTED_ROWS = 1500
 _ROWS_PER_COLUMN = 4  # for each component, in a sample of a wide table
 _RUNNERS_UP = 3  # distinct fits of one model that may reach the finals
-_SLACK = 0.5  # nats that a scout may be short by, though it has converged
 _WATCHED_ROWS = 5000  # up to here, one more run costs little
 
 
@@ -174,7 +173,7 @@ class Search:
         data, models = self._starts.data, dict[tuple[int, str], Model]()
         for k in ks:
             for family in (*self._scope.families, *survey.stepping_stones()):
-                least = max(k * family.rows_to_win(data.columns, data.rows), k)
+                least = k * max(family.rows_to_win(data.columns, data.rows), 2)
                 if family.tilted:
                     least = max(least, data.columns + k + 1)
                 given = family is self._scope.families[0] and k == self._scope.k
@@ -193,7 +192,7 @@ class Search:
         every = not self._seen_whole(survey)
 
         def in_reach(scout: Scout) -> bool:
-            return scout.eligible and scout.score + scout.hope + _SLACK > best
+            return scout.eligible and scout.score + scout.hope + SLACK > best
 
         models = dict.fromkeys((s.k, s.family) for s in survey.contenders if every or in_reach(s))
         found = [
@@ -205,7 +204,7 @@ class Search:
         return sorted(found, key=lambda s: (not s.eligible, -s.score)) or survey.contenders[:1]
 
     def _seen_whole(self, survey: Survey) -> bool:
-        sharp = not any(scout.blurred or scout.spiky for scout in survey.contenders[:1])
+        sharp = not any(scout.blurred or scout.coarse for scout in survey.contenders[:1])
         return sharp and self._starts.data.gaps is None and not survey.scouts.sample.unseen
 
     def _standings(self, survey: Survey) -> list[Standing]:
@@ -215,7 +214,7 @@ class Search:
                 penalty = family.parameters(k, data.columns) * math.log(data.rows)
                 bic, finished = (
                     penalty - 2 * scout.log_likelihood,
-                    whole and scout.converged and not scout.spiky,
+                    whole and scout.converged and not scout.coarse,
                 )
                 icl = bic + 2 * scout.doubt
                 found.append(Standing(k, family, bic, icl, scout.eligible, finished))
@@ -240,7 +239,7 @@ class Search:
             return winner
         means, sigmas = self._starts.draw(Draw(k, "k-means++", self._scope.seed))
         start = self._starts.mixture(means[np.argsort(means[:, 0])], sigmas, family, None)
-        plain = self._finals.run(start, winner, first_leap=TEXTBOOK_ITERATIONS)
+        plain = self._finals.chase(start, winner, TEXTBOOK_ITERATIONS)
         same = abs(plain.bic - winner.bic) < 0.01 and plain.eligible == winner.eligible
         return (
             replace(plain, sigmas=sigmas)

@@ -3,6 +3,7 @@
 Noise comes after the Gaussians. Where a component needs a number, that of the noise is 0.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,8 +36,16 @@ def names(mixture: Mixture) -> list[str]:
 
 
 def with_sigma(column: Column, mean: float, sigma: float, digits: int = 4) -> str:
-    unit = " days" if column.dated else ""
+    unit = " d" if column.dated else ""
     return f"{column.measured(mean, sigma)} ± {words.number(sigma, digits)}{unit}"
+
+
+def briefly(column: Column, mean: float, sigma: float) -> str:
+    """Write a mean and sigma in a width that holds as the mean passes through zero."""
+    if column.dated or sigma < 1e-3 or abs(mean) >= min(10 * sigma, 1):
+        return with_sigma(column, mean, sigma, 2)
+    decimals = max(3, 2 - math.floor(math.log10(sigma)))
+    return f"{words.fixed(mean, decimals)} ± {words.number(sigma, 2)}"
 
 
 @dataclass(frozen=True, eq=False)

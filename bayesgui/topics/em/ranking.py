@@ -1,5 +1,6 @@
 """The models that a search compared, as they are read: in order, in tables and as lines."""
 
+import statistics
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from bayesgui.maths.em.families import FAMILIES, PLAIN, FamilyName
 from bayesgui.protocol.report import Listing, tabulated
 from bayesgui.topics.em.spec import Candidate
 from bayesgui.topics.em.sweep import Comparison
+
+_SPAN_MEDIANS = 4
 
 
 class Line(Struct, frozen=True):
@@ -32,6 +35,13 @@ def lines(found: Comparison, columns: int) -> list[Line]:
         return Line(name, tuple(filter(None, models)))
 
     return [line(name) for name in dict.fromkeys(c.covariance for c in sound)]
+
+
+def span(found: Comparison, leaders: Sequence[Line]) -> tuple[float, float]:
+    """Return a range of BIC narrow enough to tell the leading families' models apart."""
+    low, high = found.span
+    middle = statistics.median(model.bic for line in leaders for model in line.models)
+    return low, min(high, low + _SPAN_MEDIANS * (middle - low)) if middle > low else high
 
 
 def titled(name: FamilyName) -> str:

@@ -133,8 +133,8 @@ def leap_working(run: Trace[Any]) -> Working:
     before, score = run.log_likelihoods[run.iteration - 1 : run.iteration + 1]
     return Working(
         "Leap",
-        "EM was crawling, so the parameters θ leapt ahead along the path of their last steps "
-        f"(SQUAREM). That is kept, as the log-likelihood rose by {words.number(score - before)}.",
+        "To save time, the parameters θ leapt ahead along the path of their last steps "
+        f"(SQUAREM). That raised the log-likelihood by {words.number(score - before)}.",
         (f"{LEAP_FORMULA},", rf"\quad \log L = {latex.typeset(words.fixed(score, 2))}"),
     )
 

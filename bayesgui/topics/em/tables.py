@@ -49,7 +49,10 @@ def estimates(
             f"variance of {names[i]}" if i == j else f"covariance of {names[i]} and {names[j]}"
             for i, j in zip(one, other, strict=True)
         ]
-        return listed("entry", titles, mixture.covariances()[:, one, other])
+        entries = mixture.covariances()[:, one, other]
+        if mixture.family.shared:
+            return tabulated("components", ("entry", titles), ("every component", entries[0]))
+        return listed("entry", titles, entries)
 
     yield Listing(f"{which} weights, and means ± standard deviations", means, part)
     unchanging = part == "step" and mixture.family.locks.covariances

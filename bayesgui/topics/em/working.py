@@ -3,6 +3,7 @@
 import numpy as np
 
 from bayesgui import words
+from bayesgui.data import dates
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.expectation import expect
 from bayesgui.maths.em.mixture import Mixture
@@ -91,6 +92,8 @@ def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: in
         count = expect(data, run.previous).counts[mover]
     sigma, name = mixture.shapes.sigmas()[mover, column], words.quoted(dataset.inputs[column].name)
     written = dataset.inputs[column].measured(means[mover], sigma)
+    if dataset.inputs[column].dated:
+        written += f", which the formula counts in {dates.ORIGIN}"
     mean, total = words.measured(means[mover], sigma), rf"\textstyle\sum_i r_{{i,{index}}}"
     text = "Each component is refitted to the responsibilities, which have not changed. "
     if locked := [part for part, held in vars(locks).items() if held]:

@@ -63,6 +63,10 @@ class Controls(QWidget, Generic[S]):
         widget.hide()
         self._declare(lambda: (widget, show), label, when)
 
+    def tighten(self) -> None:
+        """Close the gaps a little, for a column that would otherwise just need to scroll."""
+        self._column.setSpacing(5)
+
     def heading(self, text: str, when: When[S] = None) -> None:
         above = 8 if self._rows or self._nested else 0
 
@@ -90,21 +94,25 @@ class Controls(QWidget, Generic[S]):
         self, title: str, build: Callable[["Controls[S]"], None], when: When[S] = None
     ) -> None:
         """A closed section, whose controls `build` declares when it is first opened."""
-        outer = self.group(when)
-        arrows = [QIcon(str(resource(f"icons/{name}.svg"))) for name in ("right", "down")]
+        outer, opened = self.group(when), False
+
+        def make() -> _Made[S]:
+            opener = button(title, toggle, "fold")
+            opener.setCheckable(True)
+            opener.setIcon(_arrow(opened))
+            opener.setIconSize(QSize(theme.px(11), theme.px(11)))
+            opener.toggled.connect(lambda checked: opener.setIcon(_arrow(checked)))
+            return opener, None
 
         def toggle() -> None:
+            nonlocal opened
+            opened = not opened
             if not inner._rows:
                 build(inner)
-            opener.setIcon(arrows[opener.isChecked()])
             outer.refresh(self._model.spec)
 
-        opener = button(title, toggle, "fold")
-        opener.setCheckable(True)
-        opener.setIcon(arrows[0])
-        opener.setIconSize(QSize(theme.px(11), theme.px(11)))
-        outer.add(opener)
-        inner = outer.group(lambda _: opener.isChecked())
+        outer._declare(make)
+        inner = outer.group(lambda _: opened)
 
     def buttons(self, *actions: tuple[str, Callable[[], object]], when: When[S] = None) -> None:
         self._declare(lambda: (row(*(button(*action) for action in actions)), None), when=when)
@@ -279,3 +287,7 @@ class Controls(QWidget, Generic[S]):
 
         self._model.edit(f"Change {label[0].lower()}{label[1:]}", edit, merge)
         self.refresh(self._model.spec)  # puts back a value that was refused
+
+
+def _arrow(opened: bool) -> QIcon:
+    return QIcon(str(resource(f"icons/{'down' if opened else 'right'}.svg")))

@@ -22,15 +22,17 @@ from bayesgui.topics.em.spec import (
     reset_run,
     restarted,
 )
+from bayesgui.views import theme
 from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.em.coins import CoinsPage
 from bayesgui.views.tabs.em.families import FamilyChoice
 from bayesgui.views.tabs.em.mixture import MixturePage
 from bayesgui.views.tabs.em.pairs import PairsPage
 from bayesgui.views.tabs.em.profiles import ProfilesPage
+from bayesgui.views.text import Label
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
-from bayesgui.views.widgets.inputs import button
+from bayesgui.views.widgets.inputs import button, row
 
 _FIND = "Find the groups"
 _SHOWS: dict[Show, str] = {
@@ -56,6 +58,7 @@ class Tab(TopicTab[EmSpec]):
 
     def _add_gaussians(self, controls: Controls[EmSpec]) -> None:
         model = self.model
+        controls.tighten()
         self.data.add_table(controls)
         show = Binding(self._show, lambda spec, to: replace(spec, show=to))
         controls.choice("Show", self._shows, show)
@@ -69,9 +72,12 @@ class Tab(TopicTab[EmSpec]):
         )
         self.data.add_columns(controls, _add_incomplete)
 
-        controls.heading("Model")
         tip = "Search every number of components and every family, and load the best by BIC"
-        controls.add(button(_FIND, lambda: model.run(_FIND, find_groups, repeat=True), "link", tip))
+        find = button(_FIND, lambda: model.run(_FIND, find_groups, repeat=True), "link", tip)
+        find.setFixedHeight(theme.px(26))
+        heading = Label("Model", "title")
+        heading.setFixedWidth(theme.px(82))  # as the controls' labels are
+        controls.add(row(heading, find, spacing=4))
         controls.count("Components", 1, MOST_COMPONENTS, field(lambda spec: spec.k, restarted))
         families = FamilyChoice()
         families.chosen.connect(self._choose_family)

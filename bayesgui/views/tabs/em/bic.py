@@ -1,5 +1,6 @@
 """BIC against the number of components, for each family, filling in as the search goes."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
@@ -9,7 +10,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout
 
 from bayesgui import words
-from bayesgui.maths.em.search import MOST_COMPONENTS
+from bayesgui.arrays import Floats
+from bayesgui.maths.em.search import MOST_COMPONENTS, USUAL_MOST_K
 from bayesgui.protocol import palette
 from bayesgui.topics.em import ranking, sweep
 from bayesgui.topics.em.result import EmResult
@@ -27,7 +29,7 @@ from bayesgui.views.text import Label
 from bayesgui.views.widgets.inputs import Entry
 
 _LEADERS = tuple(map(palette.colour, (6, 4, 9)))  # clear of the first few components' colours
-_USUAL_K = 9
+_SCORES = Axis(whole=True, spell=lambda bic: words.fixed(bic, 0))
 _PROMPT = "“Find the groups” tries\neach number of components\nin every family of covariance"
 
 
@@ -73,15 +75,18 @@ class BicCard(SideCard):
         if not all(model.finished for model in marks):
             keys.append(Key("unfinished", palette.NEUTRAL, symbols.HOLLOW))
         self.legend.set(keys)
-        self.legend.avoid(*_places([model for line, _ in named for model in line.models]))
+        self.legend.avoid(*_along(lines[: len(_LEADERS)]))
 
-        best, most = found.best, max((c.k for c in found.scored), default=spec.most_k or _USUAL_K)
+        best, most = found.best, max((c.k for c in found.scored), default=USUAL_MOST_K)
         lead = "best" if found.finished else "so far"
         self.figure.setText(f"{lead}: k = {best.k}, {_name(best)}" if best and marks else "")
         self.hint.setText("Lowest wins · click to load" if marks else "")
         self.tags.set([] if marks else [Tag((1 + most) / 2, 0.5, _PROMPT, "muted")])
-        self.plot.set_axes(Axis("components", whole=True), Axis(names=None if marks else {}))
-        self.plot.frame((0.5, most + 0.5), padded(*found.span, 0.09) if marks else (0, 1), most)
+        collapsed = sum(model.collapsed for model in found.scored)
+        title = f"components ({collapsed} collapsed, not drawn)" if collapsed else "components"
+        self.plot.set_axes(Axis(title, whole=True), _SCORES if marks else Axis(names={}))
+        span = padded(*ranking.span(found, lines[: len(_LEADERS)]), 0.1) if marks else (0, 1)
+        self.plot.frame((0.5, most + 0.5), span, most)
 
     def _describe(self, index: int) -> str:
         shown = self.points.models[index]
@@ -116,13 +121,21 @@ class _Models(Points):
             painter.drawEllipse(at, radius, radius)
 
 
-def _places(models: list[Candidate]) -> tuple[np.ndarray, np.ndarray]:
+def _places(models: Sequence[Candidate]) -> tuple[Floats, Floats]:
     return np.array([c.k for c in models], float), np.array([c.bic for c in models])
+
+
+def _along(lines: list[ranking.Line]) -> tuple[Floats, Floats]:
+    """Return points all along the lines, for the legend to keep clear of."""
+    paths = [_places(line.models) for line in lines]
+    xs = [np.linspace(k[0], k[-1], 120) for k, _ in paths]
+    ys = [np.interp(x, *path) for x, path in zip(xs, paths, strict=True)]
+    return np.ravel(xs), np.ravel(ys)
 
 
 def _curve(line: ranking.Line, colour: str) -> Curve:
     width, opacity = (1.0, 0.35) if colour == palette.NEUTRAL else (1.8, 1.0)
-    return Curve(*_places(list(line.models)), colour, width, opacity)
+    return Curve(*_places(line.models), colour, width, opacity)
 
 
 def _name(model: Candidate) -> str:

@@ -19,7 +19,6 @@ from bayesgui.views.widgets.grid import ROW_HEIGHT, Cell, Grid
 _MOST_ACROSS = 3
 _MEASURED_ROWS = 40  # as many as the grid measures
 _PADDING, _SYMBOL, _SCROLL_BAR = 9, 18, 10  # pixels, as the grid lays them out
-_SHARE = 0.28  # of the window's height, at most
 
 
 class ComponentsGrid(Grid):
@@ -43,16 +42,13 @@ class ComponentsGrid(Grid):
         self.set([""] * (across + 1) if blocks.wrapped else ["", *blocks.titles], blocks)
 
     def sizeHint(self) -> QSize:
-        height = theme.px(ROW_HEIGHT)
-        rows = len(self.cells.rows) + (not self.horizontalHeader().isHidden())
-        most = max(int(_SHARE * self.window().height() / height), 3)
-        return QSize(200, height * min(rows, most) + 2)
+        rows = min(len(self.cells.rows), _MEASURED_ROWS) + (not self.horizontalHeader().isHidden())
+        return QSize(200, theme.px(ROW_HEIGHT) * rows + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._blocks is not None and event.size().width() != event.oldSize().width():
             self.draw(self._blocks.result)
-        self.updateGeometry()
 
     def _type_mean(self, row: int, column: int, text: str) -> None:
         assert self._blocks is not None
@@ -75,7 +71,7 @@ class _Blocks(Sequence[list[Cell]]):
         self._k, self._labels = len(mixture.weights), components.labels(mixture)
         self._codes = components.codes(mixture).tolist()
         self._first = len(self._labels) + self.wrapped  # rows; later blocks have none for noise
-        self._rooms = [0.0] * across  # for each heading
+        self._rooms, self._face = [0.0] * across, face(theme.TEXT_PIXELS)  # of the headings
         self._values = cache(self._row_of_values)
 
     def place(self, row: int) -> tuple[int, int]:
@@ -134,11 +130,13 @@ class _Blocks(Sequence[list[Cell]]):
             weight, tip = result.run.mixture.all_weights[component], ""
             if result.certainty:
                 tip = f"The likeliest for {words.counted(result.certainty.sizes[component], 'row')}"
-            return Cell(words.number(weight, 4 if weight > 0.01 else 2), tip=tip)
+            return Cell(
+                words.fixed(weight, 4) if weight > 0.001 else words.number(weight, 2), tip=tip
+            )
         if component == self._k or title >= len(self.titles):
             return Cell("")
         column, mean, sigma = summary.columns[title - 1], summary.means[at], summary.sigmas[at]
         written = column.measured(mean, sigma)
         tip = f"Mean {written}, standard deviation {words.number(sigma)}. Click to type a mean."
-        text = components.with_sigma(column, mean, sigma, 2)
+        text = components.briefly(column, mean, sigma)
         return Cell(text, typed=written.replace(",", ""), tip=tip)

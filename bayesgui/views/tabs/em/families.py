@@ -20,14 +20,13 @@ _MEANINGS: dict[FamilyName, str] = {
 }
 _HEADINGS = ("volume", "shape", "orientation")
 # In pixels: the list's width and a row's height, and where its columns start.
-_WIDTH, _ROW, _NAME, _TIES, _MODEL = 356, 25, 54, (130, 196, 262), 312
+_WIDTH, _ROW, _NAME, _TIES, _MODEL = 356, 22, 54, (130, 196, 262), 312
 
 
 class FamilyChoice(Choice):
     def __init__(self) -> None:
         super().__init__("Covariance")
-        self.setItemDelegate(_Rows(self))
-        self.setMaxVisibleItems(len(FAMILIES) + 2)
+        self._delegate = _Rows(self)
         self.families: list[Family] = []
 
     def show_family(self, chosen: FamilyName, columns: int) -> None:
@@ -36,10 +35,6 @@ class FamilyChoice(Choice):
         self.families = [FAMILIES[name] for name in names]
         self.show_value({name: COVARIANCES[name] for name in names}, chosen)
         self.setToolTip(f"{FAMILIES[chosen].model}: {method.described(FAMILIES[chosen])}")
-
-    def showPopup(self) -> None:
-        self.view().setTextElideMode(Qt.TextElideMode.ElideNone)
-        super().showPopup()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

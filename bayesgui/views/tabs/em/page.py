@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtWidgets import QSizePolicy
+
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
@@ -17,6 +19,7 @@ from bayesgui.views.tabs.em.scores import ScoreCard
 from bayesgui.views.tabs.em.surface import SurfaceCard
 from bayesgui.views.widgets.card import Card
 
+_VIEW, _TABLE = 3, 2  # how they share the height, if the table could use more
 _CARDS: dict[Side, Callable[[Model], SideCard]] = {
     "likelihood": ScoreCard,
     "bound": ScoreCard,
@@ -33,7 +36,8 @@ class FitPage(Page[EmResult]):
         self.score_plot = self.score_card.plot
         self.table = ComponentsGrid(model)
         self.table_card = Card("Components", self.table)
-        super().__init__(main, (self.score_card, 1), self.table_card)
+        self.table_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        super().__init__(main, (self.score_card, _VIEW), (self.table_card, _TABLE))
         self._model = model
         self.side_card: SideCard = self.score_card
         self._cards: dict[object, SideCard] = {ScoreCard: self.score_card}
@@ -42,12 +46,15 @@ class FitPage(Page[EmResult]):
         self._turn_to(_CARDS[result.side])
         self.side_card.draw(result)
         self.table.draw(result)
-        self.table_card.figure.setText(f"BIC {result.report['BIC'].text}")
+        figure, certainty = f"BIC {result.report['BIC'].text}", result.certainty
+        if certainty and len(certainty.sizes) > 1:
+            figure += f" · entropy {words.fixed(certainty.entropy, 2)}"
+        self.table_card.figure.setText(figure)
 
     def _turn_to(self, make: Callable[[Model], SideCard]) -> None:
         if make not in self._cards:
             self._cards[make] = make(self._model)
-            self.side.insertWidget(0, self._cards[make], 1)
+            self.side.insertWidget(0, self._cards[make], _VIEW)
         if self._cards[make] is not self.side_card:
             self.side_card.hide()
             self.side_card = self._cards[make]

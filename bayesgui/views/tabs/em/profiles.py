@@ -19,7 +19,7 @@ from bayesgui.views.tabs.em.whiskers import Whiskers
 from bayesgui.views.widgets.card import Card
 
 _HINT = "Point at a mean for its own units"
-_MOST_NAMES, _MOST_WHISKERS = 22, 80
+_MOST_NAMES, _MOST_WHISKERS = 22, 36
 _SPREAD = 0.36  # of a column's line, over which the components stand side by side
 
 
