@@ -84,6 +84,14 @@ class Probabilities(Predictions):
     classes: tuple[str, ...]
     probabilities: Floats  # (classes, rows)
     pooled: int | None = None
+    # (classes, rows) exact log probabilities, which still rank rows whose probabilities round to 1.
+    logs: Floats | None = field(default=None, kw_only=True)
+
+    @cached_property
+    def log_probabilities(self) -> Floats:
+        """These are `logs` if they were given, and otherwise the logs of `probabilities`."""
+        with np.errstate(divide="ignore"):
+            return np.log(self.probabilities) if self.logs is None else self.logs
 
     @cached_property
     def chosen(self) -> Ints:
