@@ -11,7 +11,6 @@ from bayesgui.learners.mixture import (
     NEEDS,
     Options,
 )
-from bayesgui.maths.em.assessment import certainty
 from bayesgui.maths.em.families import FAMILIES, SPELLINGS
 from bayesgui.maths.em.search import MOST_COMPONENTS, USUAL_MOST_K
 from bayesgui.topics.em import fit, sweep
@@ -89,8 +88,8 @@ def run(arguments: Namespace) -> None:
             spec = replace(spec, k=k, covariance=covariance or "full")
             spec = fit.best_fit(spec, table, arguments.restarts)
         result = solve(spec, table)
-        sure = certainty(result.data, result.model.mixture)
-    model, mixture = result.model, result.model.mixture
+    model, mixture, sure = result.model, result.model.mixture, result.certainty
+    assert sure is not None
     data = {
         "rows": model.rows,
         "columns": [column.name for column in result.dataset.inputs],
@@ -102,7 +101,7 @@ def run(arguments: Namespace) -> None:
         "converged": model.converged,
         "log_likelihood": model.log_likelihood,
         "bic": model.bic,
-        "icl": model.bic + 2 * sure.doubt,
+        "icl": result.icl,
         "entropy": sure.entropy,
         "sizes": sure.sizes[: spec.k],
         "noise_weight": mixture.noise,

@@ -52,14 +52,14 @@ def test_bad_input_gets_one_sentence(command, geyser, flags):
 
 def test_auto_picks_three_tied_components_for_old_faithful(command, geyser):
     data = json.loads(command("em", geyser, "-k", "auto", "--json")[1])
-    assert (data["k"], data["covariance"], len(data["candidates"])) == (3, "tied", 36)
+    assert (data["k"], data["covariance"], len(data["candidates"])) == (3, "tied", 3 + 8 * 14)
     assert data["log_likelihood"] == pytest.approx(-1126.31593, abs=5e-5)
 
 
 def test_auto_keeps_to_a_given_family(command, geyser):
     out = command("em", geyser, "-k", "auto", "--covariance", "full", "--max-k", 3)[1]
     assert re.search(r"^Components: +2\nCovariance: +full$", out, re.MULTILINE)
-    assert "k = 3" in out and "tied" not in out
+    assert re.search(r"^ *3 +full \(VVV\) +17 ", out, re.MULTILINE) and "tied" not in out
 
 
 def test_incomplete_rows_stay_unless_asked(command, tmp_path):

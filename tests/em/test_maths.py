@@ -10,7 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 from bayesgui.maths import blocks
 from bayesgui.maths.em import run
-from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.families import FAMILIES, PLAIN
 from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.rows import responsibilities
@@ -39,7 +39,7 @@ def as_peer(matrices, family):
     return forms.get(family, matrices)
 
 
-@each_family
+@pytest.mark.parametrize("family", PLAIN)
 @pytest.mark.parametrize(("rows", "columns"), [(200, 1), (300, 3), (900, 8), (40_000, 4)])
 def test_each_iteration_matches_scikit_learn(family, rows, columns):
     points = groups(rows, rows, columns)

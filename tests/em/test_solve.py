@@ -1,18 +1,15 @@
-"""Diagnoses, the sweep, and reading and applying a fit."""
+"""Diagnoses, and reading and applying a fit."""
 
 import pickle
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics import adjusted_rand_score
 
 from bayesgui.data.table import Table, categories, numbers
-from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.maths.em.agreement import adjusted_rand
-from bayesgui.topics.em import TOPIC, sweep
 from bayesgui.topics.em.spec import EmSpec, Placement
 from tests.em.cases import (
     FAITHFUL,
@@ -20,7 +17,6 @@ from tests.em.cases import (
     as_table,
     at,
     best,
-    groups,
     log_densities,
     points_of,
     preset,
@@ -55,33 +51,6 @@ def test_diagnoses_reach_a_large_table_of_the_users():
     told = said(at(EmSpec(k=3, covariance="diag", start="hand", placement=poor), table))
     assert "local optimum" in told and "does not suit" in told
     assert not any(notice.warning for notice in best(table, k=3).notices)
-
-
-def test_a_sweep_in_batches_gives_the_fits_of_find_best_fit():
-    table, spec = as_table(groups(0, 150, 2, 2)), EmSpec(most_k=2)
-    for done in range(1, 9):
-        spec = sweep.advance(spec, table, seconds=0)
-        assert TOPIC.solve(spec, table).comparison.pending == 8 - done
-    assert sweep.advance(spec, table) == spec
-    for found in spec.sweep.candidates:
-        loaded = TOPIC.solve(sweep.loaded(spec, found), table)
-        assert loaded.timeline.finished
-        assert (
-            loaded.model.bic
-            == found.bic
-            == best(table, k=found.k, covariance=found.covariance).model.bic
-        )
-    for stale in (replace(spec, data=Selection(inputs=("x0",))), replace(spec, tolerance=0.1)):
-        assert not TOPIC.solve(stale, table).comparison.scored
-    assert TOPIC.before_table_edit(spec, None).sweep is None
-
-
-def test_a_sweep_skips_impossible_models_and_never_picks_a_collapsed_one():
-    table = as_table([1, 2, 3, 5, 6, 8])
-    found = TOPIC.solve(sweep.choose(EmSpec(), table), table).comparison
-    assert (max(c.k for c in found.scored), found.pending) == (6, 0)
-    assert not found.best.collapsed
-    assert min(c.bic for c in found.scored) < found.best.bic
 
 
 @pytest.mark.parametrize(("rows", "kinds"), [(2, 1), (9, 3), (500, 40), (200_000, 2)])
@@ -130,12 +99,3 @@ def test_applying_matches_columns_by_name_and_names_what_it_leaves_out():
         model.apply(IRIS)
     total = result.exported().find("log density").values.sum()
     assert total == pytest.approx(result.run.log_likelihood)
-
-
-def test_a_sweep_of_many_rows_gives_up_only_losers():
-    table = as_table(np.random.default_rng(0).normal(size=21_000) + 5 * (np.arange(21_000) % 2))
-    spec = sweep.choose(EmSpec(most_k=3), table, ["diag"], restarts=1)
-    assert spec.k == 2
-    assert [found.finished for found in spec.sweep.candidates] == [True, True, False]
-    loser = spec.sweep.candidates[2]
-    assert TOPIC.solve(sweep.loaded(spec, loser), table).model.bic == loser.bic

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from bayesgui.data.cells import Cells
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.errors import InputError
-from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.families import FAMILIES, PLAIN
 from bayesgui.topics.em.spec import EmSpec, Placement, as_means
 from tests.em.cases import (
     FAITHFUL,
@@ -69,7 +69,7 @@ def test_the_default_tolerance_crosses_the_plateau():
 def test_units_and_offsets_change_nothing(family, scale, offset, source):
     points = {"faithful": points_of(FAITHFUL), "iris": points_of(IRIS), "drawn": groups(7)}[source]
     changed = points.copy()
-    changed[:, slice(None) if family == "spherical" else 0] *= scale
+    changed[:, 0 if FAMILIES[family].unitless else slice(None)] *= scale
     changed[:, 0] += offset
     k = 2 if source == "faithful" else 3
     one, other = (
@@ -99,7 +99,7 @@ def test_too_many_covariance_entries_are_refused():
         at(EmSpec(k=3), as_table(np.random.default_rng(0).normal(size=(9, 2000))))
 
 
-@each_family
+@pytest.mark.parametrize("family", PLAIN)
 @pytest.mark.parametrize("columns", [1, 2])
 def test_tight_groups_far_apart_keep_their_widths(family, columns):
     noise = np.random.default_rng(1).normal(size=(2, 200, columns))
@@ -183,7 +183,7 @@ def test_extreme_scales_and_starts_climb_or_get_a_sentence(family, sigma):
     points = groups(10, 40) * [1e-90, 1, 1e90]
     start = Placement(("x0", "x1", "x2"), as_means(points[:2]), (sigma,) * 3)
     spec = EmSpec(covariance=family, placement=start, principal=True)
-    if family == "spherical":
+    if not FAMILIES[family].unitless:
         with pytest.raises(InputError, match="too unlike"):
             at(spec, as_table(points))
     else:

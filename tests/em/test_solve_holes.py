@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 from bayesgui.maths.em import patterns
-from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.families import FAMILIES, PLAIN
 from bayesgui.topics.em.spec import EmSpec
 from tests.em.cases import (
     as_table,
@@ -47,7 +47,7 @@ def conditionals(points, mixture):
     return found, means, spreads
 
 
-@each_family
+@pytest.mark.parametrize("family", PLAIN)
 @pytest.mark.parametrize(("columns", "share"), [(2, 0.2), (5, 0.1), (9, 0.5)])
 def test_an_iteration_is_the_textbook_one(family, columns, share, monkeypatch):
     monkeypatch.setattr(patterns, "_TILE_CELLS", 16)

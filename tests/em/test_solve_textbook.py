@@ -20,6 +20,11 @@ from tests.em.answers import CASES
 from tests.em.cases import as_table, at, groups, log_joints, preset, responsibilities_of
 
 MEANS_ONLY = {"lock_weights": True, "lock_covariances": True}
+# Of three components in three columns, by mclust's nVarParams.
+COVARIANCE_PARAMETERS = {
+    "EII": 1, "VII": 3, "EEI": 3, "VEI": 5, "EVI": 7, "VVI": 9, "EEE": 6,
+    "VEE": 8, "EVE": 10, "VVE": 12, "EEV": 12, "VEV": 14, "EVV": 16, "VVV": 18,
+}  # fmt: skip
 
 
 def from_means(means, **fields):
@@ -106,8 +111,8 @@ def test_a_lock_holds_its_part_and_the_bound_is_the_textbook_one(family, part):
     assert run.bounds[2] == pytest.approx(np.sum(q * (joints(run.mixture) - np.log(q))))
     assert run.log_likelihood - run.bounds[2] == pytest.approx(np.sum(q * np.log(q / p)))
     end = at(spec, table)
-    assert np.diff(end.bounds[1:]).min() > -1e-9
-    covariances = {"full": 18, "tied": 6, "diag": 9, "spherical": 3}[family]
+    assert np.diff(end.bounds[~np.isnan(end.bounds)]).min() > -1e-9
+    covariances = COVARIANCE_PARAMETERS[FAMILIES[family].model]
     free = {"weights": 2, "means": 9, "covariances": covariances}
     count = sum(free.values()) - free[part]
     assert end.model.bic == pytest.approx(-2 * end.run.log_likelihood + count * np.log(300))

@@ -64,7 +64,8 @@ def cell_log_likelihood(data: Observations, mixture: Mixture) -> float:
 
     def complete(blocks: Iterable[slice]) -> Floats:
         cells = _Cells(data, mixture, np.zeros((1, data.columns), bool))
-        return np.sum([cells.logs(matrix[None, :-1, rows]) @ counts[rows] for rows in blocks], 0)
+        parts = [cells.logs(matrix[None, :-1, rows]) @ counts[rows] for rows in blocks]
+        return sum(parts[1:], parts[0])
 
     def incomplete(tile: Tile) -> Floats:
         logs = _Cells(data, mixture, tile.gaps).logs(tile.split(tile.matrix[:-1]).swapaxes(0, 1))
@@ -91,7 +92,7 @@ class _Cells:
             # A missing cell becomes an independent column of zeros.
             rest = np.eye(data.columns) * ~self._seen + np.zeros_like(factors)
             both = np.concatenate([factors * self._seen, rest], axis=3)
-            lower = np.linalg.qr(both.swapaxes(2, 3), mode="r").swapaxes(2, 3)
+            lower = np.swapaxes(np.linalg.qr(both.swapaxes(2, 3), mode="r"), 2, 3)
             self._whiteners, sigmas = np.linalg.inv(lower), np.abs(np.einsum("kpii->kpi", lower))
         self._sigmas, self._narrow = sigmas, ~gaps & (sigmas < data.resolution)
         self._widths = (sigmas / data.resolution)[self._narrow, None]  # in cells

@@ -31,7 +31,8 @@ class Stack:
 
     @cached_property
     def starts(self) -> Ints:
-        return self.sizes.cumsum() - self.sizes
+        starts: Ints = self.sizes.cumsum() - self.sizes
+        return starts
 
     @cached_property
     def ties(self) -> tuple[Bools, Bools, Bools]:
@@ -42,7 +43,7 @@ class Stack:
     @cached_property
     def by_axes(self) -> dict[str, tuple[Ints, "Stack"]]:
         """Return the components and the layout of the mixtures with each shape and orientation."""
-        found = {}
+        found: dict[str, tuple[Ints, Stack]] = {}
         for name in ("EE", "VE", "EV", "VV"):
             chosen = (self.letters[:, 1] == ord(name[0])) & (self.letters[:, 2] == ord(name[1]))
             if chosen.any():

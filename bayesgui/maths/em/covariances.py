@@ -16,8 +16,8 @@ from bayesgui.maths.em.families import Family
 from bayesgui.maths.em.patterns import Tile
 from bayesgui.maths.floor import SPIKE
 
-# Here a product per component is faster than one for all: BLAS has kernels for small matrices.
-_BATCHED_COLUMNS = range(6, 17)
+# In many columns most rows belong to one component, and skipping the rest saves most of the sums.
+_MANY_COLUMNS, _NEGLIGIBLE = 16, 1e-25
 _INNER_ROUNDS = 2  # of an M step that has no closed form
 _JITTER = 1e-13  # lifts a flat scatter clear of rounding
 
@@ -43,7 +43,8 @@ class FullCovariances:
     @classmethod
     def of(cls, factors: Floats) -> Self:
         volumes = np.linalg.slogdet(factors).logabsdet
-        return cls(factors, np.linalg.inv(factors), volumes, np.zeros(len(factors), bool))
+        inverses = np.linalg.inv(factors).astype(float, copy=False)
+        return cls(factors, inverses, volumes, np.zeros(len(factors), bool))
 
     @classmethod
     def along_axes(cls, sigmas: Floats) -> Self:
@@ -67,9 +68,14 @@ class FullCovariances:
     @staticmethod
     def tally(whitened: Floats, responsibilities: Floats, block: Floats) -> Floats:
         """Return the (k, d, d + 1) sums of a block for `moments`. It overwrites `whitened`."""
+        if len(block) > _MANY_COLUMNS:
+            held = responsibilities > _NEGLIGIBLE * responsibilities.max(axis=1, keepdims=True)
+            if 2 * np.count_nonzero(held) < held.size:
+                each = zip(whitened, responsibilities, map(np.flatnonzero, held), strict=True)
+                return np.array(
+                    [(z.take(at, 1) * r[at]) @ block.take(at, 1).T for z, r, at in each]
+                )
         whitened *= responsibilities[:, None]
-        if len(block) in _BATCHED_COLUMNS:
-            return whitened @ block.T
         sums: Floats = np.dot(block, whitened.reshape(-1, block.shape[1]).T)
         return sums.T.reshape(*whitened.shape[:2], -1)
 
@@ -224,7 +230,9 @@ class DiagonalCovariances:
     def along_axes(cls, sigmas: Floats) -> Self:
         return cls(sigmas, np.log(sigmas).sum(axis=1), np.zeros(len(sigmas), bool))
 
-    of = along_axes
+    @classmethod
+    def of(cls, factors: Floats) -> Self:
+        return cls.along_axes(factors)
 
     def whitener(self, offsets: Floats, scale: float) -> Floats:
         return np.array([offsets, scale / self.factors])[..., None]

@@ -73,9 +73,12 @@ class Upright:
         return Components(weights, means * self.sample.spread, axes, variances, blur.max(axis=1))
 
     def coefficients(self, found: Components) -> Floats:
-        """Return the (c, features) whose products with the expanded rows are the log joints."""
+        """Return the (c, features) whose products with the expanded rows are the log joints.
+
+        They are densities of the standardised columns, so that rounding does not depend on units.
+        """
         pulls = found.means / found.variances
-        constants = _peaks(found) - np.einsum("cd,cd->c", pulls, found.means) / 2
+        constants = self._peaks(found) - np.einsum("cd,cd->c", pulls, found.means) / 2
         spread = self.sample.spread
         return self._packed(constants, pulls * spread, -0.5 * spread**2 / found.variances)
 
@@ -101,6 +104,11 @@ class Upright:
     def _rounding(self) -> float:
         return _ROUNDING * float(np.finfo(self.dtype).eps)
 
+    def _peaks(self, found: Components) -> Floats:
+        logs = np.einsum("cd->c", np.log(found.variances / self.sample.spread**2))
+        peaks: Floats = np.log(found.weights) - logs / 2 - found.means.shape[1] * LOG_ROOT_TAU
+        return peaks
+
     def _products(self, points: Floats) -> list[Floats]:
         return [points * points]
 
@@ -124,8 +132,7 @@ class Tilted(Upright):
 
     @cached_property
     def points(self) -> Floats:
-        points: Floats = np.linalg.solve(self._basis, self.sample.matrix[:-1])
-        return points
+        return np.linalg.solve(self._basis, self.sample.matrix[:-1]).astype(float, copy=False)
 
     @property
     def features(self) -> int:
@@ -152,7 +159,7 @@ class Tilted(Upright):
         precisions = (whiteners.swapaxes(1, 2).copy() @ whiteners).reshape(len(centres), -1)
         entries, halves = self._entries
         return self._packed(
-            _peaks(found) - np.einsum("cd,cd->c", centres, centres) / 2,
+            self._peaks(found) - np.einsum("cd,cd->c", centres, centres) / 2,
             np.einsum("ci,cij->cj", centres, whiteners),
             precisions.take(entries, axis=1) * halves,
         )
@@ -170,6 +177,7 @@ class Tilted(Upright):
 
     @cached_property
     def _basis(self) -> Floats:
+        assert self.sample.weights is not None
         values = self.sample.matrix[:-1]
         scatter = (values * self.sample.weights) @ values.T / self.sample.total
         return np.linalg.cholesky(scatter + np.diag(self._cell**2))
@@ -196,12 +204,6 @@ def _within(stack: Stack, weights: Floats) -> Floats:
     """Return the weights without the noise's."""
     shares: Floats = weights / stack.repeat(stack.total(weights))
     return shares
-
-
-def _peaks(found: Components) -> Floats:
-    logs = np.einsum("cd->c", np.log(found.variances))
-    peaks: Floats = np.log(found.weights) - logs / 2 - found.means.shape[1] * LOG_ROOT_TAU
-    return peaks
 
 
 def _times(matrices: Floats, one: Floats) -> Floats:

@@ -8,11 +8,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial, reduce
 
+import numpy as np
+
 from bayesgui.arrays import Floats
 from bayesgui.maths.blocks import map_shares
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
+from bayesgui.maths.em.quadratic import Quadratic, suits
 from bayesgui.maths.em.scoring import SCALE, Scorer, normalise
 
 _Tally = tuple[float, Floats, Floats]
@@ -33,39 +36,41 @@ class Expectation:
 
 def expect(data: Observations, mixture: Mixture) -> Expectation:
     """Take the E step, and return the sums that the M step needs."""
-    scorer, patterns, weights = Scorer(data, mixture), data.patterns, data.weights
+    scorer, patterns = Scorer(data, mixture), data.patterns
     if patterns is None:
-        return _expect_complete(scorer, mixture, data.matrix, weights)
-    parts = patterns.map(partial(_expect_incomplete, scorer, mixture, weights), scorer.width)
+        return _expect_complete(data, mixture, scorer, data.matrix, data.weights)
+    parts = patterns.map(partial(_expect_incomplete, scorer, mixture, data.weights), scorer.width)
     if len(patterns.complete_rows):
-        weights = None if weights is None else weights[patterns.complete_rows]
-        parts.append(_expect_complete(scorer, mixture, patterns.complete, weights))
+        weights = None if data.weights is None else data.weights[patterns.complete_rows]
+        parts.append(_expect_complete(data, mixture, scorer, patterns.complete, weights))
     return sum(parts[1:], parts[0])
 
 
 def _expect_complete(
-    scorer: Scorer, mixture: Mixture, matrix: Floats, weights: Floats | None
+    data: Observations, mixture: Mixture, scorer: Scorer, matrix: Floats, weights: Floats | None
 ) -> Expectation:
     shapes, k = mixture.shapes, len(mixture.weights)
+    squared = Quadratic(scorer) if suits(data, mixture, scorer) else None
 
     def tallied(block: slice) -> _Tally:
         rows = matrix[:, block]
-        logs, whitened = scorer.complete(rows)
+        logs, terms = squared.scored(rows) if squared else scorer.complete(rows)
         responsibilities, evidence = normalise(logs)
         if weights is not None:
             responsibilities *= weights[block]
             evidence *= weights[block]
-        return (
-            float(evidence.sum()),
-            responsibilities.sum(axis=1),
-            shapes.tally(whitened, responsibilities[:k], rows),
-        )
+        if squared:
+            sums = np.dot(terms, responsibilities.T).T
+            return float(evidence.sum()), sums[:, -1], sums
+        counts = responsibilities.sum(axis=1)
+        return float(evidence.sum()), counts, shapes.tally(terms, responsibilities[:k], rows)
 
     def share(blocks: Iterable[slice]) -> _Tally:
         return reduce(_added, map(tallied, blocks))
 
-    evidence, counts, sums = reduce(_added, map_shares(share, matrix.shape[1], scorer.width))
-    firsts, seconds = shapes.moments(sums, scorer.whitener)
+    width = (squared or scorer).width
+    evidence, counts, sums = reduce(_added, map_shares(share, matrix.shape[1], width))
+    firsts, seconds = shapes.moments(squared.tally(sums) if squared else sums, scorer.whitener)
     evidence += scorer.offset * (matrix.shape[1] if weights is None else weights.sum())
     return Expectation(evidence, counts, firsts / SCALE, seconds * 2)
 

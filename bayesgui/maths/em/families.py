@@ -112,8 +112,7 @@ class Family:
 
 
 FAMILIES: dict[FamilyName, Family] = {
-    name: Family(name, *PLAIN.get(name, name))  # type: ignore[arg-type]
-    for name in get_args(FamilyName)
+    name: Family(name, *PLAIN.get(name, name)) for name in get_args(FamilyName)
 }
 # What a family may be called on the command line and in Python.
 SPELLINGS: dict[str, FamilyName] = {

@@ -144,7 +144,8 @@ class Finals:
 
 def _leading(ends: dict[int, Finalist]) -> list[int]:
     """Return the keys of the best run, and then of those that may beat it and repeat no other."""
-    order = sorted(ends, key=lambda index: (not ends[index].eligible, round(ends[index].bic, 4)))
+    lowest = min(end.bic for end in ends.values())
+    order = sorted(ends, key=lambda i: (not ends[i].eligible, round(ends[i].bic - lowest, 4)))
     best = order[0]
     for index in order[1:]:
         one, other = ends[index], ends[best]

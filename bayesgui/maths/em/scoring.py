@@ -34,7 +34,7 @@ class Scorer:
         if self._log_spans is not None:
             peaks[-1] -= self._log_spans.sum()
         highest = peaks.max()
-        self._peaks = (peaks - highest)[:, None]
+        self.peaks = (peaks - highest)[:, None]
         self.offset = float(highest) - data.columns * LOG_ROOT_TAU
 
     def complete(self, rows: Floats) -> tuple[Floats, Floats]:
@@ -50,7 +50,7 @@ class Scorer:
         """
         whitened, hidden = self._shapes.conditioned(self._whitened(tile.matrix), tile)
         logs, lifts = self._logs(whitened), self.hidden_volumes(tile, hidden)
-        highest = (self._peaks + lifts).max(axis=0)
+        highest = (self.peaks + lifts).max(axis=0)
         tile.split(logs)[:] += (lifts - highest)[:, :, None]
         return logs, np.repeat(highest + self.offset, tile.length), whitened, hidden
 
@@ -67,10 +67,10 @@ class Scorer:
         return whitened
 
     def _logs(self, whitened: Floats) -> Floats:
-        logs = scratch("logs", len(self._peaks), whitened.shape[2])
+        logs = scratch("logs", len(self.peaks), whitened.shape[2])
         np.einsum("kdn,kdn->kn", whitened, whitened, out=logs[: len(whitened)])
         logs[len(whitened) :] = 0
-        np.subtract(self._peaks, logs, out=logs)
+        np.subtract(self.peaks, logs, out=logs)
         return logs
 
 

@@ -7,7 +7,7 @@ step together, and those that have converged or cannot catch up drop out.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import count, groupby
 from typing import NamedTuple
 
@@ -136,11 +136,13 @@ class Scouts:
             going &= (iteration < _MOST_ITERATIONS) & (eligible | (iteration == _JUDGED_EVERY))
             for i in np.flatnonzero(~going & np.isfinite(marks)).tolist():
                 k, family = models[running[i]]
-                figures = scores[i] - flattery[running[i]], doubts[i], marks[i], hopes[i]
                 yield Scout(
                     family,
                     k,
-                    *map(float, figures),
+                    float(scores[i] - flattery[running[i]]),
+                    float(doubts[i]),
+                    float(marks[i]),
+                    float(hopes[i]),
                     bool(eligible[i]),
                     bool(converged[i]),
                     bool(widening[i] > SLACK),
@@ -178,8 +180,7 @@ def _first_moments(expansion: Upright, starts: list[Start]) -> Floats:
             held *= min((1 - FIRST_NOISE / 10) * expansion.sample.total / held.sum(), 1)
         moments.append(held)
     held = np.concatenate(moments, dtype=expansion.dtype)
-    total: Floats = sum(held[:, rows] @ features.T for rows, features in expansion.blocks())
-    return total
+    return reduce(np.add, (held[:, rows] @ features.T for rows, features in expansion.blocks()))
 
 
 def _expect(
@@ -202,7 +203,7 @@ def _expect(
         doubts += doubt
         scores += doubt
         scores += tops @ weights
-    return moments, scores, doubts
+    return moments, scores - expansion.sample.total * np.log(expansion.sample.spread).sum(), doubts
 
 
 def _chunks(sizes: list[int], most: int) -> Iterator[tuple[slice, slice, int]]:
@@ -234,5 +235,6 @@ def _exponentiate(logs: Floats, noise: Floats | None) -> tuple[Floats, Floats]:
 
 def _log_noise(expansion: Upright, taken: Floats) -> Floats:
     """Return the (runs, 1) log joints of the noise, given the weight that the rest have taken."""
-    logs = np.log((1 - taken).clip(1e-6)) - np.log(expansion.sample.span).sum()
+    spans = expansion.sample.span / expansion.sample.spread
+    logs: Floats = np.log((1 - taken).clip(1e-6)) - np.log(spans).sum()
     return logs[:, None].astype(expansion.dtype)

@@ -109,7 +109,7 @@ def respelled(mixture: Mixture) -> Mixture:
 
 
 def _parts(mixture: Mixture) -> tuple[object, ...]:
-    arrays = mixture.all_weights, mixture.means, mixture.shapes.factors, mixture.shapes.inverses
+    arrays = mixture.all_weights, mixture.means, *vars(mixture.shapes).values()
     return mixture.family, *(part.tobytes() for part in arrays)
 
 

@@ -43,10 +43,12 @@ class Survey:
         return replace(self, models=(*self.models, *models), _fresh=ks, _rounds=0)
 
     def stepping_stones(self) -> list[Family]:
-        """Return the families that a search runs besides its own."""
+        """Return the families that a search runs besides its own, which units affect no more."""
         first = self.families[0]
         tilted = any(family.tilted for family in self.families)
-        others = (replace(FAMILIES[name], noise=first.noise) for name in _PIONEERS)
+        unitless = all(family.unitless for family in self.families)
+        others = [replace(FAMILIES[name], noise=first.noise) for name in _PIONEERS]
+        others = [family for family in others if family.unitless or not unitless]
         return [f for f in others if f not in self.families and (tilted or not f.tilted)]
 
     def next_round(self) -> "Survey | None":
