@@ -121,6 +121,7 @@ def test_the_convention_is_chosen_from_cells_far_down():
         (["950", "12.437"], ";", [950, 12437], "read as 12437"),
         (["1.250 €", "950 €"], "\t", [1250, 950], "read as 1250"),
         (["120", "(35)", "(1,200.5)"], ",", [120, -35, -1200.5], "“(35)” are negative"),
+        (["\u20105", "\u20143.5", "2"], ",", [-5, -3.5, 2], ""),
         (["(1)", "(2)"], ",", ["(1)", "(2)"], ""),
         (["1", "2,3", "1,2,4"], ",", ["1", "2,3", "1,2,4"], "list of choices"),
         (["4", "2,5", "3"], ",", [4, 2.5, 3], "decimal comma"),
@@ -135,6 +136,16 @@ def test_two_readings_are_pointed_out(texts, separator, values, note):
     found, notes = column(texts, separator)
     assert found == values
     assert note in notes if note else not notes
+
+
+def test_a_mark_that_other_columns_show_leaves_no_doubt():
+    table = table_of("a;b\n88,5;60,323\n83;61,122\n")
+    assert (cells(table)["b"], table.notes) == ([60.323, 61.122], ())
+
+
+def test_long_ids_stay_apart():
+    ids = [str(10**17 + n) for n in range(3)]
+    assert column(ids, name="tweet_id")[0] == ids
 
 
 def test_the_name_and_the_user_settle_what_the_cells_cannot():
@@ -167,6 +178,8 @@ def test_a_notation_for_some_values_does_not_make_them_missing(odd):
         (range(0, 360, 9), [999, 999], False, "If it means no value"),
         (range(149, 300, 10), [999, 999], False, "If it means no value"),
         (range(5, 90), [99, 99], False, ""),
+        ([99.2, 99.3, 99.25], [99.9, 99.9], False, ""),
+        (range(9100, 9200, 7), [9999, 9999], False, ""),
         (range(-900, 900, 50), [-999, -999], False, ""),
         (range(1, 30), [5000, 5000], False, ""),
     ],

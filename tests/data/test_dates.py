@@ -109,6 +109,7 @@ def test_the_kind_can_be_chosen():
 def test_serial_days_are_dates_under_a_name_that_says_so():
     found, notes = column([45294, 45299.5], name="Order date")
     assert found == ["2024-01-03", "2024-01-08 12:00:00"] and "45294 for 2024-01-03" in notes
+    assert column([1672876800000, 1675728000000], name="date")[0] == ["2023-01-05", "2023-02-07"]
     assert column([45294, 45299], name="update") == ([45294, 45299], "")
 
 

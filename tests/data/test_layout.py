@@ -121,6 +121,9 @@ def test_a_line_with_the_shape_of_the_table_is_data(text, rows, expected, note):
         ("s,share\na,33.3\nb,16.7\nc,16.7\nd,16.7\ne,16.7\nAlle,100.0\n", 5),
         ('s,n\na,"1,200"\nb,"3,400"\nc,950\nd,50\nAlle,"5,600"\n', 4),
         ("a,b\n3,1\n5,9\n8,2\n1,7\n4,4\n21,23\n", 5),
+        ("s,gain\na,812.5\nb,-310.25\nc,44.1\nd,95\nSumme,641.35\n", 4),
+        ("s,gain\na,8\nb,-3\nc,-5\nTotal,0\n", 3),
+        ("name,goals\nAnn,10\nBo,4\nCy,3\nDi,2\nEd,1\n", 5),
         ("s,a,b\n" + SHOPS + "Total,20,61\n", 5),
         ("x,y\n1,2\n2,4\n3,6\n", 3),
         ("s,x\na,1\nb,2\nc,3\n", 3),
@@ -133,6 +136,37 @@ def test_totals_are_known_by_their_arithmetic(text, rows):
     table = table_of(text)
     assert table.rows == rows
     assert ("Left out" in said(table)) == (rows < len(text.split()) - 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("name,age\nAnn,12\nBo,23\nCy,31\nDi,66\n", "“Di 66” may be the sum"),
+        ("g,s,n\nA,x,11\nA,y,23\nA,Both,34\nB,x,41\nAll,Total,75\n", "does not add up"),
+    ],
+)
+def test_a_row_that_may_be_a_total_is_kept_and_pointed_out(text, note):
+    table = table_of(text)
+    assert table.rows == text.count("\n") - 1 and note in said(table)
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "expected"),
+    [
+        ("Price,Close,High\nTicker,AB,AB\nDate,,\n", "2024-01-0{}", "Date|Close|High"),
+        (",v,v\n,mean,std\ngroup,,\n", "g{}", "group|v mean|v std"),
+        ("site,Weight,\nsite,before,after\n", "s{}", "site|Weight before|Weight after"),
+    ],
+)
+def test_names_in_levels(header, first, expected):
+    table = table_of(header + "".join(f"{first.format(n)},{n}.5,{n * n}.25\n" for n in (1, 2, 5)))
+    assert (table.rows, "|".join(names(table))) == (3, expected)
+
+
+def test_questions_over_a_single_column_of_numbers_are_names():
+    questions = ["How old are you?", "Where do you live?", "Do you drive?"]
+    answers = "".join(f"{20 + n},{'ab'[n % 2]},{'yn'[n % 2]}\n" for n in range(6))
+    assert names(table_of(f"Q1,Q2,Q3\n{','.join(questions)}\n{answers}")) == questions
 
 
 def test_a_total_leaves_no_trace_in_its_columns():

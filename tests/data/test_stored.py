@@ -170,6 +170,26 @@ def test_stata_labels_and_lettered_missing_values(tmp_path):
     assert cells(read_table(tmp_path / "t.dta")) == {"vote": ["same", None, "same (2)", "same"]}
 
 
+@pytest.mark.parametrize("unit", ["tc", "td", "tw", "tm", "tq", "th"])
+def test_stata_dates_are_those_that_pandas_reads(unit):
+    days = ["1947-11-30", None, "2020-04-01", "2021-12-31"]
+    data = stata({"day": days}, convert_dates={"day": unit})
+    expected = pd.read_stata(io.BytesIO(data))["day"]
+    assert cells(table_of(data))["day"] == [None if d is pd.NaT else f"{d:%F}" for d in expected]
+
+
+def test_dates_are_dates_however_they_are_displayed(tmp_path):
+    frame, path = pd.DataFrame({"d": [21915.0]}), tmp_path / "t.dta"
+    pyreadstat.write_dta(frame, path, variable_format={"d": "%tdnn/dd/CCYY"})
+    assert cells(read_table(path)) == {"d": ["2020-01-01"]}
+    data = spss({"d": [datetime.date(2020, 1, 1)]}, tmp_path, variable_format={"d": "MOYR8"})
+    assert cells(table_of(data)) == {"d": ["2020-01-01"]}
+
+
+def test_json_in_a_code_page_says_so():
+    assert "--encoding" in table_of('[{"рост": 150}]'.encode("cp1251")).notes[0]
+
+
 def test_json_as_programs_write_it():
     text = '{"a": NaN, "b": {"c": 1, "d": true}, "e": [1, "x"]}\n\n{"a": 2, "b": null, "f": "7"}'
     assert cells(table_of(text)) == {
@@ -201,6 +221,12 @@ def test_json_that_is_no_table(text, words):
 def test_npy_names_are_those_of_numpy():
     path = FAULTS / "utf8-fields.npy"
     assert tuple(cells(read_table(path))) == np.load(path).dtype.names
+
+
+def test_npy_text_that_is_no_text_is_refused():
+    data = saved(lambda stream: np.save(stream, np.array(["ab", "cd"])))
+    with pytest.raises(InputError, match="damaged"):
+        table_of(data[:-1] + b"\x01")
 
 
 def test_merged_cells_fill_their_rows():

@@ -1,4 +1,4 @@
-"""Damaged tables and documents: python -m tests.stress.fuzz CASES [SEED]
+"""Damaged tables, formulas and documents: python -m tests.stress.fuzz CASES [SEED]
 
 Each must give a result or a sentence, within a cap on memory and on time.
 """
@@ -6,6 +6,7 @@ Each must give a result or a sentence, within a cap on memory and on time.
 import io
 import json
 import random
+import re
 import resource
 import signal
 import sys
@@ -14,16 +15,20 @@ import time
 import traceback
 import warnings
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from bayesgui import catalogue, progress
+from bayesgui.data import edits
 from bayesgui.data.options import Options
 from bayesgui.data.reading import Source, read
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
+from tests.data import test_stored
+from tests.data.cells import table_of
 from tests.data.test_files import PACKERS
 from tests.data.test_formats import ARFF, npy, workbook
 from tests.data.test_layout import as_text, laid_out
@@ -61,7 +66,12 @@ VALUES = [
 OPTIONS = [{}] * 8 + [
     {"header": True}, {"header": False}, {"separator": " "}, {"separator": ""}, {"quote": ""},
     {"quote": "'"}, {"decimal": ","}, {"rows": (2, 3)}, {"kinds": {"1": "number"}},
-    {"encoding": "utf-16"},
+    {"encoding": "utf-16"}, {"kinds": {"1": "date"}}, {"dates": "day-first"}, {"missing": ("1",)},
+]  # fmt: skip
+FORMULAS = [
+    "log(size) + n ^ 2 / 3", 'if(kind == "red", "a", "b")', "bins(size, 3)", "cut(n, -5, 5)",
+    'day >= "1999-01-01" and not missing(size)', "standardise([size]) * round(n, 1) % 7",
+    "max(size, n) - mean(day) < sd(n) <= 2 ** -1e3",
 ]  # fmt: skip
 
 
@@ -104,6 +114,38 @@ def a_table(rng, folder):
     return (data, options), lambda: read(Source("t", data), options, preview)
 
 
+@cache
+def stored_files(folder):
+    columns = test_stored.drawn(0, rows=6)
+    files = (write(columns, Path(folder)) for write in test_stored.WRITERS.values())
+    return [data.encode() if isinstance(data, str) else data for data in files]
+
+
+def a_stored_table(rng, folder):
+    data = bytearray(rng.choice(stored_files(folder)))
+    for _ in range(rng.choice((1, 2, 6))):  # in place, since most of these formats hold offsets
+        data[rng.randrange(len(data))] = rng.choice((0, 1, 127, 255, rng.randrange(256)))
+    data = damaged(data, rng) if rng.random() < 0.2 else bytes(data)
+    options, preview = Options(**rng.choice(OPTIONS)), rng.random() < 0.3
+    return (data, options), lambda: read(Source("t", data), options, preview)
+
+
+def a_formula(rng, folder):
+    parts, others = (re.findall(r'"[^"]*"|[\w.]+|[^\w\s]+', f) for f in rng.sample(FORMULAS, 2))
+    at = rng.randrange(len(parts))
+    parts[at : at + rng.choice((0, 1, 1, 3))] = [rng.choice([*others, "0", "1e999", "1e300", ""])]
+    typed = " ".join(parts)
+    typed = damaged(typed.encode(), rng).decode(errors="replace") if rng.random() < 0.2 else typed
+    table = table_of(json.dumps(test_stored.drawn(0, rows=rng.choice((1, 6))), default=str))
+
+    def attempt():
+        derived = edits.with_definitions(table, [typed])
+        edits.with_cell(derived, 0, "size", "").columns[-1].cell(0)
+        edits.disabled_where(derived, typed)
+
+    return typed, attempt
+
+
 def a_document(rng, folder):
     path, name = Path(folder) / "a.bayes", rng.choice(list(catalogue.TITLES))
     topic = catalogue.topic(name)
@@ -133,6 +175,7 @@ def a_document(rng, folder):
     return (name, changed), attempt
 
 
+KINDS = (a_table, a_table, a_stored_table, a_formula, a_document)
 BOOK = workbook(one=[["x", "y"], [1, "a"], [2.5, "b"]])
 
 
@@ -142,7 +185,7 @@ def main(cases, seed=0):
     rng, faults = random.Random(seed), {}
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(cases):
-            case, attempt = rng.choice((a_table, a_table, a_document))(rng, folder)
+            case, attempt = rng.choice(KINDS)(rng, folder)
             watch = progress.Watch()
             watch.deadline = time.monotonic() + 2  # work that can be cancelled may be long
             signal.alarm(30)  # work that cannot is a hang, and ends the process

@@ -79,7 +79,9 @@ def compact(values: Floats) -> Floats | None:
 
 
 def serial(values: Floats) -> Floats | None:
-    """Return the days of a spreadsheet's dates that have lost their format, such as 45294."""
+    """Return the days of a spreadsheet's serial days, or of JSON's milliseconds since 1970."""
+    if np.fmax.reduce(values, initial=0) >= _SERIALS[1]:
+        values = values / 86_400_000 + _SERIAL_EPOCH
     if np.isnan(values).all() or ((values < _SERIALS[0]) | (values >= _SERIALS[1])).any():
         return None
     seconds: Floats = np.round((values - _SERIAL_EPOCH) * 86_400)

@@ -18,7 +18,8 @@ from bayesgui.data.reading.findings import Findings, Texts, but_for
 T = TypeVar("T")
 
 _FEW_LEVELS = 10
-_LONGEST = 19  # digits; more are a code, which a float would not give back
+_EXACT = 15  # digits that a float always gives back
+_LONGEST = 19  # digits; more are a code, whatever the column is called
 _PADDED = re.compile(r"0[0-9]{2,}")
 _POSTAL = re.compile(r"(?=[0-9]{5})0*[1-9][0-9]{3,}")  # wider than readings are padded to
 _TWO_WAYS = re.compile(r"[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*")
@@ -38,7 +39,7 @@ def plainly_numbers(sample: Collection[str], found: Options) -> bool:
     mark = "," if found.decimal == "," != found.separator else "."
     if not cells or not all(map(numerals.PLAIN[mark].fullmatch, cells)):
         return False
-    if any(_PADDED.fullmatch(cell) or (cell.isdigit() and len(cell) > _LONGEST) for cell in cells):
+    if any(_PADDED.fullmatch(cell) or (cell.isdigit() and len(cell) > _EXACT) for cell in cells):
         return False
     return not _decimal(Texts(cells, np.arange(len(cells))), found)[1]
 
@@ -101,8 +102,8 @@ def _decimal(texts: Texts, found: Options) -> tuple[str, str]:
     rounded = bare and any(re.search(r"0[^0-9]*$", shape) for shape in doubtful)
     groups = rounded or (bare and semicolons if mark == "." else not semicolons)
     decimal = found.decimal or (other if groups else mark)
-    usual = found.decimal == "." or found.separator in (",", WHITESPACE)
-    return decimal, "" if usual and mark == decimal == "." and not rounded else example
+    usual = found.decimal or (mark == "." and found.separator in (",", WHITESPACE))
+    return decimal, "" if usual and mark == decimal and not rounded else example
 
 
 def _parsed(texts: Texts, decimal: str) -> tuple[Floats, set[str], str]:
@@ -152,10 +153,11 @@ def _are_codes(cells: Sequence[str], findings: Findings) -> bool:
         return True
     if not all(map(str.isdigit, cells)):
         return False
-    if max(map(len, cells)) > _LONGEST:
+    named = roles.names_a_code(findings.name[1:-1])
+    if max(map(len, cells)) > (_EXACT if named else _LONGEST):
         return True
     padded = list(filter(_PADDED.fullmatch, cells))
-    if not padded or roles.names_a_code(findings.name[1:-1]):
+    if not padded or named:
         return bool(padded)
     example, width = words.quoted(padded[0]), len(padded[0])
     even = all(len(cell) == width for cell in padded) and min(map(len, cells)) == width

@@ -1,7 +1,6 @@
 """Which separator and quote mark a text file uses: those that make most of its lines a table."""
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from bayesgui.data.options import WHITESPACE
@@ -20,6 +19,7 @@ class _Table(NamedTuple):
     above: Row  # the line over the first of them
     numeric: bool
     likely: bool
+    torn: bool = False  # whether the separator cuts through the quotes of most lines
 
     @property
     def score(self) -> float:
@@ -35,9 +35,9 @@ def find_separator(head: bytes, quote: str | None) -> str:
     """Return the separator, or "" for a single column."""
     tables = [_table(head, mark, quote) for mark in _MARKS if mark.encode() in head]
     best = max((t for t in tables if t.likely), key=lambda table: table.score, default=None)
-    if best is None or _leaves_lines_out(best, head) or _has_spaced_numbers(best.rows):
+    if best is None or best.torn or _leaves_lines_out(best, head) or _has_spaced_numbers(best):
         spaced = _table(head, WHITESPACE, quote)
-        if spaced.likely and (best is None or (spaced.numeric and spaced.score > best.score)):
+        if spaced.likely and (best is None or _is_better(spaced, best)):
             best = spaced
     return "" if best is None or _is_one_column(best, head) else best.separator
 
@@ -62,7 +62,8 @@ def find_quote(data: bytes, separator: str) -> str:
 
 def _table(head: bytes, separator: str, quote: str | None) -> _Table:
     grammar = Grammar(separator, find_quote(head, separator) if quote is None else quote)
-    found: list[Row] = [record.row for record in grammar.sample(head)]
+    records = grammar.sample(head)
+    found: list[Row] = [record.row for record in records]
     filled = [row for row in found if any(row) and row[0][:1] != "#"] or list(filter(any, found))
     if not filled:
         return _Table(separator, [], (), False, False)
@@ -77,20 +78,29 @@ def _table(head: bytes, separator: str, quote: str | None) -> _Table:
         ragged = all(len(row) > 1 for row in filled)
         likely = most or ragged or solid or (len(pattern.body) > 1 and bool(pattern.numeric))
     above = filled[filled.index(rows[0]) - 1] if rows and rows[0] != filled[0] else ()
-    return _Table(separator, rows, above, bool(pattern.numeric), likely and bool(rows))
+    torn = 2 * sum(record.stray for record in records) > len(filled)
+    return _Table(separator, rows, above, bool(pattern.numeric), likely and bool(rows), torn)
+
+
+def _is_better(spaced: _Table, best: _Table) -> bool:
+    return (best.torn and not spaced.torn) or (spaced.numeric and spaced.score > best.score)
 
 
 def _leaves_lines_out(table: _Table, head: bytes) -> bool:
     return 2 * len(table.rows) < sum(bool(line.strip()) for line in head.split(b"\n"))
 
 
-def _has_spaced_numbers(rows: Sequence[Row]) -> bool:
-    """Say whether most rows have a cell that is several numbers with spaces between."""
+def _has_spaced_numbers(table: _Table) -> bool:
+    """Say whether most rows have a cell of several numbers, and no header calls it one column."""
+    rows = table.rows
 
     def spaced(cell: str) -> bool:
         return " " in cell and not is_value(cell) and all(map(is_value, cell.split()))
 
-    return 2 * sum(any(map(spaced, row)) for row in rows) >= len(rows)
+    named = all(re.search(r"[^\W\d]", cell) for cell in rows[0])
+    if table.separator == "\t" and any(" " in cell for cell in rows[0]):
+        named = False  # spaces and tabs may part the names alike
+    return not named and 2 * sum(any(map(spaced, row)) for row in rows) >= len(rows)
 
 
 def _is_one_column(table: _Table, head: bytes) -> bool:

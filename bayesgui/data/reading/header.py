@@ -98,9 +98,12 @@ def continues_up(row: Row, lower: Row, below: Sequence[Row], pattern: Pattern) -
         return False
     if _is_incomplete(lower, pattern) or all(map(_UNIT.fullmatch, filter(None, lower))):
         return True
+    if any(cell and cell == under for cell, under in zip(row, lower, strict=True)):
+        return _is_heading(lower, below, pattern)  # a name is merged over both rows
     upper = [row[i] for i in pattern.used if i < len(row)]
     if not _is_heading(lower, below, pattern):
         return pattern.width > 1 and all(upper[1:])  # it is data with an odd cell
+    upper = upper if row[0] or lower[0] else upper[1:]  # less the corner over the rows' names
     return all(upper) and (len(upper) > 2 or (len(upper) == 2 and " " not in "".join(upper)))
 
 
@@ -116,10 +119,16 @@ def depth(table: Sequence[Row], pattern: Pattern) -> int:
     while count < most:
         row, below = table[count], table[count + 1 :]
         years = _is_incomplete(table[count - 1], pattern) and pattern.numbers_in(row)[0]
-        if not (judge(row, below, pattern).names if years else _is_heading(row, below, pattern)):
+        heads = judge(row, below, pattern).names if years else _is_heading(row, below, pattern)
+        if not heads and not (_names_the_index(count, row) and not table[0][0] + table[1][0]):
             break
         count += 1
     return count
+
+
+def _names_the_index(place: int, row: Row) -> bool:
+    """Say whether a header's row is where pandas names the first column, under names in levels."""
+    return place > 1 and extent(row) == 1 < len(row)
 
 
 def _is_heading(row: Row, below: Sequence[Row], pattern: Pattern) -> bool:
@@ -131,7 +140,9 @@ def _is_heading(row: Row, below: Sequence[Row], pattern: Pattern) -> bool:
         return others > 0 or any(cell.startswith("---") for cell in cells)
     again = any(c and c == o for other in below for c, o in zip(row, other, strict=False))
     several = len({row[i] for i in pattern.numeric if i < len(row)} - {""}) > 1
-    return others > 0 and not again and (several or len(cells) == others < pattern.width)
+    # With one numeric column, its word may be a slip, unless it is alone or the rest are odd too.
+    odd = len(cells) == others < pattern.width or _recurrence(row, below, pattern)[1] > 1
+    return others > 0 and not again and (several or odd)
 
 
 def names(header: Sequence[Row], below: Sequence[Row], pattern: Pattern) -> Row:
@@ -139,7 +150,10 @@ def names(header: Sequence[Row], below: Sequence[Row], pattern: Pattern) -> Row:
     if not header:
         return ()
     found = [re.sub(r"^#(?=[^\W\d])", "", header[0][0]), *header[0][1:]]
-    for row in header[1:]:
+    for place, row in enumerate(header[1:], 1):
+        if _names_the_index(place, row):
+            found[0] = row[0]
+            continue
         pairs, spread = list(zip_longest(found, row, fillvalue="")), list[str]()
         for upper, lower in pairs:  # a name over merged cells is written in the first only
             spread.append(upper or (spread[-1] if spread and lower else ""))
@@ -147,7 +161,7 @@ def names(header: Sequence[Row], below: Sequence[Row], pattern: Pattern) -> Row:
         units = len(header) == 2 and all(len(c) <= 8 or _UNIT.fullmatch(c) for c in row)
         found = []
         for upper, (_, lower) in zip(spread, pairs, strict=True):
-            if units or not upper or counts[upper] > 1:
+            if lower != upper and (units or not upper or counts[upper] > 1):
                 found.append(f"{upper} {lower if lower.strip('-') else ''}".strip())
             else:
                 found.append(lower if lower and _QUESTION.fullmatch(upper) else upper)

@@ -10,7 +10,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from bayesgui import words
-from bayesgui.data import limits
+from bayesgui.arrays import Floats
+from bayesgui.data import dates, limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading.cells import Heading, RawCells, Values, from_objects, stored, wanted_rows
 from bayesgui.data.reading.damage import refusing
@@ -20,6 +21,13 @@ from bayesgui.data.table import distinct_names, find_column
 SPSS = re.compile(rb"\$FL[23]")
 # Before Stata 13, a file opens with its version, its byte order, a 1 and a spare byte.
 STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+
+# Dates are numbers, which only the variable's display format tells from others.
+_SPSS_DATE = re.compile(r"[AEJS]?DATE|MOYR|QYR|WKYR|YMDHMS")
+_SPSS_EPOCH = -141_428  # 1582-10-14, from which it counts seconds
+_STATA_DATE = re.compile(r"%-?(?:t([cCwmqh])|t?d)")
+_STATA_EPOCH = -3653  # 1960-01-01
+_STATA_PERIODS = {"w": 52, "m": 12, "q": 4, "h": 2}  # in a year
 
 
 def read_spss(source: Source, options: Options, most: int | None) -> RawCells:
@@ -55,21 +63,47 @@ def _read(
         # A file need not give its rows, so reading stops just past the limits.
         allowed = min(limits.MOST_ROWS, limits.MOST_CELLS // len(names)) + 1
         rows = wanted_rows(options, most)
-        data, _ = part(row_limit=min(rows.stop or allowed, allowed))
+        data, _ = part(
+            row_limit=min(rows.stop or allowed, allowed), disable_datetime_conversion=True
+        )
     as_codes = {find_column(names, c) for c, kind in options.kinds.items() if kind == "number"}
     headings, columns, notes = [], [], list[str]()
     for place, name in enumerate(names):
         ranges = about.missing_ranges.get(name, ())
         labels = {} if place in as_codes else about.variable_value_labels.get(name, {})
-        heading, cells = _column(
-            name, from_objects(list(data[name][rows]), str), labels, ranges, notes
-        )
+        values = from_objects(list(data[name][rows]), str)
+        values = _as_dates(values, about.original_variable_types.get(name) or "")
+        heading, cells = _column(name, values, labels, ranges, notes)
         headings.append(heading)
         columns.append(cells)
     if about.missing_ranges:
         listed = words.listed(map(words.quoted, about.missing_ranges), 4)
         notes.append(f"The values that the file declares missing in {listed} are taken so.")
     return stored(source.title, headings, columns, most, notes)
+
+
+def _as_dates(values: NDArray[Any], display: str) -> NDArray[Any]:
+    """Return datetime64 if the display format is one of dates. A period is its first day."""
+    stata = _STATA_DATE.match(display)
+    if values.dtype != float or not (stata or _SPSS_DATE.match(display)):
+        return values
+    if not stata:
+        days = values / 86_400 + _SPSS_EPOCH
+    elif stata[1] in _STATA_PERIODS:
+        days = _first_days(values, _STATA_PERIODS[stata[1]])
+    else:
+        days = values / (86_400_000 if stata[1] else 1) + _STATA_EPOCH
+    if ((days < dates.FIRST) | (days >= dates.END)).any():
+        return values
+    return dates.moments_of(days, "ms")
+
+
+def _first_days(periods: Floats, yearly: int) -> Floats:
+    """Return the day on which each of Stata's periods begins. Its weeks start anew each year."""
+    years, within = np.divmod(np.nan_to_num(periods).clip(-1e6, 1e6).astype(int), yearly)
+    months = 12 * (years - 10) + within * (12 // yearly)
+    days = months.astype("M8[M]").astype("M8[D]").astype(int) + 7 * within * (yearly > 12)
+    return np.where(np.isnan(periods), np.nan, days)
 
 
 def _column(

@@ -118,9 +118,9 @@ def _top_row(rows: Sequence[Row], plain: list[int], pattern: Pattern) -> int:
         elif pattern.is_names(row):
             heading = True
         elif pattern.is_title(row) and not (numbers and pattern.is_full(row)):
-            if others or not pattern.is_full(row):
+            if not pattern.is_full(row):
                 break
-            if not pattern.is_like_data(row):
+            if others or not pattern.is_like_data(row):
                 continue  # data only if names turn up above it
         elif not pattern.is_full(row) and not pattern.is_full(["", *row]):
             break

@@ -24,13 +24,7 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
         _check(source)
         array = np.load(io.BytesIO(source.data), max_header_size=_LONGEST_HEADER)
         array, names = array[wanted_rows(options, most)], array.dtype.names
-        columns = (
-            [array[name] for name in names]
-            if names
-            else list(array.T)
-            if array.ndim == 2
-            else [array]
-        )
+        columns = [array[name] for name in names] if names else list(np.atleast_2d(array.T))
         if any(column.ndim != 1 or column.dtype.kind not in "biufUSM" for column in columns):
             raise InputError(
                 f"{source.name} holds {array.dtype} values, which are not numbers or text."
@@ -65,6 +59,6 @@ def _cells(column: NDArray[Any]) -> NDArray[Any]:
         return column
     if column.dtype.kind == "S":
         column = np.strings.decode(column, "utf-8", "replace")
-    texts = column.astype(str).astype(object)
-    "".join(texts).encode()  # raises for codes that are no characters
-    return texts
+    texts = column.astype("<U")
+    texts.tobytes().decode("utf-32-le")  # raises for codes that are no characters
+    return texts.astype(object)

@@ -14,7 +14,8 @@ MISSING_WORDS = (
 MISSING_NUMBERS = ("-", "--", ".", "\u2013", "\u2014", "na", "NAN", "Null")
 
 _GROUPERS = " \u00a0\u202f\u2009'\u2019"
-_LOOKALIKES = {0x2212: "-", 0x2013: "-"} | {0xFEE0 + code: chr(code) for code in range(33, 127)}
+_DASHES = dict.fromkeys((0x2212, *range(0x2010, 0x2015)), "-")
+_LOOKALIKES = _DASHES | {0xFEE0 + code: chr(code) for code in range(33, 127)}
 _CURRENCY = r"(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\$|[£¥\u0e3f\u20a0-\u20c0]"
 _UNIT = re.compile(rf"^[(+-]?\s*({_CURRENCY})|(%|{_CURRENCY})\s*[)-]?$")
 _ACCOUNTING = re.compile(r"\(\s*([0-9.,].*?)\s*\)|([0-9.,].*?)\s*-")

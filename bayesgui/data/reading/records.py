@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -36,7 +37,8 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
         ) from None
     except RecursionError:
         raise InputError(f"{source.name} is nested too deeply to be a table.") from None
-    return stored(source.title, [Heading(name) for name, _ in named], columns, most, notes)
+    cells = stored(source.title, [Heading(name) for name, _ in named], columns, most, notes)
+    return replace(cells, found=Options(options.encoding or source.encoding))
 
 
 def _values(source: Source, options: Options) -> Iterator[Any]:

@@ -12,6 +12,7 @@ from bayesgui.data.reading.findings import Findings
 
 _NINES = re.compile(r"-?9{2,}(\.9+)?|-999\.25")  # the last is what well logs use
 _FAR = 3  # times the range of the other values
+_CLOSE = 0.1  # of the number itself, however narrow their range
 _ANSWERS = ("YES", "NO", "TRUE", "FALSE", "MALE", "FEMALE")
 
 
@@ -33,7 +34,8 @@ def cleared(values: Floats, findings: Findings) -> Floats:
     low, high = _ends(rest)
     # Nines that are near the others are among them, as 99 is in a column of percentages.
     for value in sorted(suspects, key=abs):
-        if max(low - value, value - high) <= high - low and not value < 0 <= low:
+        reach = max(high - low, _CLOSE * abs(value))
+        if max(low - value, value - high) <= reach and not value < 0 <= low:
             low, high = min(low, value), max(high, value)
     codes = []
     for value in (value for value in suspects if value < low or value > high):

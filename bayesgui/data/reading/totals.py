@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +14,14 @@ from bayesgui.data.table import Column, Table
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|average|mean|median|sd|std|stdev|min|max)[.:]?")
 _MOST_ROWS = 3
 _COINCIDENCE = 1e-4  # the chance at which a match with the means is taken to be none
+_AMONG = 1e-3  # and that for a sum that lies among its terms, as gains and losses give
+_ROUND = 50  # units; a few terms reach a smaller sum by chance
+
+
+class _Match(IntEnum):
+    NONE = 0
+    POSSIBLE = 1
+    SURE = 2
 
 
 def find_totals(table: Table) -> tuple[range, list[str]]:
@@ -20,6 +30,11 @@ def find_totals(table: Table) -> tuple[range, list[str]]:
     rows, sums = range(table.rows), np.array([np.nansum(values) for values in numeric])
     counts = np.array([len(values) - np.count_nonzero(np.isnan(values)) for values in numeric])
     ends = [(rows[:-count], rows[-count:]) for count in range(_MOST_ROWS, 0, -1)]
+    doubts = {
+        row: "does not add up to the others, so it is kept as data."
+        for row in (rows[0], rows[-1])
+        if numeric and _is_named(table, row)
+    }
     for data, end in (*ends, (rows[1:], rows[:1])):
         if len(data) < 2 or not numeric:
             continue
@@ -27,8 +42,10 @@ def find_totals(table: Table) -> tuple[range, list[str]]:
         rest = sums - np.nansum(cells, axis=1), counts - (~np.isnan(cells)).sum(axis=1)
         columns = [values[data.start : data.stop] for values in numeric]
         found = [_sums_up(table, row, cells[:, i], *rest, columns) for i, row in enumerate(end)]
-        if found[0] and all(
-            ok or _is_named(table, row) for ok, row in zip(found, end, strict=True)
+        if found == [_Match.POSSIBLE]:
+            doubts[end.start] = "may be the sum of the others. Choose the rows to leave it out."
+        if found[0] == _Match.SURE and all(
+            match or _is_named(table, row) for match, row in zip(found, end, strict=True)
         ):
             return data, [
                 f"Left out the {'first' if end.start == 0 else 'last'} "
@@ -36,41 +53,46 @@ def find_totals(table: Table) -> tuple[range, list[str]]:
                 f"{_shown(table, end.start)}, as the totals or means of the others. "
                 "Choose the rows to keep every one."
             ]
-    return rows, [
-        f"The row {_shown(table, row)} does not add up to the others, so it is kept as data."
-        for row in dict.fromkeys((rows[0], rows[-1]))
-        if numeric and _is_named(table, row)
-    ]
+    return rows, [f"The row {_shown(table, row)} {doubt}" for row, doubt in doubts.items()]
 
 
 def _sums_up(
     table: Table, row: int, cells: Floats, sums: Floats, counts: Ints, columns: list[Floats]
-) -> bool:
+) -> _Match:
     """Say whether the row's `cells` are the `sums` or the means of `columns`, and not by chance."""
-    filled = np.flatnonzero(~np.isnan(cells))
-    terms, means, chance = list[int](), 0, 1.0
+    filled, named = np.flatnonzero(~np.isnan(cells)), _is_named(table, row)
+    terms, size, means, chance = list[int](), 1.0, 0, 1.0
     for tried, place in enumerate(filled):
         if 3 * (tried - max(len(terms), means)) > 2 * len(filled):
-            return False
+            return _Match.NONE
         cell, total, count, values = cells[place], sums[place], counts[place], columns[place]
         unit, noise = _unit([cell, *values[:20]]), 1e-11 * abs(total)
         rounding = unit * count**0.5 if unit < 1 else 0  # each term may have been rounded
-        if abs(cell - total) <= rounding + noise and count and abs(cell) > np.nanmax(abs(values)):
+        if count and abs(cell - total) <= rounding + noise and _tells(cell, values, unit, named):
             terms.append(int(np.count_nonzero(np.nan_to_num(values))))
+            size *= min(abs(cell) / unit, _ROUND)
         elif count and abs(cell - total / count) <= _unit([cell]) / 2 + noise / count:
             spread = np.nanmax(values) - np.nanmin(values)
             means, chance = means + 1, chance * min(_unit([cell]) / spread if spread else 1, 1)
-    named = _is_named(table, row)
     if not terms:  # the centre of a symmetrical design is a mean too, but has no label
-        return means == len(filled) > 0 and (
-            named or (chance < _COINCIDENCE and _is_apart(table, row))
-        )
+        labelled = named or (chance < _COINCIDENCE and _is_apart(table, row))
+        return _Match.SURE if means == len(filled) > 0 and labelled else _Match.NONE
     if 3 * len(terms) < len(filled):  # the rest may be rates, which do not add
-        return False
-    if named or _is_apart(table, row):
-        gap = any(column.missing[row] and _is_alone(column, row) for column in table.columns)
-        return sum(terms) >= (2 if named else 3 if gap else 4)
-    return len(terms) == len(filled) and min(terms) >= 5
+        return _Match.NONE
+    if not named and not _is_apart(table, row):
+        return _Match.SURE if len(terms) == len(filled) and min(terms) >= 5 else _Match.NONE
+    gap = any(column.missing[row] and _is_alone(column, row) for column in table.columns)
+    if sum(terms) >= (2 if named else 3 if gap else 4 if size >= _ROUND else 6):
+        return _Match.SURE
+    return _Match.POSSIBLE if sum(terms) >= 3 else _Match.NONE
+
+
+def _tells(total: float, values: Floats, unit: float, named: bool) -> bool:
+    """Say whether it means anything that the values have this sum, as 0 of 1 and -1 does not."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    if abs(total) > max(-low, high):
+        return True
+    return bool(low < 0 < high and (named or (total and unit < _AMONG * (high - low))))
 
 
 def _unit(values: Sequence[float]) -> float:
@@ -80,8 +102,8 @@ def _unit(values: Sequence[float]) -> float:
 
 
 def _is_named(table: Table, row: int) -> bool:
-    first = next((column for column in table.columns if not column.missing[row]), None)
-    return bool(first and _SUMMARY.fullmatch(first.cell(row)) and _is_alone(first, row))
+    worded = (column for column in table.columns if column.kind != "number")
+    return any(_SUMMARY.fullmatch(c.cell(row)) and _is_alone(c, row) for c in islice(worded, 3))
 
 
 def _is_apart(table: Table, row: int) -> bool:

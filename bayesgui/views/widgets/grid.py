@@ -352,7 +352,7 @@ def _paint_cell(
         painter.fillRect(area, theme.colour(*cell.tint))
     if focused:
         painter.fillRect(area, theme.colour("accent", 0.15))
-    x, top, width, height = area.getRect()
+    x, top, width, height = area.x(), area.y(), area.width(), area.height()
     start, end = x + 4, x + width - 4
     if cell.symbol:
         painter.save()
