@@ -10,14 +10,14 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.starts import local_scale, nearest, seeds
 
-_TREE_ROWS = 500
+_TREE_ROWS, _PURSUIT_STEPS = 500, 20
 
 
 class Partitions:
     """Groupings of complete, distinct rows: by Ward's trees, and then around k-means++ seeds.
 
     Distances are taken in several ways, none of which depends on units. Whitening finds groups
-    that lie side by side along a slant.
+    that lie side by side along a slant, as does the one direction that looks least like a bell.
     """
 
     def __init__(self, sample: Observations, seed: int) -> None:
@@ -52,7 +52,7 @@ class Partitions:
         lengths, whitened = lengths[kept, None] / np.sqrt(sample.rows), whitened[kept]
         whitened *= np.sqrt(sample.rows)
         local = values / local_scale(values, sample)[:, None]
-        return [local, whitened * np.sqrt(lengths), whitened]
+        return [local, whitened * np.sqrt(lengths), whitened, _flattest(whitened)]
 
     def _cut(self, view: int, k: int) -> Ints:
         points = self._views[view]
@@ -66,6 +66,22 @@ class Partitions:
             groups = groups[groups]
         labels: Ints = np.unique(groups, return_inverse=True)[1][leaves]
         return labels
+
+
+def _flattest(whitened: Floats) -> Floats:
+    """Return (d, rows) whitened points along the direction of least kurtosis, as (1, rows).
+
+    Groups in a row have a flat, many-humped outline. The direction starts as the fourth moments'
+    least eigenvector, and goes down the kurtosis by FastICA's step.
+    """
+    squares, rows = np.einsum("dn,dn->n", whitened, whitened), whitened.shape[1]
+    direction = np.linalg.eigh((whitened * squares) @ whitened.T)[1][:, 0]
+    for _ in range(_PURSUIT_STEPS):
+        along = direction @ whitened
+        direction = 4 * direction - whitened @ (along * along * along) / rows
+        direction /= max(np.linalg.norm(direction), 1e-300)
+    flattest: Floats = direction[None] @ whitened
+    return flattest
 
 
 def splits(points: Floats, weights: Floats, responsibilities: Floats) -> list[Floats]:

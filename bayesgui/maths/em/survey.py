@@ -15,7 +15,7 @@ from bayesgui.maths.em.scouts import Scout, Scouts, Start
 
 Model = tuple[int, Family]  # a number of components, and their family
 
-# The families that try the first partitions, in turn. Three views of the rows take turns too.
+# The families that try the first partitions, in turn.
 _PIONEERS: tuple[FamilyName, ...] = ("full", "tied", "diag", "VEV")
 _DONORS = 2  # fits of each k from which every family starts
 _LEADERS = 3  # fits whose components are split and merged
@@ -114,7 +114,10 @@ class Survey:
                 continue
             pioneers = [f for name in _PIONEERS for f in families if f.name == name] or families
             for index, partition in enumerate(islice(self.partitions.of(k), self.restarts)):
-                yield Start(pioneers[index % len(pioneers)], partition)
+                # One k has no neighbours to learn from, and can afford every pioneer.
+                turn = (index + k) % len(pioneers)
+                chosen = pioneers if len(self._fresh) == 1 else pioneers[turn : turn + 1]
+                yield from (Start(family, partition) for family in chosen)
 
     def _donors(self) -> Iterator[Scout]:
         """Yield the best fits of each k, unless one much like it has been shared."""
