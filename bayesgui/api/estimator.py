@@ -48,16 +48,10 @@ class Estimator(Generic[M]):
             from `read` it may be left out, and is then chosen as the window would.
         sample_weight : (rows,) counts, or the name of their column. Weight 3 is three such rows.
         """
-        table, needs = frames.table_of(X), self._needs()
+        table = frames.table_of(X)
         names, unnamed = [column.name for column in table.columns], table.unnamed
-        table, label = _with_vector(table, y if needs.label else None, "y", "label")
-        table = _with_vector(table, sample_weight, "sample_weight", "weight")[0]
-        if sample_weight is None and not frames.was_read(X):
-            counts = roles.frequencies([c for c in table.columns if c.role != "ignored"])
-            if counts and counts.role == "input":
-                table = edits.with_role(table, counts.key, "weight")
         with ONE_BLAS_THREAD:
-            dataset = prepare(table, self._selection(table, label), needs)
+            dataset = self._prepared(table, X, y, sample_weight)[0]
             model, notices = self._fit(dataset)
         self._take(model, (*dataset.notices, *notices), X, y)
         self.n_features_in_ = len(names)
@@ -116,6 +110,19 @@ class Estimator(Generic[M]):
 
     def _needs(self) -> Needs:
         raise NotImplementedError
+
+    def _prepared(
+        self, table: Table, X: Any, y: Any, sample_weight: Any
+    ) -> tuple[Dataset, Selection]:
+        """Return the dataset of `fit`'s arguments, of which `table` is X's, and its selection."""
+        table, label = with_vector(table, y if self._needs().label else None, "y", "label")
+        table = with_vector(table, sample_weight, "sample_weight", "weight")[0]
+        if sample_weight is None and not frames.was_read(X):
+            counts = roles.frequencies([c for c in table.columns if c.role != "ignored"])
+            if counts and counts.role == "input":
+                table = edits.with_role(table, counts.key, "weight")
+        selection = self._selection(table, label)
+        return prepare(table, selection, self._needs()), selection
 
     def _fit(self, dataset: Dataset) -> tuple[M, Iterable[Notice]]:
         """Check the parameters, and return the fitted model with its notices."""
@@ -185,7 +192,7 @@ def within(name: str, value: Any, low: float, high: float, whole: bool = False) 
     return words.parse_within(name, repr(float(value)), (low, high), whole)
 
 
-def _with_vector(table: Table, values: Any, name: str, role: Role) -> tuple[Table, str]:
+def with_vector(table: Table, values: Any, name: str, role: Role) -> tuple[Table, str]:
     """Give the role to the column that `values` names, or to a new one that holds them."""
     if values is None:
         return table, ""

@@ -12,11 +12,13 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
+from bayesgui.evaluation.learner import Learner
 from bayesgui.learners import naive_bayes as learner
 from bayesgui.learners.naive_bayes import NaiveBayesModel, SmoothingName, TextModel
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.maths.naive_bayes.text import WordCounts
+from bayesgui.maths.naive_bayes.vocabulary import STOP_WORDS
 from bayesgui.notices import Notice
 
 
@@ -39,6 +41,13 @@ class NaiveBayes(Classifier[NaiveBayesModel]):
         Whether a text is a sequence of drawn words, or each word is present or absent.
     priors : "data", "uniform" or dict, default "data"
         A dict gives every class a weight, by its label. The weights are normalised.
+    stop_words : "english", a list of words or None, default None
+        Words that are left out of every text.
+    least_count : int, default 1
+        A word is known only if this many texts use it, as with scikit-learn's `min_df`.
+    costs : dict or None, default None
+        What a mistake costs, by its true label or by a (true, predicted) pair; the rest cost 1.
+        `predict` then gives the class of least expected cost. `predict_proba` does not change.
 
     Attributes
     ----------
@@ -70,8 +79,12 @@ class NaiveBayes(Classifier[NaiveBayesModel]):
         m: float = 3.0,
         text: TextModel = "multinomial",
         priors: str | Mapping[Any, float] = "data",
+        stop_words: str | Iterable[str] | None = None,
+        least_count: int = 1,
+        costs: Mapping[Any, float] | None = None,
     ) -> None:
         self.smoothing, self.m, self.text, self.priors = smoothing, m, text, priors
+        self.stop_words, self.least_count, self.costs = stop_words, least_count, costs
 
     @property
     def class_count_(self) -> Floats:
@@ -111,13 +124,27 @@ class NaiveBayes(Classifier[NaiveBayesModel]):
         return learner.NEEDS
 
     def _fit(self, dataset: Dataset) -> tuple[NaiveBayesModel, Iterable[Notice]]:
-        options = learner.Options(
+        fit = learner.fit(dataset, self._options(dataset))
+        return fit.model, fit.notices
+
+    def _learner(self, dataset: Dataset) -> Learner:
+        return Learner(learner.fit, self._options(dataset))
+
+    def _options(self, dataset: Dataset) -> learner.Options:
+        return learner.Options(
             one_of("smoothing", self.smoothing, get_args(SmoothingName)),
             within("m", self.m, learner.LEAST_M, learner.MOST_M),
             one_of("text", self.text, get_args(TextModel)),
             self._checked_priors(dataset),
+            self._checked_stop_words(),
+            within("least_count", self.least_count, 1, learner.MOST_LEAST_COUNT, whole=True),
         )
-        return learner.fit(dataset, options)
+
+    def _checked_stop_words(self) -> frozenset[str]:
+        given = self.stop_words
+        if isinstance(given, Iterable) and not isinstance(given, str):
+            return frozenset(str(word).lower() for word in given)
+        return STOP_WORDS if one_of("stop_words", given, (None, "english")) else frozenset()
 
     def _checked_priors(self, dataset: Dataset) -> learner.Priors:
         if isinstance(self.priors, Mapping):
@@ -156,5 +183,12 @@ def loaded(model: NaiveBayesModel, notices: Iterable[Notice]) -> NaiveBayes:
     typed = dict(zip(model.classes, model.priors.tolist(), strict=True))
     priors = options.priors if isinstance(options.priors, str) else typed
     return NaiveBayes.of(
-        model, notices, smoothing=options.smoothing, m=options.m, text=options.text, priors=priors
+        model,
+        notices,
+        smoothing=options.smoothing,
+        m=options.m,
+        text=options.text,
+        priors=priors,
+        stop_words="english" if options.stop_words else None,
+        least_count=options.least_count,
     )

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import msgspec
 import numpy as np
 
 from bayesgui import words
-from bayesgui.cli import common, outputs
+from bayesgui.cli import common, outputs, testing
 from bayesgui.data import edits
 from bayesgui.data.table import Table
 from bayesgui.data.writing import write_csv
@@ -19,10 +20,12 @@ from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
-from bayesgui.learners.model import FittedModel
+from bayesgui.evaluation import mode, trials
+from bayesgui.evaluation.spec import EvaluatedSpec
+from bayesgui.learners.model import Predictions
 from bayesgui.notices import Notice
 from bayesgui.protocol.report import Listing
-from bayesgui.protocol.topic import AnyResult, checked
+from bayesgui.protocol.topic import AnyResult, Mode, checked
 from bayesgui.writers import text
 from bayesgui.writers.blocks import Block, rows_of
 
@@ -87,30 +90,51 @@ def read(arguments: Namespace, needs: Needs) -> tuple[Table, Selection]:
     return table, selection
 
 
-def finish(arguments: Namespace, topic: str, result: AnyResult, data: dict[str, Any]) -> None:
-    """Give the notices, the predictions and the document asked for, then `data` or the report."""
+def finish(
+    arguments: Namespace,
+    topic: str,
+    result: AnyResult,
+    data: dict[str, Any],
+    evaluation: Mode[Any, Any] | None = None,
+) -> None:
+    """Give the notices, the tests, the predictions and the document asked for, then the answer.
+
+    That is `data` or the report. `evaluation` is the topic's mode for `testing`'s flags.
+    """
     assert result.dataset is not None
     table, blocks = result.dataset.table, [] if arguments.json else text.summary(result)
     tell([notice for notice in result.notices if notice.text not in table.notes])
+    if evaluation:
+        result = replace(result, spec=testing.applied(arguments, result.spec, result))
+    spec = result.spec
+    if evaluation and arguments.folds:
+        spec = msgspec.structs.replace(spec, mode=evaluation.key)
+        with common.showing_progress():
+            tested = evaluation.solve(spec, table)
+        tell([notice for notice in tested.notices if notice not in result.notices])
+        found, shown = testing.answer(tested.scores, arguments.json)
+        data, blocks = data | {"cross_validation": found}, blocks + shown
     if arguments.predict or arguments.output:
-        found, shown = predict(arguments, result.fitted(), arguments.predict or table)
+        found, shown = predict(arguments, result, arguments.predict or table)
         data, blocks = data | (found if arguments.predict else {}), blocks + shown
     if arguments.save:
         document, key = Document().with_table(table)
-        spec = checked(msgspec.structs.replace(result.spec, table=key))
+        spec = checked(msgspec.structs.replace(spec, table=key))
         storage.save(document.with_spec(topic, spec), topic, arguments.save, "command")
     common.answer(arguments, data, text.as_text(blocks))
 
 
 def predict(
-    arguments: Namespace, model: FittedModel, other: Path | Table, derive: Sequence[str] = ()
+    arguments: Namespace, result: AnyResult, other: Path | Table, derive: Sequence[str] = ()
 ) -> Answer:
     """Apply the model, and write `-o` if it is given; otherwise the predictions are printed.
 
-    `derive` adds columns to a file, besides those that the model works out for itself.
+    `derive` adds columns to a file, besides those that the model works out for itself. A file
+    that has labels is also a test.
     """
     from bayesgui.datasets.queries import read_queries
 
+    model, from_file = result.fitted(), isinstance(other, Path)
     with common.showing_progress():
         if isinstance(other, Path):
             other = read_queries(other, common.shared_options(arguments), model.schema)
@@ -120,16 +144,28 @@ def predict(
         tell([notice for notice in found.notices if notice.text not in other.notes])
         if arguments.output:
             write_csv(found.beside(other, model.schema), arguments.output)
+        scored = from_file and any(notice.kind == "score" for notice in found.notices)
+        test, blocks = _test(arguments, result, other, found) if scored else ({}, [])
     if arguments.json or arguments.output:
-        return found.plain() if arguments.json else {}, []
+        return found.plain() | test if arguments.json else {}, blocks
     answers = found.beside(Table(other.name, ()), model.schema)
     table = edits.numbered(answers, np.arange(other.rows))
-    return {}, [*rows_of(Listing("predictions", lambda: table), table, table.rows)]
+    return {}, [*rows_of(Listing("predictions", lambda: table), table, table.rows), *blocks]
 
 
 def tell(notices: Sequence[Notice]) -> None:
     said = (notice for notice in notices if notice.kind != "teaching")
     outputs.tell(f"{n.text} {n.remedy.flag}".strip() if n.remedy else n.text for n in said)
+
+
+def _test(arguments: Namespace, result: AnyResult, other: Table, found: Predictions) -> Answer:
+    assert result.dataset is not None
+    spec = result.spec if isinstance(result.spec, EvaluatedSpec) else EvaluatedSpec()
+    trial = trials.on_table(result.fitted(), other, found)
+    scores, notices = mode.score(spec, result.dataset, result.fitted(), trial)
+    tell(notices)
+    data, blocks = testing.answer(scores, arguments.json)
+    return {"test": data}, blocks
 
 
 def _keys(table: Table, references: str | None) -> tuple[str, ...] | None:

@@ -26,6 +26,6 @@ def run(arguments: Namespace) -> None:
     with common.showing_progress():
         result = storage.load(arguments.document).finished(arguments.topic)
     fitting.tell([notice for notice in result.notices if notice.warning])
-    data, blocks = fitting.predict(arguments, result.fitted(), arguments.table, arguments.derive)
+    data, blocks = fitting.predict(arguments, result, arguments.table, arguments.derive)
     if arguments.json or blocks:
         common.answer(arguments, data, as_text(blocks))

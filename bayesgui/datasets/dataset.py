@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from dataclasses import replace as altered
 from functools import cached_property
 from typing import Any
 
@@ -39,7 +40,8 @@ class Dataset:
     codes: Ints  # in the label, of the classes that have rows; also their places in the palette
     positive: str
     notices: tuple[Notice, ...]
-    _taken: dict[Column, NDArray[Any]] = field(default_factory=dict, repr=False)
+    whole: "Dataset | None" = None  # the one that it is a subset of
+    _taken: dict[Column, NDArray[Any]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def label(self) -> Column:
@@ -85,6 +87,9 @@ class Dataset:
 
     @cached_property
     def schema(self) -> Schema:
+        if self.whole:
+            return self.whole.schema
+
         def seen(column: Column) -> NDArray[Any] | None:
             if self.needs.declared or column.kind != "category":
                 return None
@@ -107,8 +112,20 @@ class Dataset:
         counts = Field(weight.key, weight.name, "number") if weight else None
         derivations = derivations_of(table, [f.key for f in (*inputs, label, counts) if f])
         return Schema(
-            inputs, label, counts, layouts, as_read.unnamed, self.needs.holes, derivations
+            inputs,
+            label,
+            counts,
+            layouts,
+            as_read.unnamed,
+            self.needs.holes,
+            derivations,
+            self._usual(),
+            self.positive,
         )
+
+    def subset(self, places: Ints) -> "Dataset":
+        """Return the dataset of these places in `rows`, with the same schema and classes."""
+        return altered(self, rows=self.rows[places], notices=(), whole=self)
 
     def values(self, column: Column) -> NDArray[Any]:
         """Return a column's cells in `rows`: the same array each time, and no copy if possible."""
@@ -121,6 +138,14 @@ class Dataset:
         """Return where a row of the table is among `rows`."""
         place = len(self.rows) if row is None else int(np.searchsorted(self.rows, row))
         return place if place < len(self.rows) and self.rows[place] == row else None
+
+    def _usual(self) -> tuple[float, ...]:
+        if self.target is None or not len(self.rows):
+            return ()
+        values = self.values(self.target)
+        if self.target.kind == "number":
+            return (float(values.mean()),)
+        return tuple(np.bincount(values, minlength=len(self.target.levels)).tolist())
 
 
 @remembered(2)

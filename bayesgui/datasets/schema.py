@@ -113,6 +113,9 @@ class Schema:
     unnamed: bool  # whether that table had no header
     holes: bool  # whether the model can do without some inputs
     derivations: tuple[Derivation, ...] = ()
+    # What a baseline answers from: the fitted rows with each of the label's values, or its mean.
+    usual: tuple[float, ...] = ()
+    positive: str = ""  # the class that counts as yes
 
     def counterparts(self, other: Table) -> dict[str, Column]:
         """Return their columns by our keys: by name, or by place if neither has a header."""

@@ -11,6 +11,7 @@ from bayesgui import catalogue
 from bayesgui.data import samples
 from bayesgui.data.table import Column, Table, distinct_names
 from bayesgui.datasets import defaults, lineage
+from bayesgui.datasets.pairs import second_of
 from bayesgui.protocol.scene import Scene
 from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
 
@@ -134,7 +135,7 @@ def _relaid(name: str, spec: Spec, old: Table, new: Table, on_show: bool) -> Spe
     axes = {axis: heirs[fields[axis]] for axis in _AXES if fields.get(axis) in heirs}
     spec = structs.replace(spec, data=data, **axes)
     if label is not was:
-        spec = topic.on_label_chosen(spec, new)
+        spec = topic.on_label_chosen(spec.for_another_label(), new)
     fitted: Spec = spec if (was, before) == (label, after) else topic.on_data_selected(spec, new)
     return fitted
 
@@ -157,10 +158,12 @@ def _alike(one: Table, other: Table) -> bool:
             and (a.cells is b.cells or np.array_equal(a.values, b.values, equal_nan=True))
         )
 
+    seconds = second_of(one), second_of(other)
     return (
         (one.rows, len(one.columns)) == (other.rows, len(other.columns))
         and all(map(same, one.columns, other.columns))
         and np.array_equal(one.enabled, other.enabled)
+        and (_alike(seconds[0], seconds[1]) if seconds[0] and seconds[1] else not any(seconds))
     )
 
 

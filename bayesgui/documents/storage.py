@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
@@ -17,6 +17,7 @@ from bayesgui import catalogue, progress, words
 from bayesgui.data import derived, limits
 from bayesgui.data.cells import Cells
 from bayesgui.data.table import MISSING, Column, Kind, Role, Table
+from bayesgui.datasets.pairs import paired, second_of
 from bayesgui.documents.document import Document
 from bayesgui.documents.migrations import VERSION, Plain, migrate
 from bayesgui.errors import InputError
@@ -50,6 +51,7 @@ class _Table(msgspec.Struct, forbid_unknown_fields=True):
     disabled: str | None  # the member that marks them
     notes: tuple[str, ...]
     credit: str
+    second: "_Table | None" = None  # on which its models are tested
 
 
 class _Scene(msgspec.Struct, forbid_unknown_fields=True):
@@ -137,10 +139,7 @@ def load(path: Path) -> Saved:
         plain = migrate(plain, lambda member, dtype: cells(member, dtype).array)
         manifest = msgspec.convert(plain, Manifest)
         columns = [_column(c, cells(c.values, _DTYPES[c.kind])) for c in manifest.columns]
-        tables = {
-            key: _table(stored, columns, cells(stored.disabled, "u1") if stored.disabled else None)
-            for key, stored in manifest.tables.items()
-        }
+        tables = {key: _table(stored, columns, cells) for key, stored in manifest.tables.items()}
         return Saved(_document(manifest, tables), _topic(manifest.tab), manifest.author)
 
 
@@ -182,7 +181,8 @@ def _stored(table: Table, members: _Members, columns: dict[_Column, int]) -> _Ta
         stored = _Column(c.key, c.name, c.kind, c.role, c.levels, values, c.dated, c.formula)
         places.append(columns.setdefault(stored, len(columns)))
     disabled = None if table.switches is None else members.name(table.switches, "u1")
-    return _Table(table.name, table.rows, places, disabled, table.notes, table.credit)
+    second = _stored(other, members, columns) if (other := second_of(table)) else None
+    return _Table(table.name, table.rows, places, disabled, table.notes, table.credit, second)
 
 
 def _column(stored: _Column, cells: Cells) -> Column:
@@ -197,7 +197,8 @@ def _column(stored: _Column, cells: Cells) -> Column:
     return replace(column, dated=stored.dated, formula=stored.formula)
 
 
-def _table(stored: _Table, every: list[Column], disabled: Cells | None) -> Table:
+def _table(stored: _Table, every: list[Column], read: Callable[[str, str], Cells]) -> Table:
+    disabled = read(stored.disabled, "u1") if stored.disabled else None
     limits.check_shape(stored.rows, len(stored.columns))
     columns = tuple(every[place] for place in stored.columns)
     parts = [column.cells for column in columns] + ([] if disabled is None else [disabled])
@@ -211,7 +212,8 @@ def _table(stored: _Table, every: list[Column], disabled: Cells | None) -> Table
     except InputError as error:
         raise ValueError(str(error).removesuffix(".")) from None
     switches = None if disabled is None else disabled.derived("marks", lambda a: Cells(a != 0))
-    return Table(stored.name, columns, switches, stored.notes, stored.credit)
+    table = Table(stored.name, columns, switches, stored.notes, stored.credit)
+    return paired(table, _table(stored.second, every, read)) if stored.second else table
 
 
 def _document(manifest: Manifest, tables: dict[str, Table]) -> Document:

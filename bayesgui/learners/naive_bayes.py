@@ -1,7 +1,9 @@
 """Naive Bayes over any mix of numbers, categories and text, with missing cells."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -13,12 +15,16 @@ from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import names
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
+from bayesgui.learners import costs
 from bayesgui.learners.model import FittedModel, Probabilities
 from bayesgui.maths.naive_bayes import classifier as maths
+from bayesgui.maths.naive_bayes import validation
 from bayesgui.maths.naive_bayes.bags import Bags, bag
 from bayesgui.maths.naive_bayes.classifier import Classifier, Factor, Prior
 from bayesgui.maths.naive_bayes.features import Feature, Rows, Smoothing, Split
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
+from bayesgui.maths.naive_bayes.text import WordCounts
+from bayesgui.maths.naive_bayes.vocabulary import without
 from bayesgui.notices import Notice
 
 NEEDS = Needs(
@@ -31,8 +37,11 @@ NEEDS = Needs(
     holes=True,
 )
 LEAST_M, MOST_M, MOST_WEIGHT = 1e-9, 1e9, 1e12
+MOST_LEAST_COUNT = 1_000_000
 _MOST_VALUES = 50_000_000  # in the table of probabilities, and in that of counts
 _GAUSSIAN_VALUES = 20  # what a numeric column takes while it is tallied, per class
+_MOST_MODELS = 1000  # that leave out one group or row each
+_MOST_POOLED = 10_000_000  # classes × folds², as each fold's Gaussians pool all the others
 
 SmoothingName = Literal["none", "laplace", "weka", "m"]
 TextModel = Literal["multinomial", "bernoulli"]
@@ -46,6 +55,8 @@ class Options:
     m: float = 3.0  # of the m-estimate
     text: TextModel = "multinomial"
     priors: Priors = "data"  # a class that weights do not name keeps its share of the rows
+    stop_words: frozenset[str] = frozenset()
+    least_count: int = 1  # a word is known only if this many texts use it
 
     @property
     def pseudocounts(self) -> Smoothing:
@@ -86,6 +97,10 @@ class NaiveBayesModel(FittedModel):
         return self.options.prior(self.classes, self.sizes)
 
     @property
+    def cost_matrix(self) -> Floats | None:
+        return costs.matrix(self.costs, self.classes)
+
+    @property
     def priors(self) -> Floats:
         return np.exp(self.classifier.log_priors)
 
@@ -103,14 +118,14 @@ class NaiveBayesModel(FittedModel):
         )
 
     def predict(self, inputs: Sequence[Column]) -> Probabilities:
-        found = maths.posteriors(self.classifier, self.features(inputs))
+        found, logs = maths.posteriors(self.classifier, self.features(inputs))
         undefined = int(np.count_nonzero(np.isnan(found[0])))
         text = (
             f"Every class scored zero for {words.counted(undefined, 'row')}, so the prediction "
             "there is undefined. Try smoothing."
         )
         notices = (Notice(text, "fit", warning=True),) if undefined else ()
-        return Probabilities(self.classes, found, notices=notices)
+        return Probabilities(self.classes, found, logs=logs, notices=notices)
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,17 +156,84 @@ class Encoded:
             )
 
 
-def fit(dataset: Dataset, options: Options) -> tuple[NaiveBayesModel, list[Notice]]:
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A fit keeps the model beside the rows that it learnt from."""
+
+    encoded: Encoded
+    model: NaiveBayesModel
+    notices: tuple[Notice, ...]
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.encoded.dataset
+
+    @cached_property
+    def predictions(self) -> Probabilities:
+        """Every row of the table is predicted, whether it was learnt from or not."""
+        model = self.model
+        found, logs = maths.posteriors(model.classifier, self.encoded.whole)
+        return Probabilities(model.classes, found, logs=logs, costs=model.cost_matrix)
+
+    @cached_property
+    def chosen(self) -> Ints:
+        """The predictions' classes alone, which are quicker to find."""
+        return maths.choices(self.model.classifier, self.encoded.whole, self.model.cost_matrix)
+
+    @cached_property
+    def correct(self) -> int:
+        """This many of the dataset's rows are predicted right."""
+        return int(np.count_nonzero(self.chosen[self._rows] == self.dataset.labels))
+
+    def named(self, index: int) -> str:
+        return words.quoted(self.model.classes[index])
+
+    def own_rows(self) -> Probabilities:
+        """Predict each of the dataset's rows from all of them."""
+        return Probabilities(self.model.classes, self.predictions.probabilities[:, self._rows])
+
+    def held_out(self, folds: Ints, count: int) -> Probabilities:
+        """Predict each of the dataset's rows from the other folds, all counted in one pass."""
+        encoded, model = self.encoded, self.model
+        features, split = encoded.features, encoded.split
+        # A row that leaves can take a word below the least count, and so change the vocabulary.
+        steady = model.options.least_count == 1 or not any(model.vocabularies)
+        if count == len(folds) and steady:
+            found, logs = validation.leave_one_out(features, split, model.factors, model.prior)
+        else:
+            if count > (most := min(_MOST_MODELS, math.isqrt(_MOST_POOLED // split.classes))):
+                raise InputError(
+                    f"Leaving one out takes {count:,} models here, and the limit is {most:,}. Use "
+                    "k-fold instead."
+                )
+            encoded.check_size(count)
+            dealt = np.zeros(len(split.labels), np.min_scalar_type(count))
+            dealt[encoded.used] = folds
+            split = Split(split.labels, split.classes, dealt, count)
+            factors = _factors(features, split, model.options)
+            found, logs = validation.k_fold(features, split, factors, model.prior)
+        return Probabilities(model.classes, found[:, encoded.used], logs=logs[:, encoded.used])
+
+    @property
+    def _rows(self) -> Rows:
+        return self.dataset.rows if self.dataset.table.weight else self.encoded.used
+
+
+def fit(dataset: Dataset, options: Options) -> Fit:
     """Fit the model, and say where the data could not decide it."""
-    return fit_encoded(encode(dataset), options)
+    return fit_encoded(encode(dataset, options.stop_words), options)
 
 
-def encode(dataset: Dataset, count_words: Callable[[tuple[str, ...]], Bags] = bag) -> Encoded:
+def encode(
+    dataset: Dataset,
+    stop_words: frozenset[str] = frozenset(),
+    count_words: Callable[[tuple[str, ...]], Bags] = bag,
+) -> Encoded:
     """Turn the inputs into features. `count_words` lets a caller remember that slow part."""
     table, rows, classes = dataset.table, dataset.rows, len(dataset.classes)
     features = whole = tuple(
-        _feature(column, count_words(column.levels) if column.kind == "text" else None)
-        for column in dataset.inputs
+        _feature(c, without(count_words(c.levels), stop_words) if c.kind == "text" else None)
+        for c in dataset.inputs
     )
     if table.weight is None and len(rows) == table.rows:
         return Encoded(dataset, whole, whole, Split(dataset.labels, classes), slice(None))
@@ -165,18 +247,19 @@ def encode(dataset: Dataset, count_words: Callable[[tuple[str, ...]], Bags] = ba
     return Encoded(dataset, whole, features, Split(labels, classes), used)
 
 
-def fit_encoded(encoded: Encoded, options: Options) -> tuple[NaiveBayesModel, list[Notice]]:
+def fit_encoded(encoded: Encoded, options: Options) -> Fit:
     """Fit the model to a dataset that is already encoded."""
     dataset, split = encoded.dataset, encoded.split
     vocabularies = tuple(f.bags.vocabulary if f.bags else None for f in encoded.whole)
-    wordless = [c for c, known in zip(dataset.inputs, vocabularies, strict=True) if known == {}]
-    text = f"There is no word of two letters in {names(wordless, 'or')}"
+    encoded.check_size()
+    (factors,) = _factors(encoded.features, split, options)
+    pairs = zip(dataset.inputs, factors, strict=True)
+    wordless = [c for c, factor in pairs if isinstance(factor, WordCounts) and not factor.size]
+    filtered = options.stop_words or options.least_count > 1
+    lacking = "left by the stop words and the least count" if filtered else "of two letters"
+    text = f"There is no word {lacking} in {names(wordless, 'or')}"
     if len(wordless) == len(dataset.inputs):
         raise InputError(f"{text}, so nothing can be fitted.")
-    encoded.check_size()
-    with np.errstate(over="ignore", invalid="ignore"):
-        bernoulli = options.text == "bernoulli"
-        (factors,) = maths.fit(encoded.features, split, options.pseudocounts, bernoulli)
     sizes = split.sizes[0]
     classifier = Classifier(
         options.prior(dataset.classes, sizes).logs(sizes[:, None])[:, 0], factors
@@ -185,7 +268,7 @@ def fit_encoded(encoded: Encoded, options: Options) -> tuple[NaiveBayesModel, li
         dataset.schema, options, dataset.classes, sizes, classifier, vocabularies
     )
     notices = [Notice(f"{text}, which gives no factor.", "data")] if wordless else []
-    return model, [*_degenerate_gaussians(model), *notices]
+    return Fit(encoded, model, (*_degenerate_gaussians(model), *notices))
 
 
 def check_weights(name: str, weights: Weights, classes: Sequence[str]) -> None:
@@ -193,6 +276,14 @@ def check_weights(name: str, weights: Weights, classes: Sequence[str]) -> None:
     if sorted(each for each, _ in weights) != sorted(classes):
         listed = words.listed(map(words.quoted, classes), 8)
         raise InputError(f"{name} must give each class once; the classes are {listed}.")
+
+
+def _factors(
+    features: Sequence[Feature], split: Split, options: Options
+) -> list[tuple[Factor, ...]]:
+    bernoulli = options.text == "bernoulli"
+    with np.errstate(over="ignore", invalid="ignore"):
+        return maths.fit(features, split, options.pseudocounts, bernoulli, options.least_count)
 
 
 def _feature(column: Column, bags: Bags | None) -> Feature:

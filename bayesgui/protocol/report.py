@@ -111,5 +111,10 @@ def tabulated(name: str, *columns: tuple[str, Sequence[Value | None] | np.ndarra
     return Table(name, tuple(made))
 
 
+def out_of(count: int, total: int) -> tuple[int, str]:
+    """Return a count as a fact's value, and as it reads: "13 of 14 (92.9%)"."""
+    return count, f"{count:,} of {total:,} ({words.percent(count / total)})"
+
+
 def _whole(value: float) -> str:
     return words.fixed(value, 0)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -16,6 +16,7 @@ from bayesgui.datasets import defaults
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError
+from bayesgui.learners.costs import Costs
 from bayesgui.learners.model import FittedModel
 from bayesgui.notices import Notice
 from bayesgui.protocol.report import Report, Working
@@ -35,6 +36,19 @@ class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     mode: str = ""  # the key of one of the topic's modes
     step: Index = 0
     preset: str = ""  # the title of the "Try this" it grew from
+
+    @property
+    def class_costs(self) -> Costs:
+        """A classifier's mistakes cost this much, where a topic lets the user say."""
+        return ()
+
+    def for_another_label(self) -> Self:
+        """Return the spec without what names the label's classes."""
+        return self
+
+    def for_another_table(self) -> Self:
+        """Return the spec without what names the table's columns or values."""
+        return replace(self, data=Selection(), step=0, preset="")
 
 
 S = TypeVar("S", bound=Spec)
@@ -74,10 +88,10 @@ class Result(Generic[S]):
         return self.timeline is not None and not self.timeline.finished
 
     def fitted(self) -> FittedModel:
-        """Return the model, or say why there is none."""
+        """Return the model, which decides by the spec's costs, or say why there is none."""
         if self.model is None:
             raise InputError("This view has no fitted model to apply to another table.")
-        return self.model
+        return self.model.with_costs(self.spec.class_costs)
 
     def exported(self, name: str | None = None) -> Table:
         """Make the report's exported table of that name, or its first."""
@@ -169,13 +183,12 @@ class Topic(Generic[S]):
         return self.go_to(end.spec, end.timeline.step) if end.timeline else spec
 
     def with_table(self, spec: S, key: str, table: Table) -> S:
-        fresh = replace(spec, table=key, data=Selection(), step=0, preset="")
-        return self.on_table_chosen(fresh, table)
+        return self.on_table_chosen(replace(spec.for_another_table(), table=key), table)
 
     def with_selection(self, spec: S, data: Selection, table: Table) -> S:
         needs, selected = self.needs(spec), replace(spec, data=data)
         if needs and len({defaults.label_of(table, each, needs) for each in (spec.data, data)}) > 1:
-            selected = self.on_label_chosen(selected, table)
+            selected = self.on_label_chosen(selected.for_another_label(), table)
         return self.on_data_selected(selected, table)
 
     def with_mode(self, spec: S, key: str, table: Table) -> S:

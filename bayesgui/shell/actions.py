@@ -113,6 +113,7 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         None,
         Action("save_table", "Save the table as &CSV…", lambda w: w.exports.save_table()),
         Action("apply", "&Apply the model to another file…", lambda w: w.exports.apply_model()),
+        Action("test", "T&est the model on a labelled file…", lambda w: w.tables.choose_second()),
     ],
     "&Run": [
         Action("forward", "Step &forward", lambda w: w.tab.playback.forward(), "Right", True),

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bayesgui.data.samples import sample_table, samples
 from bayesgui.data.table import Table
+from bayesgui.datasets.pairs import paired
+from bayesgui.evaluation.spec import KEY, EvaluatedSpec
 from bayesgui.models.offers import offers_for
 from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
@@ -42,6 +44,33 @@ class Tables:
         dialog = GenerateDialog(self._services.window)
         if self._services.dialogs.run(dialog):
             self._services.background("Generating", dialog.value(), add, "import")
+
+    def choose_second(self) -> None:
+        """Read a labelled file, and test on it the model of the tab on show."""
+        services, model = self._services, self._services.tabs.current.model
+        key = model.spec.table
+
+        def testing(spec: EvaluatedSpec) -> EvaluatedSpec:
+            turned: EvaluatedSpec = (
+                spec if spec.mode == KEY else model.topic.with_mode(spec, KEY, model.table)
+            )
+            return turned.with_testing(method="file")
+
+        def use(second: Table) -> None:
+            text = "Test on a file"
+            if model is not services.tabs.current.model or model.spec.table != key:
+                services.announce("The file was not used, because the table changed meanwhile.")
+                return
+            model.end_gesture()
+            model.edit_table(text, lambda table: paired(table, second), merge=True)
+            model.edit(text, testing, merge=True)
+            model.end_gesture()
+
+        needs = model.topic.needs(model.spec)
+        if not isinstance(model.spec, EvaluatedSpec) or needs is None:
+            services.dialogs.tell("This view has no classifier or regression to test.")
+        elif path := services.dialogs.path_to_open(services.preferences.folder()):
+            self._importing.read_file(path, use)
 
     def remove(self, key: str) -> None:
         document = self._services.document

@@ -13,6 +13,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 
 from bayesgui.data import edits
 from bayesgui.data.table import Table, categories, coded, numbers
+from bayesgui.evaluation.spec import Testing
 from bayesgui.maths.naive_bayes.classifier import fit, posteriors
 from bayesgui.maths.naive_bayes.features import Split
 from bayesgui.topics.naive_bayes import TOPIC
@@ -50,13 +51,15 @@ def fitting(kind, peer, targets):
     yield Row("  probabilities", ours, peer_timed(lambda: peer.predict_proba(x)), PEER, targets[1])
 
     seeds = cycle([0, 1])
-    ours = timed(lambda: TOPIC.solve(NaiveSpec(mode="evaluate", seed=next(seeds)), table))
+    ours = timed(
+        lambda: TOPIC.solve(NaiveSpec(mode="evaluate", testing=Testing(seed=next(seeds))), table)
+    )
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
     theirs = peer_timed(
         lambda: cross_val_predict(peer, x, y, cv=folds, method="predict_proba"), 0, 1
     )
     yield Row("  10-fold cross-validation, with its scores and curves", ours, theirs, PEER, 10)
-    spec = NaiveSpec(mode="evaluate", leave_one_out=True)
+    spec = NaiveSpec(mode="evaluate", testing=Testing("leave-one-out"))
     yield Row("  leave-one-out", once(lambda: TOPIC.solve(spec, table)))
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.evaluation.spec import Testing
 from bayesgui.maths.floor import sigma_floor
 
 WORDS = [f"w{i}" for i in range(25)]
@@ -34,6 +35,10 @@ def mixed(seed, rows=40, classes=3, holes=0.15):
         categories("y", [f"k{k}" for k in y], "label"),
     )
     return Table("mixed", columns)
+
+
+def by(leave_one_out, folds=10):
+    return Testing("leave-one-out" if leave_one_out else "folds", folds)
 
 
 def labelled(y, **columns):

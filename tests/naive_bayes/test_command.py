@@ -41,7 +41,7 @@ def test_it_cross_validates_reports_and_saves(tennis, tmp_path):
         )
     status, out, _ = tennis("--folds", 3, "--priors", "Yes=1,No=3", "--save", tmp_path / "a.bayes")
     assert status == 0 and "3-fold cross-validation" in out and "0.7500" in out
-    assert storage.load(tmp_path / "a.bayes").document.spec("naive-bayes").folds == 3
+    assert storage.load(tmp_path / "a.bayes").document.spec("naive-bayes").testing.folds == 3
 
 
 def test_files_without_names_match_once_the_label_is_gone(command, tmp_path):

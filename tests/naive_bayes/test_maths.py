@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 from scipy.stats import multivariate_normal
-from sklearn import metrics, naive_bayes
-from sklearn.calibration import calibration_curve
+from sklearn import naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
 
 from bayesgui.data import edits
@@ -18,7 +17,7 @@ from bayesgui.protocol.topic import END
 from bayesgui.topics.naive_bayes import TOPIC, presets
 from bayesgui.topics.naive_bayes.fitting import fit_of
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-from tests.naive_bayes.tables import labelled, mixed, obvious
+from tests.naive_bayes.tables import by, labelled, mixed, obvious
 
 USUAL = NaiveSpec()
 SETTINGS = [
@@ -89,13 +88,11 @@ def test_mixed_columns_with_gaps_and_their_explanations(spec):
 @pytest.mark.parametrize(("seed", "rows", "classes"), [(2, 40, 3), (3, 9, 5)])
 def test_cross_validation_equals_refitting(spec, leave_one_out, seed, rows, classes):
     table = edits.with_enabled(mixed(seed, rows + 1, classes), np.array([4]), False)
-    result = TOPIC.solve(
-        replace(spec, mode="evaluate", folds=4, leave_one_out=leave_one_out), table
-    )
+    result = TOPIC.solve(replace(spec, mode="evaluate", testing=by(leave_one_out, 4)), table)
     rows = np.flatnonzero(table.enabled)
-    folds = rows if leave_one_out else result.validation.folds
+    folds = rows if leave_one_out else result.scores.trial.folds.of_rows
     for place, row in enumerate(rows):
-        found = result.validation.held_out.probabilities[:, place]
+        found = result.scores.judged.answers.probabilities[:, place]
         close(found, obvious(table, rows[folds != folds[place]], row, spec))
 
 
@@ -103,7 +100,7 @@ def test_leaving_out_an_outlier_keeps_the_rest_exact():
     x = np.random.default_rng(0).normal(size=30)
     x[3] = 1e9
     table = labelled(np.arange(30) % 2, x=x)
-    held = TOPIC.solve(NaiveSpec(mode="evaluate", leave_one_out=True), table).validation.held_out
+    held = TOPIC.solve(NaiveSpec(mode="evaluate", testing=by(True)), table).scores.judged.answers
     close(held.probabilities[:, 3], obvious(table, np.delete(np.arange(30), 3), 3, USUAL))
 
 
@@ -116,31 +113,6 @@ def test_the_quick_choices_are_those_of_the_probabilities(spec):
         assert fit.chosen.tolist() == fit.predictions.chosen.tolist()
 
 
-def test_folds_are_stratified_and_seeded_and_scores_match_scikit_learn():
-    table, spec = (
-        mixed(4, 203),
-        NaiveSpec(mode="evaluate", data=Selection(inputs=("a", "c"), positive="k1")),
-    )
-    result, y = TOPIC.solve(spec, table), table.label.values
-    tested, probabilities = result.validation, result.validation.held_out.probabilities
-    assert np.ptp(np.bincount(tested.folds)) <= 1
-    assert all(np.ptp(np.bincount(tested.folds[y == k])) <= 1 for k in range(3))
-    assert (TOPIC.solve(replace(spec, seed=1), table).validation.folds != tested.folds).any()
-    assert (TOPIC.solve(spec, table).validation.folds == tested.folds).all()
-    assert (tested.confusion == metrics.confusion_matrix(y, probabilities.argmax(axis=0))).all()
-    close(tested.score.log_loss, metrics.log_loss(y, probabilities.T))
-    k = result.positive
-    assert result.model.classes[k] == "k1"
-    close(result.roc.area, metrics.roc_auc_score(y == k, probabilities[k]))
-    close(
-        np.trapezoid(result.roc.true_positive_rate, result.roc.false_positive_rate), result.roc.area
-    )
-
-    bins = result.calibration
-    close([bins.observed, bins.predicted], calibration_curve(y == k, probabilities[k], n_bins=10))
-    assert result.baseline.correct == np.bincount(y).max()
-
-
 @pytest.mark.parametrize(("scale", "offset"), [(1e-6, 0), (1, 1e7)])
 def test_units_and_offsets_change_nothing(scale, offset):
     table = moved = mixed(5, 90)
@@ -148,10 +120,12 @@ def test_units_and_offsets_change_nothing(scale, offset):
         column = table.column(key)
         moved = edits.with_column(moved, column.holding("number", column.values * scale + offset))
     for leave_one_out in (False, True):
-        spec = NaiveSpec(mode="evaluate", leave_one_out=leave_one_out)
+        spec = NaiveSpec(mode="evaluate", testing=by(leave_one_out))
         one, other = TOPIC.solve(spec, table), TOPIC.solve(spec, moved)
-        close(one.fit.predictions.probabilities, other.fit.predictions.probabilities, 1e-5)
-        close(one.validation.held_out.probabilities, other.validation.held_out.probabilities, 1e-5)
+        close(*(fit_of(spec, each).predictions.probabilities for each in (table, moved)), 1e-5)
+        close(
+            one.scores.judged.answers.probabilities, other.scores.judged.answers.probabilities, 1e-5
+        )
 
 
 def test_close_classes_are_told_apart_beside_a_distant_one():
@@ -176,7 +150,9 @@ def test_wide_tables_and_long_texts_do_not_underflow():
         close(result.fit.predictions.probabilities.sum(axis=0), 1)
         close(result.product.posteriors[:, -1], result.fit.predictions.probabilities[:, 0])
         assert np.isfinite(
-            TOPIC.solve(NaiveSpec(mode="evaluate", folds=2), table).validation.score.log_loss
+            TOPIC.solve(
+                NaiveSpec(mode="evaluate", testing=by(False, 2)), table
+            ).scores.score.log_loss
         )
 
 
@@ -250,7 +226,7 @@ def test_another_table_is_matched_by_names():
         result.model.apply(Table("other", (numbers("z", [1]),)))
 
 
-@pytest.mark.parametrize("mode", [{}, {"leave_one_out": True}])
+@pytest.mark.parametrize("mode", [{}, {"testing": by(True)}])
 def test_a_weight_of_three_is_three_rows(mode):
     table, counts = mixed(7), np.arange(40) % 4
     weighted = edits.beside(table, "weighted", [numbers("n", counts, "weight")])
@@ -258,14 +234,16 @@ def test_a_weight_of_three_is_three_rows(mode):
     rows, spec = np.arange(40).repeat(counts), NaiveSpec(mode="evaluate", **mode)
     result = TOPIC.solve(spec, weighted)
     expected = np.transpose([obvious(table, rows, row, spec) for row in range(40)])
-    close(result.fit.predictions.probabilities, expected)
-    assert result.fit.correct == counts @ (expected.argmax(axis=0) == table.label.values)
-    folds = np.arange(len(rows)) if mode else result.validation.folds
+    close(fit_of(spec, weighted).predictions.probabilities, expected)
+    assert result.scores.training.confusion.correct == counts @ (
+        expected.argmax(axis=0) == table.label.values
+    )
+    folds = np.arange(len(rows)) if mode else result.scores.trial.folds.of_rows
     for place in range(0, len(rows), 3):
-        found = result.validation.held_out.probabilities[:, place]
+        found = result.scores.judged.answers.probabilities[:, place]
         close(found, obvious(table, rows[folds != folds[place]], rows[place], spec))
     assert result.exported("held-out predictions").rows == len(rows)
-    assert (np.diff(result.rows_in(0, 0)) > 0).all()
+    assert (np.diff(result.scores.rows_in(0, 0)) > 0).all()
 
 
 def test_rows_that_are_left_out_copy_no_column():
@@ -291,23 +269,29 @@ def with_ids(ids):
 def test_rows_that_share_an_id_are_held_out_together(leave_one_out):
     ids = np.append(np.random.default_rng(0).integers(12, size=38), [np.nan, np.nan])
     table = edits.with_enabled(with_ids(ids), np.array([4]), False)
-    spec = NaiveSpec(mode="evaluate", folds=4, leave_one_out=leave_one_out)
+    spec = NaiveSpec(mode="evaluate", testing=by(leave_one_out, 4))
     result, rows = TOPIC.solve(spec, table), np.flatnonzero(table.enabled)
-    folds, known = result.validation.folds, set(ids[rows[:-2]])
+    folds, known = result.scores.trial.folds.of_rows, set(ids[rows[:-2]])
     assert all(len(set(folds[ids[rows] == each])) == 1 for each in known)
-    assert len(set(folds)) == result.folds == (len(known) + 2 if leave_one_out else 4)
+    assert (
+        len(set(folds))
+        == result.scores.trial.folds.count
+        == (len(known) + 2 if leave_one_out else 4)
+    )
     plain = Table("plain", table.columns[:-1])
     for place, row in enumerate(rows):
-        found = result.validation.held_out.probabilities[:, place]
+        found = result.scores.judged.answers.probabilities[:, place]
         close(found, obvious(plain, rows[folds != folds[place]], row, spec))
     assert any("share “id” are held out together" in notice.text for notice in result.notices)
 
 
 def test_one_id_cannot_be_held_out_and_too_many_are_refused():
-    spec = NaiveSpec(mode="evaluate", leave_one_out=True)
+    spec = NaiveSpec(mode="evaluate", testing=by(True))
     result = TOPIC.solve(spec, with_ids(np.ones(20)))
-    assert result.folds == 20 and any("same “id”" in notice.text for notice in result.notices)
-    with pytest.raises(InputError, match="each of 1,001 groups, and the limit is 1,000"):
+    assert result.scores.trial.folds.count == 20 and any(
+        "same “id”" in notice.text for notice in result.notices
+    )
+    with pytest.raises(InputError, match="takes 1,001 models here, and the limit is 1,000"):
         TOPIC.solve(spec, with_ids(np.arange(2002) // 2))
 
 

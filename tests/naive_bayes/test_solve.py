@@ -17,6 +17,7 @@ from bayesgui.topics.naive_bayes.fitting import fit_of, parameters
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.writers.solution import worked_solution
 from bayesgui.writers.text import as_text
+from tests.naive_bayes.tables import by
 
 TENNIS = sample_table("sample:tennis")
 KEYS = "Outlook", "Temperature", "Humidity", "Wind"
@@ -117,11 +118,9 @@ def test_dropping_the_prior_changes_four_days():
 
 @pytest.mark.parametrize(("smoothing", "correct"), [("none", 8), ("laplace", 7), ("weka", 7)])
 def test_tennis_accuracy(smoothing, correct):
-    result = TOPIC.solve(
-        NaiveSpec(mode="evaluate", leave_one_out=True, smoothing=smoothing), TENNIS
-    )
-    assert np.flatnonzero(result.fit.predictions.chosen != TENNIS.label.values).tolist() == [5]
-    assert result.validation.score.correct == correct
+    result = TOPIC.solve(NaiveSpec(mode="evaluate", testing=by(True), smoothing=smoothing), TENNIS)
+    assert np.flatnonzero(fit_of(result.spec, TENNIS).chosen != TENNIS.label.values).tolist() == [5]
+    assert result.scores.score.confusion.correct == correct
     assert parameters(result.model) == (13, 71)
 
 
@@ -175,7 +174,7 @@ def test_the_report_holds_the_whole_answer():
     ]
     assert list(report.exports) == ["predictions", "counts"]
     exports = TOPIC.solve(NaiveSpec(mode="evaluate"), TENNIS).report.exports
-    assert list(exports) == ["predictions", "held-out predictions", "counts"]
+    assert list(exports) == ["predictions", "counts", "held-out predictions"]
 
 
 @pytest.mark.parametrize("preset", presets.PRESETS, ids=lambda preset: preset.title)

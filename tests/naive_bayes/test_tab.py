@@ -15,7 +15,7 @@ from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.views.tabs.naive_bayes.priors import PriorGrid
 from tests.contract.tables import AWKWARD
 from tests.driver import pixels
-from tests.naive_bayes.tables import labelled, mixed
+from tests.naive_bayes.tables import by, labelled, mixed
 
 TOPIC = "naive-bayes"
 
@@ -101,7 +101,7 @@ def test_a_typed_message_is_tinted_and_stays_text(app):
 def test_confusion_cells_select_their_rows_and_the_model_applies(app, tmp_path):
     page = app.go(TOPIC, "Worse than guessing").page
     app.click(page.matrix, (0, -1))
-    assert len(app.model.selection) == app.result.validation.confusion[1, 0] > 0
+    assert len(app.model.selection) == app.result.scores.matrix[1, 0] > 0
     assert {app.model.table.label.cell(row) for row in app.model.selection} == {"No"}
     app.dialogs.path = tmp_path / "days.csv"
     app.dialogs.path.write_text(
@@ -130,7 +130,7 @@ def test_every_pair_of_axes_draws(app):
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("mode", ["regions", "explain", "evaluate"])
 def test_odd_specs_on_awkward_tables(mode):
-    odd = NaiveSpec(mode=mode, smoothing="none", row=99, hold=True, full=True, leave_one_out=True)
+    odd = NaiveSpec(mode=mode, smoothing="none", row=99, hold=True, full=True, testing=by(True))
     typed = replace(
         odd, query=(("x", "1e99"), ("colour", "?")), priors="typed", weights=(("a", 0),)
     )
@@ -157,8 +157,8 @@ def test_public_files_go_from_the_dialog_to_an_evaluation(app, corpus, name, row
     app.go(TOPIC).open(corpus / "text" / name)
     assert app.result is not None
     app.choose("Mode", "Is it any good?")
-    score = app.result.validation.score
-    assert score.rows == rows and score.accuracy > least > app.result.baseline.accuracy
+    score, baseline = app.result.scores.score.confusion, app.result.scores.baseline.confusion
+    assert score.rows == rows and score.accuracy > least > baseline.accuracy
 
 
 def test_one_click_makes_small_whole_numbers_categories(app):
@@ -177,9 +177,9 @@ def test_one_click_makes_small_whole_numbers_categories(app):
 
 def test_the_curves_follow_the_positive_class_and_a_new_label_forgets_typed_priors(app):
     page = app.go(TOPIC, "Worse than guessing").page
-    assert page.roc_card.figure.text().startswith("No:")
+    assert page.main.figure.text() == "positive: No"
     app.choose("Curves for", "Yes")
-    assert page.roc_card.figure.text().startswith("Yes:")
+    assert page.main.figure.text() == "positive: Yes"
     app.choose("Priors", "Typed")
     app.type_cell(app.find("Priors", PriorGrid), 0, 1, "0.9")
     assert app.result.model.priors[0] == pytest.approx(0.9)

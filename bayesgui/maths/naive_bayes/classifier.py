@@ -8,8 +8,8 @@ import numpy as np
 
 from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.blocks import map_shares, scratch
-from bayesgui.maths.decisions import likeliest
-from bayesgui.maths.naive_bayes import categorical, gaussian, text
+from bayesgui.maths.decisions import cheapest, likeliest
+from bayesgui.maths.naive_bayes import categorical, gaussian, text, vocabulary
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.features import Feature, Rows, Smoothing, Split
 from bayesgui.maths.naive_bayes.gaussian import LOG_ROOT_TAU, Gaussians
@@ -105,12 +105,20 @@ class Classifier:
 
 
 def fit(
-    features: Sequence[Feature], split: Split, smoothing: Smoothing, bernoulli: bool = False
+    features: Sequence[Feature],
+    split: Split,
+    smoothing: Smoothing,
+    bernoulli: bool = False,
+    least: int = 1,
 ) -> list[tuple[Factor, ...]]:
-    """Fit each of the split's models, and return its factors in the order of `features`."""
-    found: dict[Feature, Sequence[Factor]] = {
-        f: text.fit(f, split, smoothing, bernoulli) for f in features if f.bags
-    }
+    """Fit each of the split's models, and return its factors in the order of `features`.
+
+    A model knows only the words that `least` of its texts use.
+    """
+    found: dict[Feature, Sequence[Factor]] = {}
+    for feature in (f for f in features if f.bags):
+        counted = text.fit(feature, split, smoothing, bernoulli)
+        found[feature] = vocabulary.common(feature, split, counted, least) if least > 1 else counted
     if coded := [f for f in features if f.levels]:
         found.update(zip(coded, categorical.fit(coded, split, smoothing), strict=True))
     if numeric := [f for f in features if f not in found]:
@@ -127,25 +135,38 @@ def softmax(scores: Floats, out: Floats | None = None) -> Floats:
     return found
 
 
-def posteriors(model: Classifier, features: Sequence[Feature]) -> Floats:
-    """Return every row's posterior, (classes, n)."""
-    found = np.empty((len(model.log_priors), len(features[0].values)))
+def normalise(scores: Floats, probabilities: Floats, logs: Floats) -> None:
+    """Write the `softmax` of (classes, n) log scores, and its logs, which do not underflow."""
+    with np.errstate(invalid="ignore"):
+        scores -= scores.max(axis=0)
+    totals = np.exp(scores, out=probabilities).sum(axis=0)
+    probabilities /= totals
+    np.subtract(scores, np.log(totals, out=totals), out=logs)
+
+
+def posteriors(model: Classifier, features: Sequence[Feature]) -> tuple[Floats, Floats]:
+    """Return every row's posterior and its log, each (classes, n)."""
+    found, logs = (np.empty((len(model.log_priors), len(features[0].values))) for _ in range(2))
 
     def share(blocks: Iterable[slice]) -> None:
         for rows in blocks:
-            softmax(model.scores(features, rows, rows.stop - rows.start), found[:, rows])
+            scores = model.scores(features, rows, rows.stop - rows.start)
+            normalise(scores, found[:, rows], logs[:, rows])
 
     map_shares(share, found.shape[1], model.width(features))
-    return found
+    return found, logs
 
 
-def choices(model: Classifier, features: Sequence[Feature]) -> Ints:
-    """Return `likeliest` of the posteriors, which only the close calls need worked out."""
+def choices(model: Classifier, features: Sequence[Feature], costs: Floats | None = None) -> Ints:
+    """Return `cheapest` of the posteriors. Without costs only the close calls need them."""
     chosen = np.empty(len(features[0].values), np.int16)
 
     def share(blocks: Iterable[slice]) -> None:
         for rows in blocks:
             scores = model.scores(features, rows, rows.stop - rows.start)
+            if costs is not None:
+                chosen[rows] = cheapest(softmax(scores), costs)
+                continue
             best = scores.max(axis=0)
             leaders, found = scores >= best - _CLOSE, chosen[rows]
             found[:] = 0

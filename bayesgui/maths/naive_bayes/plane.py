@@ -11,12 +11,11 @@ _LOWEST = -1e300  # stands for a score of zero where scores are subtracted
 _MOST_CORRELATION = 1 - 1e-6
 
 
-def winners(across: Floats, up: Floats) -> tuple[Ints, Floats]:
-    """Return the likeliest class and its posterior, each (height, width); 0 where undefined.
+def winners(scores: Floats) -> tuple[Ints, Floats]:
+    """Return the leading class and its share, each (height, width); 0 where undefined.
 
-    The plane's log scores are the outer sum of (classes, width) and (classes, height) ones.
+    The (classes, height, width) log scores are overwritten.
     """
-    scores = up[:, :, None] + across[:, None, :]
     chosen, best = _argmax(scores)
     scores -= np.maximum(best, _LOWEST)
     # Single precision is ample for a colour, and what is clipped away would be slow to raise.

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from bayesgui.data.table import Table
 from bayesgui.datasets import defaults
+from bayesgui.evaluation.spec import KEY, TITLE
 from bayesgui.learners.naive_bayes import NEEDS
 from bayesgui.protocol.topic import Mode, Topic
 from bayesgui.topics.naive_bayes import presets
@@ -14,7 +15,7 @@ from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 REGIONS = Mode("regions", "Decision regions", map_regions, NEEDS)
 EXPLAIN = Mode("explain", "Explain one prediction", explain, NEEDS)
-EVALUATE = Mode("evaluate", "Is it any good?", evaluate, NEEDS)
+EVALUATE = Mode(KEY, TITLE, evaluate, NEEDS)
 
 
 def _on_table_chosen(spec: NaiveSpec, table: Table) -> NaiveSpec:
@@ -22,7 +23,7 @@ def _on_table_chosen(spec: NaiveSpec, table: Table) -> NaiveSpec:
     columns = defaults.inputs_of(table, spec.data, NEEDS)[0]
     no_axis = bool(columns) and not any(map(plottable, columns))
     mode = "evaluate" if no_axis and REGIONS.active(spec) else spec.mode
-    return NaiveSpec(table=spec.table, mode=mode, folds=spec.folds, seed=spec.seed, full=spec.full)
+    return NaiveSpec(table=spec.table, mode=mode, testing=spec.testing, full=spec.full)
 
 
 def _on_label_chosen(spec: NaiveSpec, _: Table) -> NaiveSpec:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from bayesgui.data.table import categories, numbers
 from bayesgui.datasets.dataset import check_size
+from bayesgui.learners.naive_bayes import Fit
 from bayesgui.maths.naive_bayes.features import Feature
-from bayesgui.topics.naive_bayes.fitting import Fit
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 

@@ -10,10 +10,10 @@ from bayesgui import words
 from bayesgui.arrays import Floats, Ints
 from bayesgui.data import dates, edits
 from bayesgui.data.table import Table, categories, numbers
+from bayesgui.learners.naive_bayes import Fit
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.maths.naive_bayes.text import WordCounts
 from bayesgui.protocol.report import Listing, tabulated
-from bayesgui.topics.naive_bayes.fitting import Fit
 from bayesgui.topics.naive_bayes.product import Product
 
 _MOST_LINES = 100  # for each column

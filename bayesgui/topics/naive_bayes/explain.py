@@ -10,15 +10,16 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
+from bayesgui.learners.naive_bayes import Fit
 from bayesgui.maths.naive_bayes.bags import word_pattern
 from bayesgui.notices import Notice
 from bayesgui.protocol.report import Report
 from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.naive_bayes import counts, tables, working
 from bayesgui.topics.naive_bayes.case import case_of
-from bayesgui.topics.naive_bayes.fitting import Fit, fit_of, parameters
+from bayesgui.topics.naive_bayes.fitting import fit_of, parameters
 from bayesgui.topics.naive_bayes.product import Product, Term, product
-from bayesgui.topics.naive_bayes.result import NaiveResult
+from bayesgui.topics.naive_bayes.result import NaiveResult, exports
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 _MOST_BARS = 9
@@ -62,7 +63,7 @@ class Explanation(NaiveResult):
                 tables.posterior(fit, found, step),
                 tables.factors(fit, found, self.taken),
                 counts.listing(fit, found, places),
-                *self.exports(),
+                *exports(fit),
             ],
             lambda: working.rule(fit, places),
         )
@@ -86,6 +87,7 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
         else working.factor_step(spec, fit, found, step),
         notices=(
             *working.dropped_notices(found),
+            *(_decision(fit, found) if finished else ()),
             *([working.handout_notice(fit, found)] if finished else _economy(fit)),
             *fit.notices,
         ),
@@ -113,6 +115,12 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
 def _worked(fit: Fit, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
     found = product(fit, case_of(spec, fit), range(len(fit.dataset.inputs)))
     return found, counts.lines_for(fit, found)
+
+
+def _decision(fit: Fit, found: Product) -> list[Notice]:
+    if (answer := tables.by_cost(fit, found)) is None:
+        return []
+    return [Notice(f"Under the costs, the answer of least expected cost is {fit.named(answer)}.")]
 
 
 def _economy(fit: Fit) -> list[Notice]:

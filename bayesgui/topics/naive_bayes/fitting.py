@@ -1,67 +1,33 @@
 """From a spec and a table to a fitted classifier. Each stage remembers its last answer."""
 
-from dataclasses import dataclass
 from dataclasses import replace as altered
-from functools import cached_property
 
 import numpy as np
 from msgspec.structs import replace
 
 from bayesgui import words
-from bayesgui.arrays import Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.errors import InputError
 from bayesgui.learners import naive_bayes as learner
-from bayesgui.learners.model import Probabilities
-from bayesgui.learners.naive_bayes import Encoded, NaiveBayesModel, Options
+from bayesgui.learners.costs import Costs
+from bayesgui.learners.naive_bayes import Fit, NaiveBayesModel, Options
 from bayesgui.maths.naive_bayes.bags import Bags, bag
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
-from bayesgui.maths.naive_bayes.classifier import choices, posteriors
-from bayesgui.notices import Notice
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A fit keeps the model beside the rows that it learnt from."""
-
-    encoded: Encoded
-    model: NaiveBayesModel
-    notices: tuple[Notice, ...]
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.encoded.dataset
-
-    @cached_property
-    def predictions(self) -> Probabilities:
-        """Every row of the table is predicted, whether it was learnt from or not."""
-        model = self.model
-        return Probabilities(model.classes, posteriors(model.classifier, self.encoded.whole))
-
-    @cached_property
-    def chosen(self) -> Ints:
-        """The predictions' classes alone, which are quicker to find."""
-        return choices(self.model.classifier, self.encoded.whole)
-
-    @cached_property
-    def correct(self) -> int:
-        """This many of the dataset's rows are predicted right."""
-        dataset = self.dataset
-        rows = dataset.rows if dataset.table.weight else self.encoded.used
-        return int(np.count_nonzero(self.predictions.chosen[rows] == dataset.labels))
-
-    def named(self, index: int) -> str:
-        return words.quoted(self.model.classes[index])
 
 
 def fit_of(spec: NaiveSpec, table: Table) -> Fit:
     """Return the spec's fit: the same object while only the view changes."""
-    priors: learner.Priors = spec.weights if spec.priors == "typed" else spec.priors
-    options = Options(spec.smoothing, spec.m, spec.text, priors)
-    return _fit(dataset_of(table, spec.data, learner.NEEDS), options)
+    return _with_costs(dataset_of(table, spec.data, learner.NEEDS), spec.options, spec.class_costs)
+
+
+@remembered()
+def fit_to(dataset: Dataset, options: Options) -> Fit:
+    """Apply the priors last, so that dragging one does not count the rows again."""
+    fit = _fit_likelihoods(dataset, altered(options, priors="data"))
+    return altered(fit, model=fit.model.with_priors(options.priors))
 
 
 def smoothing_name(options: Options) -> str:
@@ -91,17 +57,15 @@ def parameters(model: NaiveBayesModel) -> tuple[int, int] | None:
 
 
 @remembered()
-def _fit(dataset: Dataset, options: Options) -> Fit:
-    """Apply the priors last, so that dragging one does not count the rows again."""
-    fit = _fit_likelihoods(dataset, altered(options, priors="data"))
-    return altered(fit, model=fit.model.with_priors(options.priors))
+def _with_costs(dataset: Dataset, options: Options, costs: Costs) -> Fit:
+    fit = fit_to(dataset, options)
+    return altered(fit, model=fit.model.with_costs(costs)) if costs else fit
 
 
 @remembered()
 def _fit_likelihoods(dataset: Dataset, options: Options) -> Fit:
-    encoded = learner.encode(dataset, _bags)
-    model, notices = learner.fit_encoded(encoded, options)
-    return Fit(encoded, model, (*notices, *dataset.notices))
+    fit = learner.fit_encoded(learner.encode(dataset, options.stop_words, _bags), options)
+    return altered(fit, notices=(*fit.notices, *dataset.notices))
 
 
 @remembered(4)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from bayesgui.datasets.selection import Selection
+from bayesgui.evaluation.spec import Testing
 from bayesgui.protocol.topic import END, Preset
 from bayesgui.topics.naive_bayes.spec import NaiveSpec, Query
 
@@ -81,7 +82,7 @@ PRESETS = (
             table="sample:tennis",
             data=Selection(positive="No"),
             mode="evaluate",
-            leave_one_out=True,
+            testing=Testing("leave-one-out"),
         ),
     ),
     Preset(

@@ -12,6 +12,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
+from bayesgui.learners.naive_bayes import Fit
 from bayesgui.maths.decisions import TIE, likeliest
 from bayesgui.maths.naive_bayes.bags import word_pattern
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
@@ -20,7 +21,6 @@ from bayesgui.maths.naive_bayes.features import Smoothing
 from bayesgui.maths.naive_bayes.text import WordCounts
 from bayesgui.protocol import latex
 from bayesgui.topics.naive_bayes.case import Case
-from bayesgui.topics.naive_bayes.fitting import Fit
 
 _MOST_ABSENT = 8  # more absent words than this make one term
 _LONGEST_SCALE = 1000  # of a fraction whose top is made whole

@@ -13,18 +13,20 @@ from bayesgui.data.table import Column, Table
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import names, which_rows
 from bayesgui.errors import InputError
-from bayesgui.maths.decisions import likeliest
+from bayesgui.learners.model import BY_COST
+from bayesgui.learners.naive_bayes import Fit
+from bayesgui.maths.decisions import cheapest
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.maths.naive_bayes.classifier import Classifier, choices, softmax
 from bayesgui.maths.naive_bayes.text import WordCounts
 from bayesgui.notices import Notice
 from bayesgui.protocol import palette
 from bayesgui.protocol.axes import plotted
-from bayesgui.protocol.report import Fact, Listing, Report, tabulated
+from bayesgui.protocol.report import Fact, Listing, Report, out_of, tabulated
 from bayesgui.topics.naive_bayes import case, counts, tables, working
-from bayesgui.topics.naive_bayes.fitting import Fit, fit_of
+from bayesgui.topics.naive_bayes.fitting import fit_of
 from bayesgui.topics.naive_bayes.product import Product, product
-from bayesgui.topics.naive_bayes.result import NaiveResult, out_of
+from bayesgui.topics.naive_bayes.result import NaiveResult, exports
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.topics.naive_bayes.surface import RegionAxis, Regions
 
@@ -70,7 +72,7 @@ class RegionsResult(NaiveResult):
             tables.factors(fit, found, len(found.terms)),
             Listing("points right", self._scores, formats={"share": words.percent}),
             counts.listing(fit, found, places),
-            *self.exports(),
+            *exports(fit),
         ]
         answers = [*tables.prediction(fit, found), right]
         return Report(
@@ -127,6 +129,8 @@ def map_regions(spec: NaiveSpec, table: Table) -> RegionsResult:
             caption = f"{words.counted(len(others), 'other column')} held at {row.name}"
             right, basis = whole, f"all {len(dataset.inputs):,} columns"
     notices = working.dropped_notices(found)
+    if regions.costs is not None:
+        notices.append(BY_COST)
     if np.isneginf(offsets).all():
         text = f"Held at {row.name}, every class scores zero."
         notices.insert(0, Notice(text, "fit", warning=True))
@@ -178,7 +182,8 @@ def _regions(
     across, up = _axes(fit, places)
     scatter = _scatter(fit.dataset, across, up)
     correlated = _full_covariances(fit, places, scatter) if full else None
-    return Regions(across, up, np.array(offsets), fit.dataset.codes, correlated), scatter
+    codes, costs = fit.dataset.codes, fit.model.cost_matrix
+    return Regions(across, up, np.array(offsets), codes, correlated, costs), scatter
 
 
 @remembered()
@@ -219,7 +224,8 @@ def _full_covariances(
 @remembered()
 def _plotted_choices(fit: Fit, places: tuple[int, ...], scatter: Scatter) -> Ints:
     model = Classifier(fit.model.classifier.log_priors, tuple(fit.model.factors[i] for i in places))
-    return choices(model, [fit.encoded.whole[i] for i in places]).take(scatter.rows)
+    features = [fit.encoded.whole[i] for i in places]
+    return choices(model, features, fit.model.cost_matrix).take(scatter.rows)
 
 
 @remembered()
@@ -228,7 +234,7 @@ def _full_correct(fit: Fit, places: tuple[int, ...], scatter: Scatter) -> int:
     assert full is not None
     with np.errstate(over="ignore"):
         scores = full.logs(scatter.x, scatter.y) + fit.model.classifier.log_priors[:, None]
-    return int(np.count_nonzero(likeliest(softmax(scores)) == scatter.labels))
+    return int(np.count_nonzero(cheapest(softmax(scores), fit.model.cost_matrix) == scatter.labels))
 
 
 def _cells(regions: Regions) -> list[tuple[int, int, int, float]]:
@@ -238,7 +244,7 @@ def _cells(regions: Regions) -> list[tuple[int, int, int, float]]:
     found = []
     for x, y in np.ndindex(shape):
         probabilities = regions.posterior(x, y)
-        best = int(likeliest(probabilities[:, None])[0])
+        best = int(cheapest(probabilities[:, None], regions.costs)[0])
         found.append((x, y, best, float(probabilities[best])))
     return found
 

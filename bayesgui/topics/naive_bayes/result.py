@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from bayesgui import words
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.learners.naive_bayes import NaiveBayesModel
-from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.evaluation import costs
+from bayesgui.learners.naive_bayes import Fit, NaiveBayesModel
+from bayesgui.protocol.report import Fact, Listing, Report, Working, out_of, tabulated
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.naive_bayes import counts
-from bayesgui.topics.naive_bayes.fitting import Fit, fit_of, smoothing_name
+from bayesgui.topics.naive_bayes.fitting import fit_of, smoothing_name
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 _PRIORS = {"data": "from the data", "uniform": "uniform", "typed": "as given"}
@@ -25,38 +26,50 @@ class NaiveResult(Result[NaiveSpec]):
 
     def describe(self) -> Report:
         right = Fact("Training rows right", *out_of(self.fit.correct, len(self.dataset.rows)))
-        tables = [self.classes(), *self.exports()]
+        tables = [class_listing(self.model), *exports(self.fit)]
         return Report("What did it learn?", self.settings(), [right], tables)
 
     def settings(self) -> list[Fact]:
-        """Return the givens that say which model this is."""
-        kinds, options = {column.kind for column in self.dataset.inputs}, self.model.options
-        facts = [Fact("Priors", _PRIORS[self.spec.priors])]
-        if kinds != {"number"} or options.smoothing == "weka":
-            facts.append(Fact("Counts", f"with {smoothing_name(options)}"))
-        if "number" in kinds:
-            facts.append(Fact("Numbers", "a maximum-likelihood Gaussian for each class"))
-        if "text" in kinds:
-            facts.append(Fact("Text", options.text.replace("bernoulli", "Bernoulli")))
-        return facts
-
-    def classes(self) -> Listing:
-        model = self.model
-        columns = ("class", model.classes), ("rows", model.sizes), ("prior", model.priors)
-        formats = {"prior": words.number}
-        return Listing("classes", lambda: tabulated("classes", *columns), formats=formats)
-
-    def exports(self, *more: Listing) -> list[Listing]:
-        """Return the tables that are offered as CSV, with a mode's own in the middle."""
-
-        def predictions() -> Table:
-            return self.fit.predictions.beside(self.dataset.table, self.model.schema)
-
+        """Return the givens that say which model this is, and how it decides."""
         return [
-            Listing("predictions", predictions, None, exported=True),
-            *more,
-            Listing("counts", lambda: counts.exported(self.fit), None, exported=True),
+            *settings(self.spec, self.dataset),
+            *costs.givens(self.spec.class_costs, self.model.classes),
         ]
+
+
+def exports(fit: Fit) -> list[Listing]:
+    """Return the tables that are offered as CSV."""
+
+    def predictions() -> Table:
+        return fit.predictions.beside(fit.dataset.table, fit.model.schema)
+
+    return [
+        Listing("predictions", predictions, None, exported=True),
+        Listing("counts", lambda: counts.exported(fit), None, exported=True),
+    ]
+
+
+def settings(spec: NaiveSpec, dataset: Dataset) -> list[Fact]:
+    """Return the givens that say which model this is."""
+    kinds = {column.kind for column in dataset.inputs}
+    facts = [Fact("Priors", _PRIORS[spec.priors])]
+    if kinds != {"number"} or spec.smoothing == "weka":
+        facts.append(Fact("Counts", f"with {smoothing_name(spec.options)}"))
+    if "number" in kinds:
+        facts.append(Fact("Numbers", "a maximum-likelihood Gaussian for each class"))
+    if "text" in kinds:
+        parts = [spec.text.replace("bernoulli", "Bernoulli")]
+        parts += ["without stop words"] if spec.stop_words else []
+        parts += [f"words of {spec.least_count:,} texts or more"] if spec.least_count > 1 else []
+        facts.append(Fact("Text", ", ".join(parts)))
+    return facts
+
+
+def class_listing(model: NaiveBayesModel) -> Listing:
+    columns = ("class", model.classes), ("rows", model.sizes), ("prior", model.priors)
+    return Listing(
+        "classes", lambda: tabulated("classes", *columns), formats={"prior": words.number}
+    )
 
 
 def summarise(spec: NaiveSpec, table: Table) -> NaiveResult:
@@ -71,8 +84,3 @@ def summarise(spec: NaiveSpec, table: Table) -> NaiveResult:
         model=fit.model,
         fit=fit,
     )
-
-
-def out_of(count: int, total: int) -> tuple[int, str]:
-    """Return a count as a fact's value, and as it reads: "13 of 14 (92.9%)"."""
-    return count, f"{count:,} of {total:,} ({words.percent(count / total)})"

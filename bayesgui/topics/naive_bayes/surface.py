@@ -9,6 +9,7 @@ import numpy as np
 from bayesgui.arrays import Bools, Colours, Floats, Ints
 from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.maths.decisions import merits
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.classifier import softmax
@@ -109,6 +110,7 @@ class Regions:
     offsets: Floats  # each class's log prior, with the factors of any columns that are held
     codes: Ints  # of the classes' colours
     full: plane.FullCovariances | None
+    costs: Floats | None  # (true, predicted), which move the regions and not the posterior
 
     def posterior(self, x: float, y: float) -> Floats:
         return softmax(self._scores(np.array([x]), np.array([y])))[:, 0, 0]
@@ -118,7 +120,8 @@ class Regions:
         across, up = self.across.logs(x) + self.offsets[:, None], self.up.logs(y)
         pixels, step = np.empty((len(y), len(x)), np.uint32), _CHUNK // across.size + 1
         for start in range(0, len(y), step):
-            chosen, probabilities = plane.winners(across, up[:, start : start + step])
+            scores = up[:, start : start + step, None] + across[:, None, :]
+            chosen, probabilities = plane.winners(self._merits(scores))
             shades = chosen.astype(np.int32) * (_SHADES + 1) + (probabilities * _SHADES).astype(
                 np.int32
             )
@@ -126,13 +129,20 @@ class Regions:
         return pixels
 
     def boundaries(self, x: Floats, y: Floats) -> Floats:
-        return plane.boundaries(self._scores(x, y), x, y)
+        return plane.boundaries(self._merits(self._scores(x, y)), x, y)
 
     def full_boundaries(self, x: Floats, y: Floats) -> Floats:
         assert self.full is not None
         with np.errstate(over="ignore"):
             scores = self.full.logs(x[None], y[:, None]) + self.offsets[:, None, None]
-        return plane.boundaries(scores, x, y)
+        return plane.boundaries(self._merits(scores), x, y)
+
+    def _merits(self, scores: Floats) -> Floats:
+        """Return log scores whose highest is the answer, which under costs is the cheapest."""
+        if self.costs is None:
+            return scores
+        found = merits(softmax(scores), self.costs)
+        return np.where(np.isnan(found), -np.inf, found)
 
     def _scores(self, x: Floats, y: Floats) -> Floats:
         return self.up.logs(y)[:, :, None] + (self.across.logs(x) + self.offsets[:, None])[:, None]

@@ -6,8 +6,9 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.data.table import Table
+from bayesgui.learners.naive_bayes import Fit
+from bayesgui.maths.decisions import cheapest
 from bayesgui.protocol.report import Fact, Listing, tabulated
-from bayesgui.topics.naive_bayes.fitting import Fit
 from bayesgui.topics.naive_bayes.product import Product
 
 _LONGEST_CELL = 2000
@@ -28,10 +29,20 @@ def prediction(fit: Fit, product: Product, step: int = -1) -> list[Fact]:
     """Return the class that leads at this step, and the probability of the one that will win."""
     leaders, first = product.leaders(step), product.ranking[0]
     names = words.listed(fit.model.classes[index] for index in leaders) or "undefined"
-    return [
+    facts = [
         Fact("Prediction", f"a tie between {names}" if len(leaders) > 1 else names),
         Fact(posterior_name(fit, product), float(product.posteriors[first, step])),
     ]
+    if (answer := by_cost(fit, product, step)) is not None:
+        facts.append(Fact("Cheapest answer", fit.model.classes[answer]))
+    return facts
+
+
+def by_cost(fit: Fit, product: Product, step: int = -1) -> int | None:
+    """Return the class of least expected cost at this step, if there are costs and a posterior."""
+    costs = fit.model.cost_matrix
+    found = -1 if costs is None else int(cheapest(product.posteriors[:, [step]], costs)[0])
+    return found if found >= 0 else None
 
 
 def posterior_name(fit: Fit, product: Product) -> str:

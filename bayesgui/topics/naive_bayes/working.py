@@ -6,13 +6,14 @@ from fractions import Fraction
 import numpy as np
 
 from bayesgui import words
+from bayesgui.learners.naive_bayes import Fit
 from bayesgui.maths.decisions import likeliest
 from bayesgui.maths.naive_bayes.classifier import softmax
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
-from bayesgui.topics.naive_bayes.fitting import Fit, smoothing_name
+from bayesgui.topics.naive_bayes.fitting import smoothing_name
 from bayesgui.topics.naive_bayes.product import Product, Term
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 

@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from bayesgui.data.limits import MOST_ROWS
 from bayesgui.data.table import Column
 from bayesgui.datasets import defaults
-from bayesgui.learners.naive_bayes import LEAST_M, MOST_M, NEEDS
+from bayesgui.learners.naive_bayes import LEAST_M, MOST_LEAST_COUNT, MOST_M, NEEDS
 from bayesgui.models.topic import TopicModel
+from bayesgui.protocol.topic import any_of
 from bayesgui.topics.naive_bayes import EVALUATE, EXPLAIN, REGIONS, case
 from bayesgui.topics.naive_bayes.regions import plottable, shown_places
-from bayesgui.topics.naive_bayes.spec import MOST_FOLDS, NaiveSpec
+from bayesgui.topics.naive_bayes.result import class_listing
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.views.evaluation import add_evaluation
 from bayesgui.views.frame import TopicTab
-from bayesgui.views.tabs.naive_bayes.evaluate import EvaluatePage
 from bayesgui.views.tabs.naive_bayes.explain import ExplainPage
 from bayesgui.views.tabs.naive_bayes.priors import MODES, PriorGrid
 from bayesgui.views.tabs.naive_bayes.regions import RegionsPage
@@ -35,7 +37,6 @@ class Tab(TopicTab[NaiveSpec]):
         super().__init__(model)
         self.add_page(REGIONS, RegionsPage)
         self.add_page(EXPLAIN, ExplainPage)
-        self.add_page(EVALUATE, EvaluatePage)
         controls = self.controls
         self.data.add_table(controls)
         self.data.add_label(controls)
@@ -43,7 +44,7 @@ class Tab(TopicTab[NaiveSpec]):
         self._add_row(controls.group(EXPLAIN.active))
         self.data.add_columns(controls)
         self._add_model(controls)
-        self._add_testing(controls.group(EVALUATE.active))
+        add_evaluation(self, EVALUATE, any_of(*MODES))
 
     def _add_regions(self, controls: Controls[NaiveSpec]) -> None:
         def keys(spec: NaiveSpec) -> list[str]:
@@ -80,33 +81,19 @@ class Tab(TopicTab[NaiveSpec]):
 
         def show_priors(_: NaiveSpec) -> None:
             if result := self.model.shown(*MODES):
-                priors.show_classes(result, result.classes())
+                priors.show_classes(result, class_listing(result.model))
 
         controls.heading("Model")
         controls.choice("Smoothing", _SMOOTHINGS, field(lambda spec: spec.smoothing))
         m_estimate = controls.group(lambda spec: spec.smoothing == "m")
         m_estimate.number("m", (LEAST_M, MOST_M), field(lambda spec: spec.m), (0.1, 100), True)
         controls.choice("Text", _TEXTS, field(lambda spec: spec.text), has_text)
+        controls.fold("Words", _add_words, has_text)
         controls.choice("Priors", _PRIORS, field(lambda spec: spec.priors))
         priors = PriorGrid(self.model)
         controls.add(
             priors, show_priors, when=lambda s: s.priors == "typed" and not REGIONS.active(s)
         )
-
-    def _add_testing(self, controls: Controls[NaiveSpec]) -> None:
-        controls.heading("Test")
-        methods = {False: "Stratified k-fold", True: "Leave-one-out"}
-        controls.choice("Method", methods, field(lambda spec: spec.leave_one_out))
-        folded = controls.group(lambda spec: not spec.leave_one_out)
-        folded.count("Folds", 2, MOST_FOLDS, field(lambda spec: spec.folds))
-        folded.count("Seed", 0, 2**32 - 1, field(lambda spec: spec.seed))
-        controls.switch("Keep an id’s rows together", field(lambda s: s.grouped), self._has_groups)
-        self.data.add_positive(controls, "Curves for", EVALUATE.active)
-        controls.buttons(("Apply to another file…", lambda: self.requested.emit("apply")))
-
-    def _has_groups(self, spec: NaiveSpec) -> bool:
-        result = self.model.shown(EVALUATE)
-        return not spec.grouped or result is None or result.dataset.group is not None
 
     def _inputs(self) -> list[Column]:
         return defaults.inputs_of(self.model.table, self.model.spec.data, NEEDS)[0]
@@ -136,3 +123,9 @@ class Tab(TopicTab[NaiveSpec]):
         row, columns = self._row().read(spec) - 1, self._inputs() if self.model.table.rows else []
         cells = tuple((column.key, column.cell(row)) for column in columns)
         return replace(spec, query=cells if typed else None)
+
+
+def _add_words(controls: Controls[NaiveSpec]) -> None:
+    tip = "English words of grammar, such as “the” and “of”"
+    controls.switch("Leave out stop words", field(lambda spec: spec.stop_words), tip=tip)
+    controls.count("Least count", 1, MOST_LEAST_COUNT, field(lambda spec: spec.least_count))

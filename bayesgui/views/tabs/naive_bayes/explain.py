@@ -21,9 +21,9 @@ from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.plot import Plot
-from bayesgui.views.tabs.naive_bayes import selection
 from bayesgui.views.tabs.naive_bayes.priors import colours
 from bayesgui.views.text import literal
+from bayesgui.views.widgets import selection
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.grid import ROW_HEIGHT, Cell, Grid
 from bayesgui.views.widgets.inputs import Entry

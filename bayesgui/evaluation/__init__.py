@@ -1,0 +1,1 @@
+"""One evaluation for every model: on folds or a second table, beside the baseline."""

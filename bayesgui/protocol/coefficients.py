@@ -1,0 +1,102 @@
+"""The table of a model's coefficients, and the intervals that are plotted from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from bayesgui import words
+from bayesgui.arrays import Floats
+from bayesgui.data import dates
+from bayesgui.data.table import Table
+from bayesgui.datasets.schema import Schema
+from bayesgui.learners.estimates import Estimates
+from bayesgui.learners.terms import Feature, Reference, references_of
+from bayesgui.protocol.report import Fact, Format, Listing, tabulated
+
+NAME = "coefficients"
+INTERVAL = "95% from", "95% to"
+ODDS_INTERVAL = "odds ratio from", "odds ratio to"
+_DIGITS = 7  # enough to predict from by hand
+_LEAST_P = 1e-300
+_MOST_PLOTTED = 14  # terms
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """The slopes times a typical change of each term, so that they can share an axis."""
+
+    names: tuple[str, ...]
+    values: Floats  # (classes, names), with one row if there are no classes; NaN if not finite
+    intervals: Floats  # (classes, names, 2)
+    omitted: int  # terms with smaller effects, for which there is no room
+
+
+def effects_of(estimates: Estimates, features: Sequence[Feature]) -> Effects:
+    """Scale the estimates' slopes, which are the last of them, by their features' steps."""
+    slopes, steps = slice(-len(features), None), np.array([each.step for each in features])
+    values = np.atleast_2d(estimates.values)[:, slopes] * steps
+    intervals = estimates.intervals.reshape(len(values), -1, 2)[:, slopes] * steps[:, None]
+    sizes = np.nan_to_num(np.abs(values), nan=np.inf).max(axis=0)
+    kept = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_PLOTTED])
+    names = tuple(features[place].term.name for place in kept)
+    return Effects(names, values[:, kept], intervals[:, kept], len(features) - len(kept))
+
+
+def listing(estimates: Estimates, source: str, odds: bool = False) -> Listing:
+    """List each coefficient with its uncertainty. `source` is the name of the fitted table."""
+
+    def make() -> Table:
+        repeats = len(estimates.classes) or 1
+        classes = [name for name in estimates.classes for _ in estimates.names]
+        columns = {"coefficient": estimates.values, **uncertainty(estimates)}
+        if odds:
+            columns["odds ratio"] = estimates.odds_ratios
+        if odds and estimates.has_errors:
+            columns |= _ends(ODDS_INTERVAL, estimates.odds_ratio_intervals)
+        return tabulated(
+            f"{source} {NAME}",
+            *([("class", classes)] if classes else []),
+            ("term", estimates.names * repeats),
+            *((title, finite(values).ravel()) for title, values in columns.items()),
+        )
+
+    formats = FORMATS | {"coefficient": partial(words.number, digits=_DIGITS)}
+    return Listing(NAME, make, exported=True, formats=formats, whole=True)
+
+
+def uncertainty(estimates: Estimates) -> dict[str, Floats]:
+    """Return the columns that follow the coefficients, by their titles, if they are known."""
+    if not estimates.has_errors:
+        return {}
+    columns = {"standard error": estimates.standard_errors, **_ends(INTERVAL, estimates.intervals)}
+    return columns | ({"p-value": estimates.p_values} if estimates.tested else {})
+
+
+def givens(schema: Schema, reference: Reference, intercept: bool = True) -> list[Fact]:
+    """State the value of each category that its others are compared with, and what dates count."""
+    references = references_of(schema, reference, intercept)
+    facts = [Fact("Reference values", words.listed(references, 30))] if references else []
+    dated = (field.name for field in schema.inputs if field.dated)
+    return facts + [Fact(f"Unit of {n}", f"{dates.ORIGIN}; its slope is per day") for n in dated]
+
+
+def p_value(value: float) -> str:
+    return (
+        f"< {_LEAST_P:g}".replace("-", words.MINUS) if value < _LEAST_P else words.number(value, 3)
+    )
+
+
+def finite(values: Floats) -> Floats:
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _ends(titles: tuple[str, str], intervals: Floats) -> dict[str, Floats]:
+    return dict(zip(titles, np.moveaxis(intervals, -1, 0), strict=True))
+
+
+FORMATS: dict[str, Format] = {
+    **dict.fromkeys(("standard error", *INTERVAL, "odds ratio", *ODDS_INTERVAL), words.number),
+    "p-value": p_value,
+}
