@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui import words
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, sorted_set
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.learners.model import FittedModel
@@ -36,7 +36,7 @@ from bayesgui.topics.bayes_optimal.vote_working import (
 QUESTION = "Which label is most probable?"
 TRIALS = (0, 1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)  # at each step
 
-_PLOTTED = np.unique(np.append(np.geomspace(1, TRIALS[-1], 120).astype(int), TRIALS[1:]))
+_PLOTTED = sorted_set(np.append(np.geomspace(1, TRIALS[-1], 120).astype(int), TRIALS[1:]))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
