@@ -1,6 +1,7 @@
 """The vote of a version space as a classifier, which `load` gives for that tab."""
 
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any
 
 from bayesgui.api.estimator import within
@@ -15,13 +16,15 @@ from bayesgui.notices import Notice
 class VersionSpace(OneAgainstRest[Concept]):
     """Classify by the vote of the conjunctions that fit, one class against the rest.
 
-    Fitting examples that no conjunction fits is a ValueError, unless there is noise.
+    Fitting examples that no conjunction fits is a ValueError, unless there is noise. A missing
+    cell is unknown: it rules out no conjunction that some value of it would allow.
 
     Parameters
     ----------
     positive : the label of the positive examples; by default, chosen as the window would.
     noise : the probability that a label is wrong, from 0 to 0.5. Above 0, every conjunction votes
         with its posterior.
+    other_values : whether an attribute that shows only one value can take another.
 
     Attributes
     ----------
@@ -34,9 +37,12 @@ class VersionSpace(OneAgainstRest[Concept]):
     >>> model.predict_proba(bayesgui.read("next-week.csv"))
     """
 
-    def __init__(self, positive: Any = None, noise: float = 0.0) -> None:
+    def __init__(
+        self, positive: Any = None, noise: float = 0.0, other_values: bool = False
+    ) -> None:
         self.positive = positive
         self.noise = noise
+        self.other_values = other_values
 
     @property
     def size_(self) -> int | None:
@@ -46,11 +52,12 @@ class VersionSpace(OneAgainstRest[Concept]):
         return NEEDS
 
     def _fit(self, dataset: Dataset) -> tuple[Concept, Iterable[Notice]]:
-        return concept.fit(dataset, Options(within("noise", self.noise, 0, MOST_NOISE)))
+        noise = within("noise", self.noise, 0, MOST_NOISE)
+        return concept.fit(dataset, Options(noise, bool(self.other_values)))
 
     def _classes(self, model: Concept) -> tuple[str, ...]:
         return model.classes
 
 
 def loaded(model: Concept, notices: Iterable[Notice]) -> VersionSpace:
-    return VersionSpace.of(model, notices, positive=model.classes[1], noise=model.noise)
+    return VersionSpace.of(model, notices, positive=model.classes[1], **asdict(model.options))

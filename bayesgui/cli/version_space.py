@@ -28,6 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="COL=A,B",
         help="values that an attribute can take, though no row has them",
     )
+    add(
+        "--other-values",
+        action="store_true",
+        help="let each attribute that shows only one value take another",
+    )
     add("--query", metavar="A,B", help="a new instance to classify: a value for each attribute")
 
 
@@ -35,7 +40,9 @@ def run(arguments: Namespace) -> None:
     table, selection = fitting.read(arguments, NEEDS)
     for declaration in arguments.declare:
         table = edits.declared(table, declaration)
-    spec = VersionSpaceSpec(data=selection, step=END, noise=arguments.noise)
+    spec = VersionSpaceSpec(
+        data=selection, step=END, noise=arguments.noise, other_values=arguments.other_values
+    )
     with common.showing_progress():
         if arguments.query is not None:
             spec = edits.with_typed_query(spec, table, arguments.query)
@@ -45,13 +52,13 @@ def run(arguments: Namespace) -> None:
 
 
 def _data(result: ConjunctionResult) -> dict[str, Any]:
-    in_full, specific = result.attributes.in_full, result.boundaries.specific
+    in_full, specific = result.attributes.in_full, result.whole_specific()
     general, rows = result.whole_general(), result.dataset.rows
     data: dict[str, Any] = {
         "columns": [attribute.name for attribute in result.attributes.inputs],
         "hypotheses": result.examples.space.count,
         "sizes": result.sizes.each(result.step)[1:],
-        "specific": [] if specific is None else [in_full(specific, specific=True)],
+        "specific": specific and [in_full(member, specific=True) for member in specific],
         "general": None if general is None else list(map(in_full, general)),
         "conflict": sorted(int(rows[example]) + 1 for example in result.boundaries.conflict),
     }

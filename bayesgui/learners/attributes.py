@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from bayesgui import words
 from bayesgui.arrays import Ints
 from bayesgui.data import dates
-from bayesgui.data.table import MISSING, Column
+from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import names
 from bayesgui.errors import InputError
-from bayesgui.maths.version_space.spaces import ANY, Conjunction, Conjunctions
+from bayesgui.maths.version_space.spaces import ANY, FOREIGN, UNKNOWN, Conjunction, Conjunctions
 from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
 from bayesgui.notices import Notice
 
 MOST_SPELLED = 7  # attributes, for a hypothesis to be written with its question marks
-NO_VALUE = "(missing)"
+OTHER = "(other)"  # stands for the values that no row shows
 
 _THIRDS = ("low", "middle", "high")
 
@@ -29,16 +29,20 @@ class Attribute:
     key: str
     name: str
     values: tuple[str, ...]
-    holed: bool  # whether the last value stands for a missing cell
+    holed: bool  # whether an example's cell is blank
+    opened: bool  # whether the last value is OTHER
     span: tuple[float, float] | None  # of a measurement, which is cut into thirds
     dated: bool = False
 
     def encode(self, cells: NDArray[Any]) -> Ints:
-        """Return the (rows,) codes of a column's cells. One that is no value here is MISSING."""
+        """Return the (rows,) codes of a column's cells, whose levels may go on past our values."""
         if self.span:
             thirds = np.searchsorted([self._along(1 / 3), self._along(2 / 3)], cells, "right")
-            cells = np.where(np.isnan(cells), MISSING, thirds)
-        return np.where(cells == MISSING, len(self.values) - 1, cells) if self.holed else cells
+            return np.where(np.isnan(cells), UNKNOWN, thirds)
+        width = len(self.values)
+        if cells.max(initial=0) < width:
+            return cells
+        return np.where(cells < width, cells, width - 1 if self.opened else FOREIGN)
 
     def value_in(self, column: Column, row: int) -> str:
         """Return the value of a row of the attribute's column, or "" if it is missing."""
@@ -51,7 +55,7 @@ class Attribute:
             return (dates.exact if self.dated else words.exact)(
                 self._along((_THIRDS.index(value) + 0.5) / 3)
             )
-        return "" if value == NO_VALUE else value
+        return value
 
     def cuts(self) -> str:
         width = self._along(1) - self._along(0)
@@ -74,6 +78,10 @@ class Attributes:
     @property
     def space(self) -> Conjunctions:
         return Conjunctions(tuple(len(attribute.values) for attribute in self.varying))
+
+    @property
+    def constant(self) -> list[Attribute]:
+        return [attribute for attribute in self.inputs if len(attribute.values) == 1]
 
     def encode(self, cells: Sequence[NDArray[Any]]) -> Ints:
         """Return (varying, rows) codes, given the (rows,) cells of every input."""
@@ -108,29 +116,30 @@ class Attributes:
         values = self.in_full(hypothesis, specific)
         return f"({_written(self.inputs, values, 40)})" if hypothesis else "∅"
 
-    def spelled(self, hypothesis: Conjunction) -> str:
-        """Write a hypothesis briefly for the screen, over the varying inputs."""
-        values = [value or "?" for value in self.values(hypothesis)]
-        return _written(self.varying, values, 20) if hypothesis else "∅ (nothing is positive)"
+    def spelled(self, hypothesis: Conjunction, specific: bool = False) -> str:
+        """Write a hypothesis briefly for the screen."""
+        values = self.in_full(hypothesis, specific)
+        return _written(self.inputs, values, 20) if hypothesis else "∅ (nothing is positive)"
 
     def notices(self) -> list[Notice]:
         texts = []
-        if constant := [each for each in self.inputs if len(each.values) == 1]:
-            texts.append(
-                f"Only one value is known for {names(constant)}, so it and “?” count as one. "
-                "Declare any others."
-            )
         if cut := [each.cuts() for each in self.inputs if each.span]:
             more = f"; and {len(cut) - 4} more" if len(cut) > 4 else ""
             texts.append(f"Cut into low, middle and high: {'; '.join(cut[:4])}{more}.")
         if holed := [each for each in self.inputs if each.holed]:
-            texts.append(f"A missing {names(holed, 'or')} is a value of its own.")
+            texts.append(
+                f"A blank {names(holed, 'or')} is unknown, so a hypothesis fits that example if it "
+                "does for some value."
+            )
         return [Notice(text, "data") for text in texts]
 
 
-def attributes_of(dataset: Dataset) -> Attributes:
-    """Return the inputs as attributes, or raise `InputError` if too few or too many vary."""
-    inputs = tuple(_attribute(dataset, column) for column in dataset.inputs)
+def attributes_of(dataset: Dataset, other_values: bool) -> Attributes:
+    """Return the inputs as attributes, or raise `InputError` if too few or too many vary.
+
+    With `other_values`, an input that shows one value can take another.
+    """
+    inputs = tuple(_attribute(dataset, column, other_values) for column in dataset.inputs)
     varying = tuple(attribute for attribute in inputs if len(attribute.values) > 1)
     if not varying:
         raise InputError(
@@ -146,13 +155,16 @@ def attributes_of(dataset: Dataset) -> Attributes:
     return Attributes(inputs, varying)
 
 
-def _attribute(dataset: Dataset, column: Column) -> Attribute:
+def _attribute(dataset: Dataset, column: Column, other_values: bool) -> Attribute:
     holed = bool(column.missing.any() and column.missing[dataset.rows].any())
     cells, measured = column.values, column.kind == "number"
     span = (float(np.nanmin(cells)), float(np.nanmax(cells))) if measured else None
     values = _THIRDS if span else column.levels
-    values = (*values, NO_VALUE) if holed else values
-    return Attribute(column.key, column.name, values, holed, span, column.dated)
+    # Were there no other value, a blank beside the only one would be known to be that.
+    opened = not values or (len(values) == 1 and (holed or other_values))
+    if opened:
+        values = (*values, f"not {OTHER}" if OTHER in values else OTHER)
+    return Attribute(column.key, column.name, values, holed, opened, span, column.dated)
 
 
 def _written(attributes: Sequence[Attribute], values: Sequence[str], longest: int) -> str:

@@ -21,8 +21,19 @@ def covers(hypothesis, instance):
     return bool(hypothesis) and all(h in (-1, x) for h, x in zip(hypothesis, instance, strict=True))
 
 
+def fillings(shape, instance):
+    """Every instance that one with blanks, coded -1, may be."""
+    return list(
+        product(*([x] if x != -1 else range(w) for x, w in zip(instance, shape, strict=True)))
+    )
+
+
+def fits(shape, hypothesis, instance, label):
+    return any(covers(hypothesis, x) == label for x in fillings(shape, instance))
+
+
 def consistent(shape, rows):
-    return [h for h in hypotheses(shape) if all(covers(h, x) == label for x, label in rows)]
+    return [h for h in hypotheses(shape) if all(fits(shape, h, *row) for row in rows)]
 
 
 def boundaries(shape, members):

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ Sunny,Warm,High,Strong,Warm,Same,Yes
 Rainy,Cold,High,Strong,Warm,Change,No
 Sunny,Warm,High,Strong,Cool,Change,Yes
 """
+FAULTS = Path(__file__).with_name("faults")
 DECLARED = ("--declare", "Wind=Weak", "--declare", "Sky=Cloudy")
 
 
@@ -108,3 +110,46 @@ def test_an_empty_version_space_predicts_only_with_noise(sport, tmp_path):
     assert status == 2 and "The version space is empty" in errors
     assert sport(*flags, "--noise", "0.1")[0] == 0
     assert "predicted Enjoy,P(Yes),P(No)" in (tmp_path / "out.csv").read_text("utf-8-sig")
+
+
+def fault(command, name, *flags):
+    status, output, said = command("version-space", FAULTS / name, "--json", *flags)
+    assert status == 0
+    return json.loads(output), said
+
+
+def test_a_blank_cell_blames_no_label(command):
+    found, said = fault(command, "one-blank-cell.csv", "--label", "Enjoy", "--positive", "Yes")
+    assert found["specific"] == [["Sunny", "Warm", "?", "Strong", "?", "?"]]
+    assert (found["general"], found["conflict"]) == ([["Sunny", *"?????"]], [])
+    assert "A blank “Sky” is unknown" in said
+
+
+def test_attributes_that_show_one_value_stay_in_s(command):
+    (closed, said), (opened, _) = (
+        fault(command, "pairs.csv", *f) for f in ((), ["--other-values"])
+    )
+    for found in (closed, opened):
+        assert found["specific"] == [["male", "brown", "?", "?", "female", "?", "short", "?"]]
+        assert found["general"] == [["male", *"???????"]]
+    assert (closed["sizes"][-1], opened["sizes"][-1]) == (1, 8)
+    assert "8 hypotheses remain" in said and "--other-values" in said
+
+
+@pytest.mark.parametrize(
+    ("rows", "specific", "conflict"),
+    [
+        (",p,yes x,q,no y,q,no", [["x", "p"], ["y", "p"]], []),
+        (",p,yes x,p,no y,q,no", [["y", "p"]], []),
+        (",p,yes x,p,no y,p,no y,q,no", [], [1, 2, 3]),
+        ("x,p,yes ,p,no x,q,no", [["x", "p"]], []),  # the blank need not be the only value shown
+    ],
+)
+def test_s_has_a_member_for_each_value_that_a_blank_may_hold(
+    command, tmp_path, rows, specific, conflict
+):
+    path = tmp_path / "a.csv"
+    path.write_text("\n".join(["a,b,class", *rows.split()]))
+    found = json.loads(command("version-space", path, "--header", "--json")[1])
+    assert (found["specific"], found["conflict"]) == (specific, conflict)
+    assert ("Whatever the blank" in command("version-space", path, "--header")[1]) == bool(conflict)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bayesgui.errors import InputError
 from bayesgui.maths.version_space import boundaries, elimination, subsets
-from bayesgui.maths.version_space.posterior import count_mistakes
+from bayesgui.maths.version_space.posterior import Mistakes
 from bayesgui.protocol.topic import END, NO_TABLE
 from bayesgui.topics.version_space import TOPIC, edits
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
@@ -18,16 +18,18 @@ from tests.version_space import oracle
 
 @st.composite
 def training_sets(draw):
-    """Labelled by a conjunction, with a few labels flipped and often the negatives first."""
+    """Labelled by a conjunction, with flipped labels, blanks, and often the negatives first."""
     shape = tuple(draw(st.lists(st.integers(2, 3), min_size=1, max_size=4)))
     rng = np.random.default_rng(draw(st.integers(0, 10**6)))
     target = tuple(int(rng.integers(width)) if rng.random() < 0.4 else -1 for width in shape)
     drawn = [tuple(rng.integers(shape).tolist()) for _ in range(draw(st.integers(1, 9)))]
     rows = [(x, oracle.covers(target, x) != (rng.random() < 0.1)) for x in drawn]
+    blank = draw(st.sampled_from([0, 0.15, 0.5])), draw(st.sampled_from([0, 0.15]))
+    rows = [(tuple(-1 if rng.random() < blank[not y] else v for v in x), y) for x, y in rows]
     return shape, sorted(rows, key=lambda row: row[1]) if draw(st.booleans()) else rows
 
 
-@settings(max_examples=80)
+@settings(max_examples=150)
 @given(training_sets())
 def test_sizes_boundaries_and_votes_match_enumeration(drawn):
     shape, rows = drawn
@@ -39,8 +41,8 @@ def test_sizes_boundaries_and_votes_match_enumeration(drawn):
         members = oracle.consistent(shape, rows[:step])
         assert counted.at(step) == len(members)
         if not members:
-            positives, negative = boundaries.conflict(examples.take(slice(step)))
-            clash = [rows[index] for index in (*positives, negative)]
+            positives, negatives = boundaries.conflict(examples.take(slice(step)))
+            clash = [rows[index] for index in (*positives, *negatives)]
             assert not oracle.consistent(shape, clash)
             assert all(
                 oracle.consistent(shape, clash[:i] + clash[i + 1 :]) for i in range(len(clash))
@@ -49,27 +51,30 @@ def test_sizes_boundaries_and_votes_match_enumeration(drawn):
         informative = examples.take(counted.informative(step))
         specific, general = oracle.boundaries(shape, members)
         found = boundaries.general(informative, 1000)
-        assert {boundaries.specific(informative)} == specific
+        least = boundaries.specific(informative, 1000)
+        assert (set(least.members), least.count) == (specific, len(specific))
+        assert all(boundaries.first_mistake(informative, h) == (None, 0) for h in members)
         assert (set(found.members), found.count) == (general, len(general))
         votes = {x: sum(oracle.covers(h, x) for h in members) for x in oracle.instances(shape)}
         assert all(boundaries.yes_votes(informative, x) == votes[x] for x in list(votes)[::5])
         if informative.generalisations:
-            levels, links = boundaries.lattice(informative)
+            levels, links = boundaries.lattice(informative, 1000)
             nodes = [h for level in levels for h in level]
             assert sorted(nodes) == sorted(members)
             assert all(np.not_equal(nodes[a], nodes[b]).sum() == 1 for a, b in links)
             lean = {x: abs(2 * yes - len(members)) for x, yes in votes.items()}
-            assert lean[boundaries.best_query(informative)] == min(lean.values())
+            if not informative.generalisations[-1].open:
+                assert lean[boundaries.best_query(informative)] == min(lean.values())
 
 
 @given(training_sets(), st.floats(0.001, 0.5))
 def test_the_soft_posterior_matches_bayes_rule(drawn, noise):
     shape, rows = drawn
     examples, every = oracle.as_examples(shape, rows), oracle.hypotheses(shape)
-    found = count_mistakes(examples.space, examples.instances, examples.labels, noise)
+    found = Mistakes(examples.space, elimination.mistakes(examples), len(rows), noise)
     joint = np.array(
         [
-            np.prod([1 - noise if oracle.covers(h, x) == d else noise for x, d in rows])
+            np.prod([1 - noise if oracle.fits(shape, h, x, d) else noise for x, d in rows])
             for h in every
         ]
     )
@@ -182,16 +187,20 @@ def test_many_noisy_examples_do_not_underflow():
 
 @given(training_sets(), st.booleans())
 def test_predictions_match_enumeration_whether_or_not_the_space_is_listed(drawn, listed):
-    """A missing value, coded -1, satisfies only "?"."""
+    """A blank, coded -1, is any of the three values alike; a fourth satisfies only "?"."""
     shape, rows = drawn
     shape = (3,) * len(shape)
+    rows = [((0,) * len(shape), rows[0][1]), *rows]  # a column of blanks alone is left out
     if members := oracle.consistent(shape, rows):
         table = oracle.as_table(np.array([x for x, _ in rows]), [label for _, label in rows], 3)
-        asked = list(product(range(-1, 3), repeat=len(shape)))[::3]
+        asked = list(product(range(-1, 4), repeat=len(shape)))[::7]
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr("bayesgui.learners.concept.MOST_LISTED", 10**6 if listed else 0)
             model = TOPIC.solve(VersionSpaceSpec(step=END), table).fitted()
-        found = model.apply(oracle.as_table(np.array(asked), [0] * len(asked), 3))
-        votes = [np.mean([oracle.covers(h, x) for h in members]) for x in asked]
+        found = model.apply(oracle.as_table(np.array(asked), [0] * len(asked), 4))
+        votes = [
+            np.mean([oracle.covers(h, x) for h in members for x in oracle.fillings(shape, a)])
+            for a in asked
+        ]
         assert (model.weights is not None) == listed
         assert found.probabilities[1] == pytest.approx(votes)

@@ -71,7 +71,7 @@ def test_traces(name):
     for step, (size, specific, general) in enumerate(ANSWERS["traces"][name], 1):
         result = solved(TABLES[name], step)
         assert result.size == size
-        assert spelled(result, [result.boundaries.specific] * bool(size)) == specific
+        assert spelled(result, result.whole_specific()) == specific
         assert spelled(result, result.whole_general()) == sorted(general)
 
 

@@ -1,14 +1,20 @@
 """The Version space tab, worked through its widgets."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QSlider
 
 from bayesgui.data import edits
+from bayesgui.data.reading import read_table
 from bayesgui.data.table import numbers
+from bayesgui.topics import bayes_optimal
+from bayesgui.topics.bayes_optimal import space
 from tests.driver import pixels
 from tests.version_space import oracle
 
+FAULTS = Path(__file__).with_name("faults")
 LABEL, UP, DOWN = 8, 9, 10  # columns of the EnjoySport grid
 
 
@@ -148,3 +154,27 @@ def test_an_answer_follows_a_row_that_counts_several_times(tab):
     tab.push("Add as yes")
     assert (tab.result.step, tab.result.working.title) == (4, "Row 2 is positive")
     assert size(tab) == "2"
+
+
+def test_an_attribute_that_shows_one_value_stays_on_screen_and_in_s(app):
+    app.go("version-space").use(read_table(FAULTS / "pairs.csv"))
+    app.do("finish")
+    (specific,), (general,) = app.page.lattice.rows
+    assert specific.text == "sex1 = male, hair1 = brown, sex2 = female, height2 = short"
+    assert (specific.boundary, general.boundary, general.text) == ("S", "G", "sex1 = male")
+    assert {"hair1", "sex2", "height2"} <= set(app.page.examples.cells.headers)
+    assert "8 hypotheses remain" in app.result.notices[0].text
+    app.push("Allow other values")
+    assert [len(level) for level in app.page.lattice.rows] == [1, 3, 3, 1]
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_bayes_optimal_takes_a_space_with_blanks(app, noise):
+    app.go("version-space").use(read_table(FAULTS / "one-blank-cell.csv"))
+    app.type("Label noise", str(noise))
+    app.do("finish")
+    source, table = app.result, app.model.table
+    assert source.size == 2 and len(source.seen()) == 4
+    spec = space.taken(bayes_optimal.TOPIC.opening, source.spec)
+    votes = bayes_optimal.TOPIC.solve(spec, table).comparison.answers[-1]
+    assert votes == pytest.approx(source.posterior.predictive)

@@ -1,17 +1,23 @@
-"""The size of a version space of conjunctions after each example."""
+"""The size of a version space of conjunctions after each example.
 
+A blank cell is unknown: a hypothesis fits an example if it does so for some value of the cell. So
+a positive removes those that cannot cover it, and a negative those that surely cover it.
+"""
+
+import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from bayesgui import progress
-from bayesgui.arrays import Bools, Ints
-from bayesgui.maths.version_space.spaces import Conjunctions
-from bayesgui.maths.version_space.subsets import remaining, subsets
+from bayesgui.arrays import Bools, Ints, sorted_set
+from bayesgui.maths.version_space.spaces import ANY, UNKNOWN, Conjunctions
+from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES, bits, remaining, subsets
 
 MOST_LISTED = 500_000  # hypotheses
 
@@ -22,12 +28,20 @@ _CELLS_PER_TABLE = 1 << 16  # what making even the smallest one costs
 Change = tuple[int, int | None]  # a step, and the size from then on; None if it cannot be counted
 
 
+class Generalisation(NamedTuple):
+    """The positives up to this one allow these constraints, as masks of attributes."""
+
+    positive: int
+    fixed: int  # the positives that have a value here all have the same
+    open: int  # none has a value here, so any one value may be asked for
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Labelled instances of a space of conjunctions, in the order that they are seen."""
 
     space: Conjunctions
-    codes: Ints  # (attributes, examples)
+    codes: Ints  # (attributes, examples); UNKNOWN for a blank cell
     labels: Bools  # (examples,)
 
     def __len__(self) -> int:
@@ -40,35 +54,87 @@ class TrainingSet:
         return tuple(self.codes[:, example].tolist())
 
     def agreement(self, anchor: Sequence[int]) -> Ints:
-        """Return (examples,) bit masks of the attributes that have the anchor's value."""
+        """Return (examples,) bit masks of the attributes known to have the anchor's value."""
+        known = sum(1 << bit for bit, code in enumerate(anchor) if code != UNKNOWN)
+        return self._equal(anchor) & known
+
+    def _equal(self, anchor: Sequence[int]) -> Ints:
         octets = np.zeros((8, len(self)), np.uint8)
         for attribute, (codes, code) in enumerate(zip(self.codes, anchor, strict=True)):
             octets[attribute // 8] += (codes == code).view(np.uint8) * np.uint8(1 << attribute % 8)
         return np.ascontiguousarray(octets.T).view("<i8")[:, 0]
+
+    @cached_property
+    def blanks(self) -> Ints:
+        """Return (examples,) bit masks of the attributes that are unknown."""
+        if self.codes.min(initial=0) != UNKNOWN:
+            return np.zeros(len(self), np.int64)
+        return self._equal([UNKNOWN] * len(self.codes))
 
     @property
     def everything(self) -> int:
         return (1 << len(self.codes)) - 1
 
     @cached_property
-    def instances(self) -> Ints:
-        """Return the (examples,) numbers of the instances, in a space that can be listed."""
-        return np.asarray(np.ravel_multi_index(tuple(self.codes), self.space.shape))
-
-    @cached_property
-    def generalisations(self) -> list[tuple[int, int]]:
-        """Return the positives that change S, each with the mask of the constraints it leaves."""
+    def generalisations(self) -> list[Generalisation]:
+        """Return the positives that change which constraints are allowed."""
         positives = np.flatnonzero(self.labels)
         if not len(positives):
             return []
-        kept = np.bitwise_and.accumulate(self.anchored[positives])
-        changes = np.flatnonzero(np.diff(kept, prepend=-1))
-        return list(zip(positives[changes].tolist(), kept[changes].tolist(), strict=True))
+        blanks = self.blanks[positives]
+        opens = np.bitwise_and.accumulate(blanks)
+        fixed = np.bitwise_and.accumulate(self.anchored[positives] | blanks) & ~opens
+        changes = np.flatnonzero(np.diff(fixed, prepend=-1) | np.diff(opens, prepend=-1))
+        found = (each[changes].tolist() for each in (positives, fixed, opens))
+        return list(map(Generalisation, *found))
+
+    @cached_property
+    def anchor(self) -> tuple[int, ...]:
+        """Return each attribute's value in the first positive that has one, or else UNKNOWN."""
+
+        def first_known(codes: Ints) -> int:
+            known = self.labels & (codes != UNKNOWN)
+            return int(codes[known.argmax()]) if known.any() else UNKNOWN
+
+        return tuple(map(first_known, self.codes))
 
     @cached_property
     def anchored(self) -> Ints:
-        """Return the (examples,) masks of agreement with the first positive."""
-        return self.agreement(self.instance(int(self.labels.argmax())))
+        """Return the (examples,) masks of agreement with the `anchor`."""
+        return self.agreement(self.anchor)
+
+    def choices(self, allowed: Generalisation) -> int:
+        """Return the number of most specific hypotheses: a value for each open attribute."""
+        return math.prod(self.space.shape[bit] for bit in bits(allowed.open))
+
+    def refuting(self, allowed: Generalisation, negatives: Ints) -> Ints:
+        """Return those of the negatives that are the first to rule out one of the `choices`."""
+        covered = self.anchored[negatives] & allowed.fixed == allowed.fixed
+        found: Ints = negatives[covered & (self.blanks[negatives] & allowed.open == 0)]
+        if not allowed.open:
+            return found[:1]
+        values = self.codes[np.ix_(bits(allowed.open), found)]
+        return found.take(np.sort(np.unique(values, axis=1, return_index=True)[1]))
+
+    def remaining(self, allowed: Generalisation, negatives: Ints) -> Ints:
+        """Count the allowed hypotheses, and those left after each negative that can be counted.
+
+        Each value of an open attribute is one more constraint. No negative satisfies two of them,
+        so sets that have two are never removed, and can be taken off the count at the end.
+        """
+        free, masks = allowed.fixed, self.anchored[negatives] & allowed.fixed
+        spare = [bit for bit in range(MOST_ATTRIBUTES) if not free >> bit & 1]
+        size = 1 << free.bit_count()
+        for attribute in bits(allowed.open):
+            size *= self.space.shape[attribute] + 1
+            codes = self.codes[attribute, negatives]
+            for value in sorted_set(codes[codes != UNKNOWN]):
+                if not spare:
+                    return np.zeros(0, np.int64)
+                free |= 1 << spare[-1]
+                masks |= (codes == value).astype(np.int64) << spare.pop()
+        left = remaining(free, masks)
+        return (left.astype(object) if size >> 62 else left) + (size - (1 << free.bit_count()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,13 +166,28 @@ def removals(examples: TrainingSet) -> Ints:
     """Return the (hypotheses,) first examples that each gets wrong, or the examples' count."""
     space, never = examples.space, len(examples)
     negatives = np.flatnonzero(~examples.labels)
-    first = np.full(int(np.prod(space.shape)), never)
-    np.minimum.at(first, examples.instances[negatives], negatives)
-    removed: Ints = space.fold(first, np.minimum, never)
-    for positive, _ in examples.generalisations:
-        covered = space.fold(np.arange(len(first)) == examples.instances[positive], np.maximum, 0)
-        removed[~covered & (removed > positive)] = positive
+    first = np.full(space.count - 1, never)
+    np.minimum.at(first, space.cells(examples.codes[:, negatives]), negatives)
+    removed = space.fold(first, np.minimum, never, surely=True)
+    for positive, *_ in examples.generalisations:
+        covered = np.ones(1, bool)
+        for code, width in zip(examples.instance(positive), space.shape, strict=True):
+            asked = np.arange(ANY, width)
+            covered = np.outer(
+                covered, (asked == ANY) | (asked == code) | (code == UNKNOWN)
+            ).ravel()
+        removed[~np.append(covered, False) & (removed > positive)] = positive
     return removed
+
+
+def mistakes(examples: TrainingSet) -> Ints:
+    """Return the (hypotheses,) numbers of examples that each gets wrong."""
+    space, labels = examples.space, examples.labels
+    cells = space.cells(examples.codes)
+    yes, no = (np.bincount(cells[side], minlength=space.count - 1) for side in (labels, ~labels))
+    missed = np.count_nonzero(labels) - space.fold(yes, np.add, 0, surely=False)
+    wrong: Ints = missed + space.fold(no, np.add, 0, surely=True)
+    return wrong
 
 
 def listed_sizes(removed: Ints, examples: int) -> Sizes:
@@ -119,6 +200,7 @@ def listed_sizes(removed: Ints, examples: int) -> Sizes:
 def counted_sizes(examples: TrainingSet) -> Sizes:
     """Count without listing: after a positive, every member is a subset of S's constraints."""
     changes = [(0, examples.space.count), *_before_a_positive(examples), *_after(examples)]
+    changes[1:] = [new for old, new in pairwise(changes) if new[1] is None or new[1] != old[1]]
     return Sizes([step for step, _ in changes], [size for _, size in changes])
 
 
@@ -126,11 +208,12 @@ def _before_a_positive(examples: TrainingSet) -> Iterator[Change]:
     """Each negative removes the subsets of its own values that no earlier one has removed."""
     size, spent = examples.space.count, 0
     for index in range(
-        examples.generalisations[0][0] if examples.generalisations else len(examples)
+        examples.generalisations[0].positive if examples.generalisations else len(examples)
     ):
         progress.check()
         masks = examples.take(slice(index)).agreement(examples.instance(index))
-        table = subsets(examples.everything, masks) if spent < _LEADING_CELLS else None
+        known = examples.everything & ~int(examples.blanks[index])
+        table = subsets(known, masks) if spent < _LEADING_CELLS else None
         if table is None:
             yield index + 1, None
             return
@@ -143,19 +226,20 @@ def _before_a_positive(examples: TrainingSet) -> Iterator[Change]:
 def _after(examples: TrainingSet) -> Iterator[Change]:
     """Yield the changes from the first positive on, counting once for each value of S."""
     negatives = np.flatnonzero(~examples.labels)
-    for (start, free), (stop, _) in pairwise([*examples.generalisations, (len(examples), 0)]):
-        masks = examples.anchored[negatives[: np.searchsorted(negatives, stop)]] & free
-        fatal = np.flatnonzero(masks == free)[:1]
-        masks = masks[: fatal[0]] if len(fatal) else masks
+    stages = examples.generalisations
+    for allowed, (stop, *_) in pairwise([*stages, Generalisation(len(examples), 0, 0)]):
+        start, seen = allowed.positive, negatives[: np.searchsorted(negatives, stop)]
+        fatal = examples.refuting(allowed, seen)[min(examples.choices(allowed), stop) - 1 :]
+        seen = seen[seen < fatal[0]] if len(fatal) else seen
         earlier = int(np.searchsorted(negatives, start))
-        if earlier <= len(masks):
-            left = remaining(free, masks)[earlier:]
+        if earlier <= len(seen):
+            left = examples.remaining(allowed, seen)[earlier:]
             yield start + 1, int(left[0]) if len(left) else None
             informative = np.flatnonzero(np.diff(left))
             steps = negatives[earlier + informative] + 1
             yield from zip(steps.tolist(), left[informative + 1].tolist(), strict=True)
-            if 0 < len(left) <= len(masks) - earlier:
+            if 0 < len(left) <= len(seen) - earlier:
                 yield int(negatives[earlier + len(left) - 1]) + 1, None
         if len(fatal):
-            yield max(start, int(negatives[fatal[0]])) + 1, 0
+            yield max(start, int(fatal[0])) + 1, 0
             return

@@ -7,14 +7,15 @@ import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayesgui.arrays import Bools, Floats, Ints
 
 ANY = -1  # a conjunction's "?"
+UNKNOWN = -1  # an instance's blank cell, which may hold any of the attribute's values
+FOREIGN = -2  # an instance's value that is none of them, and so satisfies only "?"
 
 Conjunction = tuple[int, ...]  # a value's code or ANY for each attribute; () is the empty concept
 Rectangle = tuple[int, int, int, int]  # left, right, bottom and top, edges included
@@ -47,17 +48,33 @@ class Conjunctions:
         return math.prod(self._digits) + 1
 
     def cover(self, values: Floats) -> Floats:
-        return self.fold(values, np.add, 0)
-
-    def fold(self, values: NDArray[Any], combine: np.ufunc, nothing: float) -> NDArray[Any]:
-        """Reduce as `cover` does, but by `combine`. The empty concept gets `nothing`."""
         batch, done = values.shape[1:], 1
         for width in self.shape:
             values = values.reshape(done, width, -1)
-            values = np.concatenate([combine.reduce(values, 1, keepdims=True), values], axis=1)
+            values = np.concatenate([values.sum(axis=1, keepdims=True), values], axis=1)
             done *= width + 1
-        empty = np.full((1, *batch), nothing, values.dtype)
-        return np.concatenate([values.reshape(done, *batch), empty])
+        return np.concatenate([values.reshape(done, *batch), np.zeros((1, *batch))])
+
+    def cells(self, codes: Ints) -> Ints:
+        """Return the places for `fold` of (attributes, instances) codes, which may be UNKNOWN."""
+        return np.asarray(np.ravel_multi_index(tuple(codes + 1), self._digits))
+
+    def fold(self, values: Ints, combine: np.ufunc, nothing: int, surely: bool) -> Ints:
+        """Reduce (hypotheses - 1,) values of `cells` over what each hypothesis covers.
+
+        It covers an instance `surely`, whatever its blank cells hold, or else for some of what
+        they may hold. The empty concept gets `nothing`.
+        """
+        found = np.append(values, nothing)
+        done = 1
+        for digits in self._digits:
+            along = found[:-1].reshape(done, digits, -1)
+            every = combine.reduce(along, axis=1)
+            if not surely:
+                along[:, 1:] = combine(along[:, 1:], along[:, :1])
+            along[:, 0] = every
+            done *= digits
+        return found
 
     def votes(self, weights: Floats) -> Floats:
         batch, done, sums = weights.shape[1:], 1, weights[:-1]
@@ -68,12 +85,15 @@ class Conjunctions:
         return sums.reshape(done, *batch)
 
     def votes_at(self, weights: Floats, codes: Ints) -> Floats:
-        """Return the votes for (attributes, instances) codes. ANY satisfies no constraint."""
+        """Return the votes for (attributes, instances) codes, averaged over what is UNKNOWN."""
         sums = weights[:-1].reshape(self._digits).copy()
-        for axis in range(sums.ndim):
+        for axis, blank in enumerate((codes == UNKNOWN).any(axis=1)):
             along = np.moveaxis(sums, axis, 0)
             along[1:] += along[:1]
-        votes: Floats = sums[tuple(codes + 1)]
+            if blank:
+                sums = np.append(sums, np.expand_dims(along[1:].mean(axis=0), axis), axis)
+        # The mean is last on its axis, where UNKNOWN finds it, and "?" alone is first.
+        votes: Floats = sums[tuple(np.where(codes == UNKNOWN, -1, np.maximum(codes + 1, 0)))]
         return votes
 
     def hypothesis(self, index: int) -> Conjunction:

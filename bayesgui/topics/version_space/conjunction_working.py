@@ -7,7 +7,8 @@ from bayesgui import words
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.learners.concept import Elimination, count
 from bayesgui.maths.version_space import boundaries
-from bayesgui.maths.version_space.boundaries import General
+from bayesgui.maths.version_space.boundaries import Boundary
+from bayesgui.maths.version_space.elimination import TrainingSet
 from bayesgui.maths.version_space.posterior import Mistakes
 from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.maths.version_space.subsets import MOST_GROUPS
@@ -21,15 +22,19 @@ from bayesgui.topics.version_space import results
 class Boundaries:
     """S and G at one step, whatever the noise."""
 
-    specific: Conjunction | None = None  # None where the version space is empty
-    general: General | None = None  # None where it is too large to find
+    specific: Boundary  # with no member where the version space is empty
+    general: Boundary | None = None  # None where it is too large to find
     lattice: tuple[list[list[Conjunction]], list[tuple[int, int]]] | None = None
-    conflict: tuple[int, ...] = ()  # examples that cannot all be right; the negative is last
+    conflict: tuple[int, ...] = ()  # examples that cannot all be right; the negatives are last
 
 
 def in_rows(dataset: Dataset, *examples: int) -> str:
     """Name examples by their rows in the table."""
     return words.listed(f"{dataset.rows[example] + 1:,}" for example in examples)
+
+
+def examples_named(dataset: Dataset, examples: list[int]) -> str:
+    return f"{'examples' if len(examples) > 1 else 'example'} {in_rows(dataset, *examples)}"
 
 
 def step_working(
@@ -43,12 +48,25 @@ def step_working(
     title = f"{noun} {in_rows(run.dataset, step - 1)} is {results.sign(positive)}"
     if mistakes:
         return results.softened(title, mistakes)
-    why = why_empty(run.dataset, found.conflict) if found.conflict else ""
+    why = why_empty(run.dataset, run.examples, found.conflict) if found.conflict else ""
     return results.eliminated(title, run.sizes.at(step - 1), run.sizes.at(step), total, why)
 
 
-def why_empty(dataset: Dataset, conflict: tuple[int, ...]) -> str:
-    *positives, negative = conflict
+def sides(examples: TrainingSet, conflict: tuple[int, ...]) -> tuple[list[int], list[int]]:
+    """Return a conflict's positive examples and its negative ones."""
+    labels = examples.labels
+    return [each for each in conflict if labels[each]], [e for e in conflict if not labels[e]]
+
+
+def why_empty(dataset: Dataset, examples: TrainingSet, conflict: tuple[int, ...]) -> str:
+    positives, negatives = sides(examples, conflict)
+    if len(negatives) > 1:
+        return (
+            f"Whatever the blank cells hold, a conjunction that covers positive "
+            f"{examples_named(dataset, positives)} also covers one of negative "
+            f"{examples_named(dataset, negatives)}. A label is wrong, a blank holds a value that "
+            "is not declared, or the concept is no conjunction."
+        )
     if len(positives) == 1:
         return (
             f"Examples {in_rows(dataset, *sorted(conflict))} have the same values and opposite "
@@ -56,13 +74,13 @@ def why_empty(dataset: Dataset, conflict: tuple[int, ...]) -> str:
         )
     return (
         f"Any conjunction that covers positive examples {in_rows(dataset, *positives)} also covers "
-        f"negative example {in_rows(dataset, negative)}. A label is wrong, or the concept is no "
+        f"negative example {in_rows(dataset, *negatives)}. A label is wrong, or the concept is no "
         "conjunction."
     )
 
 
 def fate_working(
-    run: Elimination, step: int, mistakes: Mistakes | None, picked: Conjunction
+    run: Elimination, step: int, found: Boundaries, mistakes: Mistakes | None, picked: Conjunction
 ) -> Working:
     first, wrong = boundaries.first_mistake(run.examples.take(slice(step)), picked)
     text, size = "It fits every example so far.", run.sizes.at(step)
@@ -84,7 +102,11 @@ def fate_working(
         value = r"\frac{0}{0} = \text{undefined}"
     else:
         value = latex.over(int(not wrong), latex.typeset(count(size)))
-    return Working(f"h = {run.attributes.spelled(picked)}", text, (rule, f"= {value}"))
+    return Working(
+        f"h = {run.attributes.spelled(picked, picked in found.specific.members)}",
+        text,
+        (rule, f"= {value}"),
+    )
 
 
 def space_notices(run: Elimination, size: int | None, found: Boundaries) -> list[Notice]:
@@ -95,7 +117,9 @@ def space_notices(run: Elimination, size: int | None, found: Boundaries) -> list
     unknown = {"G": found.general, "the size": size}
     lost = " or ".join(name for name, value in unknown.items() if value is None)
     text = f"These negatives are too many to find {lost} until there is a positive example."
-    if found.specific:
+    if found.specific.count > 1:
+        text = f"Too much is blank in the positives to find {lost}; further positives will help."
+    elif found.specific.members[0]:
         text = (
             f"The negatives tell more than {MOST_GROUPS} of S's constraints apart, too many to "
             f"find {lost}. S is still exact; further positives will shorten it."

@@ -17,17 +17,20 @@ from bayesgui.learners.attributes import Attributes
 from bayesgui.learners.concept import NEEDS, Concept, Elimination, Options, count
 from bayesgui.learners.model import FittedModel
 from bayesgui.maths.version_space import boundaries
-from bayesgui.maths.version_space.boundaries import General
+from bayesgui.maths.version_space.boundaries import Boundary
 from bayesgui.maths.version_space.elimination import TrainingSet
 from bayesgui.maths.version_space.posterior import Mistakes, Posterior, information_gain, observed
-from bayesgui.maths.version_space.spaces import Conjunction
+from bayesgui.maths.version_space.spaces import UNKNOWN, Conjunction
+from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
 from bayesgui.protocol.report import Fact, Listing, Report, tabulated
 from bayesgui.protocol.topic import Mode
 from bayesgui.topics.version_space import results
 from bayesgui.topics.version_space.conjunction_working import (
     Boundaries,
+    examples_named,
     fate_working,
     in_rows,
+    sides,
     space_notices,
     step_working,
     why_empty,
@@ -38,9 +41,9 @@ from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 QUESTION = "Which hypotheses are still standing?"
 MOST_IN_LATTICE = 64
-MOST_EXPORTED = 100_000  # members of G, and MAP hypotheses
+MOST_EXPORTED = 100_000  # members of S or G, and MAP hypotheses
 
-_GENERAL_SHOWN = 40
+_SHOWN = 40  # members of a boundary
 _MAP_SHOWN = 20
 _VALUES_SHOWN = 30
 
@@ -64,6 +67,7 @@ class ConjunctionResult(EliminationResult):
     tiles: Colours | None
     vote: Vote
     picked: Conjunction | None
+    otherwise: int | None  # the size if the attributes that show one value could take another
 
     @property
     def attributes(self) -> Attributes:
@@ -80,16 +84,24 @@ class ConjunctionResult(EliminationResult):
 
     def instance_name(self, instance: int) -> str:
         codes = np.unravel_index(instance, self.examples.space.shape)
-        return self.attributes.spelled(tuple(map(int, codes)))
+        return self.attributes.spelled(tuple(map(int, codes)), specific=True)
 
     def hypothesis_name(self, index: int) -> str:
         return self.attributes.written(self.examples.space.hypothesis(index))
 
     def seen(self) -> dict[int, bool]:
-        examples, part = self.examples, slice(self.step)
-        latest = np.full(math.prod(examples.space.shape), -1)
-        latest[examples.instances[part]] = examples.labels[part]
+        shape, examples = self.examples.space.shape, self.examples.take(slice(self.step))
+        whole = examples.take(examples.blanks == 0)  # one with a blank is no single instance
+        latest = np.full(math.prod(shape), -1)
+        latest[np.ravel_multi_index(tuple(whole.codes), shape)] = whole.labels
         return {int(instance): bool(latest[instance]) for instance in np.flatnonzero(latest >= 0)}
+
+    def whole_specific(self) -> list[Conjunction] | None:
+        """Return all of S, or None where it is too large to list."""
+        found = self.boundaries.specific
+        if len(found.members) < found.count <= MOST_EXPORTED:
+            found = boundaries.specific(self.concept.informative, MOST_EXPORTED)
+        return found.members if found.count <= MOST_EXPORTED else None
 
     def whole_general(self) -> list[Conjunction] | None:
         """Return all of G, or None where it is too large to find or to list."""
@@ -107,13 +119,18 @@ class ConjunctionResult(EliminationResult):
 
     def describe(self) -> Report:
         found, written = self.boundaries, self.attributes.written
-        specific = "none" if found.specific is None else written(found.specific, specific=True)
+        first = [written(member, specific=True) for member in found.specific.members]
+        specific = results.stated(first, found.specific.count)
         general = list(map(written, found.general.members)) if found.general else []
         members = found.general.count if found.general else None
         givens = self._givens("a value or “?” for each attribute, and the empty concept ∅")
         answers = self._answers(specific, general, members)
+        if self.otherwise is not None:
+            name = "Left if each attribute can take another value"
+            answers.append(Fact(name, self.otherwise, count(self.otherwise)))
         if found.conflict and not self.noise:
-            answers.append(Fact("Why it is empty", why_empty(self.dataset, found.conflict)))
+            why = why_empty(self.dataset, self.examples, found.conflict)
+            answers.append(Fact("Why it is empty", why))
         if self.attributes.coded(self.spec.query):
             givens.append(Fact("New instance", written(self.vote.instance, specific=True)))
             answers += [Fact("Vote on it", self.vote.summary), Fact("Verdict", self.vote.detail)]
@@ -151,9 +168,11 @@ class ConjunctionResult(EliminationResult):
         )
 
     def _both_boundaries(self) -> Table:
-        general, specific = self.whole_general(), self.boundaries.specific
+        general, specific = self.whole_general(), self.whole_specific()
         in_full, blank = self.attributes.in_full, [""] * len(self.attributes.inputs)
-        rows = [[EMPTY, *blank] if specific is None else ["S", *in_full(specific, specific=True)]]
+        rows = [["S", *in_full(member, specific=True)] for member in specific or []]
+        if not specific:
+            rows.append(["S is too large to list" if specific is None else EMPTY, *blank])
         rows += [["G", *in_full(member)] for member in general or []]
         if general is None:
             rows.append(["G is too large to list", *blank])
@@ -161,7 +180,7 @@ class ConjunctionResult(EliminationResult):
 
     def _members(self) -> Table:
         in_full = self.attributes.in_full
-        members = (member for level in lattice_levels(self.boundaries) for member in level)
+        members = (member for level in lattice_levels(self) for member in level)
         rows = [[name, *in_full(h, specific=name.startswith("S"))] for h, name in members]
         return self._by_attribute("Members", "boundary", rows)
 
@@ -177,8 +196,8 @@ class ConjunctionResult(EliminationResult):
 
 def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
     dataset = dataset_of(table, spec.data, NEEDS)
-    run, step = _eliminate(dataset), min(spec.step, len(dataset.rows))
-    model, mistakes = run.after(step, Options(spec.noise))
+    run, step = _eliminate(dataset, spec.other_values), min(spec.step, len(dataset.rows))
+    model, mistakes = run.after(step, Options(spec.noise, spec.other_values))
     found, grid = _boundaries(run, step), hypothesis_grid(run.examples.space)
     posterior = tiles = None
     if model.weights is not None and run.removals is not None:
@@ -191,8 +210,15 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
     if picked is None:
         working = step_working(run, step, found, mistakes)
     else:
-        working = fate_working(run, step, mistakes, picked)
-    notices = (*dataset.notices, *run.notices)
+        working = fate_working(run, step, found, mistakes, picked)
+    otherwise = None
+    if run.attributes.constant and len(run.attributes.inputs) <= MOST_ATTRIBUTES:
+        otherwise = _eliminate(dataset, True).sizes.at(step)
+    notices = (
+        *dataset.notices,
+        *concept.one_value_notices(run.attributes, otherwise),
+        *run.notices,
+    )
     if not spec.noise:
         notices = (*space_notices(run, model.size, found), *notices) or (results.HANDOUT,)
     return ConjunctionResult(
@@ -213,24 +239,30 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
         tiles=tiles,
         vote=_vote(run, model, mistakes, spec.query),
         picked=picked,
+        otherwise=otherwise,
     )
 
 
 MODE = Mode("conjunctions", "Conjunctions", solve, NEEDS)
 
 
-def lattice_levels(found: Boundaries) -> list[list[tuple[Conjunction, str]]]:
-    """Return a small version space level by level, each member with "S", "G", "S = G" or ""."""
-    levels, links = found.lattice or ([], [])
+def lattice_levels(result: ConjunctionResult) -> list[list[tuple[Conjunction, str]]]:
+    """Return a small version space level by level, each member with "S", "G", "S = G" or "".
+
+    S asks for an attribute's only value and G does not, so a member of both is then given twice.
+    """
+    levels, links = result.boundaries.lattice or ([], [])
     members = [member for level in levels for member in level]
-    inner = {members[upper] for upper, _ in links}
+    inner, apart = {members[upper] for upper, _ in links}, bool(result.attributes.constant)
 
     def name(member: Conjunction) -> str:
-        if member == found.specific:
-            return "S" if member in inner else "S = G"
+        if member in levels[0]:
+            return "S" if member in inner or apart else "S = G"
         return "" if member in inner else "G"
 
-    return [[(member, name(member)) for member in level] for level in levels]
+    named = [[(member, name(member)) for member in level] for level in levels]
+    twice = [(h, "G") for level in levels[:1] for h in level if apart and h not in inner]
+    return [*named, twice] if twice else named
 
 
 def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:
@@ -245,37 +277,43 @@ def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:
 
 def conflict_lines(result: ConjunctionResult) -> list[str]:
     """Say why the version space is empty, as an argument in three steps."""
-    spelled, (*positives, negative) = result.attributes.spelled, result.boundaries.conflict
-    least = boundaries.specific(result.examples.take(np.array(positives)))
-    rows = (
-        f"{'examples' if len(positives) > 1 else 'example'} {in_rows(result.dataset, *positives)}"
-    )
+    dataset, examples, spelled = result.dataset, result.examples, result.attributes.spelled
+    positives, negatives = sides(examples, result.boundaries.conflict)
+    least = spelled(boundaries.least_general(examples.take(np.array(positives))), specific=True)
+    first = f"To cover positive {examples_named(dataset, positives)}, h must be at least as general"
+    covered = f"negative {examples_named(dataset, negatives)}"
+    if len(negatives) > 1:
+        first += f" as “{least}” with a value for each blank."
+        second = f"Whatever the values, that also covers one of {covered}."
+    else:
+        first += f" as “{least}”."
+        instance = spelled(examples.instance(negatives[0]), specific=True)
+        second = f"That also covers {covered}, “{instance}”."
     return [
-        f"To cover positive {rows}, h must be at least as general as “{spelled(least)}”.",
-        f"That also covers negative example {in_rows(result.dataset, negative)}, "
-        f"“{spelled(result.examples.instance(negative))}”.",
+        first,
+        second,
         "So no hypothesis fits, and there is no S and no G.",
     ]
 
 
-@remembered(2)
-def _eliminate(dataset: Dataset) -> Elimination:
+@remembered(4)
+def _eliminate(dataset: Dataset, other_values: bool) -> Elimination:
     """Neither the step nor the noise is in the key, so changing them goes over no row again."""
-    return concept.eliminate(dataset)
+    return concept.eliminate(dataset, other_values)
 
 
 @remembered(4)
 def _boundaries(run: Elimination, step: int) -> Boundaries:
     size, which = run.sizes.at(step), run.sizes.informative(step)
     if size == 0:
-        positives, negative = boundaries.conflict(run.examples.take(slice(which[-1] + 1)))
-        return Boundaries(general=General(0, []), conflict=(*positives, negative))
+        positives, negatives = boundaries.conflict(run.examples.take(slice(which[-1] + 1)))
+        return Boundaries(Boundary(0, []), Boundary(0, []), conflict=(*positives, *negatives))
     informative = run.examples.take(which)
     small = size is not None and size <= MOST_IN_LATTICE and informative.generalisations
     return Boundaries(
-        boundaries.specific(informative),
-        boundaries.general(informative, _GENERAL_SHOWN),
-        boundaries.lattice(informative) if small else None,
+        boundaries.specific(informative, _SHOWN),
+        boundaries.general(informative, _SHOWN),
+        boundaries.lattice(informative, MOST_IN_LATTICE) if small else None,
     )
 
 
@@ -284,7 +322,9 @@ def _vote(
 ) -> Vote:
     shape, size = run.examples.space.shape, model.size
     usual = run.examples.instance(0) if len(run.examples) else (0,) * len(shape)
-    instance = run.attributes.coded(query) or usual
+    instance = run.attributes.coded(query) or tuple(
+        0 if code == UNKNOWN else code for code in usual
+    )
     if mistakes:
         p = float(mistakes.posterior.predictive.reshape(shape)[instance])
         reads = words.percent(observed(p, mistakes.noise))

@@ -74,7 +74,7 @@ def with_next_value(result: ConjunctionResult, attribute: int) -> VersionSpaceSp
 
 def with_typed_query(spec: VersionSpaceSpec, table: Table, text: str) -> VersionSpaceSpec:
     """Set the new instance from a value for each input, with commas between."""
-    attributes = attributes_of(dataset_of(table, spec.data, NEEDS))
+    attributes = attributes_of(dataset_of(table, spec.data, NEEDS), spec.other_values)
     values = [value.strip() for value in text.split(",")]
     if len(values) != len(attributes.inputs):
         needed = words.counted(len(attributes.inputs), "value")
@@ -102,8 +102,8 @@ def with_best_query(spec: VersionSpaceSpec, table: Table) -> VersionSpaceSpec:
     instance = boundaries.best_query(result.concept.informative)
     if instance is None:
         raise InputError(
-            "In a space this large, finding the best query needs a positive example and an S of "
-            f"at most {MOST_GROUPS} constraints. Step on first."
+            "In a space this large, finding the best query needs a positive example and a single "
+            f"S of at most {MOST_GROUPS} constraints. Step on first."
         )
     return _asking(result, instance)
 

@@ -30,7 +30,7 @@ SIZE = "Hypotheses left"  # the names of answers that the cards show
 EACH = "Posterior of each"
 BEST = "Posterior of each MAP hypothesis"
 
-_MOST_STATED = 4  # members of G in the answer that names it
+_MOST_STATED = 4  # members of a boundary in the answer that names it
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,7 +111,7 @@ class EliminationResult(ConceptResult):
         facts = [
             Fact(SIZE, count(size) if size is None else size, count(size)),
             Fact("S", specific),
-            Fact("G", "; ".join(_members(general[:_MOST_STATED], members))),
+            Fact("G", stated(general, members)),
         ]
         if mistakes:
             return [
@@ -146,6 +146,11 @@ class EliminationResult(ConceptResult):
         if mistakes := self.mistakes:
             tables.append(Listing("posterior by number of mistakes", lambda: _tally(mistakes)))
         return tables
+
+
+def stated(first: Sequence[str], total: int | None) -> str:
+    """Name the first few members of a boundary, and count the rest."""
+    return "; ".join(_members(first[:_MOST_STATED], total))
 
 
 def _members(first: Sequence[str], total: int | None) -> list[str]:

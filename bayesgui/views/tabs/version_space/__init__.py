@@ -42,6 +42,11 @@ class Tab(TopicTab[VersionSpaceSpec]):
             lambda text: self.model.edit_table("Declare a value", lambda t: declared(t, text))
         )
         controls.add(entry, label="Declare")
+        controls.switch(
+            "Allow other values",
+            field(lambda spec: spec.other_values),
+            tip="An attribute that shows only one value can take another",
+        )
 
 
 def _add_rectangles(controls: Controls[VersionSpaceSpec]) -> None:

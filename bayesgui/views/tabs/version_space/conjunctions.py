@@ -40,7 +40,7 @@ from bayesgui.views.widgets.inputs import button, row
 _TILES = "A tile per hypothesis, by number of constraints"
 _BARE = Axis(names={})
 _MOST_BARS = 8
-_LINE = 100  # characters of G's members that fit on one
+_LINE = 100  # characters of a boundary's members that fit on one
 
 
 class ConjunctionPage(Page[ConjunctionResult]):
@@ -106,16 +106,22 @@ class ConjunctionPage(Page[ConjunctionResult]):
     def _draw_lattice(self, result: ConjunctionResult) -> None:
         found, spelled = result.boundaries, result.attributes.spelled
         general, specific = found.general, found.specific
-        if specific is None:
+
+        def node(hypothesis: Conjunction, name: str) -> Node:
+            return Node(spelled(hypothesis, name.startswith("S")), hypothesis, name)
+
+        if found.conflict:
             rows = [[Node(line)] for line in conflict_lines(result)]
         elif found.lattice:
-            levels = lattice_levels(found)
-            rows = [[Node(spelled(h), h, name) for h, name in level] for level in levels]
+            rows = [[node(*member) for member in level] for level in lattice_levels(result)]
         else:
             between = "too many to count" if result.size is None else hypotheses(result.size)
-            rows = [[Node(spelled(specific), specific, "S")], [Node(f"↕  {between} from S to G")]]
-            members = [Node(spelled(h), h, "G") for h in general.members] if general else []
-            rows += _lines(members, general.count if general else None, 2 if result.grid else 5)
+            rows = _lines([node(h, "S") for h in specific.members], specific.count, 1, "S")
+            rows.append([Node(f"↕  {between} from S to G")])
+            members = [node(h, "G") for h in general.members] if general else []
+            rows += _lines(
+                members, general.count if general else None, 2 if result.grid else 5, "G"
+            )
         self.lattice.set(rows, found.lattice[1] if found.lattice else [], result.picked)
 
     def _draw_masses(self, mistakes: Mistakes) -> None:
@@ -135,19 +141,20 @@ class ConjunctionPage(Page[ConjunctionResult]):
         self.masses.frame((-0.6, len(at) - 0.4), (0, 1.3 * masses.max()))
 
     def _draw_query(self, result: ConjunctionResult) -> None:
-        vote = result.vote
-        cells = [
-            cell
-            for attribute, code in zip(result.attributes.varying, vote.instance, strict=True)
-            for cell in (
+        vote, attributes = result.vote, result.attributes
+        values = attributes.in_full(vote.instance, specific=True)
+        cells = []
+        for attribute, value in zip(attributes.inputs, values, strict=True):
+            varies = attribute in attributes.varying
+            tip = "Click for the next value" if varies else "No other value is known"
+            cells += [
                 Cell(words.clipped(attribute.name, 12), colour="muted", tip=attribute.name),
                 Cell(
-                    words.clipped(attribute.values[code], 8),
-                    colour="accent",
-                    tip=f"{attribute.values[code]}\nClick for the next value",
+                    words.clipped(value, 8),
+                    colour="accent" if varies else "ink",
+                    tip=f"{value}\n{tip}",
                 ),
-            )
-        ]
+            ]
         cells += [Cell("")] * (len(cells) % 4)
         rows = [cells[start : start + 4] for start in range(0, len(cells), 4)]
         self.query.set(["attribute", "value"] * 2, rows)
@@ -163,7 +170,8 @@ class ConjunctionPage(Page[ConjunctionResult]):
 
     def _describe(self, hypothesis: Conjunction) -> str:
         result = self._model.result
-        name = textwrap.fill(result.attributes.spelled(hypothesis), 70)
+        specific = hypothesis in result.boundaries.specific.members
+        name = textwrap.fill(result.attributes.spelled(hypothesis, specific), 70)
         return f"{name}\n{fate(result, hypothesis)}"
 
     def _pick_tile(self, tile: Tile) -> None:
@@ -174,8 +182,10 @@ class ConjunctionPage(Page[ConjunctionResult]):
         model.edit("Pick a hypothesis", lambda _: edits.with_pick(model.result, hypothesis))
 
     def _next_value(self, line: int, column: int) -> None:
-        result, attribute = self._model.result, 2 * line + column // 2
-        if attribute < len(result.attributes.varying):
+        result, place = self._model.result, 2 * line + column // 2
+        inputs, varying = result.attributes.inputs, result.attributes.varying
+        if place < len(inputs) and inputs[place] in varying:
+            attribute = varying.index(inputs[place])
             self._model.edit("Change instance", lambda _: edits.with_next_value(result, attribute))
 
     def _suggest(self) -> None:
@@ -190,13 +200,13 @@ class ConjunctionPage(Page[ConjunctionResult]):
         model.live.end_gesture()
 
 
-def _lines(members: list[Node], total: int | None, most: int) -> list[list[Node]]:
-    """Lay out as many of G's members as fit on `most` lines, and a remark on the rest."""
+def _lines(members: list[Node], total: int | None, most: int, name: str) -> list[list[Node]]:
+    """Lay out as many of a boundary's members as fit on `most` lines, and a remark on the rest."""
     lines: list[list[Node]] = []
     for node in members:
         if not lines or sum(len(each.text) + 8 for each in (*lines[-1], node)) > _LINE:
             lines.append([])
         lines[-1].append(node)
     rest = None if total is None else total - sum(map(len, lines[:most]))
-    remark = "G is too large to find" if rest is None else f"and {count(rest)} more in G"
+    remark = f"{name} is too large to find" if rest is None else f"and {count(rest)} more in {name}"
     return lines[:most] if rest == 0 else [*lines[:most], [Node(remark)]]

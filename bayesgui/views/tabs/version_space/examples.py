@@ -7,7 +7,6 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.data import edits as table_edits
-from bayesgui.learners.attributes import MOST_SPELLED
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
@@ -16,7 +15,7 @@ from bayesgui.topics.version_space.spec import VersionSpaceSpec
 from bayesgui.views.widgets.grid import Cell, Grid
 
 _LEADING = 2  # columns before the attributes
-_SHOWN_OF_MANY = 5
+_MOST_SHOWN, _SHOWN_OF_MANY = 8, 5  # attributes
 _ROOM = 62  # characters that the attributes' cells share
 _UP = Cell("↑", colour="muted", tip="Move this example earlier")
 _DOWN = Cell("↓", colour="muted", tip="Move this example later")
@@ -24,13 +23,13 @@ _DOWN = Cell("↓", colour="muted", tip="Move this example later")
 
 class ExampleGrid(Grid):
     def __init__(self, model: PageModel[VersionSpaceSpec, ConjunctionResult]) -> None:
-        super().__init__("Examples", left=_LEADING + MOST_SPELLED + 3, most_rows=5)
+        super().__init__("Examples", left=_LEADING + _MOST_SHOWN + 3, most_rows=5)
         self._model = model
         self.cell_clicked.connect(self._act)
         self.edited.connect(self._retype)
 
     def show_result(self, result: ConjunctionResult) -> None:
-        attributes, rows = result.attributes.varying, _Rows(result)
+        attributes, rows = result.attributes.inputs, _Rows(result)
         names = [attribute.name for attribute in attributes[: rows.shown]]
         if rows.shown < len(attributes):
             names.append(f"and {len(attributes) - rows.shown} more")
@@ -57,7 +56,7 @@ class ExampleGrid(Grid):
             model.go_to(edits.step_through(dataset, row))
 
     def _retype(self, row: int, column: int, text: str) -> None:
-        attribute = self._model.result.attributes.varying[column - _LEADING]
+        attribute = self._model.result.attributes.inputs[column - _LEADING]
         self._model.edit_table(
             "Edit example", lambda table: edits.with_value(table, row, attribute, text)
         )
@@ -67,9 +66,9 @@ class _Rows(Sequence[list[Cell]]):
     """The grid's rows, which are made on demand since there may be a million."""
 
     def __init__(self, result: ConjunctionResult) -> None:
-        self._dataset, self._attributes = result.dataset, result.attributes.varying
+        self._dataset, self._attributes = result.dataset, result.attributes.inputs
         self.current, count = edits.current_row(result), len(self._attributes)
-        self.shown = count if count <= MOST_SPELLED else _SHOWN_OF_MANY
+        self.shown = count if count <= _MOST_SHOWN else _SHOWN_OF_MANY
         self._conflict = result.dataset.rows[list(result.boundaries.conflict)].tolist()
         self._made: dict[int, list[Cell]] = {}
 
