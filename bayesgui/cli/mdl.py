@@ -75,11 +75,13 @@ def _polynomial(result: PolynomialResult) -> dict[str, Any]:
             "degree": degree,
             "model_bits": each.model_bits,
             "data_bits": each.data_bits,
+            "exact_data_bits": each.exact_bits,
+            "rounding_bits": each.rounding_bits,
             "total_bits": each.total_bits,
             "posterior": float(found.posterior[degree]),
             "bic": float(found.bic[degree]),
             "sse": float(found.sse[degree]),
-            "held_out_rms": float(found.held_out[degree]),
+            "held_out_rms": float(result.held_out.errors[degree]),
         }
         for degree, each in enumerate(found.messages)
     ]

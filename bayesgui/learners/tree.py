@@ -15,7 +15,7 @@ from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import column_notices
 from bayesgui.datasets.selection import Needs
 from bayesgui.learners.model import FittedModel, Probabilities
-from bayesgui.maths.mdl import search, trees
+from bayesgui.maths.mdl import frontiers, search, trees
 from bayesgui.maths.mdl.subsets import Attribute, Split, Subset, TrainingSet
 from bayesgui.maths.mdl.trees import CodeLength, Node, Path
 from bayesgui.notices import Notice
@@ -134,8 +134,8 @@ class EncodedDataset:
         return self.training.merged().root()
 
     @cached_property
-    def frontier(self) -> search.Frontier | None:
-        return search.exact_frontier(self.root)
+    def frontier(self) -> frontiers.Frontier | None:
+        return frontiers.exact_frontier(self.root)
 
     def threshold(self, split: Split) -> float | None:
         numeric = self.training.attributes[split.attribute].numeric

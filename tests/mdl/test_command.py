@@ -1,8 +1,11 @@
 """The mdl command."""
 
 import json
+from pathlib import Path
 
 import pytest
+
+FAULTS = Path(__file__).with_name("faults")
 
 
 def test_the_command_on_playtennis(command, corpus):
@@ -65,3 +68,20 @@ def test_a_large_tree_is_printed_whole(command, corpus):
     flags = "mdl", corpus / "arff" / "soybean.arff", "--copies", 100
     text = command(*flags)[1]
     assert "the first" not in text and text.count("\n") > 150
+
+
+def test_xor_takes_three_splits(command):
+    found = json.loads(command("mdl", FAULTS / "xor.csv", "--label", "class", "--json")[1])
+    assert (found["errors"], json.dumps(found["tree"]).count("<=")) == (0, 3)
+    assert found["total_bits"] == pytest.approx(51.0, abs=0.05)
+
+
+def test_inches_and_centimetres_give_one_answer(command):
+    one, other = (
+        json.loads(command("mdl", FAULTS / "inches.csv", "--x", "x", "--y", y, "--json")[1])
+        for y in ("y", "converted")
+    )
+    assert other["resolution"] == pytest.approx(one["resolution"] / 2.54)
+    for key in ("degree", "posterior", "total_bits", "exact_data_bits", "rounding_bits"):
+        assert [each[key] for each in one["by_degree"]] == [d[key] for d in other["by_degree"]]
+    assert one["degree"] == other["degree"]

@@ -14,7 +14,7 @@ from bayesgui.data.table import Table, categories, numbers
 from bayesgui.datasets.dataset import prepare
 from bayesgui.datasets.selection import Selection
 from bayesgui.learners import tree as learner
-from bayesgui.maths.mdl import search
+from bayesgui.maths.mdl import frontiers, search
 from bayesgui.maths.mdl.message import decode, encode
 from bayesgui.maths.mdl.subsets import Attribute, Split, TrainingSet
 from bayesgui.maths.mdl.trees import (
@@ -111,7 +111,7 @@ def test_the_best_tree_for_playtennis(copies, tree, total):
 
 
 def test_the_cheapest_models_by_errors():
-    frontier = search.exact_frontier(tennis().root)
+    frontier = frontiers.exact_frontier(tennis().root)
     assert [2 ** frontier[errors][0] for errors in range(6)] == pytest.approx(
         [294912, 196608, 12288, 12288, 128, 4]
     )
@@ -175,7 +175,7 @@ def test_the_exact_search_beats_every_tree_with_thresholds_and_gaps(seed, has_mi
         np.random.default_rng(seed), 14, Attribute(3, True, has_missing), Attribute(2)
     )
     root = training.merged().root()
-    exact = search.exact_frontier(root)
+    exact = frontiers.exact_frontier(root)
     found = search.best_tree(root, copies, exact)
     least = min(code_length(tree, copies).total_bits for tree in every_tree(training.root()))
     assert exact and code_length(found, copies).total_bits == pytest.approx(least)
@@ -212,9 +212,9 @@ def test_keeping_only_the_hull_loses_no_pruning(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     training = random_training_set(rng, 600, Attribute(12, True), Attribute(90, True), Attribute(3))
     found = search.best_tree(training.root(), 2, None)
-    monkeypatch.setattr(search, "_SMALL_FRONTIER", 10**6)
+    monkeypatch.setattr(frontiers, "_SMALL_FRONTIER", 10**6)
     whole = search.best_tree(training.root(), 2, None)
-    assert search.exact_frontier(training.root()) is None
+    assert frontiers.exact_frontier(training.root()) is None
     assert code_length(found, 2).total_bits == pytest.approx(code_length(whole, 2).total_bits)
 
 

@@ -127,7 +127,7 @@ def test_the_nodes_bits_add_up_to_the_models():
     [
         (presets.TENNIS, TENNIS, ("Sunny, Overcast, Rain", "8 + 5.17 + 0 + 5 = 18.17", "22.08")),
         (presets.MESSAGE, TENNIS, ("110000101000101011001", "rows 3, 4, 6 and 12", "14 of 14")),
-        (presets.TWENTY, CUBIC, ("s = 8", "01101", "162.04 bits", "193.43")),
+        (presets.TWENTY, CUBIC, ("s = 4", "01101", "120.01 + 4.16", "180.17 bits")),
     ],
 )
 def test_a_solution_states_the_problem_and_the_answer(spec, table, parts):

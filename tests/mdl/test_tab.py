@@ -30,9 +30,11 @@ def test_the_sliders_move_the_winner(app):
 def test_a_bar_shows_its_degree_overfitting_before_rounding(app):
     app.go("mdl", "BIC is fooled")
     assert app.result.comparison.best_by_bic == 18
-    assert "67 + 126.43 = 193.43 bits" in app.hover(app.page.bits_plot, (18, 150))
+    assert "model 86 + rounding 42.60 + data 81.58 = 210.17 bits" in app.hover(
+        app.page.bits_plot, (18, 150)
+    )
     app.click(app.page.bits_plot, (18, 150))
-    assert "31.39 bits more than degree 3" in app.result.working.title
+    assert "30.00 bits more than degree 3" in app.result.working.title
     assert np.ptp(app.result.unrounded) > 100 * np.ptp(app.result.sent)
     app.push("Follow the winner")
     assert app.result.degree == 3

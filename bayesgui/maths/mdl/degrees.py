@@ -8,6 +8,7 @@ import numpy as np
 from bayesgui.arrays import Floats
 from bayesgui.maths.least_squares.polynomials import Basis, fit_degrees, squared_errors
 from bayesgui.maths.mdl import polynomials
+from bayesgui.maths.mdl.grids import grid_of
 from bayesgui.maths.mdl.polynomials import Message
 
 _FOLDS = 5
@@ -20,24 +21,34 @@ class Comparison:
 
     rows: int
     delta: float
-    rounded: bool  # whether y had to be rounded to a multiple of delta
+    rounded: bool  # whether y had to be rounded to steps of delta
     basis: Basis
     weights: Floats  # of least squares
     messages: list[Message]
+    exact_bits: Floats
     data_bits: Floats
     total_bits: Floats
     posterior: Floats
     sse: Floats
     bic: Floats
     bic_bits: Floats
-    training: Floats  # root mean squared errors
-    held_out: Floats
-    held_out_rows: int
-    folds: int  # 0 if the held-out rows were given
 
     @property
     def best(self) -> int:
         return int(self.total_bits.argmin())
+
+    def sigma(self, degree: int) -> float:
+        """Return the noise that is sent with a degree, in y's unit."""
+        return self.delta * self.messages[degree].sigma
+
+    def sent(self, degree: int) -> Floats:
+        """Return a degree's (degree + 1,) weights as the receiver gets them, in y's unit."""
+        return np.append(self.weights[0], self.delta * self.messages[degree].weights)
+
+    @property
+    def training(self) -> Floats:
+        """Return the root mean squared errors."""
+        return np.sqrt(self.sse / self.rows)
 
     @property
     def best_by_bic(self) -> int:
@@ -46,53 +57,56 @@ class Comparison:
         return int(exact[0] if len(exact) else np.nan_to_num(self.bic, nan=np.inf).argmin())
 
 
-def compare_degrees(
-    x: Floats, y: Floats, delta: float, top: int, test: tuple[Floats, Floats] | None = None
-) -> Comparison:
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    errors: Floats  # (degrees,) root mean squares; NaN where the other rows determine no fit
+    rows: int
+    folds: int  # 0 if the rows were new points
+
+
+def compare_degrees(x: Floats, y: Floats, delta: float | None, top: int) -> Comparison:
     """Score degrees 0 to `top` on (rows,) points, with y sent in steps of `delta`.
 
-    The held-out error is that on the `test` points, or else is cross-validated.
+    The fit is to y's whole steps, which no change of unit or origin alters.
     """
-    rows, sent = len(x), np.rint(y / delta) * delta
-    rounded = bool(np.any(np.abs(sent - y) > 1e-3 * delta + 1e-15 * np.abs(sent)))
-    y = sent if rounded else y
-    if test is None:  # first, so that two sets of basis values are never held at once
-        held_out, count, folds = _cross_validate(x, y, top)
-    fits = fit_degrees(x, y, top)
-    if test is not None:
-        count, folds = len(test[0]), 0
-        held_out = squared_errors(fits, *test) / count
-    messages = polynomials.shortest_messages(fits, delta)
+    rows, grid = len(x), grid_of(y, delta)
+    fits = fit_degrees(x, grid.steps, top)
+    span = int(grid.steps.max())
+    messages = polynomials.shortest_messages(fits.weights, fits.sse, rows, grid.total, span)
     totals = np.array([message.total_bits for message in messages])
-    bic = polynomials.bic(fits.sse, rows)
+    weights, sse = grid.step * fits.weights, grid.step**2 * fits.sse
+    weights[0] += grid.least / fits.basis.constant
+    bic, preamble = polynomials.bic(sse, rows), len(messages[0].fields[0])
     return Comparison(
         rows=rows,
-        delta=delta,
-        rounded=rounded,
+        delta=grid.step,
+        rounded=grid.rounded,
         basis=fits.basis,
-        weights=fits.weights,
+        weights=weights,
         messages=messages,
+        exact_bits=np.array([message.exact_bits for message in messages]),
         data_bits=np.array([message.data_bits for message in messages]),
         total_bits=totals,
         posterior=polynomials.posterior(totals),
-        sse=fits.sse,
+        sse=sse,
         bic=bic,
-        bic_bits=polynomials.bic_as_bits(bic, rows, delta),
-        training=np.sqrt(fits.sse / rows),
-        held_out=np.sqrt(held_out[: fits.degree + 1]),
-        held_out_rows=count,
-        folds=folds,
+        bic_bits=preamble + polynomials.bic_as_bits(bic, rows, grid.step),
     )
 
 
-def _cross_validate(x: Floats, y: Floats, top: int) -> tuple[Floats, int, int]:
-    """Return (top + 1,) mean squared errors, and how many rows and folds were held out.
+def on_new_points(found: Comparison, x: Floats, y: Floats) -> HeldOut:
+    """Measure every degree's least-squares curve on (rows,) points that it has not seen."""
+    with np.errstate(all="ignore"):
+        misses = y - np.cumsum(found.weights[:, None] * found.basis.at(x), axis=0)
+        errors = np.sqrt(np.mean(misses**2, axis=1))
+    return HeldOut(np.where(np.isnan(errors), np.inf, errors), len(x), 0)
 
-    An error is NaN where the other rows do not determine a fit.
-    """
+
+def cross_validate(x: Floats, y: Floats, top: int) -> HeldOut:
+    """Measure degrees 0 to `top` on folds of the (rows,) points; on one fold, if they are many."""
     rows, sums = len(x), np.zeros(top + 1)
     if rows < 2:
-        return sums + math.nan, 0, 0
+        return HeldOut(sums + math.nan, 0, 0)
     rng = np.random.default_rng(0)
     if rows <= _MOST_HELD_OUT:
         folds = np.array_split(rng.permutation(rows), min(_FOLDS, rows))
@@ -103,4 +117,4 @@ def _cross_validate(x: Floats, y: Floats, top: int) -> tuple[Floats, int, int]:
         sums[: fits.degree + 1] += squared_errors(fits, x[fold], y[fold]).clip(max=1e300)
         sums[fits.degree + 1 :] = math.nan
     count = sum(map(len, folds))
-    return sums / count, count, len(folds)
+    return HeldOut(np.sqrt(sums / count), count, len(folds))

@@ -1,50 +1,62 @@
-"""The two-part code for a polynomial and the y that it fits.
+"""The two-part code for a polynomial and the y that it fits, with y counted in steps of its grid.
 
-x and the resolution delta are shared. The model is its degree d in unary; the noise level
-sigma = delta 2^(s/2), as Elias-delta(s + 1); and each weight of the orthonormal basis, rounded to
-q times 3 sigma, as Elias-delta(2|q| + [q <= 0]). Each y then costs -log2 of the Gaussian's mass on
-its cell of width delta.
+x and the grid are shared. First go y's sum and range, which give its centre and scale and cost
+every degree the same. Then come the degree d in unary; the level s of the noise
+sigma = (range / 2) exp(-3 s / sqrt(2 n)); and the weights 1 to d of the orthonormal basis, each as
+q times 3 sigma. Both grids are thus three standard errors apart. Whole numbers go in Elias's delta
+code. A y that is r from the curve then has the probability exp(-r^2 / 2 sigma^2) / Z, where Z sums
+that bell over the grid when its peak is on a point, which is when the sum is greatest.
 """
 
 import math
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.least_squares.noise import GAUSSIAN
-from bayesgui.maths.least_squares.polynomials import Fits, summed
 
-_LEVELS = 61  # of noise that are searched, unless y spans more than they reach
-_STEP = 3  # sigmas between the values that a weight can take
-_DIGITS = 7  # of y's range that are kept, when it has no coarser resolution
-_FAR = 3.0  # z times half a cell, beyond which the series for a cell's mass is slow
+_SPACING = 3  # standard errors between the values that a parameter can take
+_LEAST_SIGMA = 1 / 8  # in steps. The bell then has all but 1e-13 of its mass on one point.
+_WIDE_SIGMA = 1.5  # from which Z is the bell's area, to a float's precision
+_SQUARES = np.arange(1, 14) ** 2  # of the steps that a narrower bell reaches
 _LN2 = math.log(2)
 
 
 @dataclass(frozen=True, eq=False)
 class Message:
-    """This is the shortest message of one degree."""
+    """This is the shortest message of one degree. Lengths of y are in steps."""
 
+    total: int  # of y, which gives its centre
+    span: int  # y's range, which gives its scale
     level: int  # s
     sigma: float
-    multiples: tuple[int, ...]  # q
-    data_bits: float
+    multiples: tuple[int, ...]  # q, from degree 1 up
+    data_bits: float  # given the curve and sigma that are sent
+    exact_bits: float  # given the least-squares curve and its likeliest sigma
 
     @property
     def weights(self) -> Floats:
-        return np.array([_STEP * self.sigma * q for q in self.multiples])
+        """Return the (degree,) weights that are sent, which leave out the constant's."""
+        return np.array([_SPACING * self.sigma * q for q in self.multiples])
 
     @property
-    def fields(self) -> tuple[str, str, str]:
-        """Return the model's bits: its degree, its noise level and its weights."""
-        weights = "".join(map(signed_code, self.multiples))
-        return "1" * (len(self.multiples) - 1) + "0", elias_delta(self.level + 1), weights
+    def fields(self) -> tuple[str, str, str, str]:
+        """Return the model's bits: y's centre and scale, the degree, the noise and the weights."""
+        return (
+            signed_code(self.total) + elias_delta(self.span + 1),
+            "1" * len(self.multiples) + "0",
+            elias_delta(self.level + 1),
+            "".join(map(signed_code, self.multiples)),
+        )
 
     @property
     def model_bits(self) -> int:
         return sum(map(len, self.fields))
+
+    @property
+    def rounding_bits(self) -> float:
+        """Return what the data cost more because the weights and sigma are rounded."""
+        return max(self.data_bits - self.exact_bits, 0.0)
 
     @property
     def total_bits(self) -> float:
@@ -58,72 +70,51 @@ def elias_delta(number: int) -> str:
 
 
 def signed_code(number: int) -> str:
+    """Return a code that is as long for a number as for its negative."""
     return elias_delta(2 * abs(number) + (number <= 0))
 
 
-def resolution(y: Floats) -> float:
-    """Return the largest step of which every y is a multiple, once cut to `_DIGITS` digits."""
-    size = float(np.abs(y).max())
-    if not size:
-        return 1.0
-    finest = max((float(np.ptp(y)) or size) / 10**_DIGITS, size * 1e-14, 1e-140)
-    power = math.floor(math.log10(finest) + 1e-9)
-    return float(f"{np.gcd.reduce(np.rint(y / 10.0**power).astype(np.int64)) or 1}e{power}")
+def shortest_messages(
+    weights: Floats, sse: Floats, rows: int, total: int, span: int
+) -> list[Message]:
+    """Return a message for each degree, given (degrees,) least-squares weights and errors.
+
+    The basis is orthonormal, so each weight is rounded alone and no row is looked at again.
+    """
+    scale, fall = max(span / 2, _LEAST_SIGMA), _SPACING / math.sqrt(2 * rows)
+    levels = np.arange(int(math.log(scale / _LEAST_SIGMA) / fall) + 1)
+    sigmas = scale * np.exp(-fall * levels)
+    sizes = np.abs(weights[1:]) / sigmas[:, None]  # in sigmas: (levels, degrees - 1)
+    nearest = np.floor(sizes / _SPACING) + np.arange(2)[:, None, None]
+    codes, misses = _elias_bits(2 * nearest + 1), (sizes - _SPACING * nearest) ** 2 / (2 * _LN2)
+    up = codes[1] + misses[1] < codes[0] + misses[0]
+    multiples = np.sign(weights[1:]) * (nearest[0] + up)
+    sent, lost = (
+        np.pad(np.where(up, each[1], each[0]), ((0, 0), (1, 0))).cumsum(axis=1)
+        for each in (codes, misses)
+    )
+    data = data_bits(sse, rows, sigmas[:, None]) + lost
+    best = (_elias_bits(levels + 1)[:, None] + sent + data).argmin(axis=0).tolist()
+    return [
+        Message(
+            total,
+            span,
+            level,
+            float(sigmas[level]),
+            tuple(map(int, multiples[level, :degree])),
+            float(data[level, degree]),
+            exact,
+        )
+        for degree, (level, exact) in enumerate(zip(best, _exact_bits(sse, rows), strict=True))
+    ]
 
 
-def shortest_messages(fits: Fits, delta: float) -> list[Message]:
-    """Return a message for each degree. `fits` are of y that are multiples of `delta`."""
-    rows, size = len(fits.residuals), fits.degree + 1
-    needed = 2 * math.log2(math.sqrt(fits.sse[0] / rows) / delta + 1) + 4
-    levels = np.arange(max(_LEVELS, int(needed)))
-    cells = 2.0 ** (-levels[:, None] / 2)  # delta, in sigmas
-    weights = fits.weights / delta * cells  # in sigmas too: (levels, degrees)
-    multiples = np.rint(weights / _STEP)
-    model = np.cumsum(1 + _elias_bits(2 * np.abs(multiples) + (multiples <= 0)), axis=1)
-    model += _elias_bits(levels[:, None] + 1)
-
-    # The density at a cell's middle bounds its mass on both sides, which rules out most levels.
-    squares = fits.sse / delta / delta * cells**2
-    squares += np.cumsum((weights - _STEP * multiples) ** 2, axis=1)
-    rough = model + (rows * np.log(GAUSSIAN.area / cells) + squares / 2) / _LN2
-    least, most = (rough + each * cells**2 / 24 / _LN2 for each in (-squares, rows))
-    candidates = np.argwhere(least <= most.min(axis=0) + 1e-6).tolist()
-
-    def curve(level: int, degree: int) -> tuple[int, ...]:
-        return level, *map(int, multiples[level, : degree + 1]), *[0] * (size - degree - 1)
-
-    curves = list(dict.fromkeys(curve(*pair) for pair in candidates))
-    costs = dict(zip(curves, _data_bits(fits, delta, np.array(curves, float)), strict=True))
-    best: dict[int, Message] = {}
-    for level, degree in candidates:
-        key = curve(level, degree)
-        message = Message(level, delta * 2 ** (level / 2), key[1 : degree + 2], float(costs[key]))
-        if degree not in best or message.total_bits < best[degree].total_bits:
-            best[degree] = message
-    return [best[degree] for degree in range(size)]
-
-
-def log_masses(z: Floats, cell: float) -> Floats:
-    """Return ln of the standard Gaussian's mass on cells of width `cell` <= 1 around (n,) `z`."""
-    squares = z * z
-    largest = math.sqrt(squares.max()) * cell / 2
-    reach, terms = min(largest, _FAR), 1
-    while reach ** (2 * terms) > 1e-17 * math.factorial(2 * terms + 1):
-        terms += 1
-    near = squares if largest <= _FAR else np.minimum(squares, (2 * _FAR / cell) ** 2)
-    first, *rest = _series(cell)[:terms][::-1]
-    masses = np.full(len(z), first)
-    for term in rest:
-        masses *= near
-        masses += term
-    logs: Floats = np.log(masses) - squares / 2
-    if largest > _FAR:
-        from scipy.special import log_ndtr
-
-        far = squares > near
-        inner, outer = (log_ndtr(side * cell / 2 - np.abs(z[far])) for side in (1, -1))
-        logs[far] = inner + np.log1p(-np.exp(outer - inner))
-    return logs
+def data_bits(sse: Floats, rows: int, sigmas: Floats) -> Floats:
+    """Return the bits of rows with this squared error. The two arrays broadcast."""
+    narrow = 1 + 2 * _bell(sigmas).sum(axis=-1)
+    sums = np.where(sigmas < _WIDE_SIGMA, narrow, math.sqrt(2 * math.pi) * sigmas)
+    bits: Floats = (rows * np.log(sums) + sse / (2 * sigmas**2)) / _LN2
+    return bits
 
 
 def posterior(bits: Floats) -> Floats:
@@ -146,27 +137,25 @@ def bic_as_bits(scores: Floats, rows: int, delta: float) -> Floats:
     return scores / (2 * _LN2) - rows * math.log2(delta)
 
 
-def _data_bits(fits: Fits, delta: float, curves: Floats) -> Floats:
-    """Return the data's bits under (curves, degrees + 1) noise levels and multiples."""
-    cells = 2.0 ** (-curves[:, 0] / 2)
-    gaps = fits.weights / delta * cells[:, None] - _STEP * curves[:, 1:]
-
-    def block(part: slice) -> Floats:
-        residuals = fits.residuals[part] / delta
-        shifts = zip(gaps @ fits.values[:, part], cells.tolist(), strict=True)
-        return np.array([log_masses(z + residuals * cell, cell).sum() for z, cell in shifts])
-
-    bits: Floats = summed(block, len(fits.residuals), 24) / -_LN2
+def _exact_bits(sse: Floats, rows: int) -> list[float]:
+    """Return each degree's data bits at the likeliest sigma, which matches the errors' variance."""
+    variances = sse / rows
+    sigmas = np.sqrt(variances)
+    if (narrow := sigmas < _WIDE_SIGMA).any():
+        found, width = np.zeros(len(sse)), _WIDE_SIGMA
+        for _ in range(30):  # bisection, which leaves an error of its square in the bits
+            width /= 2
+            bell = _bell(found + width)
+            found += width * (2 * bell @ _SQUARES < variances * (1 + 2 * bell.sum(axis=1)))
+        sigmas = np.where(narrow, found + width / 2, sigmas)
+    bits: list[float] = data_bits(sse, rows, sigmas).tolist()
     return bits
 
 
-@cache
-def _series(cell: float) -> list[float]:
-    """Return the positive series in z^2 that, times exp(-z^2 / 2), is a cell's mass."""
-    nodes, weights = np.polynomial.legendre.leggauss(24)
-    t = nodes * cell / 2
-    density = weights * cell / 2 * GAUSSIAN.shape(t) / GAUSSIAN.area
-    return [float(density @ t ** (2 * k)) / math.factorial(2 * k) for k in range(18)]
+def _bell(sigmas: Floats) -> Floats:
+    """Return (..., steps) heights of each bell at 1, 2, ... steps from its peak of 1."""
+    heights: Floats = np.exp(np.maximum(-_SQUARES / (2 * sigmas[..., None] ** 2), -700))
+    return heights
 
 
 def _elias_bits(numbers: Floats | Ints) -> Floats:

@@ -1,166 +1,155 @@
-"""The tree with the shortest message: exactly where that is quick, else by growing and pruning.
+"""The search for a short tree, where there are too many to try them all.
 
-The errors' cost does not add up over leaves, so each subtree keeps its cheapest shape for every
-number of errors, and the choice is made at the root.
+Growing and revising only propose splits. Which of them to keep is always decided exactly, by the
+length of the whole message, so no stage can return a longer message than it was given.
 """
 
 import heapq
-import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from bayesgui import progress
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
+from bayesgui.maths.mdl import lookahead, revision
+from bayesgui.maths.mdl.frontiers import Frontier, prunings, shortest
 from bayesgui.maths.mdl.subsets import Split, Subset
-from bayesgui.maths.mdl.trees import Node, Path, build, error_bits, node_bits
+from bayesgui.maths.mdl.trees import MOST_DEPTH, Node, Path, build, code_length, split_bits
 
 MOST_NODES = 2000
-MOST_DEPTH = 40
-_PATIENCE = 60  # splits in a row that do not pay for themselves, before growth stops
-_EFFORT = 12_000  # branches of few rows that the exact search may look at
-_MOST_FIRST_SPLITS = 64
-_SMALL_FRONTIER = 16
+_PATIENCE = 60  # splits in a row that do not pay for themselves, before greedy growth stops
+_PATIENCE_AHEAD = 3  # the same, when even two levels do not pay
+_ROUNDS = 8  # of revision, at most
+_WORTHWHILE = 0.005  # the part of the message that a round must save, for there to be another
+_TURNS = 3  # that a threshold and the splits below it take to settle
+_EFFORT = 1500  # nodes of few rows that a round may rebuild in another order
 
-Subtree = tuple[Split, tuple["Subtree", ...]] | None
-Frontier = dict[int, tuple[float, Subtree]]  # by errors: the fewest model bits, and how
-_Partial = dict[int, tuple[float, tuple[Subtree, ...]]]
-
-
-class _TooLarge(Exception):
-    pass
+_Tried = dict[Subset, dict[Split, None]]  # each node's splits, in the order they were proposed
+_Proposal = tuple[float, Split]  # the bits that a split is expected to save, and the split
 
 
 def best_tree(root: Subset, copies: int, exact: Frontier | None) -> Node:
-    """Choose from the root's `exact_frontier` or, if it has none, grow a tree and prune it."""
-    frontier = exact or _prunings(root, _grown(root, copies))
-    rows, classes = copies * int(root.counts.sum()), root.training.classes
-
-    def total(errors: int) -> tuple[float, float]:
-        model = frontier[errors][0]
-        return round(model + sum(error_bits(rows, copies * errors, classes)), 9), model
-
-    whole = frontier[min(frontier, key=total)][1]
-
-    def choose(path: Path, _: Subset) -> Split | None:
-        subtree = whole
-        for branch in path:
-            assert subtree
-            subtree = subtree[1][branch]
-        return subtree[0] if subtree else None
-
-    return build(root, choose)
+    """Choose from the root's `exact_frontier` or, if it has none, grow trees and revise them."""
+    if exact:
+        return shortest(root, exact, copies)
+    with ONE_BLAS_THREAD:
+        ONE_BLAS_THREAD.need()
+        return _Search(root, copies).run()
 
 
-def exact_frontier(root: Subset) -> Frontier | None:
-    """Search every tree, for any number of copies. Return None if there are too many."""
-    sizes = (each.size - 1 if each.numeric else 1 for each in root.training.attributes)
-    if sum(sizes) > _MOST_FIRST_SPLITS:
-        return None
-    known: dict[tuple[bytes, frozenset[int]], Frontier] = {}
-    effort = 0.0
-
-    def frontier(subset: Subset) -> Frontier:
-        nonlocal effort
-        effort += 1 + len(subset.rows) / 500
-        if effort > _EFFORT:
-            raise _TooLarge
-        key = subset.rows.tobytes(), subset.used
-        if key not in known:
-            progress.check()
-            asked = subset.available if subset.errors else ()
-            splits = (Split(each, cut) for each in asked for cut in subset.cuts(each).tolist())
-            known[key] = _frontier(subset, splits, frontier, keep=False)
-        return known[key]
-
-    try:
-        return frontier(root)
-    except _TooLarge:
-        return None
-
-
-def ranked_splits(subset: Subset, copies: int) -> list[tuple[float, Split]]:
+def ranked_splits(subset: Subset, copies: int) -> list[_Proposal]:
     """Rank each attribute's best split by its information gain less its rough cost, best first.
 
     Pass a split through `Subset.nearest` before using it.
     """
-    leaf = 1 + math.log2(subset.training.classes)
-
-    def cost(split: Split) -> float:
-        attribute = subset.training.attributes[split.attribute]
-        branches, cuts = attribute.size, 1
-        if attribute.numeric:
-            branches, cuts = 2, min(attribute.size, len(subset.rows)) - 1
-        return 1 + math.log2(len(subset.available) * cuts) + (branches - 1) * leaf
-
-    scored = [(copies * gain - cost(split), split) for gain, split in subset.gains]
+    scored = [(copies * gain - split_bits(subset, split), split) for gain, split in subset.gains]
     return sorted(scored, key=lambda pair: -round(pair[0], 9))
 
 
-def _grown(root: Subset, copies: int) -> dict[Subset, Split]:
-    """Grow the best split first, and go on past those that do not pay: their children may."""
-    waiting: list[tuple[float, Path, Subset, Split]] = []
+class _Search:
+    def __init__(self, root: Subset, copies: int) -> None:
+        self._root, self._copies = root, copies
+        self._seen_ahead: dict[Subset, _Proposal] = {}
 
-    def offer(path: Path, subset: Subset) -> None:
-        if subset.errors and subset.available and len(path) < MOST_DEPTH:
-            profit, split = ranked_splits(subset, copies)[0]
-            heapq.heappush(waiting, (-profit, path, subset, split))
-
-    offer((), root)
-    grown: dict[Subset, Split] = {}
-    nodes, losses = 1, 0
-    while waiting and losses < _PATIENCE:
-        progress.report(f"Growing the tree: {nodes:,} nodes")
-        loss, path, subset, split = heapq.heappop(waiting)
-        split = subset.nearest(split.attribute, split.cut)
-        branches = subset.branches(split)
-        nodes, losses = nodes + len(branches), losses + 1 if loss >= 0 else 0
-        if nodes > MOST_NODES:
-            break
-        grown[subset] = split
-        for index, branch in enumerate(branches):
-            offer((*path, index), branch)
-    return grown
-
-
-def _prunings(subset: Subset, grown: dict[Subset, Split]) -> Frontier:
-    progress.check()
-    splits = [grown[subset]] if subset in grown else []
-    return _frontier(subset, splits, lambda branch: _prunings(branch, grown), keep=True)
-
-
-def _frontier(
-    subset: Subset, splits: Iterable[Split], below: Callable[[Subset], Frontier], keep: bool
-) -> Frontier:
-    frontier: Frontier = {subset.errors: (sum(node_bits(subset, None)), None)}
-    for split in splits:
-        partial: _Partial = {0: (sum(node_bits(subset, split)), ())}
-        for branch in subset.branches(split, keep):
-            partial = _joined(partial, below(branch))
-        for errors, (bits, subtrees) in partial.items():
-            if errors not in frontier or bits < frontier[errors][0] - 1e-9:
-                frontier[errors] = bits, (split, subtrees)
-    return {
-        errors: frontier[errors] for errors in _lower_hull({e: f[0] for e, f in frontier.items()})
-    }
-
-
-def _joined(partial: _Partial, branch: Frontier) -> _Partial:
-    joined: _Partial = {}
-    for errors, (bits, subtrees) in partial.items():
-        for more, (extra, subtree) in branch.items():
-            if errors + more not in joined or bits + extra < joined[errors + more][0] - 1e-9:
-                joined[errors + more] = bits + extra, (*subtrees, subtree)
-    return {errors: joined[errors] for errors in _lower_hull({e: j[0] for e, j in joined.items()})}
-
-
-def _lower_hull(bits: dict[int, float]) -> list[int]:
-    """Keep the numbers of errors that can win: their cost is concave, so the lower convex hull."""
-    if len(bits) <= _SMALL_FRONTIER:
-        return list(bits)
-    hull: list[int] = []
-    for c in sorted(bits):
-        while len(hull) > 1:
-            a, b = hull[-2:]
-            if (bits[b] - bits[a]) * (c - a) < (bits[c] - bits[a]) * (b - a):
+    def run(self) -> Node:
+        """Grow one tree greedily and one by looking ahead, and revise the best of both."""
+        tried: _Tried = {}
+        leaf = build(self._root, lambda *_: None)
+        self._grow(leaf, tried, lambda subset: ranked_splits(subset, self._copies)[0], _PATIENCE)
+        self._grow(leaf, tried, self._ahead, _PATIENCE_AHEAD)
+        best = self._pruned(tried)
+        for _ in range(_ROUNDS):
+            before, tree = self._bits(best), self._revised(best)
+            saved = before - self._bits(tree)
+            best = tree if saved > 1e-9 else best
+            if saved < _WORTHWHILE * before:
                 break
-            hull.pop()
-        hull.append(c)
-    return hull
+        return best
+
+    def _bits(self, tree: Node) -> float:
+        return code_length(tree, self._copies).total_bits
+
+    def _pruned(self, tried: _Tried) -> Node:
+        return shortest(self._root, prunings(self._root, tried), self._copies)
+
+    def _revised(self, tree: Node) -> Node:
+        """Return the best tree among this one and those near to it."""
+        progress.report(f"Revising a tree of {self._bits(tree):,.0f} bits")
+        copies, effort = self._copies, 0.0
+        tried: _Tried = {}
+        loss = revision.mistakes(tree, copies)
+        tuned = revision.tuned(tree, loss, copies)
+        others = [tree, tuned]
+        inner = [(len(path), node) for path, node in tuned.walk() if node.split]
+        for depth, node in sorted(inner, key=lambda pair: len(pair[1].subset.rows)):
+            others += revision.raised(node, loss, copies, depth)
+            effort += sum(1 + len(each.subset.rows) / 500 for _, each in node.walk())
+            if effort < _EFFORT:
+                others += revision.rearranged(node, depth)
+        for other in others:
+            for _, node in other.walk():
+                if node.split:
+                    tried.setdefault(node.subset, {})[node.split] = None
+        self._grow(tuned, tried, self._ahead, _PATIENCE_AHEAD)
+        return self._pruned(tried)
+
+    def _grow(
+        self, tree: Node, tried: _Tried, propose: Callable[[Subset], _Proposal], patience: int
+    ) -> None:
+        """Split the best leaf first, and go on past those that do not pay: their children may."""
+        waiting: list[tuple[float, Path, Subset, Split]] = []
+
+        def offer(path: Path, subset: Subset) -> None:
+            if subset.errors and subset.available and len(path) < MOST_DEPTH:
+                profit, split = propose(subset)
+                heapq.heappush(waiting, (-profit, path, subset, split))
+
+        nodes = losses = 0
+        for path, node in tree.walk():
+            nodes += 1
+            if not node.split:
+                offer(path, node.subset)
+        while waiting and losses < patience:
+            progress.report(f"Growing the tree: {nodes:,} nodes")
+            loss, path, subset, split = heapq.heappop(waiting)
+            split = subset.nearest(split.attribute, split.cut)
+            branches = subset.branches(split)
+            nodes, losses = nodes + len(branches), losses + 1 if loss >= 0 else 0
+            if nodes > MOST_NODES:
+                break
+            tried.setdefault(subset, {})[split] = None
+            for index, branch in enumerate(branches):
+                offer((*path, index), branch)
+
+    def _ahead(self, subset: Subset) -> _Proposal:
+        if subset not in self._seen_ahead:
+            self._seen_ahead[subset] = self._look_ahead(subset)
+        return self._seen_ahead[subset]
+
+    def _look_ahead(self, subset: Subset) -> _Proposal:
+        """Propose the split that does most with the help of a second level."""
+        ranked = ranked_splits(subset, self._copies)
+        profit, greedy = ranked[0]
+        if self._copies * subset.information < 2 * split_bits(subset, greedy):
+            return profit, greedy  # two splits would cost more than the labels do
+        found = lookahead.two_levels(subset, [split for _, split in ranked], self._copies)
+        saved, split = max(found, key=lambda pair: round(pair[0], 2))
+        if saved <= 0 or saved - found[0][0] <= max(1, saved / 20):
+            return max(profit, found[0][0]), greedy
+        return max(profit, saved), self._settled(subset, subset.nearest(split.attribute, split.cut))
+
+    def _settled(self, subset: Subset, split: Split) -> Split:
+        """Take turns at choosing the splits below a threshold, and moving it to suit them."""
+
+        def choose(path: Path, here: Subset) -> Split | None:
+            if not path:
+                return split
+            if len(path) > 1 or not (here.errors and here.available):
+                return None
+            below = ranked_splits(here, self._copies)[0][1]
+            return here.nearest(below.attribute, below.cut)
+
+        for _ in range(_TURNS if subset.training.attributes[split.attribute].numeric else 0):
+            found = revision.moved(build(subset, choose), revision.surprise, self._copies, 0).split
+            if found is None or found == split:
+                break
+            split = found
+        return split

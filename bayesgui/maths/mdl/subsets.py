@@ -49,6 +49,16 @@ class TrainingSet:
             self, codes=codes[:-1], labels=codes[-1], weights=counts[present].astype(float)
         )
 
+    def answers(self, split: Split, rows: Ints) -> list[Bools]:
+        """Mask (rows,) by value or, for a number: up to the cut, above it, and any missing."""
+        attribute, codes = self.attributes[split.attribute], self.codes[split.attribute].take(rows)
+        if not attribute.numeric:
+            return [codes == code for code in range(attribute.size)]
+        low = codes <= split.cut
+        if attribute.has_missing and (missing := codes == attribute.size - 1).any():
+            return [low, ~low & ~missing, missing]
+        return [low, ~low]
+
     def root(self) -> "Subset":
         return Subset(self, np.arange(len(self.labels), dtype=np.int32), frozenset())
 
@@ -78,6 +88,11 @@ class Subset:
         return int(self.counts.sum() - self.counts.max())
 
     @cached_property
+    def information(self) -> float:
+        """Return the number of rows times the entropy of their classes, in bits."""
+        return float(_information(self.counts))
+
+    @cached_property
     def available(self) -> tuple[int, ...]:
         """Return the attributes to ask: a category once, and a number while it has two values."""
         few = self.training.codes[:, self.rows[:16]]
@@ -104,19 +119,21 @@ class Subset:
         cuts = self.cuts(attribute)
         return Split(attribute, int(cuts[max(int(np.searchsorted(cuts, code, "right")) - 1, 0)]))
 
+    def sole_answer(self, split: Split) -> int | None:
+        """Return the branch that every row would take, or None if the split parts them."""
+        if split in self._kept:
+            sizes = [len(branch.rows) for branch in self._kept[split]]
+        else:
+            sizes = list(map(np.count_nonzero, self.training.answers(split, self.rows)))
+        return sizes.index(len(self.rows)) if len(self.rows) in sizes else None
+
     def branches(self, split: Split, keep: bool = True) -> tuple["Subset", ...]:
-        """Part the rows by value or, for a number: up to the cut, above it, and any missing."""
+        """Part the rows by their answers."""
         if split in self._kept:
             return self._kept[split]
-        attribute, codes = self.training.attributes[split.attribute], self._codes(split.attribute)
-        if attribute.numeric:
-            low, used = codes <= split.cut, self.used
-            masks = [low, ~low]
-            if attribute.has_missing and (missing := codes == attribute.size - 1).any():
-                masks = [low, ~low & ~missing, missing]
-        else:
-            masks = [codes == code for code in range(attribute.size)]
-            used = self.used | {split.attribute}
+        masks, used = self.training.answers(split, self.rows), self.used
+        if not self.training.attributes[split.attribute].numeric:
+            used |= {split.attribute}
         made = tuple(Subset(self.training, self.rows.compress(mask), used) for mask in masks)
         if keep:
             self._kept[split] = made
@@ -127,7 +144,6 @@ class Subset:
         """Return each available attribute's greatest information gain, in bits, and its split."""
         labels, weights = self._labelled()
         rows, classes, found = self.rows.astype(np.intp), self.training.classes, []
-        before = float(_information(self.counts))
         for index in self.available:
             attribute, codes = (
                 self.training.attributes[index],
@@ -138,7 +154,7 @@ class Subset:
             else:
                 table = _tally(codes, labels, weights, attribute.size, classes)
                 left, cut = float(_information(table).sum()), 0
-            found.append((before - left, Split(index, cut)))
+            found.append((self.information - left, Split(index, cut)))
         return found
 
     def _codes(self, attribute: int) -> Ints:

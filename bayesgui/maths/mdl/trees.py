@@ -13,6 +13,8 @@ from dataclasses import astuple, dataclass
 from bayesgui import progress
 from bayesgui.maths.mdl.subsets import Split, Subset
 
+MOST_DEPTH = 40  # of a tree that is searched for
+
 Path = tuple[int, ...]  # the branches taken from the root
 
 
@@ -88,6 +90,16 @@ def node_bits(subset: Subset, split: Split | None) -> tuple[float, float, float,
     if split is None:
         return float(bool(subset.available)), 0, 0, math.log2(subset.training.classes)
     return 1, math.log2(len(subset.available)), math.log2(len(subset.cuts(split.attribute))), 0
+
+
+def split_bits(subset: Subset, split: Split) -> float:
+    """Return roughly what a split and its leaves cost more than one leaf, without sorting."""
+    attribute = subset.training.attributes[split.attribute]
+    branches, cuts = attribute.size, 1
+    if attribute.numeric:
+        branches, cuts = 2, min(attribute.size, len(subset.rows)) - 1
+    leaf = 1 + math.log2(subset.training.classes)
+    return 1 + math.log2(len(subset.available) * cuts) + (branches - 1) * leaf
 
 
 def error_bits(rows: int, errors: int, classes: int) -> tuple[float, float, float]:

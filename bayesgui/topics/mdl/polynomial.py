@@ -1,5 +1,6 @@
 """Polynomials of every degree, by the length of their messages."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,11 +12,11 @@ from bayesgui.caches import remembered
 from bayesgui.data.table import Table, numbers
 from bayesgui.datasets.dataset import Dataset, dataset_of, prepare
 from bayesgui.datasets.selection import Selection
-from bayesgui.errors import InputError
-from bayesgui.learners.polynomial import MOST_BASIS_VALUES, NEEDS, Polynomial, x_and_y
+from bayesgui.learners import shortest_curve
+from bayesgui.learners.polynomial import NEEDS, Polynomial, x_and_y
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
-from bayesgui.maths.mdl import polynomials
-from bayesgui.maths.mdl.degrees import Comparison, compare_degrees
+from bayesgui.maths.mdl import degrees, polynomials
+from bayesgui.maths.mdl.degrees import Comparison, HeldOut
 from bayesgui.maths.mdl.polynomials import Message
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
@@ -38,6 +39,7 @@ class PolynomialResult(Result[MdlSpec]):
     model: Polynomial  # the least-squares fit of the degree shown, before rounding
     points: Points
     comparison: Comparison
+    held_out: HeldOut
     degree: int
     # Along the points' grid:
     sent: Floats
@@ -60,7 +62,7 @@ class PolynomialResult(Result[MdlSpec]):
             *(generated if EXPERIMENT.active(spec) else ()),
             Fact("Resolution of y", found.delta, f"{found.delta:.6g}"),
             Fact("Degrees", f"0 to {len(found.messages) - 1}"),
-            Fact("Held out", _held_out(found)),
+            Fact("Held out", _held_out(self.held_out, found.rows)),
         ]
         posterior = float(found.posterior[degree])
         answers = [
@@ -68,9 +70,12 @@ class PolynomialResult(Result[MdlSpec]):
             Fact("BIC picks degree", found.best_by_bic),
             *([] if degree == found.best else [Fact("Degree shown", degree)]),
             *working.lengths(self.message.model_bits, self.message.data_bits),
+            working.in_bits("Exact fit’s data", self.message.exact_bits),
+            working.in_bits("Rounding", self.message.rounding_bits),
             Fact("Posterior", posterior, words.percent(posterior)),
         ]
-        formats = {"data bits": bits, "total bits": bits, "posterior": words.percent}
+        lengths = ("data bits", "total bits", "exact fit’s bits", "rounding bits")
+        formats = {**dict.fromkeys(lengths, bits), "posterior": words.percent}
         tables = [
             Listing("degrees", self._degrees, exported=True, formats=formats),
             Listing("the message", self._parts, formats={"bits": bits}),
@@ -79,7 +84,7 @@ class PolynomialResult(Result[MdlSpec]):
         return Report(QUESTION, givens, answers, tables, lambda: _code(found, degree))
 
     def _degrees(self) -> Table:
-        found = self.comparison
+        found, held_out = self.comparison, self.held_out.errors
         return tabulated(
             "Degrees",
             ("degree", np.arange(len(found.messages))),
@@ -89,25 +94,39 @@ class PolynomialResult(Result[MdlSpec]):
             ("posterior", found.posterior),
             ("BIC", found.bic),
             ("training RMS error", found.training),
-            ("held-out RMS error", np.where(np.isfinite(found.held_out), found.held_out, np.nan)),
+            ("held-out RMS error", np.where(np.isfinite(held_out), held_out, np.nan)),
+            ("exact fit’s bits", found.exact_bits),
+            ("rounding bits", [message.rounding_bits for message in found.messages]),
         )
 
     def _parts(self) -> Table:
-        message, residuals = self.message, words.counted(self.comparison.rows, "residual")
+        found, message = self.comparison, self.message
         multiples = ", ".join(words.fixed(q, 0).replace(",", "") for q in message.multiples)
+        frame = found.weights[0] * found.basis.constant, found.delta * message.span / 2
+        sent = {
+            "Centre, scale": ", ".join(map(words.number, frame)),
+            "Degree": str(self.degree),
+            "Noise σ": words.number(found.sigma(self.degree)),
+            "Weights ÷ 3σ": multiples or "none",
+            "Rounding": None,
+            "Data, exact fit": words.counted(found.rows, "residual"),
+            "Total": None,
+        }
+        rest = message.rounding_bits, message.exact_bits, message.total_bits
         return tabulated(
             "Message",
-            ("part", ["Degree", "Noise σ", "Weights ÷ 3σ", "Data", "Total"]),
-            ("sent", [str(self.degree), words.number(message.sigma), multiples, residuals, None]),
-            ("bits", [*map(len, message.fields), message.data_bits, message.total_bits]),
+            ("part", list(sent)),
+            ("sent", list(sent.values())),
+            ("bits", [*map(len, message.fields), *rest]),
         )
 
     def _coefficients(self) -> Table:
+        sent = replace(self.model, weights=self.comparison.sent(self.degree))
         return tabulated(
             "Curve",
             ("power of x", np.arange(self.degree + 1)),
             ("least-squares coefficient", self.model.coefficients()),
-            ("as sent", replace(self.model, weights=self.message.weights).coefficients()),
+            ("as sent", sent.coefficients()),
         )
 
 
@@ -118,7 +137,7 @@ def _solve_experiment(spec: MdlSpec, _: Table) -> PolynomialResult:
 
 def _solve_table(spec: MdlSpec, table: Table) -> PolynomialResult:
     dataset = dataset_of(table, spec.data, NEEDS)
-    return _present(spec, dataset, _compare(dataset, spec.resolution))
+    return _present(spec, dataset, *_compare(dataset, spec.resolution))
 
 
 EXPERIMENT = Mode("experiment", "Noisy cubic", _solve_experiment)
@@ -137,37 +156,31 @@ def _sample(size: int, noise: float, seed: int, stream: int) -> tuple[Floats, Fl
 
 
 @remembered()
-def _experiment(size: int, noise: float, seed: int) -> tuple[Dataset, Comparison]:
+def _experiment(size: int, noise: float, seed: int) -> tuple[Dataset, Comparison, HeldOut]:
     x, y = _sample(size, noise, seed, 0)
     table = Table("Noisy cubic", (numbers("x", x), numbers("y", y)))
     dataset = prepare(table, Selection("y", inputs=("x",)), NEEDS)
-    test = _sample(_TEST_ROWS, noise, seed, 1)
-    return dataset, compare_degrees(x, y, _RESOLUTION, _top_degree(size), test)
+    found = shortest_curve.compare(dataset, _RESOLUTION)
+    return dataset, found, degrees.on_new_points(found, *_sample(_TEST_ROWS, noise, seed, 1))
 
 
 @remembered()
-def _compare(dataset: Dataset, resolution: float | None) -> Comparison:
+def _compare(dataset: Dataset, resolution: float | None) -> tuple[Comparison, HeldOut]:
     if resolution:
-        points = points_of(dataset)
-        points.check_scale("The resolution", resolution)
-        if max(map(abs, points.y_range)) > 1e15 * resolution:
-            raise InputError("That resolution is finer than y is stored to; choose a coarser one.")
-    x, y = x_and_y(dataset)
-    return compare_degrees(x, y, resolution or polynomials.resolution(y), _top_degree(len(x)))
+        points_of(dataset).check_scale("The resolution", resolution)
+    found = shortest_curve.compare(dataset, resolution)
+    return found, degrees.cross_validate(*x_and_y(dataset), len(found.messages) - 1)
 
 
-def _top_degree(rows: int) -> int:
-    return min(MOST_DEGREE, MOST_BASIS_VALUES // rows - 1)
-
-
-def _present(spec: MdlSpec, dataset: Dataset, found: Comparison) -> PolynomialResult:
+def _present(
+    spec: MdlSpec, dataset: Dataset, found: Comparison, held_out: HeldOut
+) -> PolynomialResult:
     points, top = points_of(dataset), len(found.messages) - 1
-    degree = found.best if spec.degree is None else min(spec.degree, top)
-    basis = replace(found.basis, steps=found.basis.steps[:degree, : degree + 1])
-    model = Polynomial(dataset.schema, basis, found.weights[: degree + 1])
+    model = shortest_curve.curve(dataset, found, spec.degree)
+    degree = len(model.weights) - 1
     sent, unrounded = (
-        points.drawable(basis.curve(weights, points.grid))
-        for weights in (found.messages[degree].weights, model.weights)
+        points.drawable(model.basis.curve(weights, points.grid))
+        for weights in (found.sent(degree), model.weights)
     )
     notices = []
     if found.rounded:
@@ -183,6 +196,7 @@ def _present(spec: MdlSpec, dataset: Dataset, found: Comparison) -> PolynomialRe
         model=model,
         points=points,
         comparison=found,
+        held_out=held_out,
         degree=degree,
         sent=sent,
         unrounded=unrounded,
@@ -190,50 +204,64 @@ def _present(spec: MdlSpec, dataset: Dataset, found: Comparison) -> PolynomialRe
     )
 
 
-def _held_out(found: Comparison) -> str:
-    if found.held_out_rows == found.rows and found.folds:
-        return f"{found.folds} folds"
-    if not found.held_out_rows:
+def _held_out(held_out: HeldOut, rows: int) -> str:
+    if held_out.rows == rows and held_out.folds:
+        return f"{held_out.folds} folds"
+    if not held_out.rows:
         return "no row"
-    return words.counted(found.held_out_rows, "row" if found.folds else "new point")
+    return words.counted(held_out.rows, "row" if held_out.folds else "new point")
 
 
 def _code(found: Comparison, degree: int) -> Sequence[Working | Listing]:
     message = found.messages[degree]
-    unary, level, _ = message.fields
+    preamble, unary, level, _ = message.fields
     weights = tabulated(
         "Weights",
-        ("degree", np.arange(degree + 1)),
-        ("least-squares weight", found.weights[: degree + 1]),
+        ("degree", np.arange(1, degree + 1)),
+        ("least-squares weight", found.weights[1 : degree + 1]),
         ("q", message.multiples),
         ("code", list(map(polynomials.signed_code, message.multiples))),
     )
-    delta, sigma = latex.number(found.delta), latex.number(message.sigma)
+    sigma = found.sigma(degree)
+    scale = sigma * math.exp(3 * message.level / math.sqrt(2 * found.rows))
     return (
         Working(
+            "Sending y’s centre and scale",
+            "Sender and receiver share x and the grid of y, whose step is δ. Counted in steps, y’s "
+            f"sum is {words.fixed(message.total, 0)} and its range is {message.span:,}. They give "
+            "its mean and its scale c, which is half the range. In Elias’s delta code they take "
+            f"{len(preamble)} bits whatever the degree, and the rest is measured from them.",
+            (f"c = {latex.number(scale)}",),
+        ),
+        Working(
             f"Sending a curve of degree {degree}",
-            f"Sender and receiver share x and the resolution δ. The degree goes in unary: {unary}. "
-            f"The noise σ is on a grid, at the level s = {message.level} that makes the whole "
-            f"message shortest, and s + 1 goes in Elias’s delta code: {level}.",
-            (rf"\sigma = \delta \, 2^{{s/2}} = {delta} \times 2^{{{message.level}/2}} = {sigma}",),
+            f"The degree goes in unary: {unary}. The noise σ is on a grid that is three standard "
+            f"errors apart, at the level s = {message.level} that makes the message shortest, "
+            f"and s + 1 goes in the delta code: {level}.",
+            (
+                rf"\sigma = c \, e^{{-3s/\sqrt{{2n}}}} = {latex.number(scale)} \, "
+                rf"e^{{-{3 * message.level}/\sqrt{{{2 * found.rows}}}}} = {latex.number(sigma)}",
+            ),
         ),
         Working(
             "Sending its weights",
-            "Each least-squares weight, of polynomials that are orthonormal on these x, is rounded "
-            "to q times 3σ. Then 2q, or 1 − 2q if q is not positive, goes in the same code.",
+            "The constant is the mean. Each other least-squares weight, of polynomials that are "
+            "orthonormal on these x, is rounded to q times 3σ, up or down as is cheaper. Then 2q, "
+            "or 1 − 2q if q is not positive, goes in the same code.",
             (
-                r"L(h) = \text{degree} + \text{noise} + \text{weights}",
+                r"L(h) = \text{centre and scale} + \text{degree} + \text{noise} + \text{weights}",
                 working.summed(list(map(len, message.fields))),
             ),
         ),
-        Listing("the weights", lambda: weights),
+        *([Listing("the weights", lambda: weights)] if degree else []),
         Working(
             "Sending the data",
-            "Each y costs the mass that a Gaussian of spread σ, centred on the rounded curve, puts "
-            "on its cell of width δ. Every other degree is worked out in the same way.",
+            "Each y costs its probability under a Gaussian of spread σ on the grid, centred on the "
+            "rounded curve; with Z, those add up to at most 1. That is what the exact "
+            "fit would need, plus the price of rounding. Every degree is worked out in this way.",
             (
-                r"L(D \mid h) = {-}\sum_i \log_2 P(y_i - \delta/2 < Y < y_i + \delta/2)",
-                f"= {latex.typeset(bits(message.data_bits))}",
+                r"L(D \mid h) = \sum_i \log_2 \left( Z \, e^{(y_i - h(x_i))^2 / 2\sigma^2} \right)",
+                working.summed([message.exact_bits, message.rounding_bits]),
             ),
         ),
     )

@@ -13,7 +13,7 @@ SCENES: tuple[Scene, ...] = (
         presets.TWENTY,
         "Send a curve, then only its errors. Every degree fits better than the last; which gives "
         "the shortest message?\n\n---\n\n"
-        "The cubic: **39** bits of model and **123.04** of data. Higher terms cost more than "
+        "The cubic: **56** bits of model and **124.17** of data. Higher terms cost more than "
         "they save.\n\nNow break it: drag one point far from the curve.",
         asking="covered",
     ),

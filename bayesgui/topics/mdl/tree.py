@@ -30,7 +30,7 @@ _NODE_BITS = ("shape", "attribute", "threshold", "class")
 _ORIGINS = {
     None: "Your tree",
     True: "The best of all trees, by exact search",
-    False: "The best tree found by growing and pruning",
+    False: "The best tree found by growing, revising and pruning",
 }
 _MOST_CANDIDATES = 8
 

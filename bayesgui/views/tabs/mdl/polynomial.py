@@ -18,7 +18,7 @@ from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.layer import Layer, Point, Pointer, Range
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points
-from bayesgui.views.tabs.mdl.colours import DATA, MODEL
+from bayesgui.views.tabs.mdl.colours import DATA, MODEL, ROUNDING
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.fitting import frame_points, show_points
@@ -27,7 +27,7 @@ from bayesgui.views.widgets.grid import Cell, Grid
 _Model = PageModel[MdlSpec, PolynomialResult]
 
 _HINT = "Click a bar to see that degree’s curve"
-_UNROUNDED, _TRUE = palette.colour(1), palette.colour(2)
+_UNROUNDED, _TRUE = ROUNDING, palette.colour(2)
 _MOST_ABOVE = 160  # bits above the winner that the bars have room for
 
 
@@ -48,7 +48,7 @@ class _PolynomialPage(Page[PolynomialResult]):
         self.bits_card = Card(
             "Message length",
             self.bits_plot,
-            hint="Model bits on top of data bits · dots: BIC in bits",
+            hint="Data, then rounding, then model · dots: BIC",
         )
         self.posterior_card = Card("Posterior ∝ 2⁻ᵇⁱᵗˢ", self.posterior_plot)
         self.error_card = Card("RMS error", self.error_plot)
@@ -92,7 +92,7 @@ class _PolynomialPage(Page[PolynomialResult]):
         self.chances.set([Boxes(degrees - 0.45, degrees + 0.45, 0 * degrees, comparison.posterior)])
         self._frame(self.posterior_plot, Axis(spell=words.percent), (0, 1.05))
         self.posterior_card.figure.setText(result.report["Posterior"].text)
-        self._draw_errors(comparison, degrees, result.points.spread)
+        self._draw_errors(result, degrees)
         self.error_card.figure.setText(f"held out: {result.report['Held out'].text}")
         mdl, bic = (result.report[f"{name} picks degree"].text for name in ("MDL", "BIC"))
         self.bits_card.figure.setText(f"MDL picks {mdl}, BIC {bic}")
@@ -121,12 +121,16 @@ class _PolynomialPage(Page[PolynomialResult]):
 
     def _draw_bits(self, comparison: Comparison, degrees: Floats) -> None:
         data, total, winner = comparison.data_bits, comparison.total_bits, comparison.best
-        left, right = degrees - 0.45, degrees + 0.45
+        exact, left, right = comparison.exact_bits, degrees - 0.45, degrees + 0.45
         high = min(total.max(), total[winner] + _MOST_ABOVE)
-        low = max(data.min() - 0.3 * (high - data.min()) - 1, 0)
+        low = max(exact.min() - 0.15 * (high - exact.min()) - 1, 0)
         floor = np.full(len(degrees), low)
         self.bars.set(
-            [Boxes(left, right, floor, data, DATA, 0.55), Boxes(left, right, data, total, MODEL)]
+            [
+                Boxes(left, right, floor, exact, DATA, 0.55),
+                Boxes(left, right, exact, data, ROUNDING, 0.7),
+                Boxes(left, right, data, total, MODEL),
+            ]
         )
         bic = np.where(comparison.bic_bits > low, comparison.bic_bits, np.nan)
         self.bic.set([Curve(degrees, bic, "ink", 1.0, dots=2)])
@@ -137,9 +141,10 @@ class _PolynomialPage(Page[PolynomialResult]):
             (low, high + 0.08 * (high - low)),
         )
 
-    def _draw_errors(self, comparison: Comparison, degrees: Floats, spread: float) -> None:
-        top = 1.7 * (comparison.training[0] or spread)
-        held_out = comparison.held_out.clip(max=1e3 * top)
+    def _draw_errors(self, result: PolynomialResult, degrees: Floats) -> None:
+        comparison = result.comparison
+        top = 1.7 * (comparison.training[0] or result.points.spread)
+        held_out = result.held_out.errors.clip(max=1e3 * top)
         self.errors.set(
             [
                 Curve(degrees, comparison.training, "muted", 1.6, dots=2),
@@ -156,12 +161,13 @@ class _PolynomialPage(Page[PolynomialResult]):
 
     def _draw_table(self, result: PolynomialResult) -> None:
         codes = result.message.fields  # of the first rows; the data and the total follow
+        colours = *[MODEL] * len(codes), ROUNDING, DATA
 
         def dress(row: int, column: str, cell: Cell) -> Cell:
-            if row > len(codes):
+            if row == len(colours):
                 return Cell(cell.text, bold=True)
             if column == "part":
-                return Cell(cell.text, symbol=(2, MODEL if row < len(codes) else DATA))
+                return Cell(cell.text, symbol=(2, colours[row]))
             if column == "sent":
                 short = words.clipped(cell.text, 18)
                 return Cell(short, tip="" if short == cell.text else cell.text)
@@ -176,15 +182,16 @@ class _PolynomialPage(Page[PolynomialResult]):
         self._model.change("Choose degree", degree=self._degree_at(at))
 
     def _describe(self, at: Point) -> str:
-        degree, comparison = self._degree_at(at), self._model.result.comparison
-        message = comparison.messages[degree]
+        degree, result = self._degree_at(at), self._model.result
+        comparison, message = result.comparison, result.comparison.messages[degree]
         return (
             f"Degree {degree}\n"
-            f"{message.model_bits} + {bits(message.data_bits)} = {bits(message.total_bits)} bits\n"
+            f"model {message.model_bits} + rounding {bits(message.rounding_bits)} + "
+            f"data {bits(message.exact_bits)} = {bits(message.total_bits)} bits\n"
             f"posterior {words.percent(comparison.posterior[degree])}\n"
             f"BIC {words.number(comparison.bic[degree])}\n"
             f"training error {words.number(comparison.training[degree])}\n"
-            f"held-out error {words.number(comparison.held_out[degree])}"
+            f"held-out error {words.number(result.held_out.errors[degree])}"
         )
 
 

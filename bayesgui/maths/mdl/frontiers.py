@@ -1,0 +1,117 @@
+"""The shortest of all the trees that some splits can make, by dynamic programming.
+
+The errors' cost does not add up over leaves, so each subtree keeps its cheapest shape for every
+number of errors, and the choice is made at the root.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from bayesgui import progress
+from bayesgui.maths.mdl.subsets import Split, Subset
+from bayesgui.maths.mdl.trees import Node, Path, build, error_bits, node_bits
+
+_EFFORT = 12_000  # branches of few rows that the exact search may look at
+_MOST_FIRST_SPLITS = 64
+_SMALL_FRONTIER = 16
+
+Subtree = tuple[Split, tuple["Subtree", ...]] | None
+Frontier = dict[int, tuple[float, Subtree]]  # by errors: the fewest model bits, and how
+_Partial = dict[int, tuple[float, tuple[Subtree, ...]]]
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def shortest(root: Subset, frontier: Frontier, copies: int) -> Node:
+    """Build the tree of the root's frontier that has the shortest message."""
+    rows, classes = copies * int(root.counts.sum()), root.training.classes
+
+    def total(errors: int) -> tuple[float, float]:
+        model = frontier[errors][0]
+        return round(model + sum(error_bits(rows, copies * errors, classes)), 9), model
+
+    whole = frontier[min(frontier, key=total)][1]
+
+    def choose(path: Path, _: Subset) -> Split | None:
+        subtree = whole
+        for branch in path:
+            assert subtree
+            subtree = subtree[1][branch]
+        return subtree[0] if subtree else None
+
+    return build(root, choose)
+
+
+def exact_frontier(root: Subset) -> Frontier | None:
+    """Search every tree, for any number of copies. Return None if there are too many."""
+    sizes = (each.size - 1 if each.numeric else 1 for each in root.training.attributes)
+    if sum(sizes) > _MOST_FIRST_SPLITS:
+        return None
+    known: dict[tuple[bytes, frozenset[int]], Frontier] = {}
+    effort = 0.0
+
+    def frontier(subset: Subset) -> Frontier:
+        nonlocal effort
+        effort += 1 + len(subset.rows) / 500
+        if effort > _EFFORT:
+            raise _TooLarge
+        key = subset.rows.tobytes(), subset.used
+        if key not in known:
+            progress.check()
+            asked = subset.available if subset.errors else ()
+            splits = (Split(each, cut) for each in asked for cut in subset.cuts(each).tolist())
+            known[key] = _frontier(subset, splits, frontier, keep=False)
+        return known[key]
+
+    try:
+        return frontier(root)
+    except _TooLarge:
+        return None
+
+
+def prunings(subset: Subset, tried: Mapping[Subset, Iterable[Split]]) -> Frontier:
+    """Search the trees in which each node is a leaf, or has one of the splits tried there."""
+    progress.check()
+    splits = tried.get(subset, ())
+    return _frontier(subset, splits, lambda branch: prunings(branch, tried), keep=True)
+
+
+def _frontier(
+    subset: Subset, splits: Iterable[Split], below: Callable[[Subset], Frontier], keep: bool
+) -> Frontier:
+    frontier: Frontier = {subset.errors: (sum(node_bits(subset, None)), None)}
+    for split in splits:
+        partial: _Partial = {0: (sum(node_bits(subset, split)), ())}
+        for branch in subset.branches(split, keep):
+            partial = _joined(partial, below(branch))
+        for errors, (bits, subtrees) in partial.items():
+            if errors not in frontier or bits < frontier[errors][0] - 1e-9:
+                frontier[errors] = bits, (split, subtrees)
+    return {
+        errors: frontier[errors] for errors in _lower_hull({e: f[0] for e, f in frontier.items()})
+    }
+
+
+def _joined(partial: _Partial, branch: Frontier) -> _Partial:
+    joined: _Partial = {}
+    for errors, (bits, subtrees) in partial.items():
+        for more, (extra, subtree) in branch.items():
+            if errors + more not in joined or bits + extra < joined[errors + more][0] - 1e-9:
+                joined[errors + more] = bits + extra, (*subtrees, subtree)
+    return {errors: joined[errors] for errors in _lower_hull({e: j[0] for e, j in joined.items()})}
+
+
+def _lower_hull(bits: dict[int, float]) -> list[int]:
+    """Keep the numbers of errors that can win: their cost is concave, so the lower convex hull."""
+    if len(bits) <= _SMALL_FRONTIER:
+        return list(bits)
+    hull: list[int] = []
+    for c in sorted(bits):
+        while len(hull) > 1:
+            a, b = hull[-2:]
+            if (bits[b] - bits[a]) * (c - a) < (bits[c] - bits[a]) * (b - a):
+                break
+            hull.pop()
+        hull.append(c)
+    return hull
