@@ -21,9 +21,11 @@ from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import Choice, Entry, Options, button
 from bayesgui.views.widgets.table_view import TableView
 
+_NOTES_HEIGHT = 54
 _ENCODINGS = {
     "ascii": "Plain ASCII",
     "utf-8": "UTF-8",
+    "utf-8-sig": "UTF-8 with a BOM",
     "utf-16": "UTF-16",
     "cp1252": "Western (cp1252)",
     "cp1250": "Central European (cp1250)",
@@ -84,12 +86,14 @@ class ImportDialog(QDialog):
         self.preview.setSelectionBehavior(TableView.SelectionBehavior.SelectColumns)
         self.preview.setSelectionMode(TableView.SelectionMode.SingleSelection)
         self.notes = Label(look="warning", wrap=True)
+        self._notes_area = Scroller(self.notes)
+        self._notes_area.setFixedHeight(_NOTES_HEIGHT)
         self.accept_button = button("Import", self.accept, "primary")
         self.accept_button.setDefault(True)
         self._card = Card(
             source.name, self.preview, hint="Click a column to change its kind or role"
         )
-        self._form = QFormLayout()
+        self._form, self._layout = QFormLayout(), QVBoxLayout(self)
         self._lay_out()
 
         for name, choice in self.choices.items():
@@ -142,17 +146,15 @@ class ImportDialog(QDialog):
         settings.setFixedWidth(310)
         settings.column.addLayout(form)
         settings.column.addStretch()
-        notes = Scroller(self.notes)
-        notes.setFixedHeight(54)
-        body, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        body, footer, layout = QHBoxLayout(), QHBoxLayout(), self._layout
         body.addWidget(settings)
         right = QVBoxLayout()
         right.addWidget(self._card, 1)
         right.addWidget(self.offers)
         body.addLayout(right, 1)
-        footer.addWidget(notes, 1)
-        footer.addWidget(button("Cancel", self.reject))
-        footer.addWidget(self.accept_button)
+        footer.addWidget(self._notes_area, 1)
+        for action in (button("Cancel", self.reject), self.accept_button):
+            footer.addWidget(action, alignment=Qt.AlignmentFlag.AlignBottom)
         layout.addLayout(body, 1)
         layout.addLayout(footer)
 
@@ -201,7 +203,7 @@ class ImportDialog(QDialog):
         self.preview.show_table(table)
         rows = f"{'the first ' * reading.partial}{words.counted(table.rows, 'row')}"
         self._card.figure.setText(f"{rows} · {words.counted(len(table.columns), 'column')}")
-        self.notes.setText("\n".join(table.notes))
+        self._say("\n".join(table.notes))
         self._show_choices()
         self._show_column(min(place, len(table.columns) - 1))
 
@@ -210,9 +212,16 @@ class ImportDialog(QDialog):
         self.offers.show_offers(None)
         self.preview.show_table(NO_TABLE)
         self._card.figure.clear()
-        self.notes.setText(sentence)
+        self._say(sentence)
         self._show_choices()
         self.accept_button.setEnabled(False)
+
+    def _say(self, text: str) -> None:
+        """Show the notes whole, in up to a fifth of the dialog, since each may change numbers."""
+        self.notes.setText(text)
+        self._layout.activate()
+        needed = self.notes.heightForWidth(self._notes_area.width() - 4) + 4
+        self._notes_area.setFixedHeight(max(_NOTES_HEIGHT, min(needed, self.height() // 5)))
 
     def _show_choices(self) -> None:
         for name, choice in self.choices.items():

@@ -123,6 +123,8 @@ def test_a_line_with_the_shape_of_the_table_is_data(text, rows, expected, note):
         ("a,b\n3,1\n5,9\n8,2\n1,7\n4,4\n21,23\n", 5),
         ("s,gain\na,812.5\nb,-310.25\nc,44.1\nd,95\nSumme,641.35\n", 4),
         ("s,gain\na,8\nb,-3\nc,-5\nTotal,0\n", 3),
+        ("v,s,n\n7.5,a,3\n1.7,b,5\n16.39,c,3\n-5.74,d,3\n-4.86,e,5\n", 5),
+        ("s,a,b\na,1,1\nb,1,5\nc,1,9\nd,3,\n", 4),
         ("name,goals\nAnn,10\nBo,4\nCy,3\nDi,2\nEd,1\n", 5),
         ("s,a,b\n" + SHOPS + "Total,20,61\n", 5),
         ("x,y\n1,2\n2,4\n3,6\n", 3),

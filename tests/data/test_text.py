@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesgui.data import limits
-from bayesgui.data.reading import Source, read, read_table
+from bayesgui.data.reading import Source, bits, read, read_table
 from bayesgui.data.reading.body import Body
 from bayesgui.data.reading.grammar import Grammar
 from bayesgui.data.reading.parser import parse
@@ -241,6 +241,15 @@ def test_whatever_is_vouched_for_is_split_as_the_grammar_splits_it(separator):
             rows = [record.row[:width] for record in grammar.records(text) if any(record.row)]
             assert [[cell.strip() for cell in row] for row in found] == rows, text
     assert vouched > 100
+
+
+def test_bits_agree_with_bytes_across_words():
+    marked = np.random.default_rng(0).random(1000) < 0.3
+    packed, places = bits.packed(marked), np.flatnonzero(marked)
+    assert bits.places(bits.after(packed)).tolist() == (places + 1).tolist()
+    assert bits.counts(packed, np.arange(1000)).tolist() == marked.cumsum().tolist()
+    inside = bits.places(bits.between_pairs(packed))
+    assert inside[inside < 1000].tolist() == np.flatnonzero(marked.cumsum() % 2).tolist()
 
 
 def test_short_rows_count_as_whole_ones_before_memory_is_spent(monkeypatch):

@@ -97,3 +97,17 @@ def test_a_sample_that_the_tab_cannot_use_opens_in_one_that_can(app):
     menu.actions()[list(samples()).index("sample:tennis")].trigger()
     app.settle()
     assert (app.window.tabs.name, app.model.spec.table) == ("naive-bayes", "sample:tennis")
+
+
+def test_the_dialog_shows_several_notes_without_scrolling(app, tmp_path):
+    def operate(dialog):
+        app.settle()
+        assert dialog.notes.text().count("\n") == 4
+        assert dialog.notes.height() <= dialog.notes.parentWidget().height()
+        return True
+
+    rows = "01/02/2024,($3),-999\n02/02/2024,$4,-999\n03/02/2024,$9,1\n04/02/2024,$7,2\n"
+    (tmp_path / "mine.csv").write_text("Title\nday,gain,temp\n" + rows)
+    app.dialogs.operate = operate
+    app.open(tmp_path / "mine.csv")
+    assert app.model.table.rows == 4

@@ -8,6 +8,7 @@ import numpy as np
 
 from bayesgui.data import limits
 from bayesgui.data.options import WHITESPACE
+from bayesgui.data.reading import bits
 
 SAMPLE_ROWS = 400
 _SAMPLE_CELLS = 12_000
@@ -41,15 +42,8 @@ class Grammar:
         pad = rb"" if spaced else rb" *+"
         doubled = rb"[^Q]*+(?:QQ[^Q]*+)*+".replace(b"Q", q)
         escaped = rb"(?>[^Q\\]++|\\.)*+".replace(b"Q", q)
-        self._plain = rb"%b(?:%b%b%b%b|(?!%b)[^%b\r\n]*+)" % (
-            pad,
-            q,
-            doubled,
-            q,
-            pad,
-            q,
-            self._marks,
-        )
+        bare = rb"(?!%b)[^%b\r\n]*+" % (q, self._marks)
+        self._plain = rb"%b(?:%b|%b)" % (pad, q + doubled + q + pad, bare)
         self._cell = re.compile(
             rb"%b(?:%b%b(?:(%b)|(%b))%b%b|([^%b\n]*+))(?:(%b)|%b)"
             % (self._lead, pad, q, doubled, escaped, q, pad, self._marks, self._end, self._between)
@@ -108,28 +102,29 @@ class Grammar:
         if b"#" in text or not text.endswith(b"\n"):
             return False
         codes, spaced = np.frombuffer(text, np.uint8), self.separator == WHITESPACE
-        marks, ends = codes == ord(self.separator), codes == ord("\n")
-        edge = np.zeros(256, bool)
-        edge[list(f"{self.separator}{self.quote}\r\n".encode())] = True
-        if spaced:  # a mark after every cell, the last included
-            gaps = marks | ends | (codes == ord("\t")) | (codes == ord("\r"))
-            marks = gaps & ~np.roll(gaps, 1)
-        if b"\r" in text and not ends[np.flatnonzero(codes == ord("\r")) + 1].all():
+        nowhere = np.zeros((len(text) + 63) // 64, np.uint64)
+        marks, ends, returns, quotes, tabs = (
+            bits.packed(codes == ord(sign)) if sign and sign.encode() in text else nowhere
+            for sign in (self.separator, "\n", "\r", self.quote, "\t" * spaced)
+        )
+        quoted, edges = bits.between_pairs(quotes), marks | ends | returns | quotes
+        misplaced = (bits.after(returns) & ~ends) | (bits.after(quotes & ~quoted) & ~edges)
+        if misplaced.any() or (quotes & quoted & bits.after(~edges)).any():
             return False
-        if self.quote.encode() in text:
-            quotes = np.flatnonzero(codes == ord(self.quote))
-            beside = np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])
-            if len(quotes) % 2 or not edge[codes[beside]].all():
-                return False
-            spans = np.diff(quotes, prepend=0, append=len(codes))
-            outside = np.repeat(np.arange(len(spans)) % 2 == 0, spans)
-            marks, ends = marks & outside, ends & outside
-        stops = np.flatnonzero(ends)
+        if spaced:  # a mark after every cell, the last included
+            gaps = marks | ends | returns | tabs
+            marks = gaps & bits.after(~gaps)
+        stops = bits.places(ends & ~quoted)
+        if not len(stops) or stops[-1] < len(text) - 1:
+            return False
+        counts = np.diff(bits.counts(marks & ~quoted, stops), prepend=0)
+        blank = np.zeros(256, bool)
+        blank[list(f"{self.separator}{self.quote}\r\n ".encode())] = True
         starts = np.append(0, stops[:-1] + 1)
-        counts = np.add.reduceat(marks, starts, dtype=np.uint32)
-        edge[ord(" ")] = True
-        empty = np.all([edge[codes[np.minimum(starts + i, stops)]] for i in range(3)], axis=0)
-        filled = not empty.any() or (spaced and 2 * self.quote.encode() not in text)
+        bare = np.flatnonzero(blank.take(codes.take(starts)))  # lines that begin with no value
+        for offset in (1, 2):
+            bare = bare[blank[codes[np.minimum(starts[bare] + offset, stops[bare])]]]
+        filled = not len(bare) or (spaced and 2 * self.quote.encode() not in text)
         return filled and bool((counts == width - 1 + spaced).all())
 
     def line(self, cells: Sequence[str]) -> bytes:

@@ -68,7 +68,8 @@ def _sums_up(
         cell, total, count, values = cells[place], sums[place], counts[place], columns[place]
         unit, noise = _unit([cell, *values[:20]]), 1e-11 * abs(total)
         rounding = unit * count**0.5 if unit < 1 else 0  # each term may have been rounded
-        if count and abs(cell - total) <= rounding + noise and _tells(cell, values, unit, named):
+        adds_up = count and abs(cell - total) <= rounding + noise
+        if adds_up and _tells(cell, values, max(unit, 2 * rounding), named):
             terms.append(int(np.count_nonzero(np.nan_to_num(values))))
             size *= min(abs(cell) / unit, _ROUND)
         elif count and abs(cell - total / count) <= _unit([cell]) / 2 + noise / count:
@@ -81,18 +82,18 @@ def _sums_up(
         return _Match.NONE
     if not named and not _is_apart(table, row):
         return _Match.SURE if len(terms) == len(filled) and min(terms) >= 5 else _Match.NONE
-    gap = any(column.missing[row] and _is_alone(column, row) for column in table.columns)
+    gap = table.columns[0].missing[row]  # where the other rows have their labels
     if sum(terms) >= (2 if named else 3 if gap else 4 if size >= _ROUND else 6):
         return _Match.SURE
     return _Match.POSSIBLE if sum(terms) >= 3 else _Match.NONE
 
 
-def _tells(total: float, values: Floats, unit: float, named: bool) -> bool:
+def _tells(total: float, values: Floats, leeway: float, named: bool) -> bool:
     """Say whether it means anything that the values have this sum, as 0 of 1 and -1 does not."""
     low, high = np.nanmin(values), np.nanmax(values)
     if abs(total) > max(-low, high):
         return True
-    return bool(low < 0 < high and (named or (total and unit < _AMONG * (high - low))))
+    return bool(low < 0 < high and (named or (total and leeway < _AMONG * (high - low))))
 
 
 def _unit(values: Sequence[float]) -> float:

@@ -20,8 +20,7 @@ from bayesgui.data.reading.damage import refusing
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
-MAGICS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
+_ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _HEAD_CELLS = 30_000
 _EDGE_ROWS = 200
 
@@ -39,7 +38,7 @@ class _Book:
         from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
         # An xls file needs no check, since its sheets have at most 256 × 65,536 cells.
-        self._data, self._notes = xlsx.checked(data) if data.startswith(b"PK") else (data, {})
+        self._data, self._notes = xlsx.checked(data) if data.startswith(_ZIP) else (data, {})
         about = CalamineWorkbook.from_filelike(io.BytesIO(self._data)).sheets_metadata
         self.names = tuple(sheet.name for sheet in about)
         self.shown = [sheet.name for sheet in about if sheet.visible == SheetVisibleEnum.Visible]
@@ -68,8 +67,8 @@ _BOOKS = WeakKeyDictionary[Source, _Book]()  # for as long as the import dialog 
 
 def is_workbook(data: bytes) -> bool:
     """Say whether it is a workbook, or an archive too damaged to tell."""
-    if not data.startswith(MAGICS[0]):
-        return data.startswith(MAGICS)
+    if not data.startswith(_ZIP):
+        return data.startswith(_XLS)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
@@ -83,11 +82,8 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     first, last = options.rows or (1, None)
     above = list(map(_texts, rows[: min(first - 1, _EDGE_ROWS)]))
     rows, far = _without_strays(rows[first - 1 : last], first - 1)
-    head = (
-        [_texts(row) for row in rows[: max(_HEAD_CELLS // max(len(rows[0]), 1), 40)]]
-        if rows
-        else []
-    )
+    width = len(rows[0]) if rows else 0
+    head = list(map(_texts, rows[: max(_HEAD_CELLS // max(width, 1), 40)]))
     if not any(map(any, head)):
         raise InputError(f"The sheet {words.quoted(name)} has nothing in the chosen rows.")
     found = layout.find_layout(head, options, above=above)
@@ -102,15 +98,8 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
     title = source.title if len(sheets) == 1 else f"{source.title} · {name}"
     used = Options(header=found.header, sheet=name)
     partial = most is not None and len(rows) > most
-    return RawCells(
-        title,
-        found.headings,
-        columns,
-        used,
-        sheet.notes + far + found.notes + below,
-        sheets,
-        partial,
-    )
+    notes = sheet.notes + far + found.notes + below
+    return RawCells(title, found.headings, columns, used, notes, sheets, partial)
 
 
 def _sheet(source: Source, wanted: str | None) -> tuple[tuple[str, ...], str, _Sheet]:
