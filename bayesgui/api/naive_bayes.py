@@ -4,17 +4,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
 import numpy as np
+import pandas as pd
 
 from bayesgui.api import frames
-from bayesgui.api.estimator import one_of, within
+from bayesgui.api.estimator import one_of, warn, within
 from bayesgui.api.supervised import Classifier
 from bayesgui.arrays import Floats, Ints
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.evaluation.learner import Learner
+from bayesgui.learners import information
 from bayesgui.learners import naive_bayes as learner
 from bayesgui.learners.naive_bayes import NaiveBayesModel, SmoothingName, TextModel
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.maths.naive_bayes.text import WordCounts
@@ -119,6 +122,19 @@ class NaiveBayes(Classifier[NaiveBayesModel]):
         return {
             name: f.log_probabilities(seen)[self._order] for name, f, seen, _ in self._counted()
         }
+
+    def rank(self, X: Any, y: Any = None, sample_weight: Any = None) -> pd.DataFrame:
+        """Rank the columns and words by what each says about the class, as `--rank` does.
+
+        The arguments are those of `fit`, and the estimator is left as it is. The frame has each
+        one's "column", "word" and "bits", and the class that a word "favours".
+        """
+        with ONE_BLAS_THREAD:
+            dataset = self._prepared(frames.table_of(X), X, y, sample_weight)[0]
+            fit = learner.fit(dataset, self._options(dataset))
+            ranking = information.rank(fit)
+        warn((*dataset.notices, *fit.notices))
+        return pd.DataFrame(ranking.plain())
 
     def _needs(self) -> Needs:
         return learner.NEEDS

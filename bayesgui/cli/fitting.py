@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser, *needs: Needs) -> None:
     if "positive" in labels:
         add("--positive", metavar="VALUE", help="the label's value that counts as yes")
     if "number" in labels:
-        add("--x", metavar="COL", help="the input")
+        add("--x", action="append", metavar="COL", help="the input")
         add("--y", metavar="COL", help="the column to predict")
     if not all(each.single for each in needs):
         add("--columns", metavar="A,B", help="the inputs")
@@ -74,12 +74,15 @@ def read(arguments: Namespace, needs: Needs) -> tuple[Table, Selection]:
         raise InputError("--save and -o name the same file.")
     if arguments.weights:
         arguments.role.append((arguments.weights, "weight"))
+    if needs.single and len(arguments.x or ()) > 1:
+        raise InputError(f"{needs.name} has one input, so give --x once.")
     table = common.read(arguments)
+    xs = tuple(dict.fromkeys(table.find(x).key for x in arguments.x or ()))
     label = arguments.label or arguments.y
     numeric = [column for column, kind in arguments.kind if kind == "number"]
     selection = Selection(
         label=table.find(label).key if label else "",
-        inputs=(table.find(arguments.x).key,) if arguments.x else _keys(table, arguments.columns),
+        inputs=xs or _keys(table, arguments.columns),
         kinds=tuple((table.find(c).key, "number") for c in numeric if needs.offers_categories),
     )
     _check_chosen(table, selection, needs, "--x" if arguments.x else "--columns")

@@ -19,6 +19,7 @@ from bayesgui.learners.naive_bayes import (
 )
 from bayesgui.protocol.topic import checked
 from bayesgui.topics.naive_bayes import EVALUATE
+from bayesgui.topics.naive_bayes.ranking import RankingResult, rank_inputs
 from bayesgui.topics.naive_bayes.result import summarise
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
@@ -38,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--stop-words", action="store_true", help="leave out English words such as the and of")
     least = common.bounded(1, MOST_LEAST_COUNT)
     add("--least-count", type=least, default=1, metavar="N", help="texts that must use a word (1)")
+    add("--rank", action="store_true", help="rank the columns and words by information")
     add("--positive", metavar="VALUE", help="the class of the curves, precision and threshold")
     testing.add_arguments(parser, classes=True)
 
@@ -45,7 +47,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     table, selection = fitting.read(arguments, NEEDS)
     with common.showing_progress():
-        result = summarise(_spec(arguments, table, selection), table)
+        solve = rank_inputs if arguments.rank else summarise
+        result = solve(_spec(arguments, table, selection), table)
     data: dict[str, Any] = {
         "classes": result.model.classes,
         "columns": [column.name for column in result.dataset.inputs],
@@ -53,13 +56,15 @@ def run(arguments: Namespace) -> None:
         "correct": result.fit.correct,
         "rows": len(result.dataset.rows),
     }
+    if isinstance(result, RankingResult):
+        data["information"] = result.ranking.plain()
     fitting.finish(arguments, "naive-bayes", result, data, EVALUATE)
 
 
 def _spec(arguments: Namespace, table: Table, selection: Selection) -> NaiveSpec:
     dataset = dataset_of(table, selection, NEEDS)
     spec = NaiveSpec(
-        mode="explain",
+        mode="ranking" if arguments.rank else "explain",
         data=selection,
         text=arguments.text,
         stop_words=arguments.stop_words,

@@ -143,7 +143,11 @@ def _refitted(
         except InputError as error:
             failures.append(str(error))
             continue
-        doubts += [n.text for n in fit.notices if n.warning and n.text not in said][:1]
+        doubts += [
+            n.text.partition(". ")[0].removesuffix(".") + "."
+            for n in fit.notices
+            if n.warning and n.text not in said
+        ][:1]
         places = np.flatnonzero(held)
         parts.append((places, predict(fit.model, dataset.subset(places))))
     if not parts:

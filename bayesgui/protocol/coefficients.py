@@ -16,6 +16,7 @@ from bayesgui.learners.terms import Feature, Reference, references_of
 from bayesgui.protocol.report import Fact, Format, Listing, tabulated
 
 NAME = "coefficients"
+NOT_FINITE = "not finite"
 INTERVAL = "95% from", "95% to"
 ODDS_INTERVAL = "odds ratio from", "odds ratio to"
 _DIGITS = 7  # enough to predict from by hand
@@ -50,8 +51,9 @@ def listing(estimates: Estimates, source: str, odds: bool = False) -> Listing:
     def make() -> Table:
         repeats = len(estimates.classes) or 1
         classes = [name for name in estimates.classes for _ in estimates.names]
+        lost = np.isnan(estimates.values).ravel()
         columns = {"coefficient": estimates.values, **uncertainty(estimates)}
-        if odds:
+        if odds and not lost.all():
             columns["odds ratio"] = estimates.odds_ratios
         if odds and estimates.has_errors:
             columns |= _ends(ODDS_INTERVAL, estimates.odds_ratio_intervals)
@@ -60,6 +62,7 @@ def listing(estimates: Estimates, source: str, odds: bool = False) -> Listing:
             *([("class", classes)] if classes else []),
             ("term", estimates.names * repeats),
             *((title, finite(values).ravel()) for title, values in columns.items()),
+            *([("limit", [NOT_FINITE if each else None for each in lost])] if lost.any() else []),
         )
 
     formats = FORMATS | {"coefficient": partial(words.number, digits=_DIGITS)}

@@ -128,7 +128,7 @@ def test_every_pair_of_axes_draws(app):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("mode", ["regions", "explain", "evaluate"])
+@pytest.mark.parametrize("mode", ["regions", "explain", "ranking", "evaluate"])
 def test_odd_specs_on_awkward_tables(mode):
     odd = NaiveSpec(mode=mode, smoothing="none", row=99, hold=True, full=True, testing=by(True))
     typed = replace(
@@ -185,3 +185,13 @@ def test_the_curves_follow_the_positive_class_and_a_new_label_forgets_typed_prio
     assert app.result.model.priors[0] == pytest.approx(0.9)
     app.choose("Label", "Wind")
     assert (app.model.spec.priors, app.model.spec.weights) == ("data", ())
+
+
+def test_a_crowd_of_mistakes_is_shown_whole_and_without_rings(app):
+    rng, page = np.random.default_rng(0), app.go(TOPIC).page
+    app.use(labelled(rng.integers(2, size=1500), a=rng.normal(size=1500), b=rng.normal(size=1500)))
+    assert [layer for layer in page.mistakes if layer.visible] == [page.solid]
+    assert len(page.solid.x) == 1500 - app.result.scores[0][1] and page.canvas.points.opacity < 1
+    app.do("undo")
+    assert [layer for layer in page.mistakes if layer.visible] == [page.rings]
+    assert page.canvas.points.opacity == 1

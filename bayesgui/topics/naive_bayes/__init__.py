@@ -10,11 +10,13 @@ from bayesgui.protocol.topic import Mode, Topic
 from bayesgui.topics.naive_bayes import presets
 from bayesgui.topics.naive_bayes.evaluate import evaluate
 from bayesgui.topics.naive_bayes.explain import explain
+from bayesgui.topics.naive_bayes.ranking import rank_inputs
 from bayesgui.topics.naive_bayes.regions import map_regions, plottable
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 REGIONS = Mode("regions", "Decision regions", map_regions, NEEDS)
 EXPLAIN = Mode("explain", "Explain one prediction", explain, NEEDS)
+RANKING = Mode("ranking", "Rank the inputs", rank_inputs, NEEDS)
 EVALUATE = Mode(KEY, TITLE, evaluate, NEEDS)
 
 
@@ -33,7 +35,7 @@ def _on_label_chosen(spec: NaiveSpec, _: Table) -> NaiveSpec:
 
 TOPIC = Topic(
     opening=presets.OPENING,
-    modes=(REGIONS, EXPLAIN, EVALUATE),
+    modes=(REGIONS, EXPLAIN, RANKING, EVALUATE),
     presets=presets.PRESETS,
     on_table_chosen=_on_table_chosen,
     on_label_chosen=_on_label_chosen,

@@ -87,7 +87,6 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
         else working.factor_step(spec, fit, found, step),
         notices=(
             *working.dropped_notices(found),
-            *(_decision(fit, found) if finished else ()),
             *([working.handout_notice(fit, found)] if finished else _economy(fit)),
             *fit.notices,
         ),
@@ -115,12 +114,6 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
 def _worked(fit: Fit, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
     found = product(fit, case_of(spec, fit), range(len(fit.dataset.inputs)))
     return found, counts.lines_for(fit, found)
-
-
-def _decision(fit: Fit, found: Product) -> list[Notice]:
-    if (answer := tables.by_cost(fit, found)) is None:
-        return []
-    return [Notice(f"Under the costs, the answer of least expected cost is {fit.named(answer)}.")]
 
 
 def _economy(fit: Fit) -> list[Notice]:

@@ -90,4 +90,14 @@ PRESETS = (
         "Numbers, categories and gaps in one model. Click a cell to select its rows.",
         replace(_PENGUINS, mode="evaluate"),
     ),
+    Preset(
+        "When mistakes differ in cost",
+        "Missing a male costs five false alarms. Drag along the ROC curve, then see the regions.",
+        NaiveSpec(
+            table="sample:penguins",
+            data=Selection("sex", "male", ("bill depth (mm)", "body mass (g)")),
+            mode="evaluate",
+            testing=Testing(costs=(("male", "female", 5),)),
+        ),
+    ),
 )

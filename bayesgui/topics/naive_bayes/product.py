@@ -12,7 +12,7 @@ import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats, Ints
-from bayesgui.learners.naive_bayes import Fit
+from bayesgui.learners.naive_bayes import Fit, Options
 from bayesgui.maths.decisions import TIE, likeliest
 from bayesgui.maths.naive_bayes.bags import word_pattern
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
@@ -127,7 +127,7 @@ def product(fit: Fit, case: Case, places: Iterable[int]) -> Product:
         if not cell or math.isnan(value):
             found.dropped.setdefault("missing", []).append(words.quoted(column.name))
         elif isinstance(factor, WordCounts):
-            found.terms.extend(_words(factor, found, place))
+            found.terms.extend(_words(factor, found, place, fit.model.options))
         elif not isinstance(factor, CategoryCounts):
             found.terms.append(Term("number", title, logs, place=place))
         elif value < 0 or not factor.seen[value]:
@@ -147,7 +147,7 @@ def _prior(fit: Fit) -> Term:
     return Term("prior", "Prior", fit.model.classifier.log_priors, tally if exact else None)
 
 
-def _words(factor: WordCounts, found: Product, place: int) -> Iterator[Term]:
+def _words(factor: WordCounts, found: Product, place: int, options: Options) -> Iterator[Term]:
     feature = found.case.features[place]
     assert feature.bags is not None
     _, codes, repeats = feature.bags.entries(feature.values)
@@ -161,7 +161,9 @@ def _words(factor: WordCounts, found: Product, place: int) -> Iterator[Term]:
     for word in dict.fromkeys(re.findall(word_pattern(text), text)):
         code, name = feature.bags.vocabulary.get(word, -1), words.quoted(word)
         if code < 0 or not factor.uses[code]:
-            found.dropped.setdefault("never seen", []).append(name)
+            unknown = "never seen" if options.least_count == 1 else "too rare"
+            why = "stop words" if word in options.stop_words else unknown
+            found.dropped.setdefault(why, []).append(name)
             continue
         power = 1 if factor.bernoulli else powers[code]
         name += f" × {power}" if power > 1 else ""

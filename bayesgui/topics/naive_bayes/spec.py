@@ -18,7 +18,7 @@ from bayesgui.learners.naive_bayes import (
 from bayesgui.maths.naive_bayes.vocabulary import STOP_WORDS
 from bayesgui.protocol.topic import Index
 
-ModeKey = Literal["regions", "explain", "evaluate"]
+ModeKey = Literal["regions", "explain", "ranking", "evaluate"]
 Weights = tuple[tuple[str, Annotated[float, Meta(ge=0, le=MOST_WEIGHT)]], ...]
 Query = tuple[tuple[str, str], ...]
 

@@ -16,6 +16,7 @@ from bayesgui.protocol.report import Working
 from bayesgui.topics.naive_bayes.fitting import smoothing_name
 from bayesgui.topics.naive_bayes.product import Product, Term
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
+from bayesgui.topics.naive_bayes.tables import by_cost
 
 _MOST_FACTORS = 6
 _LONGEST_FRACTION = 10**8
@@ -78,8 +79,11 @@ def verdict(fit: Fit, product: Product) -> str:
         return f"{name} is a tie between {words.listed(map(named, leaders))}."
     text = f"{name} is {named(leaders[0])} with probability "
     text += words.number(product.posteriors[leaders[0], -1])
+    answer = by_cost(fit, product)
+    if answer is not None and answer != leaders[0]:
+        text += f", yet {fit.named(answer)} is the cheaper answer"
     if product.case.row is not None and (truth := fit.dataset.label.cell(product.case.row)):
-        right = truth == fit.model.classes[leaders[0]]
+        right = truth == fit.model.classes[leaders[0] if answer is None else answer]
         text += ", which is right" if right else f", but its label is {words.quoted(truth)}"
     return f"{text}."
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
@@ -11,6 +12,7 @@ from bayesgui.evaluation.classification import ClassScores
 from bayesgui.evaluation.mode import QUESTION, Evaluation
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
+from bayesgui.views.evaluation.costs import CostEditor
 from bayesgui.views.evaluation.scores import Scores
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
@@ -23,8 +25,9 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Line
 from bayesgui.views.widgets import selection
 from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.controls import Controls
 
-_HINT = "Confusion matrix · click a cell to select its rows"
+_HINT = "Confusion matrix · click a cell for its rows"
 _MOST_NAMED = 20  # classes along an axis
 _MOST_SPELLED = 6  # classes in a matrix that shows its zeros and its columns' names
 _MOST_TAGS = 1000
@@ -38,29 +41,41 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
         self.shading, self.rules, self.tags = Field(), Curves(), Tags()
         pointer = Pointer(self._select, self._describe)
         self.matrix = Plot("Confusion matrix", self.shading, self.rules, self.tags, pointer)
-        card = Card(QUESTION)
-        card.column.addWidget(self.scores)
-        card.column.addSpacing(6)
-        card.column.addWidget(self.hint)
-        card.column.addWidget(self.matrix, 1)
         self.roc, self.calibration = Curves(), Curves()
-        self.threshold = Handles(self._drag, 7, "Drag the threshold along the curve")
-        self.legend = Legend(right=True)
+        self.threshold = Handles(self._drag, 8, "Drag the threshold along the curve")
+        self.legend, self.roc_hint = Legend(right=True), Line("", "muted")
         self.roc_plot = Plot("ROC curve", self.roc, self.legend, self.threshold)
-        self.roc_plot.set_axes("false positive rate", "sensitivity")
+        self.roc_plot.set_axes("false positive rate", "recall")
         self.calibration_plot = Plot("Calibration", self.calibration, Pointer(None, self._tenth))
         self.calibration_plot.set_axes("predicted probability", "observed")
         for plot in (self.roc_plot, self.calibration_plot):
             plot.frame(_UNIT, _UNIT)
-        self.roc_card = Card("ROC", self.roc_plot)
+        card, self._plots = Card(QUESTION), QGridLayout()
+        for column, (hint, plot) in enumerate(
+            ((self.hint, self.matrix), (self.roc_hint, self.roc_plot))
+        ):
+            hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            self._plots.addWidget(hint, 0, column)
+            self._plots.addWidget(plot, 1, column)
+            self._plots.setColumnStretch(column, 1)
+        card.column.addWidget(self.scores)
+        card.column.addSpacing(6)
+        card.column.addLayout(self._plots, 1)
+        self._editor, self.costs = CostEditor(model.live), Controls(model.live)
+        self._editor.add(self.costs)
+        self.cost_card = Card("Costs of mistakes", self.costs)
+        self.cost_card.figure.setText("click one to type")
         self.calibration_card = Card("Calibration", self.calibration_plot)
-        super().__init__(card, (self.roc_card, 1), (self.calibration_card, 1))
+        super().__init__(card, self.cost_card, (self.calibration_card, 1))
         self._model = model
         model.live.selection_changed.connect(self._show_selection)
 
     def draw(self, result: Evaluation[ClassScores], stepped: bool) -> None:
         self.scores.show_scores(result.report.table("scores"))
         self.main.figure.setText(f"positive: {words.clipped(result.report['Curves for'].text, 24)}")
+        self.cost_card.setVisible(self._editor.usable)
+        if self._editor.usable:
+            self.costs.refresh(self._model.live.spec)
         self._draw_matrix(result)
         self._draw_curves(result)
         self._show_selection()
@@ -94,6 +109,7 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
             Axis("true", names={-i: f"{i + 1} {n}" if numbered else n for i, n in names}),
         )
         self.matrix.frame(x, y)
+        self._plots.setColumnStretch(0, 2 if numbered else 1)
 
     def _draw_curves(self, result: Evaluation[ClassScores]) -> None:
         scores, report = result.scores, result.report
@@ -128,8 +144,7 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
             self.legend.avoid(roc.false_positive_rate, roc.true_positive_rate)
         self.roc.set([_DIAGONAL, *drawn])
         self.threshold.set(at[: int(draggable)], ["ink"] if draggable else [])
-        moved = f" · threshold {words.number(scores.threshold, 3)}" if draggable else ""
-        self.roc_card.figure.setText(f"area {report['Area under the ROC curve'].text}{moved}")
+        self.roc_hint.setText(f"ROC curve · {'drag the threshold' if draggable else name}")
         self.calibration.set([_DIAGONAL, Curve(bins.predicted, bins.observed, hue, 1.5, dots=3.2)])
         self.calibration_card.figure.setText(name)
 

@@ -18,15 +18,9 @@ _MOST_CLASSES = 30  # whose costs can be typed
 _MOST_SPELLED = 3  # classes whose names fit over the columns
 
 
-def add_costs(model: TopicModel[E], controls: Controls[E]) -> None:
-    """Add the fold, which shows while the result is a classifier's."""
-    editor = _Costs(model)
-    controls.fold(
-        "Costs of mistakes", editor.add, lambda _: 1 < len(editor.classes) <= _MOST_CLASSES
-    )
+class CostEditor(Generic[E]):
+    """The matrix has a row for each true class, and a column for each answer."""
 
-
-class _Costs(Generic[E]):
     def __init__(self, model: TopicModel[E]) -> None:
         self._model = model
 
@@ -34,18 +28,24 @@ class _Costs(Generic[E]):
     def classes(self) -> tuple[str, ...]:
         return classes_of(self._model.result.model) if self._model.result else ()
 
+    @property
+    def usable(self) -> bool:
+        return 1 < len(self.classes) <= _MOST_CLASSES
+
     def add(self, controls: Controls[E]) -> None:
-        grid = Grid("Costs", most_rows=5)
+        grid = Grid("Costs", most_rows=3)
         grid.edited.connect(self._type)
-        controls.note(lambda _: "A row for each true class, a column for each answer.")
         controls.add(grid, lambda spec: self._show(grid, spec))
         binding = Binding[E, str](self._threshold, self._with_threshold)
         controls.text("Threshold", binding, lambda _: len(self.classes) == 2)
-        controls.buttons(("Make them equal", self._reset), when=lambda spec: bool(spec.class_costs))
+        controls.buttons(
+            ("Make them equal", self._reset),
+            when=lambda s: bool(s.class_costs) and len(self.classes) > 2,
+        )
 
     def _show(self, grid: Grid, spec: E) -> None:
         classes, numbered = self.classes, len(self.classes) > _MOST_SPELLED
-        names = [words.clipped(name, 18 // min(len(classes), 3)) for name in classes]
+        names = [words.clipped(name, 9 if len(classes) == 2 else 7) for name in classes]
         heads = [f"{i + 1}" for i in range(len(classes))] if numbered else names
         rows = [
             [
@@ -60,7 +60,7 @@ class _Costs(Generic[E]):
                 strict=True,
             )
         ]
-        grid.set(["", *heads], rows)
+        grid.set(["true \\ answer" if len(classes) == 2 else "true", *heads], rows)
 
     def _positive(self, spec: E) -> int:
         result, classes = self._model.result, self.classes
@@ -70,7 +70,7 @@ class _Costs(Generic[E]):
 
     def _threshold(self, spec: E) -> str:
         value = threshold(costs.in_full(spec.class_costs, self.classes), self._positive(spec))
-        return "" if math.isnan(value) else f"{value:.6g}"
+        return "" if math.isnan(value) else f"{value:.{15 if value > 0.9999 else 4}g}"
 
     def _with_threshold(self, spec: E, typed: str) -> E:
         found = costs.at_threshold(self._current(), self._positive(spec), words.parse_number(typed))

@@ -29,6 +29,7 @@ class Points(Layer):
         super().__init__()
         self._clicked, self._describe = clicked, describe
         self.x = self.y = _NONE
+        self.opacity = 1.0  # less makes them a background for other marks
         self._colours: Colours = np.empty(0, np.uint32)
         self._shapes: Ints | None = None
         self._before: tuple[Colours, Ints | None] | None = None
@@ -48,6 +49,7 @@ class Points(Layer):
         self.changed()
 
     def paint(self, painter: QPainter, view: View) -> None:
+        painter.setOpacity(opacity := self.opacity * painter.opacity())
         if len(self.x) > MOST_SYMBOLS:
             raster = self._raster_for(view)
             if self._image is None:
@@ -55,9 +57,9 @@ class Points(Layer):
             painter.drawImage(view.rect, self._image)
             return
         if view.phase < 1 and self._before:
-            painter.setOpacity(1 - view.phase**3)
+            painter.setOpacity(opacity * (1 - view.phase**3))
             self._paint_symbols(painter, view, *self._before)
-            painter.setOpacity(view.phase)
+            painter.setOpacity(opacity * view.phase)
         self._paint_symbols(painter, view, self._colours, self._shapes)
 
     def nearest(self, view: View, position: QPointF) -> int | None:

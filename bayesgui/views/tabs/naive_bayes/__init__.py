@@ -10,7 +10,7 @@ from bayesgui.datasets import defaults
 from bayesgui.learners.naive_bayes import LEAST_M, MOST_LEAST_COUNT, MOST_M, NEEDS
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import any_of
-from bayesgui.topics.naive_bayes import EVALUATE, EXPLAIN, REGIONS, case
+from bayesgui.topics.naive_bayes import EVALUATE, EXPLAIN, RANKING, REGIONS, case
 from bayesgui.topics.naive_bayes.regions import plottable, shown_places
 from bayesgui.topics.naive_bayes.result import class_listing
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
@@ -18,6 +18,7 @@ from bayesgui.views.evaluation import add_evaluation
 from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.naive_bayes.explain import ExplainPage
 from bayesgui.views.tabs.naive_bayes.priors import MODES, PriorGrid
+from bayesgui.views.tabs.naive_bayes.ranking import RankingPage
 from bayesgui.views.tabs.naive_bayes.regions import RegionsPage
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
@@ -37,6 +38,7 @@ class Tab(TopicTab[NaiveSpec]):
         super().__init__(model)
         self.add_page(REGIONS, RegionsPage)
         self.add_page(EXPLAIN, ExplainPage)
+        self.add_page(RANKING, RankingPage)
         controls = self.controls
         self.data.add_table(controls)
         self.data.add_label(controls)
@@ -44,7 +46,7 @@ class Tab(TopicTab[NaiveSpec]):
         self._add_row(controls.group(EXPLAIN.active))
         self.data.add_columns(controls)
         self._add_model(controls)
-        add_evaluation(self, EVALUATE, any_of(*MODES))
+        add_evaluation(self, EVALUATE, any_of(REGIONS, EXPLAIN))
 
     def _add_regions(self, controls: Controls[NaiveSpec]) -> None:
         def keys(spec: NaiveSpec) -> list[str]:

@@ -12,7 +12,7 @@ from bayesgui.models.topic import TopicModel
 from bayesgui.protocol import palette
 from bayesgui.protocol.report import Listing
 from bayesgui.protocol.topic import Mode
-from bayesgui.topics.naive_bayes import EVALUATE, EXPLAIN, REGIONS
+from bayesgui.topics.naive_bayes import EVALUATE, EXPLAIN, RANKING, REGIONS
 from bayesgui.topics.naive_bayes.fitting import with_prior
 from bayesgui.topics.naive_bayes.regions import RegionsResult
 from bayesgui.topics.naive_bayes.result import NaiveResult
@@ -25,7 +25,7 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Cell, Grid
 
 MOST_BARS = 8
-MODES: tuple[Mode[NaiveSpec, Any], ...] = REGIONS, EXPLAIN, EVALUATE
+MODES: tuple[Mode[NaiveSpec, Any], ...] = REGIONS, EXPLAIN, RANKING, EVALUATE
 
 
 def colours(dataset: Dataset) -> list[str]:

@@ -20,7 +20,7 @@ from bayesgui.views.plots.field import Field
 from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer, Range
-from bayesgui.views.plots.points import MOST_SYMBOLS, Rings
+from bayesgui.views.plots.points import MOST_SYMBOLS, Points, Rings
 from bayesgui.views.tabs.naive_bayes.layers import Boundaries, Margins
 from bayesgui.views.tabs.naive_bayes.priors import MOST_BARS, PriorGrid, PriorPlot, colours
 from bayesgui.views.widgets.canvas import Canvas
@@ -28,8 +28,10 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Grid
 
 _HINT = "Click anywhere for its working · rings are mistakes"
+_CROWDED_HINT = "Click for the working · mistakes are solid, the rest faint"
 _MOST_NAMED = 20  # categories along an axis
-_FEW_RINGS, _MOST_RINGED = 40, 400
+_FEW_RINGS, _MOST_RINGED = 40, 100
+_FAINT = 0.4
 _MOST_ELLIPSES = 30
 _STRIP = 0.11  # of an axis, left free for the margin's densities
 
@@ -42,11 +44,8 @@ class RegionsPage(Page[RegionsResult]):
             Boundaries(full=True),
         )
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
-        self.mistakes = [
-            Rings("ink", 7),
-            Rings("muted", 5.5),
-            Rings("muted", 3),
-        ]  # to suit the crowd
+        self.rings, self.small_rings, self.solid = Rings("ink", 7), Rings("muted", 5.5), Points()
+        self.mistakes = self.rings, self.small_rings, self.solid  # one shows, to suit the crowd
         self.marked = Rings("accent", 10)
         self.query = Handles(lambda _, to: self._ask(to, merge=True), 9, "Drag the query")
         self.cells, self.legend = Tags(), Legend(right=True)
@@ -137,16 +136,18 @@ class RegionsPage(Page[RegionsResult]):
         )
 
     def _draw_marks(self, result: RegionsResult) -> None:
+        """Rings in a crowd would hide the points, so there the right ones fade instead."""
         scatter, wrong = result.scatter, np.flatnonzero(result.wrong)
-        ringed = wrong[:: max(len(wrong) - 1, 0) // _MOST_RINGED + 1]
-        size = 2 if len(scatter.rows) > MOST_SYMBOLS else int(len(ringed) > _FEW_RINGS)
-        for index, rings in enumerate(self.mistakes):
-            rings.set_visible(index == size)
-        self.mistakes[size].set(scatter.x[ringed], scatter.y[ringed])
-        hint = _HINT
-        if len(ringed) < len(wrong):
-            hint = f"Click for the working · {len(ringed)} of {len(wrong):,} mistakes ringed"
-        self.canvas.set_hint(hint)
+        x, y, crowded = scatter.x[wrong], scatter.y[wrong], len(wrong) > _MOST_RINGED
+        rings = self.small_rings if len(wrong) > _FEW_RINGS else self.rings
+        if crowded:
+            self.solid.set(x, y, scatter.colours[wrong], scatter.shapes[wrong])
+        else:
+            rings.set(x, y)
+        for layer in self.mistakes:
+            layer.set_visible(layer is (self.solid if crowded else rings))
+        self.canvas.points.opacity = _FAINT if crowded else 1.0
+        self.canvas.set_hint(_CROWDED_HINT if crowded else _HINT)
         place = np.array([result.case_at])
         place = place[np.isfinite(place).all(axis=1)]
         row, query = (place, place[:0]) if result.spec.query is None else (place[:0], place)
