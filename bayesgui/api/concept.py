@@ -1,6 +1,6 @@
 """The vote of a version space as a classifier, which `load` gives for that tab."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -25,6 +25,7 @@ class VersionSpace(OneAgainstRest[Concept]):
     noise : the probability that a label is wrong, from 0 to 0.5. Above 0, every conjunction votes
         with its posterior.
     other_values : whether an attribute that shows only one value can take another.
+    costs : what a mistake costs, by its true label or by a (true, predicted) pair; the rest cost 1.
 
     Attributes
     ----------
@@ -38,11 +39,16 @@ class VersionSpace(OneAgainstRest[Concept]):
     """
 
     def __init__(
-        self, positive: Any = None, noise: float = 0.0, other_values: bool = False
+        self,
+        positive: Any = None,
+        noise: float = 0.0,
+        other_values: bool = False,
+        costs: Mapping[Any, float] | None = None,
     ) -> None:
         self.positive = positive
         self.noise = noise
         self.other_values = other_values
+        self.costs = costs
 
     @property
     def size_(self) -> int | None:

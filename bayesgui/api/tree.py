@@ -1,6 +1,6 @@
 """The decision tree with the shortest description, as an estimator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from bayesgui.api.estimator import within
@@ -17,7 +17,7 @@ class MdlTree(Classifier[DecisionTree]):
 
     There is no depth or penalty to tune. Inputs are numbers, or categories of up to 100 values,
     and missing is a value of its own. Small problems are searched exactly, and larger ones by
-    growing and pruning.
+    growing two levels ahead, moving thresholds and pruning.
 
     `predict_proba` gives the class frequencies of a row's leaf. Where a value is missing or unseen
     and the node has no branch for missing, or where no fitted row took the branch, it gives that
@@ -27,6 +27,9 @@ class MdlTree(Classifier[DecisionTree]):
     ----------
     copies : int from 1 to 1,000, default 1
         How many times each row is counted. More evidence pays for a larger tree.
+    costs : dict or None, default None
+        What a mistake costs, by its true label or by a (true, predicted) pair; the rest cost 1.
+        `predict` then gives the class of least expected cost. `predict_proba` does not change.
 
     Attributes
     ----------
@@ -56,8 +59,8 @@ class MdlTree(Classifier[DecisionTree]):
     (14.61, [False, True])
     """
 
-    def __init__(self, copies: int = 1) -> None:
-        self.copies = copies
+    def __init__(self, copies: int = 1, costs: Mapping[Any, float] | None = None) -> None:
+        self.copies, self.costs = copies, costs
 
     @property
     def tree_(self) -> str | dict[str, Any]:

@@ -5,10 +5,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bayesgui.cli import common, fitting
+from bayesgui.cli import common, fitting, testing
 from bayesgui.errors import InputError
 from bayesgui.learners import polynomial, tree
 from bayesgui.topics.mdl import TOPIC, message
+from bayesgui.topics.mdl.evaluate import EVALUATE
 from bayesgui.topics.mdl.polynomial import POLYNOMIAL, PolynomialResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import TREE, TreeResult
@@ -25,6 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="X",
         help="the step that y is sent in; by default, the one it was recorded to",
     )
+    testing.add_arguments(parser, classes=True)
 
 
 def run(arguments: Namespace) -> None:
@@ -43,12 +45,12 @@ def run(arguments: Namespace) -> None:
     spec = MdlSpec(data=data, copies=arguments.copies or 1, resolution=arguments.resolution)
     if for_curve:
         with common.showing_progress():
-            curve = POLYNOMIAL.solve(replace(spec, mode=POLYNOMIAL.key), table)
-        fitting.finish(arguments, "mdl", curve, _polynomial(curve))
+            curve = POLYNOMIAL.solve(replace(spec, mode=POLYNOMIAL.key, tested="polynomial"), table)
+        fitting.finish(arguments, "mdl", curve, _polynomial(curve), EVALUATE)
     else:
         with common.showing_progress():
             result = TREE.solve(replace(spec, mode=TREE.key), table)
-        fitting.finish(arguments, "mdl", result, _tree(result))
+        fitting.finish(arguments, "mdl", result, _tree(result), EVALUATE)
 
 
 def _tree(result: TreeResult) -> dict[str, Any]:

@@ -24,16 +24,25 @@ def labelled(rows):
     return Table("labelled", columns)
 
 
+def xor(rows):
+    """Ten numbers, two of whose signs decide the label, with a tenth flipped."""
+    rng = np.random.default_rng(0)
+    amounts = rng.normal(size=(10, rows))
+    label = (amounts[2] > 0) ^ (amounts[7] > 0) ^ (rng.random(rows) < 0.1)
+    columns = (numbers(f"n{i}", values) for i, values in enumerate(amounts))
+    return Table("xor", (*columns, coded("y", label, "pq", "label")))
+
+
 def afresh(mode, table):
     """A copy of the table is new to every cache."""
     return timed(lambda: TOPIC.solve(MdlSpec(mode=mode), replace(table)), least=1)
 
 
 def run():
+    for rows in (200, 100_000):
+        yield Row(f"find XOR among 10 columns: {rows:,} rows", afresh("tree", xor(rows)))
     for rows in (100_000, 1_000_000):
         curve = afresh("polynomial", as_table(*noisy_curve(rows)))
         yield Row(f"bits and held-out error of degrees 0 to 20: {rows:,} rows", curve)
-        yield Row(
-            f"grow and prune a tree: {rows:,} rows, 10 columns", afresh("tree", labelled(rows))
-        )
+        yield Row(f"search for a tree: {rows:,} rows, 10 columns", afresh("tree", labelled(rows)))
     yield dragged_point("mdl", "every degree's bits", mode="polynomial")

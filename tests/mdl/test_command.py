@@ -3,7 +3,11 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+import bayesgui
+from bayesgui.maths.mdl.degrees import compare_degrees
 
 FAULTS = Path(__file__).with_name("faults")
 
@@ -85,3 +89,34 @@ def test_inches_and_centimetres_give_one_answer(command):
     for key in ("degree", "posterior", "total_bits", "exact_data_bits", "rounding_bits"):
         assert [each[key] for each in one["by_degree"]] == [d[key] for d in other["by_degree"]]
     assert one["degree"] == other["degree"]
+
+
+@pytest.mark.filterwarnings("ignore:The true class had probability zero")
+def test_folds_test_the_search_for_a_tree(command, tmp_path):
+    flags = "--label", "class", "--folds", 5, "--save", tmp_path / "a.bayes", "--json"
+    found = json.loads(command("mdl", FAULTS / "xor.csv", *flags)[1])["cross_validation"]
+    assert found["accuracy"] > 0.97
+    frame = bayesgui.read(FAULTS / "xor.csv")
+    assert (
+        bayesgui.MdlTree().cross_validate(frame, "class", folds=5)["accuracy"] == found["accuracy"]
+    )
+    assert bayesgui.load(tmp_path / "a.bayes").n_leaves_ == 4
+
+
+def test_folds_choose_the_degree_without_the_rows_that_test_it(command, tmp_path):
+    x, y = np.arange(12), np.array([0, 4, 1, 7, 2, 3, 9, 4, 6, 11, 6, 9])
+    np.savetxt(tmp_path / "a.csv", np.c_[x, y], "%d", ",", header="x,y", comments="")
+    misses, degrees = [], set()
+    for row in range(len(x)):
+        rest = np.delete(x, row), np.delete(y, row)
+        degrees.add(degree := compare_degrees(*np.array(rest, float), None, 20).best)
+        misses.append(y[row] - np.polyval(np.polyfit(*rest, degree), x[row]))
+    flags = "--x", "x", "--y", "y", "--folds", "loo", "--json"
+    found = json.loads(command("mdl", tmp_path / "a.csv", *flags)[1])["cross_validation"]
+    assert len(degrees) > 1 and found["rmse"] == pytest.approx(np.sqrt(np.mean(np.square(misses))))
+
+
+def test_a_fold_may_lack_a_class_and_have_nothing_to_ask(command, tmp_path):
+    (tmp_path / "a.csv").write_text("a,class\n" + "u,p\n" * 5 + "v,q\n")
+    found = json.loads(command("mdl", tmp_path / "a.csv", "--folds", "loo", "--json")[1])
+    assert found["cross_validation"]["accuracy"] == pytest.approx(5 / 6)

@@ -131,3 +131,17 @@ def test_each_mode_keeps_a_table_that_suits_it_or_turns_to_a_sample(app):
         assert app.model.spec.table == table and app.result
     app.go("mdl", "Thresholds cost bits").choose("Mode", "Polynomials")
     assert app.model.spec.table == "sample:penguins" and app.result
+
+
+def test_the_model_that_was_on_show_is_the_one_that_is_tested(app):
+    app.go("mdl", "A perfect tree loses").choose("Mode", "Is it any good?")
+    assert app.result.model.root.leaves == 5 and "flatters" in app.result.notices[0].text
+    app.push("Test the search instead")
+    assert app.result.model.root.leaves == 1
+    app.choose("Model", "Polynomial")
+    winner = app.result
+    assert (app.model.spec.table, len(winner.model.weights)) == ("sample:cubic", 4)
+    app.choose("Degree", "1")
+    assert app.result.scores.score.rmse > 3 * winner.scores.score.rmse
+    app.go("mdl", "Find the cubic").choose("Mode", "Is it any good?")
+    assert len(app.result.model.weights) == 4

@@ -159,7 +159,7 @@ def test_an_answer_follows_a_row_that_counts_several_times(tab):
 def test_an_attribute_that_shows_one_value_stays_on_screen_and_in_s(app):
     app.go("version-space").use(read_table(FAULTS / "pairs.csv"))
     app.do("finish")
-    (specific,), (general,) = app.page.lattice.rows
+    (specific,), _, (general,) = app.page.lattice.rows
     assert specific.text == "sex1 = male, hair1 = brown, sex2 = female, height2 = short"
     assert (specific.boundary, general.boundary, general.text) == ("S", "G", "sex1 = male")
     assert {"hair1", "sex2", "height2"} <= set(app.page.examples.cells.headers)

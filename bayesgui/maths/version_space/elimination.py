@@ -91,8 +91,11 @@ class TrainingSet:
     @cached_property
     def anchor(self) -> tuple[int, ...]:
         """Return each attribute's value in the first positive that has one, or else UNKNOWN."""
+        first = int(self.labels.argmax())
 
         def first_known(codes: Ints) -> int:
+            if codes[first] != UNKNOWN:
+                return int(codes[first])
             known = self.labels & (codes != UNKNOWN)
             return int(codes[known.argmax()]) if known.any() else UNKNOWN
 
@@ -109,11 +112,11 @@ class TrainingSet:
 
     def refuting(self, allowed: Generalisation, negatives: Ints) -> Ints:
         """Return those of the negatives that are the first to rule out one of the `choices`."""
-        covered = self.anchored[negatives] & allowed.fixed == allowed.fixed
-        found: Ints = negatives[covered & (self.blanks[negatives] & allowed.open == 0)]
+        found: Ints = negatives[self.anchored[negatives] & allowed.fixed == allowed.fixed]
         if not allowed.open:
             return found[:1]
-        values = self.codes[np.ix_(bits(allowed.open), found)]
+        found = found[self.blanks[found] & allowed.open == 0]
+        values = self.codes[:, found][bits(allowed.open)]
         return found.take(np.sort(np.unique(values, axis=1, return_index=True)[1]))
 
     def remaining(self, allowed: Generalisation, negatives: Ints) -> Ints:
@@ -134,6 +137,8 @@ class TrainingSet:
                 free |= 1 << spare[-1]
                 masks |= (codes == value).astype(np.int64) << spare.pop()
         left = remaining(free, masks)
+        if not allowed.open:
+            return left
         return (left.astype(object) if size >> 62 else left) + (size - (1 << free.bit_count()))
 
 

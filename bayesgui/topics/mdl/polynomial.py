@@ -14,11 +14,9 @@ from bayesgui.datasets.dataset import Dataset, dataset_of, prepare
 from bayesgui.datasets.selection import Selection
 from bayesgui.learners import shortest_curve
 from bayesgui.learners.polynomial import NEEDS, Polynomial, x_and_y
-from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.maths.mdl import degrees, polynomials
 from bayesgui.maths.mdl.degrees import Comparison, HeldOut
 from bayesgui.maths.mdl.polynomials import Message
-from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.protocol.topic import Mode, Result
@@ -105,19 +103,19 @@ class PolynomialResult(Result[MdlSpec]):
         frame = found.weights[0] * found.basis.constant, found.delta * message.span / 2
         sent = {
             "Centre, scale": ", ".join(map(words.number, frame)),
-            "Degree": str(self.degree),
-            "Noise σ": words.number(found.sigma(self.degree)),
+            "Degree, noise σ": f"{self.degree}, {words.number(found.sigma(self.degree))}",
             "Weights ÷ 3σ": multiples or "none",
             "Rounding": None,
             "Data, exact fit": words.counted(found.rows, "residual"),
             "Total": None,
         }
+        preamble, degree, level, weights = map(len, message.fields)
         rest = message.rounding_bits, message.exact_bits, message.total_bits
         return tabulated(
             "Message",
             ("part", list(sent)),
             ("sent", list(sent.values())),
-            ("bits", [*map(len, message.fields), *rest]),
+            ("bits", [preamble, degree + level, weights, *rest]),
         )
 
     def _coefficients(self) -> Table:
@@ -175,23 +173,16 @@ def _compare(dataset: Dataset, resolution: float | None) -> tuple[Comparison, He
 def _present(
     spec: MdlSpec, dataset: Dataset, found: Comparison, held_out: HeldOut
 ) -> PolynomialResult:
-    points, top = points_of(dataset), len(found.messages) - 1
-    model = shortest_curve.curve(dataset, found, spec.degree)
-    degree = len(model.weights) - 1
+    points, fit = points_of(dataset), shortest_curve.chosen(dataset, found, spec.degree)
+    model, degree = fit.model, len(fit.model.weights) - 1
     sent, unrounded = (
         points.drawable(model.basis.curve(weights, points.grid))
         for weights in (found.sent(degree), model.weights)
     )
-    notices = []
-    if found.rounded:
-        text = f"y is rounded to the resolution, {found.delta:.6g}, to be sent."
-        notices.append(Notice(text, "data"))
-    if top < MOST_DEGREE:
-        notices.append(Notice(f"These rows allow degree {top} at most.", "fit"))
     return PolynomialResult(
         spec=spec,
         working=_working(found, degree),
-        notices=(*notices, *dataset.notices, working.HANDOUT),
+        notices=(*fit.notices, *dataset.notices, working.HANDOUT),
         dataset=dataset,
         model=model,
         points=points,

@@ -4,15 +4,17 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from bayesgui.evaluation.spec import EvaluatedSpec
 from bayesgui.learners.tree import MOST_COPIES
-from bayesgui.protocol.topic import Index, Seed, Spec
+from bayesgui.protocol.topic import Index, Seed
 from bayesgui.topics.least_squares.spec import Degree, Positive
 
 MOST_SIZE = 1_000_000
 MOST_NOISE = 100
 DEEPEST = 60
 
-ModeKey = Literal["experiment", "polynomial", "tree", "message"]
+ModeKey = Literal["experiment", "polynomial", "tree", "message", "evaluate"]
+Model = Literal["tree", "polynomial"]
 Path = Annotated[tuple[Index, ...], Meta(max_length=DEEPEST)]
 
 
@@ -24,10 +26,11 @@ class Question(Struct, frozen=True, forbid_unknown_fields=True):
     threshold: float = 0.0  # of a numeric column: values up to this take the first branch
 
 
-class MdlSpec(Spec, frozen=True):
+class MdlSpec(EvaluatedSpec, frozen=True):
     """What is None, or an empty column key, follows the data."""
 
     mode: ModeKey = "experiment"
+    tested: Model = "tree"  # under "evaluate"
 
     size: Annotated[int, Meta(ge=2, le=MOST_SIZE)] = 30
     noise: Annotated[float, Meta(ge=0, le=MOST_NOISE)] = 0.3

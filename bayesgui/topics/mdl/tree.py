@@ -147,10 +147,13 @@ _search, _build = remembered()(learner.fit_encoded), remembered()(learner.fit_en
 
 def fitted(spec: MdlSpec, dataset: Dataset) -> tuple[EncodedDataset, TreeFit]:
     encoded = _encode(dataset)
+    return encoded, (_search if spec.questions is None else _build)(encoded, options_of(spec))
+
+
+def options_of(spec: MdlSpec) -> Options:
     if spec.questions is None:
-        return encoded, _search(encoded, Options(spec.copies))
-    splits = tuple(GivenSplit(*astuple(question)) for question in spec.questions)
-    return encoded, _build(encoded, Options(spec.copies, splits))
+        return Options(spec.copies)
+    return Options(spec.copies, tuple(GivenSplit(*astuple(each)) for each in spec.questions))
 
 
 def givens(model: DecisionTree) -> list[Fact]:

@@ -57,4 +57,4 @@ def on_mode_chosen(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
 
 
 def on_table_chosen(spec: VersionSpaceSpec, _: Table) -> VersionSpaceSpec:
-    return replace(spec, mode="conjunctions", noise=0.0, query=(), picked=None)
+    return replace(spec, mode="conjunctions", noise=0.0, other_values=False, query=(), picked=None)

@@ -7,16 +7,22 @@ from bayesgui.learners.tree import MOST_COPIES
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import any_of
+from bayesgui.topics.mdl.evaluate import EVALUATE, tests_polynomial, tests_tree
 from bayesgui.topics.mdl.message import MESSAGE
 from bayesgui.topics.mdl.polynomial import CUBIC, EXPERIMENT, POLYNOMIAL
 from bayesgui.topics.mdl.spec import MOST_NOISE, MOST_SIZE, MdlSpec
 from bayesgui.topics.mdl.tree import TREE, with_threshold
+from bayesgui.views.evaluation import add_evaluation
 from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.mdl.message import MessagePage
 from bayesgui.views.tabs.mdl.polynomial import ExperimentPage, TablePage
 from bayesgui.views.tabs.mdl.tree import TreePage
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
+
+_MODELS = {TREE.key: "Decision tree", POLYNOMIAL.key: "Polynomial"}
+_WINNER = -1
+_DEGREES = {_WINNER: "The winner"} | {degree: str(degree) for degree in range(MOST_DEGREE + 1)}
 
 
 class Tab(TopicTab[MdlSpec]):
@@ -28,13 +34,33 @@ class Tab(TopicTab[MdlSpec]):
         self.add_page(MESSAGE, MessagePage)
         controls, trees = self.controls, any_of(TREE, MESSAGE)
         self.data.add_table(controls)
+        tested = Binding[MdlSpec, str](lambda spec: spec.tested, self._with_tested)
+        controls.choice("Model", _MODELS, tested, EVALUATE.active)
         self.data.add_label(controls)
         self._add_resolution(controls.group(POLYNOMIAL.active))
-        controls.count("Row copies", 1, MOST_COPIES, field(lambda spec: spec.copies), trees)
+        controls.count(
+            "Row copies",
+            1,
+            MOST_COPIES,
+            field(lambda spec: spec.copies),
+            lambda spec: trees(spec) or tests_tree(spec),
+        )
         self.data.add_columns(controls)
         _add_experiment(controls.group(EXPERIMENT.active))
         self._add_degree(controls.group(any_of(EXPERIMENT, POLYNOMIAL)))
         self._add_tree(controls.group(trees))
+        degree = Binding[MdlSpec, int](
+            lambda spec: _WINNER if spec.degree is None else spec.degree,
+            lambda spec, to: replace(spec, degree=None if to == _WINNER else to),
+        )
+        controls.choice("Degree", _DEGREES, degree, tests_polynomial)
+        add_evaluation(self, EVALUATE)
+
+    def _with_tested(self, spec: MdlSpec, key: str) -> MdlSpec:
+        """Go by way of that model's own mode, which finds it a table if this one does not suit."""
+        topic, table = self.model.topic, self.model.table
+        there = topic.with_mode(spec, key, table)
+        return replace(there, mode=EVALUATE.key, tested="tree" if key == TREE.key else "polynomial")
 
     def _add_resolution(self, controls: Controls[MdlSpec]) -> None:
         def read(spec: MdlSpec) -> float:

@@ -3,4 +3,4 @@
 from bayesgui.protocol import palette
 
 MODEL, DATA = palette.colour(4), palette.colour(6)
-ROUNDING = palette.colour(1)  # as the curve before rounding
+ROUNDING = "muted"

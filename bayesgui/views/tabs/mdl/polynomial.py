@@ -27,7 +27,7 @@ from bayesgui.views.widgets.grid import Cell, Grid
 _Model = PageModel[MdlSpec, PolynomialResult]
 
 _HINT = "Click a bar to see that degree’s curve"
-_UNROUNDED, _TRUE = ROUNDING, palette.colour(2)
+_UNROUNDED, _TRUE = palette.colour(1), palette.colour(2)
 _MOST_ABOVE = 160  # bits above the winner that the bars have room for
 
 
@@ -128,7 +128,7 @@ class _PolynomialPage(Page[PolynomialResult]):
         self.bars.set(
             [
                 Boxes(left, right, floor, exact, DATA, 0.55),
-                Boxes(left, right, exact, data, ROUNDING, 0.7),
+                Boxes(left, right, exact, data, ROUNDING, 0.8),
                 Boxes(left, right, data, total, MODEL),
             ]
         )
@@ -160,7 +160,8 @@ class _PolynomialPage(Page[PolynomialResult]):
         self._frame(self.error_plot, Axis(least=0), (-0.55 * top, top))
 
     def _draw_table(self, result: PolynomialResult) -> None:
-        codes = result.message.fields  # of the first rows; the data and the total follow
+        preamble, degree, level, weights = result.message.fields
+        codes = preamble, f"{degree} {level}", weights  # of the first rows
         colours = *[MODEL] * len(codes), ROUNDING, DATA
 
         def dress(row: int, column: str, cell: Cell) -> Cell:

@@ -114,6 +114,8 @@ class ConjunctionPage(Page[ConjunctionResult]):
             rows = [[Node(line)] for line in conflict_lines(result)]
         elif found.lattice:
             rows = [[node(*member) for member in level] for level in lattice_levels(result)]
+            if result.size == 1 and len(rows) == 2:
+                rows.insert(1, [Node("↕  alike on every value that is known")])
         else:
             between = "too many to count" if result.size is None else hypotheses(result.size)
             rows = _lines([node(h, "S") for h in specific.members], specific.count, 1, "S")
