@@ -35,7 +35,7 @@ def test_it_gives_the_commands_numbers(command, corpus, name, tmp_path):
     flags = "--copies", 2, "--predict", path, "--save", saved, "--json"
     found, frame = json.loads(command("mdl", path, *flags)[1]), bayesgui.read(path)
     for model in (MdlTree(copies=2).fit(frame), bayesgui.load(saved)):
-        assert model.get_params() == {"copies": 2}
+        assert model.get_params() == {"copies": 2, "costs": None}
         assert (model.tree_, model.n_errors_) == (found["tree"], found["errors"])
         for part in ("model", "data", "total"):
             assert getattr(model, f"{part}_bits_") == found[f"{part}_bits"]

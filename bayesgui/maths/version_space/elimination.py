@@ -117,7 +117,8 @@ class TrainingSet:
             return found[:1]
         found = found[self.blanks[found] & allowed.open == 0]
         values = self.codes[:, found][bits(allowed.open)]
-        return found.take(np.sort(np.unique(values, axis=1, return_index=True)[1]))
+        firsts: Ints = found[np.unique(values, axis=1, return_index=True)[1]]
+        return np.sort(firsts)
 
     def remaining(self, allowed: Generalisation, negatives: Ints) -> Ints:
         """Count the allowed hypotheses, and those left after each negative that can be counted.
