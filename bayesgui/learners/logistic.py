@@ -1,9 +1,8 @@
 """Logistic regression of one class against the rest, by maximum likelihood or MAP."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -11,22 +10,22 @@ from bayesgui import words
 from bayesgui.arrays import Bools, Floats
 from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.omissions import names
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
-from bayesgui.learners.model import FittedModel, Probabilities
-from bayesgui.maths.cross_entropy import newton
-from bayesgui.maths.cross_entropy.design import Design, design, independent
-from bayesgui.maths.cross_entropy.losses import sigmoid
+from bayesgui.learners import terms
+from bayesgui.learners.estimates import Estimates
+from bayesgui.learners.model import Probabilities
+from bayesgui.learners.terms import CONSTANT, MOST_TERMS, Feature, LinearModel, Reference
+from bayesgui.maths.cross_entropy import newton, uncertainty
+from bayesgui.maths.cross_entropy.design import Design, dependent, derivatives, design, overlap
+from bayesgui.maths.cross_entropy.losses import log_loss, sigmoid
 from bayesgui.maths.cross_entropy.separation import Separation
 from bayesgui.notices import Notice
 
-MOST_TERMS = 500
 SIGMAS = (1e-6, 1e6)
 EVEN_ODDS = 1e-9  # log-odds nearer to 0 are within the fit's own error of it
-_MOST_ENTRIES = 200_000_000
-
-# Which value of a category has no term: the first by name, as in R, or the first in the file.
-Reference = Literal["alphabetical", "first"]
+_ROUNDING = 1e-12  # in log-odds: a coefficient that moves none by more is 0
 
 NEEDS = Needs(
     "Logistic regression",
@@ -34,6 +33,12 @@ NEEDS = Needs(
     ("number", "category"),
     most_classes=200,
     most_levels=MOST_TERMS + 1,
+)
+
+_UNSETTLED = Notice(
+    "The fit did not settle: some inputs are nearly the same. Leave one out, or use MAP.",
+    "convergence",
+    warning=True,
 )
 
 
@@ -50,80 +55,81 @@ class Options:
         return "ML" if self.prior_sigma is None else "MAP"
 
 
-@dataclass(frozen=True)
-class Term:
-    """What a slope multiplies: a number, or 1 where a category has one value and 0 elsewhere."""
-
-    key: str
-    name: str
-    column: str  # its key
-    code: int | None = None  # of the category's value
-    dated: bool = False  # so its slope is per day
-
-    def values(self, cells: Floats) -> Floats:
-        return cells if self.code is None else (cells == self.code) * 1.0
-
-
 @dataclass(frozen=True, eq=False)
-class LogisticModel(FittedModel):
-    """The weights are for centred terms, which keeps every digit."""
+class LogOddsModel(LinearModel):
+    """The log-odds of each later class against the first are a weighted sum of the terms.
+
+    If the rows were separated, the weights stand for the limit, and the estimates are NaN for the
+    coefficients that have no finite value there.
+    """
 
     options: Options
-    classes: tuple[str, str]  # the rest, and the positive class
-    terms: tuple[Term, ...]
-    centre: Floats  # (terms,)
-    weights: Floats  # (1 + terms,) the log-odds at the centre, then the slopes
+    classes: tuple[str, ...]
+    weights: Floats  # (..., 1 + terms) the log-odds at the centre, then the slopes
+    estimates: Estimates
 
     @property
     def coefficients(self) -> Floats:
-        """The constant, then the slopes, for uncentred terms: (1 + terms,)."""
-        return np.append(self.weights[0] - self.weights[1:] @ self.centre, self.weights[1:])
+        """The constant, then the slopes, for uncentred terms: (..., 1 + terms)."""
+        return self.estimates.values
+
+    @property
+    def diverging(self) -> list[str]:
+        """The constant and the terms that, for some class, have no finite coefficient."""
+        by_term = zip(self.estimates.names, self.coefficients.T, strict=True)
+        return [name for name, values in by_term if np.isnan(values).any()]
+
+
+@dataclass(frozen=True, eq=False)
+class LogisticModel(LogOddsModel):
+    """The classes are the rest and the positive class, and the weights are (1 + terms,)."""
 
     def predict(self, inputs: Sequence[Column]) -> Probabilities:
-        cells = {f.key: c.values for f, c in zip(self.schema.inputs, inputs, strict=True)}
-        log_odds = np.full(len(inputs[0].values), self.weights[0])
-        for term, slope, centre in zip(self.terms, self.weights[1:], self.centre, strict=True):
-            log_odds += slope * (term.values(cells[term.column]) - centre)
-        for column in inputs:
-            log_odds[column.missing] = np.nan
-        return self.probabilities(log_odds)
+        return self.probabilities(self.sums(inputs, self.weights))
 
     def probabilities(self, log_odds: Floats) -> Probabilities:
         """Return the predictions that have these (rows,) log-odds of the positive class."""
         log_odds = np.where(np.abs(log_odds) < EVEN_ODDS, 0, log_odds)
-        return Probabilities(self.classes, sigmoid(np.array([-log_odds, log_odds])), pooled=0)
+        both = np.array([-log_odds, log_odds])
+        return Probabilities(self.classes, sigmoid(both), pooled=0, logs=-log_loss(both))
+
+
+M = TypeVar("M", bound=LogOddsModel, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Feature:
-    """A term with its values in the fitted rows."""
+class LogOddsFit(Generic[M]):
+    """The model and how it fits the rows."""
 
-    term: Term
-    values: Floats  # (rows,)
-
-    @cached_property
-    def extent(self) -> tuple[float, float]:
-        return float(self.values.min()), float(self.values.max())
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """The model and how it fits the rows. If they are separated, it only stands for a limit."""
-
-    model: LogisticModel
+    model: M
     features: tuple[Feature, ...]
-    is_positive: Bools  # (rows,)
     design: Design
     loss: float  # the summed cross entropy in nats, without the prior's term
     separation: Separation | None  # which leaves no finite fit; never with a prior
     converged: bool
     notices: tuple[Notice, ...]
 
+    @property
+    def applicable(self) -> M | None:
+        """The model, unless the separation is complete and so no one limit is the best."""
+        return None if self.separation == "complete" else self.model
+
     def separable(self) -> bool:
         """Say whether the rows are separable. With a prior, that takes a fit of its own."""
         if self.model.options.prior_sigma is None:
             return self.separation is not None
-        return newton.fit(self.design.only(independent(self.design))).separation is not None
+        return self._by_likelihood(self.design.without(dependent(self.design))) is not None
+
+    def _by_likelihood(self, data: Design) -> Separation | None:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(LogOddsFit[LogisticModel]):
+    is_positive: Bools  # (rows,)
+
+    def _by_likelihood(self, data: Design) -> Separation | None:
+        return newton.fit(data).separation
 
 
 def fit(dataset: Dataset, options: Options) -> Fit:
@@ -134,38 +140,36 @@ def fit(dataset: Dataset, options: Options) -> Fit:
             f"No row in use has {words.quoted(dataset.label.name)} equal to "
             f"{words.quoted(dataset.positive)}, and a fit needs rows of both kinds."
         )
-    features, notices = _features(dataset, options.reference), []
-    data, precision = design([each.values for each in features], is_positive), None
-    if options.prior_sigma is not None:
-        variances = np.ones(len(features)) if options.per_unit else data.std**2
-        precision = variances / options.prior_sigma**2
-    elif len(kept := independent(data)) < len(features):
-        names = [words.quoted(each.term.name) for i, each in enumerate(features) if i not in kept]
-        text = f"Left out, as earlier inputs already determine them: {words.listed(names)}."
-        data, features, notices = (
-            data.only(kept),
-            [features[i] for i in kept],
-            [Notice(text, "data")],
-        )
+    features, data, precision, notices = design_for(dataset, options, is_positive)
     found = newton.fit(data, precision)
+    hessian = derivatives(data, found.weights).hessian
+    assert hessian is not None
+    if precision is not None:
+        hessian += np.diag(np.append(0, precision))
+    gram = overlap(data, found.weights) if found.separation else None
+    used = tuple(each.term for each in features)
+    model = LogisticModel(
+        schema=terms.schema_for(dataset, used),
+        terms=used,
+        centre=data.centre,
+        options=options,
+        classes=dataset.sides,
+        weights=found.weights,
+        estimates=estimates_of(features, data, found.weights, hessian, gram, precision is None),
+    )
     if found.separation:
-        notices.insert(0, _separated(found.separation, dataset, is_positive))
-    elif not found.converged:
-        text = "The fit did not settle: some inputs are nearly the same. Leave one out, or use MAP."
-        notices.insert(0, Notice(text, "convergence", warning=True))
-    terms, schema = tuple(each.term for each in features), dataset.schema
-    used = {term.column for term in terms}
-    schema = replace(schema, inputs=tuple(field for field in schema.inputs if field.key in used))
-    model = LogisticModel(schema, options, dataset.sides, terms, data.centre, found.weights)
+        whole = found.separation == "complete"
+        cause = alone(features, is_positive) if whole else _one_sided(dataset, is_positive)
+        notices.insert(0, separated(model, found.separation, cause))
     return Fit(
         model=model,
         features=tuple(features),
-        is_positive=is_positive,
         design=data,
         loss=found.loss,
         separation=found.separation,
         converged=found.converged and not found.separation,
-        notices=tuple(notices),
+        notices=(*unsettled(found), *notices),
+        is_positive=is_positive,
     )
 
 
@@ -177,52 +181,80 @@ def positive_rows(dataset: Dataset) -> Bools:
     return found
 
 
-def require_two_classes(dataset: Dataset, setting: str) -> None:
-    """Refuse to guess which of several classes is meant. `setting` is how the user names one."""
-    if len(dataset.classes) > 2:
-        raise InputError(
-            f"{words.quoted(dataset.label.name)} has {len(dataset.classes):,} classes "
-            f"({words.listed(map(words.quoted, dataset.classes))}); name the one to fit against "
-            f"the rest with {setting}."
+def design_for(
+    dataset: Dataset, options: Options, signs: Bools
+) -> tuple[list[Feature], Design, Floats | None, list[Notice]]:
+    """Return the features, their design, any prior's (terms,) precisions, and what is left out."""
+    features = terms.features_of(dataset, options.reference)
+    data = design([each.values for each in features], signs)
+    if options.prior_sigma is not None:
+        variances = np.ones(len(features)) if options.per_unit else data.std**2
+        return features, data, variances / options.prior_sigma**2, []
+    collinear = dependent(data)
+    features, notices = terms.without_collinear(features, collinear)
+    return features, data.without(collinear), None, notices
+
+
+def estimates_of(
+    features: Sequence[Feature],
+    data: Design,
+    weights: Floats,
+    hessian: Floats,
+    gram: Floats | None,
+    tested: bool,
+    classes: tuple[str, ...] = (),
+) -> Estimates:
+    """Return the coefficients of (..., 1 + terms) weights. `gram` is the overlap's, at a limit."""
+    uncentring = uncertainty.uncentring(data.centre, len(classes) or 1)
+    errors, finite = uncertainty.standard_errors(hessian, uncentring, gram)
+    values = np.where(finite, uncentring @ weights.ravel(), np.nan).reshape(weights.shape)
+    values[np.abs(values) * data.max_abs < _ROUNDING] = 0
+    titles = (CONSTANT, *(each.term.name for each in features))
+    return Estimates(titles, values, errors.reshape(weights.shape), tested=tested, classes=classes)
+
+
+def unsettled(found: newton.Fit) -> list[Notice]:
+    return [] if found.converged or found.separation else [_UNSETTLED]
+
+
+def separated(model: LogOddsModel, kind: Separation, cause: str) -> Notice:
+    """Say that there is no finite fit, which columns are to blame, and what still holds.
+
+    `cause` is a sentence for partial separation; for complete, it is what `alone` gives.
+    """
+    by = f" {cause}" if cause else ""
+    text = f"The classes are separable{by}, so there is no finite ML fit: steeper is always better."
+    if kind == "partial":
+        lost = np.isnan(model.coefficients)
+        keys = {t.column for t, gone in zip(model.terms, lost.T[1:], strict=True) if gone.any()}
+        blamed = [field for field in model.schema.inputs if field.key in keys]
+        by = f" by {names(blamed)}" if blamed else ""
+        rest = " The coefficients that are given are finite, and hold in the limit."
+        text = (
+            f"The classes are partly separable{by}, so there is no finite ML fit: steeper is "
+            f"always better.{cause}{'' if lost.all() else rest}"
         )
+    return Notice(text, "fit", warning=True, advice="The MAP fit is finite: use that instead.")
 
 
-def _features(dataset: Dataset, reference: Reference) -> list[Feature]:
-    """Return a feature for each number, and for each value of a category but the reference."""
-    terms = []
-    for field in dataset.schema.inputs:
-        if field.kind == "number":
-            terms.append(Term(field.key, field.name, field.key, dated=field.dated))
-        seen = [
-            (code, level) for code, level in enumerate(field.levels) if code not in field.unseen
-        ]
-        if reference == "alphabetical":
-            seen.sort(key=lambda pair: (pair[1].casefold(), pair[1]))
-        terms += [
-            Term(f"{field.key} = {level}", f"{field.name} = {level}", field.key, code)
-            for code, level in seen[1:]
-        ]
-    count, rows = len(terms), len(dataset.rows)
-    if count > MOST_TERMS or count * rows > _MOST_ENTRIES:
-        raise InputError(
-            f"These columns make {count:,} inputs on {rows:,} rows, and the limits are "
-            f"{MOST_TERMS} inputs and {_MOST_ENTRIES:,} values. Choose fewer columns."
-        )
-    cells = {column.key: dataset.values(column) for column in dataset.inputs}
-    return [Feature(term, term.values(cells[term.column])) for term in terms]
+def alone(features: Sequence[Feature], marked: Bools) -> str:
+    """Name, as "by … alone", any terms that each part the marked (rows,) from the rest."""
+
+    def parts(values: Floats) -> bool:
+        inside, outside = values[marked], values[~marked]
+        return bool(inside.min() > outside.max() or inside.max() < outside.min())
+
+    found = [each.term for each in features if not marked.all() and parts(each.values)]
+    return f"by {names(found, 'or')} alone" if found else ""
 
 
-def _separated(kind: Separation, dataset: Dataset, is_positive: Bools) -> Notice:
-    """Say that there is no finite fit, and name any values of categories that are the cause."""
-    how = "separable" if kind == "complete" else "partly separable"
-    text = f"The classes are {how}, so there is no finite ML fit: steeper is always better."
+def _one_sided(dataset: Dataset, is_positive: Bools) -> str:
+    """Name any values of categories whose rows are all on one side."""
     pure = []
-    for column in dataset.inputs if kind == "partial" else ():
+    for column in dataset.inputs:
         if column.kind == "category":
             codes = dataset.values(column)
             rows, positives = np.bincount(codes), np.bincount(codes, is_positive)
             alone = np.flatnonzero((rows > 0) & ((positives == 0) | (positives == rows)))
             pure += [words.quoted(f"{column.name} = {column.levels[code]}") for code in alone]
-    if pure:
-        text += f" Values found in just one class: {words.listed(pure, 2)}."
-    return Notice(text, "fit", warning=True, advice="The MAP fit is finite: use that instead.")
+    return f" Values found in just one class: {words.listed(pure, 2)}." if pure else ""

@@ -57,11 +57,9 @@ def test_the_titanic_is_fitted_with_its_categories(command, corpus):
     assert answer["coefficients"] == approx(oracle(terms.to_numpy(float).T, frame.Survived))
 
 
-def test_several_classes_need_a_positive_one_and_the_rest_are_pooled(command, tmp_path):
+def test_the_classes_besides_a_positive_one_are_pooled(command, tmp_path):
     path = tmp_path / "three.csv"
     path.write_text("x,kind\n1.5,a\n2.5,b\n3.5,c\n4.5,a\n5.5,c\n6.5,b\n7.5,c\n")
-    status, _, errors = command("cross-entropy", path)
-    assert (status, len(errors.splitlines())) == (2, 1) and "--positive" in errors
     _, output, errors = command(
         "cross-entropy", path, "--positive", "c", "--predict", path, "--json"
     )

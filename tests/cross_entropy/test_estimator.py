@@ -53,11 +53,9 @@ def test_it_works_in_pipelines_and_searches():
     assert search.best_params_ == {"prior_sigma": None}
 
 
-def test_several_classes_need_a_positive_one():
+def test_the_classes_besides_a_positive_one_are_pooled():
     x, y = drawn(2, 300, 2)
     three = np.where(y, 2, np.arange(300) % 2)
-    with pytest.raises(ValueError, match=r"3 classes.*positive"):
-        bayesgui.Logistic().fit(x.T, three)
     pooled, binary = bayesgui.Logistic(positive=2).fit(x.T, three), bayesgui.Logistic().fit(x.T, y)
     assert pooled.classes_.tolist() == ["2", "not 2"]
     assert pooled.coef_ == approx(binary.coef_)
@@ -83,7 +81,12 @@ def test_it_gives_the_commands_numbers_and_loads_its_document(command, tmp_path)
     pd.DataFrame({"u": x[0], "c": list("pqr" * 20), "y": y * 1}).to_csv(path, index=False)
     answer = json.loads(command("cross-entropy", path, "--prior", 2, "--json", "--save", saved)[1])
     frame, loaded = bayesgui.read(path), bayesgui.load(saved)
-    assert loaded.get_params() == {"prior_sigma": 2, "per_unit": False, "positive": "1"}
+    assert loaded.get_params() == {
+        "prior_sigma": 2,
+        "per_unit": False,
+        "positive": "1",
+        "costs": None,
+    }
     for model in (bayesgui.Logistic(2).fit(frame), loaded, clone(loaded).fit(frame)):
         assert [*model.intercept_, *model.coef_[0]] == approx(answer["coefficients"], rel=1e-12)
         assert model.terms_ == answer["columns"] == ["u", "c = q", "c = r"]

@@ -10,7 +10,7 @@ from pytest import approx
 from scipy.special import expit
 
 from bayesgui.maths.cross_entropy import losses, newton
-from bayesgui.maths.cross_entropy.design import design, independent
+from bayesgui.maths.cross_entropy.design import dependent, design
 from tests.cross_entropy.cases import drawn, fitted, oracle
 
 
@@ -62,7 +62,7 @@ def test_separation_matches_brute_force():
         points = rng.integers(4, size=(2, 9)).astype(float)
         labels = rng.random(9) < expit(1.5 * (points[0] - points[1]))
         data = design(list(points), labels)
-        if 0 < labels.sum() < 9 and len(independent(data)) == 2:
+        if 0 < labels.sum() < 9 and not dependent(data):
             kinds.add(expected := separation_by_trial(points, labels))
             assert newton.fit(data).separation == expected
     assert kinds == {None, "partial", "complete"}

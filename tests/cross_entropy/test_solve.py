@@ -131,9 +131,7 @@ def test_a_category_with_one_class_is_named_as_the_cause_of_separation():
     spec = CrossEntropySpec(mode="map", data=Selection(inputs=("Outlook",)))
     result = TOPIC.solve(spec, sample_table("sample:tennis"))
     assert "Values found in just one class: “Outlook = Overcast”" in result.notices[0].text
-    assert not result.report.exports
-    with pytest.raises(InputError, match="MAP"):
-        result.fitted()
+    assert "Outlook = Sunny" in result.report["Not finite"].text
 
 
 def test_one_input_is_a_number_if_there_is_one_and_several_include_categories():

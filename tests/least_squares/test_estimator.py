@@ -63,25 +63,26 @@ def test_it_works_in_scikit_learn_and_through_pickle():
     assert pickle.loads(pickle.dumps(scaled)).predict(X) == pytest.approx(peer)
 
 
-def test_several_inputs_are_refused_and_never_chosen_from(path):
+def test_a_polynomial_refuses_several_inputs_and_never_chooses_from_them(path):
     read, sparse = bayesgui.read(path), np.where(Y > 4, Y, np.nan)
     for arguments in (
         (np.hstack([X, X**2]), Y),
         (np.column_stack([X, sparse]), Y),
         (read, "b"),
         (read[["a", "c"]], Y),
-        (pd.read_csv(path),),
     ):
         with pytest.raises(ValueError, match="takes one input"):
-            LeastSquares().fit(*arguments)
+            LeastSquares(2).fit(*arguments)
+    with pytest.raises(ValueError, match="needs y"):
+        LeastSquares().fit(pd.read_csv(path))
 
 
 def test_columns_that_cannot_be_x_are_named():
     frame = pd.DataFrame({"id": range(60), "kind": ["p", "q"] * 30, "a": X[:, 0], "b": Y})
     with pytest.warns(NoticeWarning, match="“id”.*“kind”"):
-        line = LeastSquares().fit(frame, "b")
+        line = LeastSquares(2).fit(frame, "b")
     assert line.inputs_ == ["a"]
-    assert line.predict(frame) == pytest.approx(LeastSquares().fit(X, Y).predict(X))
+    assert line.predict(frame) == pytest.approx(LeastSquares(2).fit(X, Y).predict(X))
 
 
 def test_a_read_frame_and_a_saved_fit_give_the_commands_numbers(command, path, tmp_path):
@@ -92,7 +93,7 @@ def test_a_read_frame_and_a_saved_fit_give_the_commands_numbers(command, path, t
     for each in (fitted, bayesgui.load(tmp_path / "a.bayes")):
         assert [each.intercept_, *each.coef_] == found["coefficients"]
         assert each.sigma_ == found["sigma"]
-        assert each.get_params() == {"degree": 2, "noise": "laplace"}
+        assert each.get_params() == {"degree": 2, "noise": "laplace", "fit_intercept": True}
 
 
 def test_a_bare_polynomial_is_wrapped_without_the_noises_estimates():

@@ -174,7 +174,8 @@ def test_sigma_and_the_users_line_never_refit():
 def test_the_exports_keep_their_columns():
     result = solve(Spec(mode="curve"), FIVE)
     peer, found = stats.linregress(range(5), [1, 3, 2, 5, 4]), result.exported()
-    assert {column.name: list(column.values) for column in found.columns} == {
+    assert [column.name for column in found.columns[4:]] == ["95% from", "95% to", "p-value"]
+    assert {column.name: list(column.values) for column in found.columns[:4]} == {
         "power": [0, 1],
         "coefficient": pytest.approx([1.4, 0.8]),
         "around x = 2": pytest.approx([3, 0.8]),

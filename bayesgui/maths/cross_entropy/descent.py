@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -65,7 +66,9 @@ class Run:
         step = newton.newton_step(here.hessian, here.negative_gradient)
         if np.abs(step).max() < 1e-10 or here.loss < 1e-100:
             return last
-        weights, self._here = newton.line_search(data, last.weights, here, step, np.zeros(2))
+        weights, self._here = newton.line_search(
+            partial(derivatives, data), last.weights, here, step, np.zeros((2, 2))
+        )
         return self._iterate(weights)
 
     def _iterate(self, weights: Floats) -> Iterate:

@@ -1,17 +1,20 @@
 """The design matrix, and the one pass over it that every fit is made of."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.arrays import Bools, Floats
 from bayesgui.maths.blocks import map_shares, scratch
 from bayesgui.maths.cross_entropy import losses
+from bayesgui.maths.cross_entropy.uncertainty import RULED_OUT
+from bayesgui.maths.regression import factor
+from bayesgui.maths.regression.factor import Dependence, scattered
 
 SAMPLE = 1 << 14
-_DEPENDENT = 1e-13  # of a column's sum of squares, left once the earlier ones are taken out
+_DEPENDENT = 3e-7  # of a column's length, left once the earlier ones are taken out
 _WORKING_COPIES = 4  # values made per entry of a block, which keeps blocks within the cache
 _TEMPORARIES = 16  # values made per row by the two losses
 
@@ -49,15 +52,13 @@ class Design:
     def sample(self) -> "Design":
         if self.rows <= 4 * SAMPLE:
             return self
-        return replace(self, matrix=self.matrix.take(_scattered(self.rows, SAMPLE), axis=1))
+        return replace(self, matrix=self.matrix.take(scattered(self.rows, SAMPLE), axis=1))
 
-    def only(self, inputs: Ints) -> "Design":
-        kept = np.append(0, inputs + 1)
-        return Design(self.matrix[kept], self.centre[inputs], self.max_abs[kept])
-
-    def coefficients(self, weights: Floats) -> Floats:
-        """Return the constant, then the slopes, for uncentred inputs: (1 + inputs,)."""
-        return np.append(weights[0] - weights[1:] @ self.centre, weights[1:])
+    def without(self, inputs: Collection[int]) -> "Design":
+        if not inputs:
+            return self
+        kept = np.delete(np.arange(len(self.matrix)), [place + 1 for place in inputs])
+        return Design(self.matrix[kept], self.centre[kept[1:] - 1], self.max_abs[kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,34 +71,47 @@ class Derivatives:
 
 def design(inputs: Sequence[Floats], labels: Bools) -> Design:
     """Return the design of (rows,) labels and inputs, which must be finite and not constant."""
-    matrix, some = np.empty((len(inputs) + 1, len(labels))), _scattered(len(labels), 1001)
-    centre = np.array([np.sort(values[some])[len(some) // 2] for values in inputs])
+    matrix, centre = np.empty((len(inputs) + 1, len(labels))), factor.middles(inputs)
 
     def fill(blocks: Iterable[slice]) -> Floats:
         max_abs = np.zeros(len(matrix))
         for block in blocks:
             part = matrix[:, block]
             np.subtract(2.0 * labels[block], 1, out=part[0])
-            for row, values, middle in zip(part[1:], inputs, centre, strict=True):
+            for row, values, middle in zip(part[1:], inputs, centre.tolist(), strict=True):
                 np.subtract(values[block], middle, out=row)
-                row *= part[0]
+            part[1:] *= part[0]
             max_abs = np.max([max_abs, part.max(axis=1), -part.min(axis=1)], axis=0)
         return max_abs
 
-    return Design(matrix, centre, np.max(map_shares(fill, len(labels), len(matrix)), axis=0))
+    return Design(
+        matrix, centre, np.max(map_shares(fill, len(labels), _WORKING_COPIES * len(matrix)), axis=0)
+    )
 
 
-def independent(data: Design) -> Ints:
-    """Return the places of the inputs that are no linear function of those before them."""
-    for matrix in dict.fromkeys((data.sample, data)):
-        gram, kept = matrix.matrix @ matrix.matrix.T, []
-        for index, whole in enumerate(gram.diagonal().copy()):
-            if gram[index, index] > _DEPENDENT * whole:
-                kept.append(index)
-                gram -= np.outer(gram[index], gram[index] / gram[index, index])
-        if len(kept) == len(gram):
+def dependent(data: Design) -> Dependence:
+    """Find the inputs that are a linear function of those before them."""
+    for each in dict.fromkeys((data.sample, data)):
+        square = factor.triangular_factor(list(each.matrix), np.zeros(len(each.matrix)))
+        sizes = np.linalg.norm(square + np.outer(square[:, 0], np.append(0, data.centre)), axis=0)
+        if not (found := factor.dependence(square, sizes, _DEPENDENT)):
             break
-    return np.array(kept[1:], np.intp) - 1
+    return factor.among_inputs(found)
+
+
+def overlap(data: Design, weights: Floats) -> Floats:
+    """Return the Gram matrix of the rows whose wrong label the weights have not ruled out."""
+
+    def visit(blocks: Iterable[slice]) -> Floats:
+        gram = np.zeros((len(weights), len(weights)))
+        for block in blocks:
+            part = data.matrix[:, block]
+            part = part[:, weights @ part < -np.log(RULED_OUT)]
+            gram += part @ part.T
+        return gram
+
+    gram: Floats = np.sum(map_shares(visit, data.rows, _WORKING_COPIES * len(weights)), axis=0)
+    return gram
 
 
 def derivatives(data: Design, weights: Floats, curvature: bool = True) -> Derivatives:
@@ -144,11 +158,3 @@ def row_losses(data: Design, weights: Floats) -> tuple[Floats, float]:
         return error
 
     return costs, float(sum(map_shares(visit, data.rows, _TEMPORARIES)))
-
-
-def _scattered(rows: int, most: int) -> Ints:
-    """Return up to `most` rows in order, spaced so that no repeating pattern is missed."""
-    if rows <= most:
-        return np.arange(rows)
-    places = np.arange(most)
-    return ((places + places**2 * 0.6180339887 % 1) * (rows / most)).astype(np.intp)

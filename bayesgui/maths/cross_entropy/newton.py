@@ -1,6 +1,8 @@
 """Newton's method on the cross entropy, and the fit that it leads to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -9,11 +11,12 @@ from bayesgui.arrays import Floats
 from bayesgui.maths.cross_entropy.design import Derivatives, Design, derivatives
 from bayesgui.maths.cross_entropy.separation import Separation, separation
 
-_SETTLED = 1e-5  # a step that changes no row's log-odds by more leaves an error near its square
+SETTLED = 1e-5  # a step that changes no row's log-odds by more leaves an error near its square
+NO_GAIN = 1e-11  # in nats: where a fit that is running off to a limit is stopped
 _PATIENCE = 14  # iterations before the rows are tested for separation
-_MOST_ITERATIONS = 300
+MOST_ITERATIONS = 300
 _LONGEST = 1e3  # in log-odds: where the loss is flat, Newton's step is astronomical
-_CERTAIN = 40.0  # log-odds at which a probability rounds to 1
+CERTAIN = 40.0  # log-odds at which a probability rounds to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +37,24 @@ def newton_step(hessian: Floats, negative_gradient: Floats) -> Floats:
 
 
 def line_search(
-    data: Design,
+    evaluate: Callable[[Floats, bool], Derivatives],
     weights: Floats,
     here: Derivatives,
     step: Floats,
     precision: Floats,
     fresh: bool = True,
 ) -> tuple[Floats, Derivatives]:
-    """Take `step`, halved until the loss falls by a fair part of what its slope promises."""
+    """Take `step`, halved until the loss falls by a fair part of what its slope promises.
+
+    `precision` is the prior's, (n, n). The Hessian is worked out again only if it is to be `fresh`.
+    """
     step = step / max(abs(step[0]) / _LONGEST, 1)
-    before = here.loss + precision @ weights**2 / 2
+    before = here.loss + weights @ precision @ weights / 2
     for _ in range(60):
         moved = weights + step
-        there = derivatives(data, moved, fresh)
-        promised = (here.negative_gradient - precision * weights) @ step
-        if there.loss + precision @ moved**2 / 2 <= before * (1 + 1e-13) - 0.3 * promised:
+        there = evaluate(moved, fresh)
+        promised = (here.negative_gradient - precision @ weights) @ step
+        if there.loss + moved @ precision @ moved / 2 <= before * (1 + 1e-13) - 0.3 * promised:
             return moved, there if fresh else replace(there, hessian=here.hessian)
         step = step / 2
     return weights, here
@@ -60,10 +66,15 @@ def fit(data: Design, precision: Floats | None = None) -> Fit:
     prior = np.zeros(size) if precision is None else np.append(0, precision)
     start = np.zeros(size)
     if data.sample is not data:  # a sample leads most of the way; a faint prior keeps it finite
-        faint = (data.sample.matrix**2).mean(axis=1) + (1e-3 * data.max_abs) ** 2
         share = data.sample.rows / data.rows
-        start = _minimise(data.sample, start, share * prior + 0.01 * faint, False).weights
+        start = _minimise(data.sample, start, share * prior + faint_precision(data), False).weights
     return _minimise(data, start, prior, precision is None)
+
+
+def faint_precision(data: Design) -> Floats:
+    """Return the (1 + inputs,) precisions of a prior that just keeps a sample's fit finite."""
+    squares: Floats = (data.sample.matrix**2).mean(axis=1) + (1e-3 * data.max_abs) ** 2
+    return 0.01 * squares
 
 
 def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
@@ -72,21 +83,22 @@ def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) 
     A Newton step that changes every margin by less than 1 proves that the minimum is finite,
     so the slower test for separation is needed only when the steps stay long.
     """
-    here, last, found = derivatives(data, weights), np.inf, None
-    for iteration in range(_MOST_ITERATIONS):
+    evaluate, precision = partial(derivatives, data), np.diag(prior)
+    here, last, found = evaluate(weights), np.inf, None
+    for iteration in range(MOST_ITERATIONS):
         progress.report(f"Newton iteration {iteration + 1}")
         if may_separate and not here.wrong and (limit := _separated_limit(data, weights)):
             return limit
         assert here.hessian is not None
         negative_gradient = here.negative_gradient - prior * weights
-        step = newton_step(here.hessian + np.diag(prior), negative_gradient)
+        step = newton_step(here.hessian + precision, negative_gradient)
         shift, gain = float(np.abs(step) @ data.max_abs), float(negative_gradient @ step) / 2
-        if shift >= _SETTLED and gain < 1e-13 * here.loss:  # near-copies of an input cancel
+        if shift >= SETTLED and gain < 1e-13 * here.loss:  # near-copies of an input cancel
             shift = float(np.abs(step @ data.matrix).max())
-        if shift < _SETTLED and not found:
+        if shift < SETTLED and not found:
             saved = float((here.negative_gradient - here.hessian @ step / 2) @ step)
             return Fit(weights + step, here.loss - saved, None)
-        flat = gain < (1e-11 if found else 1e-22) * max(here.loss, 1)
+        flat = gain < (NO_GAIN if found else 1e-22 * max(here.loss, 1))
         if may_separate and (flat or iteration == _PATIENCE):
             may_separate, (found, plane) = False, separation(data, weights)
             if found == "complete" and (limit := _separated_limit(data, plane)):
@@ -96,7 +108,7 @@ def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) 
         # Close to the end of a large fit, the Hessian hardly changes and is not worth a pass.
         fresh = data.sample is data or shift > min(0.9, 0.1 * last) or found is not None
         before, last = weights, shift
-        weights, here = line_search(data, weights, here, step, prior, fresh)
+        weights, here = line_search(evaluate, weights, here, step, precision, fresh)
         if weights is before:
             break
     return Fit(weights, here.loss, found, converged=found is not None)
@@ -107,4 +119,4 @@ def _separated_limit(data: Design, weights: Floats) -> Fit | None:
     margins = weights @ data.matrix
     if (margins <= 1e-10 * (np.abs(weights) @ np.abs(data.matrix))).any():
         return None
-    return Fit(weights * (_CERTAIN / margins.min()), 0.0, "complete")
+    return Fit(weights * (CERTAIN / margins.min()), 0.0, "complete")

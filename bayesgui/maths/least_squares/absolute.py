@@ -30,12 +30,13 @@ class AbsoluteFit:
     tied: bool  # other weights were found to do just as well
 
 
-def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
+def least_absolute(values: Floats, y: Floats, intercept: bool = True) -> AbsoluteFit:
     """Fit (rows,) y by least absolute error.
 
-    `values` is the (weights, rows) basis: orthonormal, with a constant first row.
+    `values` is the (weights, rows) basis: orthonormal, and with an `intercept` its first row
+    is constant.
     """
-    rng, level = np.random.default_rng(0), np.median(y)
+    rng, level = np.random.default_rng(0), np.median(y) if intercept else 0.0
     y = y - level
     spread = np.median(np.abs(y)) or np.abs(y).mean() or 1.0
     for attempt in count():
@@ -55,11 +56,12 @@ def least_absolute(values: Floats, y: Floats) -> AbsoluteFit:
         pull = np.abs(values @ np.sign(residuals) @ edges)
         resistance = np.abs(edges.T @ values[:, on]).sum(axis=1)
         tied = bool(np.any(np.abs(resistance - pull) < _SLACK * resistance))
-    weights[0] += level / values[0, 0]
+    if intercept:
+        weights[0] += level / values[0, 0]
     return AbsoluteFit(weights, float(np.abs(residuals).sum()), tied)
 
 
-def _solve(values: Floats, y: Floats, rng: np.random.Generator) -> tuple[Floats, Ints]:
+def _solve(values: Floats, y: Floats, rng: "np.random.Generator") -> tuple[Floats, Ints]:
     size, rows = values.shape
     kept = int(size**0.5 * rows ** (2 / 3))
     if rows <= max(_FEW_ROWS, 4 * kept):

@@ -84,10 +84,14 @@ class Fits:
     def coefficients(self, weights: Floats, origin: float = 0.0) -> Floats:
         return in_powers(weights, self.basis.powers(origin)[: len(weights), : len(weights)])
 
-    def standard_errors(self, sigma: float) -> Floats:
-        """Return the (degree + 1,) standard errors of the highest degree's coefficients."""
+    def standard_errors(self, sigma: float, free: Floats | None = None) -> Floats:
+        """Return the (degree + 1,) standard errors of the highest degree's coefficients.
+
+        Under a constraint, `free` holds the orthonormal directions that the weights may take.
+        """
         with np.errstate(all="ignore"):
-            errors: Floats = sigma * np.hypot.reduce(self.basis.powers(), axis=0, initial=0)
+            powers = self.basis.powers() if free is None else free @ self.basis.powers()
+            errors: Floats = sigma * np.hypot.reduce(powers, axis=0, initial=0)
         return errors
 
 

@@ -41,7 +41,7 @@ class Posterior:
         )
         return spread
 
-    def samples(self, x: Floats, count: int, rng: np.random.Generator) -> Floats:
+    def samples(self, x: Floats, count: int, rng: "np.random.Generator") -> Floats:
         """Return the (count, len(x)) heights of curves drawn from the posterior."""
         weights = self.mean + rng.normal(size=(count, len(self.mean))) @ self.covariance_factor
         return weights @ self.basis.at(x)

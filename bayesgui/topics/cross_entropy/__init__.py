@@ -4,29 +4,36 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from bayesgui.data import levels
 from bayesgui.data.table import Table
 from bayesgui.datasets import defaults
 from bayesgui.learners import logistic
 from bayesgui.protocol.topic import Mode, Topic
 from bayesgui.topics.cross_entropy import constant, curve, descent, fit, presets, probability_map
+from bayesgui.topics.cross_entropy.evaluate import EVALUATE
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 CURVE = Mode("curve", "One input", curve.solve, fit.ONE_INPUT)
-# Its results are curves where there is one term to fit, and maps otherwise.
+# Its results are regions for over two classes; else curves for one term, and maps for more.
 MAP: Mode[CrossEntropySpec, Any] = Mode(
-    "map", "Several inputs", probability_map.solve, logistic.NEEDS
+    "map", "Several inputs", probability_map.solve, fit.several_inputs
 )
 CONSTANT = Mode("constant", "A constant guess", constant.solve, constant.NEEDS)
 DESCENT = Mode("descent", "Descent", descent.solve, fit.ONE_INPUT)
 
 
 def _on_table_chosen(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
-    """Start afresh, in the mode that uses all of the table's inputs, or stay in the descent."""
-    fresh = CrossEntropySpec(table=spec.table, unit=spec.unit, squared=spec.squared)
+    """Start afresh, in the mode that uses all the inputs, or stay in a descent or a test."""
+    fresh = CrossEntropySpec(
+        table=spec.table, testing=spec.testing, unit=spec.unit, squared=spec.squared
+    )
     kinds = [column.kind for column in defaults.inputs_of(table, fresh.data, logistic.NEEDS)[0]]
     if DESCENT.active(spec) and "number" in kinds:
         return replace(fresh, mode=DESCENT.key)
-    if kinds == ["number"]:
+    if EVALUATE.active(spec) and kinds:
+        return replace(fresh, mode=EVALUATE.key)
+    label = defaults.label_of(table, fresh.data, logistic.NEEDS)
+    if kinds == ["number"] and label and levels.count(label, 2):
         return replace(fresh, mode=CURVE.key)
     return replace(fresh, mode=MAP.key if kinds else CONSTANT.key)
 
@@ -38,7 +45,7 @@ def _restarted(spec: CrossEntropySpec, _: Table) -> CrossEntropySpec:
 
 TOPIC = Topic(
     opening=presets.OPENING,
-    modes=(CURVE, MAP, CONSTANT, DESCENT),
+    modes=(CURVE, MAP, CONSTANT, DESCENT, EVALUATE),
     presets=presets.PRESETS,
     on_table_chosen=_on_table_chosen,
     on_mode_chosen=_restarted,

@@ -18,6 +18,7 @@ from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.topics.cross_entropy import report, working
 from bayesgui.topics.cross_entropy.fit import FitResult, fit_one_input
 from bayesgui.topics.cross_entropy.labels import BinaryLabels
+from bayesgui.topics.cross_entropy.lean import Lean, lean_of
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 QUESTION = "Which curve makes the labels cheapest to send?"
@@ -98,6 +99,12 @@ class CurveResult(FitResult):
         return self.yours.costs * self.spec.per_nat
 
     @property
+    def cut(self) -> float:
+        """The x at which the fit's answer changes under the user's costs, or NaN."""
+        lean = lean_of(self.spec.class_costs, self.labels.names)
+        return self.best.place(lean.cut) if self.best and lean != Lean() else math.nan
+
+    @property
     def curves(self) -> dict[str, Sigmoid]:
         """Those that there are, by name: yours, the best, and that of least squared loss."""
         every = ("Yours", self.yours), (self.spec.options.method, self.best)
@@ -114,11 +121,11 @@ class CurveResult(FitResult):
             ]
             cost = working.amount(spec, self.yours.loss)
             answers.append(Fact("Your cross entropy", self.yours.loss * spec.per_nat, cost))
-        tables = [*report.tables(self), self._comparison()]
+        tables = [*report.binary_tables(self), self._comparison()]
         for name, each in self.curves.items():
             if name != "Yours" or each is not self.best:
                 tables.append(report.row_costs(self, name, each.weights, spec.squared))
-        return Report(QUESTION, givens, answers, tables, self._derivation)
+        return Report(report.question(spec, QUESTION), givens, answers, tables, self._derivation)
 
     def _comparison(self) -> Listing:
         spec, curves = self.spec, self.curves.values()
@@ -177,7 +184,7 @@ def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResu
         working=shown,
         notices=notices or (_SIGN,),
         dataset=dataset,
-        model=None if fit.separation else fit.model,
+        model=fit.applicable,
         fit=fit,
         labels=labels,
         yours=yours,
@@ -224,7 +231,7 @@ def _sigmoid(fit: Fit, weights: Floats) -> Sigmoid:
 
 @remembered()
 def _best(fit: Fit) -> Sigmoid | None:
-    weights = np.array([fit.model.weights[0], working.tidied(fit)[1]])
+    weights = np.array([fit.model.weights[0], fit.model.coefficients[1]])
     return None if fit.separation else _sigmoid(fit, weights)
 
 

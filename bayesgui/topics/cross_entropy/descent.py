@@ -111,7 +111,7 @@ class DescentResult(FitResult):
             answers.append(Fact(name, loss, f"{words.number(loss)} {spec.unit}"))
         digits = dict.fromkeys(("intercept", "slope", spec.unit), words.number)
         tables = [
-            *report.tables(self),
+            *report.binary_tables(self),
             Listing("methods", self._methods, formats=digits),
             Listing("paths", self._paths, exported=True),
             Listing("the rows at these weights, for the next step", self._rows, "step"),
@@ -192,7 +192,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> DescentResult:
         notices=(*notices, _POOLED) if surface.pooled else notices,
         timeline=Timeline(step, spec.steps, step == spec.steps, f"Step {step:,} of {spec.steps:,}"),
         dataset=labels.dataset,
-        model=None if fit.separation else fit.model,
+        model=fit.applicable,
         fit=fit,
         labels=labels,
         step=step,

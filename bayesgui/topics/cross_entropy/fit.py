@@ -1,32 +1,98 @@
 """The fit behind every mode that has inputs, remembered so that a change of view never refits."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 from bayesgui import words
+from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
+from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
-from bayesgui.learners import logistic
-from bayesgui.learners.logistic import Fit, LogisticModel
+from bayesgui.learners import logistic, softmax
+from bayesgui.learners.logistic import Fit, LogisticModel, LogOddsFit, LogOddsModel
+from bayesgui.learners.model import FittedModel
+from bayesgui.protocol.axes import plotted
+from bayesgui.protocol.coefficients import Effects, effects_of
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.cross_entropy.labels import BinaryLabels
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 ONE_INPUT = replace(logistic.NEEDS, single=True, preferred="number")
+BINS = 20  # of a histogram of probabilities
+DEEPEST = 0.22  # the opacity of certainty on a map
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class FitResult(Result[CrossEntropySpec]):
+class LogOddsResult(Result[CrossEntropySpec]):
     dataset: Dataset
-    model: LogisticModel | None  # None if there is no finite fit
+    model: LogOddsModel | None  # None if the classes are wholly separable
+    fit: LogOddsFit[LogOddsModel]
+
+    def fitted(self) -> FittedModel:
+        if self.model is None:
+            raise InputError("There is no finite ML fit to apply. Use the MAP fit.")
+        return super().fitted()
+
+    @cached_property
+    def effects(self) -> Effects:
+        return effects_of(self.fit.model.estimates, self.fit.features)
+
+    def reading(self) -> list[str]:
+        """Say in words what the surest slope's odds ratio means, and what the intervals are."""
+        model, estimates = self.fit.model, self.fit.model.estimates
+        ratios = np.atleast_2d(estimates.odds_ratios)[:, 1:]
+        sureness = np.atleast_2d(np.abs(estimates.values) / estimates.standard_errors)[:, 1:]
+        if np.isnan(sureness).all():
+            return ["No slope has a finite value and a standard error. A prior gives both."]
+        row, place = np.unravel_index(np.nanargmax(sureness), sureness.shape)
+        term, (first, *later) = model.terms[place], map(words.quoted, model.classes)
+        unit = "day" if term.dated else "unit"
+        change = f"One more {unit} of" if term.code is None else "Having"
+        example = (
+            f"{change} {words.quoted(term.name)} multiplies the odds of {later[row]} against "
+            f"{first} by {words.number(ratios[row, place])}, with any other inputs held still."
+        )
+        if not estimates.tested:
+            return [
+                example,
+                "The intervals are those of a Gaussian fitted at the posterior's peak.",
+            ]
+        return [example, "An odds ratio whose interval holds 1 may be no effect at all."]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FitResult(LogOddsResult):
+    """One class is set against the rest."""
+
+    model: LogisticModel | None
     fit: Fit
     labels: BinaryLabels
 
-    def fitted(self) -> LogisticModel:
-        if self.model is None:
-            raise InputError("There is no finite ML fit to apply. Use the MAP fit.")
-        return self.model
+
+def several_inputs(spec: CrossEntropySpec) -> Needs:
+    return logistic.NEEDS if spec.pooled else softmax.NEEDS
+
+
+def axis_choices(fit: LogOddsFit[LogOddsModel]) -> dict[str, str]:
+    """Return the terms' names by key, numbers first, since a 0/1 axis piles the points up."""
+    terms = sorted(fit.model.terms, key=lambda term: term.code is not None)
+    return {term.key: term.name for term in terms}
+
+
+def sliced(spec: CrossEntropySpec, fit: LogOddsFit[LogOddsModel]) -> tuple[list[int], Floats]:
+    """Return the places of the plotted terms, and the (...) log-odds at their centre.
+
+    The other terms are held at their means.
+    """
+    keys, weights = [term.key for term in fit.model.terms], fit.model.weights
+    places = [keys.index(key) for key in plotted(tuple(axis_choices(fit)), spec.across, spec.up)]
+    held = fit.design.mean - fit.design.centre
+    held[places] = 0
+    return places, weights @ np.append(1, held)
 
 
 @remembered()

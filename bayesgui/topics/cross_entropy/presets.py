@@ -49,6 +49,25 @@ PRESETS = (
         ),
     ),
     Preset(
+        "Three species",
+        "Softmax gives each class a region, with straight borders. Hover for the probabilities.",
+        CrossEntropySpec(
+            table="sample:penguins",
+            mode="map",
+            data=Selection(inputs=("bill length (mm)", "flipper length (mm)")),
+        ),
+    ),
+    Preset(
+        "Odds ratios",
+        "Each bar is a 95% interval. One that crosses 0 leaves the input's effect in doubt.",
+        CrossEntropySpec(
+            table="sample:penguins",
+            mode="map",
+            data=Selection(label="sex", positive="male", inputs=_MEASUREMENTS),
+            show="coefficients",
+        ),
+    ),
+    Preset(
         "Gradient against Newton",
         "Step. Newton arrives in a few steps, while the gradient slows as the ground levels.",
         DESCENT,

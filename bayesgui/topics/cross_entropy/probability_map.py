@@ -9,19 +9,26 @@ from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import dataset_of
-from bayesgui.learners.logistic import EVEN_ODDS, NEEDS, Feature, Fit
+from bayesgui.learners.logistic import EVEN_ODDS, Fit
+from bayesgui.learners.softmax import keeps_apart
+from bayesgui.learners.terms import Feature
 from bayesgui.maths.cross_entropy import losses
 from bayesgui.protocol import palette
-from bayesgui.protocol.axes import plotted
-from bayesgui.protocol.report import Fact, Report, Working
-from bayesgui.topics.cross_entropy import curve, report, working
-from bayesgui.topics.cross_entropy.fit import FitResult, fit_of
+from bayesgui.protocol.report import Report, Working
+from bayesgui.topics.cross_entropy import curve, regions, report, working
+from bayesgui.topics.cross_entropy.fit import (
+    BINS,
+    DEEPEST,
+    FitResult,
+    fit_of,
+    several_inputs,
+    sliced,
+)
+from bayesgui.topics.cross_entropy.lean import Lean, lean_of
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 QUESTION = "How probable is the label?"
-BINS = 20
 _SHADES = 256
-_DEEPEST = 0.22  # the opacity of certainty
 
 
 @dataclass(frozen=True)
@@ -32,16 +39,21 @@ class Plane:
     centre: tuple[float, float]
     slopes: tuple[float, float]
     hues: tuple[str, str]
+    lean: Lean
 
     def log_odds(self, x: Floats, y: Floats) -> Floats:
         across = self.at_centre + self.slopes[0] * (x - self.centre[0])
         return across + self.slopes[1] * (y[:, None] - self.centre[1])
 
+    def towards_positive(self, x: Floats, y: Floats) -> Floats:
+        """Return what is above 0 where the positive class is the answer."""
+        return self.lean.towards_positive(self.log_odds(x, y))
+
     def probability(self, x: float, y: float) -> float:
         return float(losses.sigmoid(self.log_odds(np.array([x]), np.array([y])))[0, 0])
 
     def shade(self, x: Floats, y: Floats) -> Colours:
-        levels = (np.tanh(self.log_odds(x, y) / 2) + 1) * ((_SHADES - 0.01) / 2)
+        levels = (np.tanh(self.towards_positive(x, y) / 2) + 1) * ((_SHADES - 0.01) / 2)
         shades: Colours = _shades(self.hues)[levels.astype(np.intp)]
         return shades
 
@@ -56,12 +68,17 @@ class MapResult(FitResult):
     picked: int | None  # the place among the rows of the one whose working is shown
 
     def describe(self) -> Report:
-        answers, tables = report.answers(self), report.tables(self)
+        answers, tables = report.answers(self), report.binary_tables(self)
         if self.model:
-            right = f"{self.correct:,} of {len(self.margins):,}"
-            answers.append(Fact("Rows predicted right", self.correct, right))
+            answers.append(report.rows_right(self.correct, len(self.margins)))
             tables.append(report.row_costs(self, self.spec.options.method, self.model.weights))
-        return Report(QUESTION, report.givens(self), answers, tables, self._derivation)
+        return Report(
+            report.question(self.spec, QUESTION),
+            report.givens(self),
+            answers,
+            tables,
+            self._derivation,
+        )
 
     def about_point(self, place: int) -> str:
         """Return the probability and the cost of one row's true label, for hovering."""
@@ -75,24 +92,26 @@ class MapResult(FitResult):
         return found if self.picked is None else [*found, _total(self.spec, self.fit, self.correct)]
 
 
-def solve(spec: CrossEntropySpec, table: Table) -> MapResult | curve.CurveResult:
-    """Fit all the inputs. With only one term to fit, the result is a curve."""
-    dataset = dataset_of(table, spec.data, NEEDS)
+def solve(
+    spec: CrossEntropySpec, table: Table
+) -> MapResult | curve.CurveResult | regions.RegionsResult:
+    """Fit all the inputs. Over two classes give regions, and two on just one term give a curve."""
+    dataset = dataset_of(table, spec.data, several_inputs(spec))
+    if keeps_apart(dataset):
+        return regions.present(spec, dataset)
     fit, labels = fit_of(dataset, spec.options)
     if len(fit.features) == 1:
         return curve.present(spec, fit, labels)
-    design, weights = fit.design, fit.model.weights
-    keys = [term.key for term in fit.model.terms]
-    first, second = map(keys.index, plotted(tuple(axis_choices(fit)), spec.across, spec.up))
-    held = design.mean - design.centre
-    held[[first, second]] = 0
+    (first, second), at_centre = sliced(spec, fit)
+    centre, weights = fit.model.centre, fit.model.weights
     plane = Plane(
-        float(weights[0] + weights[1:] @ held),
-        (float(design.centre[first]), float(design.centre[second])),
+        float(at_centre),
+        (float(centre[first]), float(centre[second])),
         (float(weights[first + 1]), float(weights[second + 1])),
         labels.hues,
+        lean_of(spec.class_costs, labels.names),
     )
-    margins, correct, histogram = _scores(fit)
+    (margins, histogram), correct = _scores(fit), _correct(fit, plane.lean)
     picked = dataset.place_of(spec.row)
     if picked is None:
         shown = _total(spec, fit, correct)
@@ -103,7 +122,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> MapResult | curve.CurveResult
         working=shown,
         notices=(*fit.notices, *dataset.notices),
         dataset=dataset,
-        model=None if fit.separation else fit.model,
+        model=fit.applicable,
         fit=fit,
         labels=labels,
         shown=(fit.features[first], fit.features[second]),
@@ -115,33 +134,35 @@ def solve(spec: CrossEntropySpec, table: Table) -> MapResult | curve.CurveResult
     )
 
 
-def axis_choices(fit: Fit) -> dict[str, str]:
-    """Return the terms' names by key, numbers first, since a 0/1 axis piles the points up."""
-    terms = sorted(fit.model.terms, key=lambda term: term.code is not None)
-    return {term.key: term.name for term in terms}
-
-
 @remembered()
-def _scores(fit: Fit) -> tuple[Floats, int, Ints]:
-    """Return the (rows,) margins, how many favour the true label, and the (2, BINS) histogram."""
+def _scores(fit: Fit) -> tuple[Floats, Ints]:
+    """Return the (rows,) margins and the (2, BINS) histogram."""
     margins = fit.model.weights @ fit.design.matrix
     bins = (losses.sigmoid(margins * fit.design.signs) * BINS).astype(np.intp).clip(max=BINS - 1)
     counts = np.bincount(bins + BINS * fit.is_positive.view(np.int8), minlength=2 * BINS)
-    return margins, int(np.count_nonzero(margins > EVEN_ODDS)), counts.reshape(2, BINS)
+    return margins, counts.reshape(2, BINS)
+
+
+@remembered()
+def _correct(fit: Fit, lean: Lean) -> int:
+    """Count the rows whose true label is the answer, and not by a tie."""
+    signs = fit.design.signs
+    return int(np.count_nonzero(lean.towards_positive(_scores(fit)[0] * signs) * signs > EVEN_ODDS))
 
 
 @remembered()
 def _shades(hues: tuple[str, str]) -> Colours:
-    depth = np.linspace(0, _DEEPEST, _SHADES // 2)
+    depth = np.linspace(0, DEEPEST, _SHADES // 2)
     return np.append(palette.washed(hues[0], depth[::-1]), palette.washed(hues[1], depth))
 
 
 def _total(spec: CrossEntropySpec, fit: Fit, correct: int) -> Working:
     cost, terms = working.amount(spec, fit.loss), len(fit.features)
+    best = "cheaper" if spec.class_costs else "likelier"
     if not fit.separation:
         text = (
             f"With h(x) the sigmoid of a weighted sum of {terms} inputs, sending the "
-            f"{fit.design.rows:,} labels takes {cost}. The true label is the likelier one in "
+            f"{fit.design.rows:,} labels takes {cost}. The true label is the {best} one in "
             f"{correct:,} rows."
         )
         return working.total(spec, f"The {spec.options.method} fit", text, fit.loss)

@@ -1,65 +1,93 @@
 """The givens, answers and tables that every mode with a fit reports."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from bayesgui import words
 from bayesgui.arrays import Floats
-from bayesgui.data import dates, edits
+from bayesgui.data import edits
 from bayesgui.data.table import Table, numbers
+from bayesgui.evaluation import costs
+from bayesgui.learners.logistic import Options
+from bayesgui.learners.model import Probabilities
 from bayesgui.maths.cross_entropy import losses
+from bayesgui.protocol import coefficients
 from bayesgui.protocol.report import Fact, Listing, tabulated
 from bayesgui.topics.cross_entropy import working
-from bayesgui.topics.cross_entropy.fit import FitResult
+from bayesgui.topics.cross_entropy.fit import FitResult, LogOddsResult
+from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
-_DIGITS = 7  # enough to predict from by hand
+COEFFICIENTS = "What does each input do to the odds?"
+_DIGITS = 7
 
 
-def givens(result: FitResult) -> list[Fact]:
-    """Return the prior, and the value of each category that its others are compared with."""
-    options, prior = result.spec.options, "none"
-    if options.prior_sigma is not None:
-        per = "unit" if options.per_unit else "standard deviation"
-        prior = f"Gaussian on each slope, with sigma {words.exact(options.prior_sigma)} per {per}"
-    references = [
-        f"{field.name} = {field.levels[min({*range(len(field.levels))} - {*field.unseen})]}"
-        for field in result.fit.model.schema.inputs
-        if field.levels
+def question(spec: CrossEntropySpec, usual: str) -> str:
+    return COEFFICIENTS if spec.shows_coefficients else usual
+
+
+def prior(options: Options) -> Fact:
+    if options.prior_sigma is None:
+        return Fact("Prior", "none")
+    sigma, per = (
+        words.exact(options.prior_sigma),
+        "unit" if options.per_unit else "standard deviation",
+    )
+    return Fact("Prior", f"Gaussian on each slope, with sigma {sigma} per {per}")
+
+
+def givens(result: LogOddsResult) -> list[Fact]:
+    """Return what the coefficients are measured against, the prior, and any costs."""
+    model = result.fit.model
+    return [
+        *([Fact("Reference class", model.classes[0])] if model.estimates.classes else []),
+        *coefficients.givens(model.schema, model.options.reference),
+        prior(model.options),
+        *costs.givens(result.spec.class_costs, model.classes),
     ]
-    facts = [Fact("Reference values", words.listed(references, 30))] if references else []
-    dated = [field.name for field in result.fit.model.schema.inputs if field.dated]
-    facts += [Fact(f"Unit of {name}", f"{dates.ORIGIN}; its slope is per day") for name in dated]
-    return [*facts, Fact("Prior", prior)]
 
 
-def answers(result: FitResult) -> list[Fact]:
+def answers(result: LogOddsResult) -> list[Fact]:
     """Return the kind of fit and its loss, or the limit of the loss if there is no finite fit."""
     spec, fit = result.spec, result.fit
-    limit = "towards " if fit.separation else ""
+    limit, lost = "towards " if fit.separation else "", words.listed(fit.model.diverging, 30)
     return [
         Fact("Fit", "no finite ML fit" if fit.separation else spec.options.method),
+        *([Fact("Not finite", lost)] if fit.separation == "partial" else []),
         Fact("Cross entropy", fit.loss * spec.per_nat, limit + working.amount(spec, fit.loss)),
         Fact("Log-likelihood", -fit.loss, f"{limit}{words.number(0 - fit.loss, _DIGITS)} nats"),
     ]
 
 
-def tables(result: FitResult) -> list[Listing]:
-    """Return the predictions and the coefficients, or just the terms if there is no finite fit."""
-    fit, names = result.fit, ["constant", *(term.name for term in result.fit.model.terms)]
+def rows_right(correct: int, rows: int) -> Fact:
+    return Fact("Rows predicted right", correct, f"{correct:,} of {rows:,}")
 
-    def coefficients() -> Table:
-        values = ["no finite fit"] * len(names) if fit.separation else working.tidied(fit)
-        title = f"{result.dataset.table.name} coefficients"
-        return tabulated(title, ("term", names), ("coefficient", values))
 
-    if fit.separation:
-        return [Listing("coefficients", coefficients, None)]
-    formats = {"coefficient": partial(words.number, digits=_DIGITS)}
-    return [
-        Listing("predictions", partial(_predictions, result), None, exported=True),
-        Listing("coefficients", coefficients, exported=True, formats=formats, whole=True),
-    ]
+def tables(result: LogOddsResult, predicted: Callable[[], Table]) -> list[Listing]:
+    """Return the predictions and the coefficients, or just the terms if none of them is finite."""
+    listing = coefficients.listing(result.fit.model.estimates, result.dataset.table.name, odds=True)
+    if result.model is None:
+        return [Listing(listing.name, listing.make, None)]
+    return [Listing("predictions", predicted, None, exported=True), listing]
+
+
+def binary_tables(result: FitResult) -> list[Listing]:
+    return tables(result, partial(_binary_predictions, result))
+
+
+def predictions(result: LogOddsResult, found: Probabilities, nats: Floats) -> Table:
+    """Return the table with each fitted row's probabilities, answer and (rows,) cost.
+
+    Of two classes, only the positive one's probability is given.
+    """
+    table, spec, count = result.dataset.table, result.spec, len(found.classes)
+    spread = np.full((count + 1, table.rows), np.nan)
+    spread[:, result.dataset.rows] = np.vstack([found.probabilities, nats * spec.per_nat])
+    whole = Probabilities(found.classes, spread[:-1]).decided(spec.class_costs)
+    answer, *rest = whole.columns(result.fit.model.schema.label)
+    chances, cost = rest[int(count == 2) : count], numbers(f"cost in {spec.unit}", spread[-1])
+    return edits.beside(table, f"{table.name} predictions", [*chances, answer, cost, *rest[count:]])
 
 
 def row_costs(result: FitResult, name: str, weights: Floats, squared: bool = False) -> Listing:
@@ -81,12 +109,9 @@ def row_costs(result: FitResult, name: str, weights: Floats, squared: bool = Fal
     return Listing(f"each row's cost ({name})", make, "step")
 
 
-def _predictions(result: FitResult) -> Table:
-    """Return the table with each fitted row's probability, likelier class and cost."""
-    model, design, table = result.fitted(), result.fit.design, result.dataset.table
-    margins, (log_odds, costs) = model.weights @ design.matrix, np.full((2, table.rows), np.nan)
-    log_odds[result.dataset.rows] = margins * design.signs
-    costs[result.dataset.rows] = losses.log_loss(margins) * result.spec.per_nat
-    predicted, _, positive, *ties = model.probabilities(log_odds).columns(model.schema.label)
-    columns = [positive, predicted, numbers(f"cost in {result.spec.unit}", costs), *ties]
-    return edits.beside(table, f"{table.name} predictions", columns)
+def _binary_predictions(result: FitResult) -> Table:
+    model, design = result.fit.model, result.fit.design
+    margins = model.weights @ design.matrix
+    return predictions(
+        result, model.probabilities(margins * design.signs), losses.log_loss(margins)
+    )

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from bayesgui.learners.logistic import SIGMAS, Options, Reference
-from bayesgui.protocol.topic import Index, Spec
+from bayesgui.evaluation.spec import EvaluatedSpec
+from bayesgui.learners.logistic import SIGMAS, Options
+from bayesgui.learners.terms import Reference
+from bayesgui.protocol.topic import Index
 
 MOST_STEPS = 1000
 RATES = (1e-4, 1000)
@@ -14,14 +16,16 @@ GUESSES = (1e-9, 1 - 1e-9)
 FURTHEST_START = 100
 LARGEST = 1e120
 
-ModeKey = Literal["curve", "map", "constant", "descent"]
+ModeKey = Literal["curve", "map", "constant", "descent", "evaluate"]
 Unit = Literal["bits", "nats"]
 _Real = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 _Start = Annotated[float, Meta(ge=-FURTHEST_START, le=FURTHEST_START)]
 
 
-class CrossEntropySpec(Spec, frozen=True):
+class CrossEntropySpec(EvaluatedSpec, frozen=True):
     mode: ModeKey = "curve"
+    pooled: bool = False  # with several inputs, the positive class is set against all the rest
+    show: Literal["map", "coefficients"] = "map"
     across: str = ""  # the map's axes
     up: str = ""
     unit: Unit = "bits"
@@ -49,6 +53,10 @@ class CrossEntropySpec(Spec, frozen=True):
         with_prior = self.prior and self.mode != "descent"
         sigma = self.sigma if with_prior else None
         return Options(sigma, with_prior and self.per_unit, self.reference)
+
+    @property
+    def shows_coefficients(self) -> bool:
+        return self.mode == "map" and self.show == "coefficients"
 
     @property
     def per_nat(self) -> float:

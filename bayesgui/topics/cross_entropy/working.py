@@ -1,6 +1,6 @@
 """The sentences and formulas that several modes share. Losses come here in nats."""
 
-import numpy as np
+import math
 
 from bayesgui import words
 from bayesgui.arrays import Floats
@@ -39,21 +39,21 @@ def of_row(
 ) -> Working:
     """Return the working of one row's cost, from its (1,) margin."""
     code, cost = int(labels.is_positive[place]), float(losses.log_loss(margin)[0])
-    text = (
-        f"Its label is {words.quoted(labels.names[code])}, to which the model gives a probability "
-        f"of {words.number(float(losses.sigmoid(margin)[0]))}. The less probable the true label, "
-        "the more it costs to send."
-    )
-    if squared:
-        text += f" Its squared error is {words.number(float(losses.squared_error(margin)[0]))}."
+    error = f" Its squared error is {words.number(float(losses.squared_error(margin)[0]))}."
+    chance, row = "h(x_i)" if code else "(1 - h(x_i))", int(labels.dataset.rows[place])
+    return of_cost(spec, row, labels.names[code], chance, cost, error if squared else "")
+
+
+def of_cost(
+    spec: CrossEntropySpec, row: int, label: str, chance: str, cost: float, more: str = ""
+) -> Working:
+    """Return the working of a table row's cost. `chance` is its label's probability, in LaTeX."""
     return Working(
-        f"The cost of row {labels.dataset.rows[place] + 1:,}",
-        text,
-        (
-            rf"-{spec.log} {'h(x_i)' if code else '(1 - h(x_i))'}",
-            rf"= -{spec.log} ({latex.from_log(-cost)})",
-            equals(spec, cost),
-        ),
+        f"The cost of row {row + 1:,}",
+        f"Its label is {words.quoted(label)}, to which the model gives a probability of "
+        f"{words.number(math.exp(-cost))}. The less probable the true label, the more it costs to "
+        f"send.{more}",
+        (rf"-{spec.log} {chance}", rf"= -{spec.log} ({latex.from_log(-cost)})", equals(spec, cost)),
     )
 
 
@@ -92,12 +92,6 @@ def of_fit(fit: Fit) -> Working:
         f"{text} Newton's method solves these equations.",
         (
             rf"{residual} = 0,\quad {residual}\,x_{{ij}} = {penalty}",
-            rf"\quad\Rightarrow\quad (w_0, w) = {vector(tidied(fit))}",
+            rf"\quad\Rightarrow\quad (w_0, w) = {vector(fit.model.coefficients)}",
         ),
     )
-
-
-def tidied(fit: Fit) -> Floats:
-    """Return the (1 + terms,) coefficients, with 0 for those that are only rounding."""
-    coefficients = fit.model.coefficients
-    return np.where(np.abs(coefficients) * fit.design.max_abs < 1e-12, 0.0, coefficients)

@@ -6,8 +6,10 @@ from bayesgui.data.table import Table
 from bayesgui.protocol.topic import END, Topic
 from bayesgui.topics.least_squares import presets
 from bayesgui.topics.least_squares.curve import CURVE
+from bayesgui.topics.least_squares.evaluate import EVALUATE
 from bayesgui.topics.least_squares.line import LINE
 from bayesgui.topics.least_squares.prior import PRIOR
+from bayesgui.topics.least_squares.regression import REGRESSION
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 
 
@@ -16,11 +18,16 @@ def _unscaled(spec: LeastSquaresSpec, _: Table) -> LeastSquaresSpec:
     return replace(spec, line=None, sigma=None, slope_sd=None, step=END)
 
 
+def _on_mode_chosen(spec: LeastSquaresSpec, _: Table) -> LeastSquaresSpec:
+    """Remember the model on show, since that is the one to evaluate."""
+    return replace(spec, step=END, tested="regression" if spec.several else "curve")
+
+
 TOPIC = Topic(
     opening=presets.OPENING,
-    modes=(LINE, CURVE, PRIOR),
+    modes=(LINE, CURVE, PRIOR, REGRESSION, EVALUATE),
     presets=presets.PRESETS,
     on_table_chosen=_unscaled,
-    on_mode_chosen=lambda spec, _: replace(spec, step=END),
+    on_mode_chosen=_on_mode_chosen,
     on_data_selected=_unscaled,
 )

@@ -8,7 +8,7 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import dataset_of
-from bayesgui.learners.polynomial import NEEDS, MlPolynomial, Options, padded_to
+from bayesgui.learners.polynomial import NEEDS, MlPolynomial, padded_to
 from bayesgui.maths.least_squares.noise import NOISES
 from bayesgui.protocol.report import Fact, Report, Working
 from bayesgui.protocol.topic import Mode
@@ -37,7 +37,6 @@ class CurveResult(FitResult):
         spec, model = self.spec, self.model
         columns = {
             "coefficient": self.coefficients,
-            "standard error": model.standard_errors,
             "least squares": self.squares_coefficients if self.laplace else None,
         }
         return Report(
@@ -46,16 +45,18 @@ class CurveResult(FitResult):
                 *self.points.origins,
                 Fact("Degree", spec.degree),
                 Fact("Noise", spec.noise.capitalize()),
+                *result.no_intercept(spec.intercept),
                 *result.given_sigma(spec, self.sigma, model.sigma),
             ],
             answers=[
                 *self._trend(),
                 *([Fact("Absolute error", model.loss)] if self.laplace else []),
                 Fact("Squared error", model.sse),
+                result.r_squared(model.anova),
                 result.ml_sigma(model.sigma),
                 Fact("Log-likelihood", self.log_likelihood),
             ],
-            tables=[*self._exports(model.standard_errors), self._terms(columns)],
+            tables=[*self._exports(model.estimates), self._terms(columns, model.estimates)],
             derivation=lambda: [
                 *derivation.of_ml(self.points, model),
                 *derivation.of_standard_errors(model),
@@ -77,10 +78,12 @@ class CurveResult(FitResult):
 
 def solve(spec: LeastSquaresSpec, table: Table) -> CurveResult:
     dataset = dataset_of(table, spec.data, NEEDS)
-    points, fit = points_of(dataset), result.fit_of(dataset, Options(spec.degree, spec.noise))
+    points, fit = points_of(dataset), result.fit_of(dataset, spec.curve_options)
     model, squares, noise, rows = fit.model, fit.squares, NOISES[spec.noise], len(points.x)
     sigma, usual = result.sigma_for(spec, points, model.sigma), model.sigma or points.spread / 10
     sigmas = np.geomspace(min(0.45 * usual, 0.8 * sigma), max(4 * usual, 1.15 * sigma), 120)
+    by_squares = padded_to(spec.degree, squares.coefficients(squares.weights))
+    by_squares[0] = by_squares[0] if spec.intercept else 0
     gaps = squares.residuals_of(model.weights) if result.few(points) else None
     return CurveResult(
         spec=spec,
@@ -91,7 +94,7 @@ def solve(spec: LeastSquaresSpec, table: Table) -> CurveResult:
         points=points,
         sigma=sigma,
         log_likelihood=float(noise.log_likelihood(model.loss, rows, sigma)),
-        squares_coefficients=padded_to(spec.degree, squares.coefficients(squares.weights)),
+        squares_coefficients=by_squares,
         squares_curve=points.drawable(squares.basis.curve(squares.weights, points.grid)),
         residuals=result.residuals(points, gaps, noise, sigma),
         profile=(sigmas, noise.log_likelihood(model.loss, rows, sigmas)),
@@ -104,10 +107,11 @@ def _working(spec: LeastSquaresSpec, loss: float, rows: int, sigma: float) -> Wo
     if spec.noise == "laplace":
         title, kind = "Laplace noise means absolute error", "absolute"
         moral = "A far point pulls no harder than a near one, so an outlier barely matters."
+    through = "" if spec.intercept else " through the origin"
     return Working(
         title,
-        f"The likeliest polynomial of degree {spec.degree} is the one with the least {kind} error, "
-        f"{words.number(loss)}. {moral}",
+        f"The likeliest polynomial of degree {spec.degree}{through} is the one with the least "
+        f"{kind} error, {words.number(loss)}. {moral}",
         derivation.log_likelihood(NOISES[spec.noise], loss, rows, sigma),
     )
 

@@ -14,9 +14,10 @@ from bayesgui.learners.polynomial import MlPolynomial, Polynomial
 from bayesgui.maths.least_squares.noise import GAUSSIAN, NOISES, Noise
 from bayesgui.maths.least_squares.polynomials import summed
 from bayesgui.protocol import latex
+from bayesgui.protocol.coefficients import finite
 from bayesgui.protocol.report import Listing, Working, tabulated
 from bayesgui.topics.least_squares.points import Points, round_centre
-from bayesgui.topics.least_squares.result import finite, term
+from bayesgui.topics.least_squares.result import term
 
 Lines = Iterator[Working | Listing]
 
@@ -40,6 +41,8 @@ def of_ml(points: Points, model: MlPolynomial) -> Lines:
     noise, degree = NOISES[model.options.noise], len(model.weights) - 1
     if noise is not GAUSSIAN:
         yield _least_absolute(points, model)
+    elif not model.options.intercept:
+        yield from _through_origin(points, model)
     elif degree == 1:
         yield from _line(points, model)
     else:
@@ -88,16 +91,20 @@ def of_map(points: Points, model: Polynomial, sigma: float, slope_sd: float) -> 
 
 
 def of_standard_errors(model: MlPolynomial) -> Lines:
-    if model.standard_errors is None:
+    if not model.estimates.has_errors:
         return
     text = "X has a row for each point and a column for each power of x."
     formula: tuple[str, ...] = (r"\mathrm{se}_k = s \sqrt{[(X^\top X)^{-1}]_{kk}}",)
-    if len(model.weights) == 2:
+    if len(model.weights) == 2 and model.options.intercept:
         text, (of_a, of_b) = "They use the unbiased s.", map(_tex, model.standard_errors)
         formula = (
             rf"\mathrm{{se}}(b) = \frac{{s}}{{\sqrt{{S_{{xx}}}}}} = {of_b},",
             rf"\quad \mathrm{{se}}(a) = s \sqrt{{1/n + \bar{{x}}^2 / S_{{xx}}}} = {of_a}",
         )
+    text += (
+        " Each 95% interval and p-value comes from Student's t, with "
+        f"{words.counted(model.anova.freedom, 'degree of freedom', 'degrees of freedom')}."
+    )
     yield Working("The standard errors", text, formula)
 
 
@@ -192,9 +199,27 @@ def _normal_equations(points: Points, model: Polynomial) -> Lines:
     yield Working("The curve", "Solving them gives the coefficients.", curve)
 
 
-def _equations(name: str, x: Floats, y: Floats, degree: int, ridge: float = 0.0) -> Listing:
+def _through_origin(points: Points, model: Polynomial) -> Lines:
+    degree = len(model.weights) - 1
+    yield Working(
+        "The normal equations",
+        f"{_names(points)}The constant is held at 0. The squared error is least where its "
+        "derivative in each other coefficient c is zero, which gives an equation for each power j.",
+        (
+            rf"\sum_{{k=1}}^{{{degree}}} c_k \sum_i x_i^{{j+k}} = \sum_i x_i^j\,y_i,",
+            rf"\quad j = 1, \ldots, {degree}" if degree > 1 else r"\quad j = 1",
+        ),
+    )
+    yield _equations("x", points.x, points.y, degree, lowest=1)
+    curve = _curve(model.coefficients()[: degree + 1], "x")
+    yield Working("The curve", "Solving them gives the coefficients.", curve)
+
+
+def _equations(
+    name: str, x: Floats, y: Floats, degree: int, ridge: float = 0.0, lowest: int = 0
+) -> Listing:
     """List the normal equations in powers of (rows,) x, with their right-hand sides last."""
-    terms = [term(power, name) for power in range(degree + 1)]
+    terms = [term(power, name) for power in range(lowest, degree + 1)]
 
     def products(part: slice) -> Floats:
         with np.errstate(all="ignore"):
@@ -206,7 +231,7 @@ def _equations(name: str, x: Floats, y: Floats, degree: int, ridge: float = 0.0)
         with np.errstate(all="ignore"):
             sums = _snapped(*summed(products, len(x), 3 * degree + 3))
         sums[1:, 1:-1] += ridge * np.eye(degree)
-        columns = zip([*terms, "y"], finite(sums).T, strict=True)
+        columns = zip([*terms, "y"], finite(sums[lowest:, lowest:]).T, strict=True)
         return tabulated("normal equations", ("term", terms), *columns)
 
     formats = dict.fromkeys([*terms, "y"], partial(_short, digits=_FINE))
@@ -228,7 +253,7 @@ def _least_absolute(points: Points, model: MlPolynomial) -> Working:
 
 
 def _sigma(model: MlPolynomial, rows: int) -> Working:
-    title, loss, spare = "The noise σ", _tex(model.loss), rows - len(model.weights)
+    title, loss, spare = "The noise σ", _tex(model.loss), model.anova.freedom
     if not model.loss:
         return Working(
             title, "Every residual is 0, so no σ is likeliest: smaller is always better."
@@ -242,7 +267,7 @@ def _sigma(model: MlPolynomial, rows: int) -> Working:
     return Working(
         title,
         f"{text} The unbiased estimate of the variance, s², divides by the rows that are left "
-        f"after {words.counted(len(model.weights), 'coefficient')}.",
+        f"after {words.counted(model.anova.parameters, 'coefficient')}.",
         (
             rf"\sigma_{{ML}} = \sqrt{{\frac{{\sum r_i^2}}{{n}}}} "
             rf"= \sqrt{{{latex.over(loss, rows)}}} = {_tex(model.sigma)},",

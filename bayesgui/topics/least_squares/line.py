@@ -110,14 +110,20 @@ class LineResult(FitResult):
                 Fact("Intercept", self.best.intercept),
                 result.slope("Slope", self.best.slope, self.points),
                 Fact("Squared error", self.best.sse),
+                result.r_squared(self.model.anova),
                 Fact("Log-likelihood", self.best.log_likelihood),
                 result.ml_sigma(sigma),
             ],
             tables=[
-                *self._exports(),
+                *self._exports(self.model.estimates),
+                self._terms({"coefficient": self.coefficients}, self.model.estimates),
                 Listing(BOTH, lambda: tabulated(BOTH, ("of", titles), *both), formats=formats),
             ],
-            derivation=lambda: [*derivation.of_ml(self.points, self.model), self._ml_likelihood()],
+            derivation=lambda: [
+                *derivation.of_ml(self.points, self.model),
+                *derivation.of_standard_errors(self.model),
+                self._ml_likelihood(),
+            ],
         )
 
     def _ml_likelihood(self) -> Working:

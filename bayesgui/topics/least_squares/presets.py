@@ -1,5 +1,6 @@
 """The Least squares tab's opening example, and things to try."""
 
+from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec as Spec
 
@@ -7,6 +8,9 @@ OPENING = Spec(table="sample:five-points", line=(3.0, 0.2), sigma=1.0)
 OUTLIER = Spec(table="sample:outlier", mode="curve", noise="laplace")
 WIGGLES = Spec(table="sample:cubic", mode="curve", degree=14)
 SHRUNK = Spec(table="sample:five-points", mode="prior", sigma=1.0, slope_sd=0.1**0.5)
+_PENGUINS = Selection(
+    "body mass (g)", inputs=("flipper length (mm)", "bill depth (mm)", "species", "sex")
+)
 
 PRESETS = (
     Preset(
@@ -43,5 +47,10 @@ PRESETS = (
         "Points arrive",
         "Play. The band narrows first where the points have landed.",
         Spec(table="sample:cubic", mode="prior", degree=5, sigma=0.25, step=2),
+    ),
+    Preset(
+        "What makes a penguin heavy?",
+        "Under Columns, keep only bill depth. Its slope changes sign once species is gone.",
+        Spec(table="sample:penguins", mode="regression", tested="regression", data=_PENGUINS),
     ),
 )

@@ -20,6 +20,7 @@ from bayesgui.maths.least_squares.posterior import (
     posterior,
     sufficient_statistics,
 )
+from bayesgui.maths.regression.inference import reach_95
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex, palette
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
@@ -32,7 +33,6 @@ from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 QUESTION = "Which curves are still plausible?"
 SLOPE = "Slope in the middle of x"
 _SINGLY = 40  # points that arrive one at a time; then each step brings a quarter more
-_Z95 = 1.959963984540054
 _USUAL_WIDTH = 5  # of the prior, in spreads of y
 
 
@@ -105,7 +105,10 @@ def solve(spec: LeastSquaresSpec, table: Table) -> PriorResult:
     counts = arrivals(rows)
     step = min(spec.step, len(counts) - 1)
     seen = counts[step]
-    sigma = result.sigma_for(spec, points, _usual_sigma(points, spec.degree))
+    estimate, freedom = _usual_sigma(points, spec.degree)
+    sigma = result.sigma_for(spec, points, estimate)
+    # An estimated σ may be too small, and Student's t allows for that.
+    reach = reach_95(freedom if spec.sigma is None and estimate else math.inf)
     slope_sd = spec.slope_sd or _USUAL_WIDTH * points.spread / points.reach
     width = slope_sd * points.reach
     points.check_scale("The prior's width", width)
@@ -113,9 +116,9 @@ def solve(spec: LeastSquaresSpec, table: Table) -> PriorResult:
     found = posterior(statistics, sigma, width)
     model = Polynomial(dataset.schema, found.basis, found.mean)
 
-    curve, half = model.at(grid), _Z95 * np.hypot(found.spread(grid), sigma)
+    curve, half = model.at(grid), reach * np.hypot(found.spread(grid), sigma)
     across = points.centre + points.reach * np.linspace(-1, 1, 101)
-    band_width = 2 * _Z95 * float(np.hypot(found.spread(across), sigma).mean())
+    band_width = 2 * reach * float(np.hypot(found.spread(across), sigma).mean())
     determined, slope = fits.degree == spec.degree, None
     if spec.degree:
         spread = math.hypot(*found.covariance_factor[:, 1])
@@ -154,11 +157,15 @@ def solve(spec: LeastSquaresSpec, table: Table) -> PriorResult:
     )
 
 
-def _usual_sigma(points: Points, degree: int) -> float:
-    """Estimate σ from all the points, so that it holds still, and leave some to judge by."""
+def _usual_sigma(points: Points, degree: int) -> tuple[float, int]:
+    """Estimate σ from all the points, so that it holds still, and leave some to judge by.
+
+    Returns the estimate and its degrees of freedom.
+    """
     sse, rows = result.fit_of(points.dataset, Options(degree)).squares.sse, len(points.x)
     used = min(len(sse), max(2 * rows // 3, 1))
-    return math.sqrt(sse[used - 1] / max(rows - used, 1))
+    freedom = max(rows - used, 1)
+    return math.sqrt(sse[used - 1] / freedom), freedom
 
 
 @remembered()

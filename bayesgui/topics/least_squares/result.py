@@ -1,4 +1,4 @@
-"""What the three modes share: the remembered fit, and the parts of their results and reports."""
+"""What the modes share: the remembered fit, and the parts of their results and reports."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -13,9 +13,12 @@ from bayesgui.data import edits
 from bayesgui.data.table import Table, numbers
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.learners import polynomial
-from bayesgui.learners.polynomial import EXACT, Fit, Options, Polynomial
+from bayesgui.learners.estimates import Estimates
+from bayesgui.learners.polynomial import EXACT, Fit, Options, Polynomial, power_name
 from bayesgui.maths.least_squares.noise import Noise
+from bayesgui.maths.least_squares.variance import Anova
 from bayesgui.notices import Notice
+from bayesgui.protocol.coefficients import FORMATS, finite, uncertainty
 from bayesgui.protocol.report import Fact, Listing, tabulated
 from bayesgui.protocol.topic import Result
 from bayesgui.topics.least_squares.points import Points, round_centre
@@ -24,7 +27,6 @@ from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 TERMS = "coefficients by term"  # the listing that cards and readers get
 _MOST_BELLS = 24
 _MOST_STEMS = 200
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Path = tuple[Floats, Floats]  # x and y; NaN breaks the line
 
@@ -56,42 +58,61 @@ class FitResult(Result[LeastSquaresSpec]):
         """Return the model's heights along the points' grid."""
         return self.points.drawable(self.model.basis.curve(self.model.weights, self.points.grid))
 
-    def _terms(self, columns: Mapping[str, Floats | None]) -> Listing:
-        """List a row for each power, in digits enough to compute with. None is left out."""
-        given = {name: values for name, values in columns.items() if values is not None}
+    def _terms(
+        self, columns: Mapping[str, Floats | None], estimates: Estimates | None = None
+    ) -> Listing:
+        """List a row for each power, in digits enough to compute with. None is left out.
+
+        The `estimates`' uncertainty follows the first column.
+        """
+        first, *others = ((name, values) for name, values in columns.items() if values is not None)
         if _cancels(self.points, self.model):
-            given[_around(self.points)] = self.model.coefficients(round_centre(self.points))
+            others.append(
+                (_around(self.points), self.model.coefficients(round_centre(self.points)))
+            )
         terms = [term(power, self.points.names[0]) for power in range(len(self.coefficients))]
         if self.points.dated:
             terms[:2] = ["at 1970-01-01", "per day"][: len(terms)]
-        cells = [(name, finite(values)) for name, values in given.items()]
-        formats = dict.fromkeys(given, _twelve_digits) | {"standard error": words.number}
-        return Listing(TERMS, lambda: tabulated(TERMS, ("term", terms), *cells), formats=formats)
 
-    def _exports(self, standard_errors: Floats | None = None) -> tuple[Listing, Listing]:
-        points, model, table = self.points, self.model, self.dataset.table
+        def make() -> Table:
+            given = (first, *self._uncertainty(estimates), *others)
+            return tabulated(TERMS, ("term", terms), *((name, finite(v)) for name, v in given))
+
+        formats = {name: _twelve_digits for name, _ in (first, *others)}
+        return Listing(TERMS, make, formats=FORMATS | formats)
+
+    def _exports(self, estimates: Estimates | None = None) -> tuple[Listing, Listing]:
+        points, model, dataset = self.points, self.model, self.dataset
 
         def coefficients() -> Table:
-            errors = [] if standard_errors is None else [finite(standard_errors)]
             return tabulated(
-                f"{table.name} coefficients",
+                f"{dataset.table.name} coefficients",
                 ("power", np.arange(len(self.coefficients))),
                 ("coefficient", finite(self.coefficients)),
                 (_around(points), finite(model.coefficients(round_centre(points)))),
-                *(("standard error", each) for each in errors),
+                *self._uncertainty(estimates),
             )
 
-        def with_residuals() -> Table:
-            x, y = (column.values for column in points.columns)
-            heights = model.at(x)
-            fitted = replace(numbers("fitted", heights), dated=points.columns[1].dated)
-            columns = [fitted, numbers("residual", y - heights)]
-            return edits.beside(table, f"{table.name} residuals", columns)
+        def residuals() -> Table:
+            return with_residuals(dataset, model.at(points.columns[0].values))
 
         return (
             Listing("coefficients", coefficients, None, exported=True),
-            Listing("residuals", with_residuals, None, exported=True),
+            Listing("residuals", residuals, None, exported=True),
         )
+
+    def _uncertainty(self, estimates: Estimates | None) -> list[tuple[str, Floats]]:
+        """Return titled (degree + 1,) columns. A constant that is held at 0 has NaN in them."""
+        columns, count = uncertainty(estimates) if estimates else {}, len(self.coefficients)
+        return [(name, np.append(np.nan, finite(v))[-count:]) for name, v in columns.items()]
+
+
+def with_residuals(dataset: Dataset, heights: Floats) -> Table:
+    """Return the table with a fitted y, of which it has one for each row, and the residual."""
+    table, y = dataset.table, dataset.label
+    fitted = replace(numbers("fitted", heights), dated=y.dated)
+    columns = [fitted, numbers("residual", y.values - heights)]
+    return edits.beside(table, f"{table.name} residuals", columns)
 
 
 @remembered()
@@ -118,6 +139,15 @@ def slope(name: str, value: float, points: Points) -> Fact:
     return Fact(name, value, words.number(value) + points.per)
 
 
+def no_intercept(intercept: bool) -> list[Fact]:
+    return [] if intercept else [Fact("Intercept", "none")]
+
+
+def r_squared(anova: Anova) -> Fact:
+    about = "" if anova.intercept else f"{words.number(anova.r_squared)}, about 0"
+    return Fact("R²", anova.r_squared, about)
+
+
 def ml_sigma(sigma: float) -> Fact:
     return Fact("ML σ", sigma, "" if sigma else "none, since the fit is exact")
 
@@ -142,14 +172,7 @@ def few(points: Points) -> bool:
 
 
 def term(power: int, name: str = "x") -> str:
-    name = words.clipped(name, 14)
-    if power < 2:
-        return ("constant", name)[power]
-    return (name if name.isidentifier() else f"({name})") + str(power).translate(_SUPERSCRIPTS)
-
-
-def finite(values: Floats) -> Floats:
-    return np.where(np.isfinite(values), values, np.nan)
+    return power_name(words.clipped(name, 14), power)
 
 
 def fit_notices(spec: LeastSquaresSpec, points: Points, fit: Fit) -> list[Notice]:

@@ -80,6 +80,31 @@ class Contours(Layer):
         painter.drawLines(self._drawn[1])
 
 
+class Borders(Layer):
+    """Lines between regions. `trace` takes a grid's x and y, and gives (segments, 2 ends, 2)."""
+
+    def __init__(self, grain: float = 6.0) -> None:
+        super().__init__()
+        self._grain = grain
+        self._trace: Height | None = None
+        self._drawn: tuple[View, list[QPointF]] | None = None
+
+    def set(self, trace: Height) -> None:
+        if trace != self._trace:
+            self._trace, self._drawn = trace, None
+            self.changed()
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if self._trace is None:
+            return
+        if self._drawn is None or self._drawn[0] != view:
+            across, down = _counts(view, self._grain)
+            ends = self._trace(np.linspace(*view.x, across + 1), np.linspace(*view.y, down + 1))
+            self._drawn = view, view.polygon(*ends.reshape(-1, 2).T).toList()
+        painter.setPen(theme.pen("ink", 1.6))
+        painter.drawLines(self._drawn[1])
+
+
 def crossings(heights: Floats) -> Floats:
     """Trace the zero lines of (surfaces, rows, columns) by marching squares.
 

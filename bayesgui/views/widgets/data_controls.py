@@ -63,7 +63,8 @@ class DataControls(Generic[S]):
         )
         classes = self._when(lambda needs: needs.label in ("classes", "positive"))
         curve = self._when(lambda needs: needs.label == "number")
-        controls.choice("Input, x", self._possible_inputs, one_input, curve)
+        one_x = self._when(lambda needs: needs.label == "number" and needs.single)
+        controls.choice("Input, x", self._possible_inputs, one_input, one_x)
         controls.choice("Predict, y", self._possible_labels, label_binding, curve)
         controls.choice(label, self._possible_labels, label_binding, classes)
         self.add_positive(controls, positive, self._when(lambda needs: needs.label == "positive"))
@@ -82,6 +83,12 @@ class DataControls(Generic[S]):
 
         binding = Binding(chosen, lambda spec, to: self._selected(spec, positive=to))
         controls.choice(name, classes, binding, when)
+
+    def add_reference(self, controls: Controls[S], when: Callable[[S], bool] | None = None) -> None:
+        """Add the choice of each category's reference value, for a spec that has one."""
+        options = {"alphabetical": "First by name", "first": "First in the file"}
+        binding = Binding[Any, str](lambda s: s.reference, lambda s, to: replace(s, reference=to))
+        controls.choice("Reference", options, binding, when)
 
     def add_columns(
         self, controls: Controls[S], more: Callable[[Controls[S]], None] = lambda _: None

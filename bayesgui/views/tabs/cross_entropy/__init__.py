@@ -2,13 +2,17 @@
 
 from msgspec.structs import replace
 
-from bayesgui.learners.logistic import SIGMAS
+from bayesgui.data import levels
+from bayesgui.datasets import defaults
+from bayesgui.learners.logistic import NEEDS, SIGMAS
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.axes import plotted
 from bayesgui.protocol.topic import any_of
 from bayesgui.topics.cross_entropy import CONSTANT, CURVE, DESCENT, MAP
-from bayesgui.topics.cross_entropy.fit import FitResult
-from bayesgui.topics.cross_entropy.probability_map import axis_choices
+from bayesgui.topics.cross_entropy.curve import CurveResult
+from bayesgui.topics.cross_entropy.evaluate import EVALUATE
+from bayesgui.topics.cross_entropy.fit import LogOddsResult, axis_choices
+from bayesgui.topics.cross_entropy.regions import RegionsResult
 from bayesgui.topics.cross_entropy.spec import (
     FURTHEST_START,
     GUESSES,
@@ -16,11 +20,14 @@ from bayesgui.topics.cross_entropy.spec import (
     RATES,
     CrossEntropySpec,
 )
+from bayesgui.views.evaluation import add_evaluation
 from bayesgui.views.frame import TopicTab
+from bayesgui.views.tabs.cross_entropy.coefficients import ClassCoefficientsPage, CoefficientsPage
 from bayesgui.views.tabs.cross_entropy.constant import ConstantPage
 from bayesgui.views.tabs.cross_entropy.curve import CurvePage
 from bayesgui.views.tabs.cross_entropy.descent import DescentPage
 from bayesgui.views.tabs.cross_entropy.probability_map import MapPage
+from bayesgui.views.tabs.cross_entropy.regions import RegionsPage
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
 
@@ -29,6 +36,11 @@ class Tab(TopicTab[CrossEntropySpec]):
     def __init__(self, model: TopicModel[CrossEntropySpec]) -> None:
         super().__init__(model)
         self.add_page(CURVE, CurvePage)
+        self.add_page(
+            MAP, ClassCoefficientsPage, lambda r: r.spec.shows_coefficients and _softmax(r)
+        )
+        self.add_page(MAP, CoefficientsPage, lambda result: result.spec.shows_coefficients)
+        self.add_page(MAP, RegionsPage, _softmax)
         self.add_page(MAP, CurvePage, lambda result: len(result.fit.features) == 1)
         self.add_page(MAP, MapPage)
         self.add_page(CONSTANT, ConstantPage)
@@ -37,26 +49,36 @@ class Tab(TopicTab[CrossEntropySpec]):
         controls = self.controls
         self.data.add_table(controls)
         self.data.add_label(controls)
+        several = controls.group(any_of(MAP, EVALUATE))
+        self.data.add_positive(several, "Positive", lambda s: not s.pooled and not self._many(s))
+        ways = {False: "Each, by softmax", True: "One against the rest"}
+        several.choice("Classes", ways, field(lambda spec: spec.pooled), self._many)
+        views = {"map": "Probabilities", "coefficients": "Odds ratios"}
+        controls.choice("Show", views, field(lambda spec: spec.show), MAP.active)
         controls.axes(
             self._terms,
             lambda spec: plotted(tuple(self._terms()), spec.across, spec.up),
-            when=lambda _: len(self._terms()) > 1,
+            when=lambda spec: len(self._terms()) > 1 and not spec.shows_coefficients,
         )
-        self.data.add_columns(controls, _add_reference)
+        self.data.add_columns(controls, self.data.add_reference)
 
         controls.heading("Loss")
-        controls.choice("Unit", {"bits": "Bits", "nats": "Nats"}, field(lambda spec: spec.unit))
+        units = {"bits": "Bits", "nats": "Nats"}
+        controls.choice("Unit", units, field(lambda s: s.unit), lambda s: not EVALUATE.active(s))
         controls.switch(
             "Compare with squared loss", field(lambda spec: spec.squared), any_of(CURVE, DESCENT)
         )
-        self._add_fit(controls.group(any_of(CURVE, MAP)))
+        self._add_fit(controls.group(any_of(CURVE, MAP, EVALUATE)))
         self._add_constant(controls.group(CONSTANT.active))
         _add_descent(controls.group(DESCENT.active))
+        add_evaluation(
+            self, EVALUATE, lambda s: any_of(MAP, EVALUATE)(s) and not s.shows_coefficients
+        )
 
     def _add_fit(self, controls: Controls[CrossEntropySpec]) -> None:
         def separated(_: CrossEntropySpec) -> bool:
             result = self._shown_fit()
-            return result is not None and result.model is None
+            return result is not None and result.fit.separation is not None
 
         change = self.model.change
         methods = {False: "ML: no prior", True: "MAP: a prior"}
@@ -71,7 +93,7 @@ class Tab(TopicTab[CrossEntropySpec]):
         )
         controls.buttons(
             ("Snap to the best curve", lambda: change("Snap to the best curve", guess=None)),
-            when=lambda spec: len(self._terms()) == 1 and not separated(spec),
+            when=lambda spec: self._shows_curve(spec) and not separated(spec),
         )
 
     def _add_constant(self, controls: Controls[CrossEntropySpec]) -> None:
@@ -83,8 +105,16 @@ class Tab(TopicTab[CrossEntropySpec]):
         controls.number("Guess, h", GUESSES, field(lambda spec: spec.constant), (0.01, 0.99))
         controls.buttons((snap, lambda: self.model.edit(snap, snapped)))
 
-    def _shown_fit(self) -> FitResult | None:
+    def _many(self, spec: CrossEntropySpec) -> bool:
+        """Say whether the label has more than two values."""
+        label = defaults.label_of(self.model.table, spec.data, NEEDS)
+        return label is not None and levels.count(label, 2) is None
+
+    def _shown_fit(self) -> LogOddsResult | None:
         return self.model.shown(CURVE, MAP)
+
+    def _shows_curve(self, spec: CrossEntropySpec) -> bool:
+        return isinstance(self._shown_fit(), CurveResult) and not spec.shows_coefficients
 
     def _terms(self) -> dict[str, str]:
         result = self._shown_fit()
@@ -112,6 +142,5 @@ def _add_descent(controls: Controls[CrossEntropySpec]) -> None:
     controls.fold("Start and length", add_start)
 
 
-def _add_reference(controls: Controls[CrossEntropySpec]) -> None:
-    options = {"alphabetical": "First by name", "first": "First in the file"}
-    controls.choice("Reference", options, field(lambda spec: spec.reference))
+def _softmax(result: LogOddsResult) -> bool:
+    return isinstance(result, RegionsResult)

@@ -83,6 +83,7 @@ class CurvePage(Page[CurveResult]):
         lines = [Curve(ends, np.full(2, y), "edge", 1) for y in (0.0, 1.0)]
         lines.append(Curve(*yours.traced(*span), "ink", 2.5))
         lines += [Curve(*each.traced(*span), hue, dashed=True) for _, each, hue in named[1:]]
+        lines.append(Curve(np.full(2, result.cut), np.array([0.0, 1.0]), "ink", 1.2, dashed=True))
         self.curves.set(lines)
         extent, tags = result.fit.features[0].extent, []
         low, high = padded(*extent, 0.05)
@@ -93,6 +94,8 @@ class CurvePage(Page[CurveResult]):
             x = np.nan_to_num([each.place(odds)], nan=each.centre).clip(*extent)
             side = (-up if each.slope > 0 else up, up)
             tags.append(Tag(x[0], each.at(x)[0], name, hue, side, bold=True))
+        if np.isfinite(result.cut):
+            tags.append(Tag(result.cut, 0.92, "least-cost threshold", "muted", backed=True))
         self.names.set(tags)
 
     def _draw_stems(self, result: CurveResult) -> None:

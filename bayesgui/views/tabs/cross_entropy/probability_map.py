@@ -1,12 +1,12 @@
 """Several inputs: the probability map, the probabilities by class, and the coefficients."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from bayesgui import words
 from bayesgui.models.page import PageModel
-from bayesgui.topics.cross_entropy.probability_map import BINS, QUESTION, MapResult
+from bayesgui.topics.cross_entropy.fit import BINS
+from bayesgui.topics.cross_entropy.lean import Lean
+from bayesgui.topics.cross_entropy.probability_map import QUESTION, MapResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, axis_of, padded
@@ -18,6 +18,7 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.coefficients import show_coefficients
 from bayesgui.views.widgets.grid import Grid
 
 _NINE_TO_ONE = float(np.log(9))
@@ -53,10 +54,12 @@ class MapPage(Page[MapResult]):
         x, y = across.values, up.values
         self.canvas.show_rows(rows, x, y, labels.colours, labels.shapes, keys, label.key)
         others = " · other inputs at their means" if len(result.fit.features) > 2 else ""
-        self.canvas.set_hint(f"Click a point for its cost · lines at 10%, 50% and 90%{others}")
+        costed = " · bold: least cost" if result.plane.lean != Lean() else ""
+        hint = f"Click a point for its cost · lines at 10%, 50% and 90%{costed}{others}"
+        self.canvas.set_hint(hint)
         self.field.set(result.plane.shade)
-        self.boundary.set(result.plane.log_odds)
-        self.margins.set(result.plane.log_odds, (-_NINE_TO_ONE, _NINE_TO_ONE))
+        self.boundary.set(result.plane.towards_positive)
+        self.margins.set(result.plane.log_odds, (-_NINE_TO_ONE, 0, _NINE_TO_ONE))
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
         self.legend.set(list(map(Key, labels.names, labels.hues, labels.symbols)))
@@ -85,11 +88,8 @@ class MapPage(Page[MapResult]):
         self.histogram.frame((-0.02, 1.02), (-tallest, tallest))
 
     def _draw_table(self, result: MapResult) -> None:
-        self.table.show_listing(
-            replace(result.report.table("coefficients"), formats={"coefficient": words.number}),
-            {"term": "term", "coefficient": "log-odds"},
-            lambda row, column, cell: replace(cell, text=words.clipped(cell.text, 26)),
-        )
+        headings = {"term": "term", "coefficient": "log-odds", "standard error": "std. error"}
+        show_coefficients(self.table, result.report.table("coefficients"), headings)
         self.table_card.figure.setText(result.report["Cross entropy"].text)
 
     def _describe_place(self, at: Point) -> str:

@@ -2,22 +2,29 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import any_of
 from bayesgui.topics.least_squares.curve import CURVE
+from bayesgui.topics.least_squares.evaluate import EVALUATE
 from bayesgui.topics.least_squares.line import LINE, with_line
 from bayesgui.topics.least_squares.prior import PRIOR
+from bayesgui.topics.least_squares.regression import REGRESSION
 from bayesgui.topics.least_squares.spec import MOST_SAMPLES, LeastSquaresSpec
+from bayesgui.views.evaluation import add_evaluation
 from bayesgui.views.frame import TopicTab
 from bayesgui.views.tabs.least_squares.curve import CurvePage
 from bayesgui.views.tabs.least_squares.line import LinePage
 from bayesgui.views.tabs.least_squares.prior import PriorPage
+from bayesgui.views.tabs.least_squares.regression import RegressionPage
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.inputs import Slider
 
 _NOISES = {"gaussian": "Gaussian", "laplace": "Laplace"}
+_TESTED = {"curve": "A polynomial", "regression": "Several inputs"}
 _POSITIVE = (1e-300, 1e300)
 
 
@@ -27,15 +34,28 @@ class Tab(TopicTab[LeastSquaresSpec]):
         self.add_page(LINE, LinePage)
         self.add_page(CURVE, CurvePage)
         self.add_page(PRIOR, PriorPage)
+        self.add_page(REGRESSION, RegressionPage)
         controls = self.controls
         self.data.add_table(controls)
         self.data.add_label(controls)
-        self.data.add_columns(controls)
+        self.data.add_columns(
+            controls, lambda more: self.data.add_reference(more, lambda s: s.several)
+        )
 
         controls.heading("Model")
-        controls.count("Degree", 0, MOST_DEGREE, field(lambda s: s.degree), any_of(CURVE, PRIOR))
-        controls.choice("Noise", _NOISES, field(lambda spec: spec.noise), CURVE.active)
-        self._add_scale(controls, "Noise σ", field(lambda s: s.sigma), (0.005, 5), self._noise)
+        tested = Binding[LeastSquaresSpec, str](lambda spec: spec.tested, _with_tested)
+        controls.choice("Model", _TESTED, tested, EVALUATE.active)
+        curved = any_of(CURVE, EVALUATE)
+        polynomial = controls.group(
+            lambda spec: (curved(spec) or PRIOR.active(spec)) and not spec.several
+        )
+        polynomial.count("Degree", 0, MOST_DEGREE, field(lambda spec: spec.degree))
+        polynomial.choice("Noise", _NOISES, field(lambda spec: spec.noise), curved)
+        intercept: Binding[LeastSquaresSpec, bool] = field(lambda spec: spec.intercept)
+        tip = "Without one, the fit is 0 where every input is 0"
+        controls.switch("Intercept", intercept, any_of(CURVE, REGRESSION, EVALUATE), tip)
+        noisy = controls.group(any_of(LINE, CURVE, PRIOR))
+        self._add_scale(noisy, "Noise σ", field(lambda s: s.sigma), (0.005, 5), self._noise)
         controls.buttons(
             ("Estimate σ from the data", lambda: model.change("Estimate σ", sigma=None)),
             when=any_of(LINE, CURVE),
@@ -46,6 +66,7 @@ class Tab(TopicTab[LeastSquaresSpec]):
             prior, "Prior slope σ", field(lambda s: s.slope_sd), (0.02, 200), self._prior
         )
         prior.fold("Samples and defaults", self._add_samples)
+        add_evaluation(self, EVALUATE)
 
     def _add_scale(
         self,
@@ -91,3 +112,8 @@ class Tab(TopicTab[LeastSquaresSpec]):
 
     def _snap(self) -> None:
         self.model.edit("Snap to ML", lambda spec: with_line(spec, self.model.current(LINE).best))
+
+
+def _with_tested(spec: LeastSquaresSpec, tested: str) -> LeastSquaresSpec:
+    """One x is no choice of several inputs, nor the other way round."""
+    return replace(spec, tested=tested, data=replace(spec.data, inputs=None))

@@ -16,8 +16,11 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.least_squares.parts import OTHER, residual_curves, show_numbers
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.coefficients import show_coefficients
 from bayesgui.views.widgets.fitting import frame_points, show_points
 from bayesgui.views.widgets.grid import Grid
+
+_INTERVALS = {"term": "term", "interval": "interval", "p-value": "p-value"}
 
 
 class CurvePage(Page[CurveResult]):
@@ -34,9 +37,11 @@ class CurvePage(Page[CurveResult]):
         self.profile, self.sigma = Curves(), Handles(self._drag_sigma, 7, "Drag to change σ")
         self.profile_plot = Plot("Log-likelihood", self.profile, self.sigma)
         self.profile_card = Card("Log-likelihood", self.profile_plot)
-        self.table = Grid("Coefficients", most_rows=5)
+        self.table = Grid("Coefficients", most_rows=4)
         self.table_card = Card("Coefficients", self.table)
-        super().__init__(self.canvas, (self.profile_card, 1), self.table_card)
+        self.intervals = Grid("Intervals", most_rows=3)
+        self.intervals_card = Card("95% intervals", self.intervals)
+        super().__init__(self.canvas, (self.profile_card, 1), self.table_card, self.intervals_card)
         self._model = model
         self.secrets += [self.legend]
 
@@ -54,6 +59,10 @@ class CurvePage(Page[CurveResult]):
         headings = {"term": "term", "coefficient": "Laplace" if laplace else "ML"}
         headings |= {name: name for name in ("standard error", "least squares")}
         show_numbers(self.table, result.report.table(TERMS), headings)
+        self.intervals_card.setVisible(known := result.model.estimates.has_errors)
+        if known:
+            show_coefficients(self.intervals, result.report.table(TERMS), _INTERVALS)
+            self.intervals_card.figure.setText(f"R² = {result.report['R²'].text}")
         loss = result.report["Absolute error" if laplace else "Squared error"]
         self.table_card.figure.setText(f"{loss.name.lower()} {loss.text}")
 

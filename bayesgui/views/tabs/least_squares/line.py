@@ -75,6 +75,7 @@ class LinePage(Page[LineResult]):
         )
         self.handles.set(result.handles, [OTHER] * 2)
         self._draw_map(result)
+        self.map_card.figure.setText(f"ML R² = {result.report['R²'].text}")
         headings = {"of": "", "your line": "your line", "ML line": "ML line"}
         show_numbers(self.table, result.report.table(BOTH), headings, typed=2)
 

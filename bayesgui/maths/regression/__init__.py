@@ -1,0 +1,1 @@
+"""What linear and logistic regression share: factoring a design, and inference on coefficients."""
