@@ -65,6 +65,8 @@ class Supervised(Estimator[M]):
             group = table.find(groups).key
         elif groups is not None and groups is not False:
             table, group = with_vector(table, groups, "groups", "ignored")
+        if compare and self._needs().label == "number":
+            raise InputError("compare is for classifiers.")
         singly = isinstance(folds, str) and folds == "loo"
         testing = Testing(
             "leave-one-out" if singly else "folds",

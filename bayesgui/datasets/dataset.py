@@ -130,9 +130,13 @@ class Dataset:
     def values(self, column: Column) -> NDArray[Any]:
         """Return a column's cells in `rows`: the same array each time, and no copy if possible."""
         if column not in self._taken:
-            used = _used(self.table, self.rows)
+            used = self._index
             self._taken[column] = column.values if isinstance(used, slice) else column.values[used]
         return self._taken[column]
+
+    @cached_property
+    def _index(self) -> Ints | slice:
+        return _used(self.table, self.rows)
 
     def place_of(self, row: int | None) -> int | None:
         """Return where a row of the table is among `rows`."""
@@ -145,7 +149,7 @@ class Dataset:
         values = self.values(self.target)
         if self.target.kind == "number":
             return (float(values.mean()),)
-        return tuple(np.bincount(values, minlength=len(self.target.levels)).tolist())
+        return tuple(np.bincount(values + 1, minlength=len(self.target.levels) + 1)[1:].tolist())
 
 
 @remembered(2)
@@ -236,14 +240,15 @@ def _rows(
 ) -> tuple[Ints, list[Notice]]:
     """Return the rows that are enabled and have the values needed, each as often as it counts."""
     weight = table.weight
-    needed = [c for c in (label, *(() if needs.holes else inputs), weight) if c]
+    labelled = None if needs.unlabelled else label
+    needed = [c for c in (labelled, *(() if needs.holes else inputs), weight) if c]
     holed = [column for column in needed if column.missing.any()]
     lacking = np.zeros(table.rows, bool)
     for column in holed:
         lacking |= column.missing
-    if needs.holes and not label:  # a row with no value at all says nothing
+    if needs.holes and not labelled:  # a row with no value at all says nothing
         blank = np.ones(table.rows, bool)
-        for column in inputs:
+        for column in filter(None, (*inputs, label)):
             blank &= column.missing
         holed, lacking = [*(inputs if blank.any() else ()), *holed], lacking | blank
     lacking &= table.enabled
@@ -292,6 +297,10 @@ def _constant(
 
 
 def _varies(column: Column, rows: Ints) -> bool:
+    if len(rows) and column.kind == "number":  # two cells nearly always settle it
+        first, last = column.values.item(rows[0]), column.values.item(rows[-1])
+        if first < last or last < first:
+            return True
     values = column.values[rows]
     known = values[~np.isnan(values) if column.kind == "number" else values >= 0]
     return bool((known != known[:1]).any())
@@ -299,16 +308,8 @@ def _varies(column: Column, rows: Ints) -> bool:
 
 def check_size(column: Column, rows: Ints | slice = slice(None)) -> None:
     """Refuse numbers that cannot be squared. The whole column's range nearly always settles it."""
-
-    def ends(values: NDArray[Any]) -> tuple[float, float]:
-        low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
-        return low, high
-
-    def extreme(low: float, high: float) -> bool:
-        return max(-low, high) > LARGEST or 0 < high - low < SMALLEST
-
-    if extreme(*column.cells.derived("ends", ends)) and extreme(
-        *(used := ends(column.values[rows]))
+    if _extreme(*column.cells.derived("ends", _ends)) and _extreme(
+        *(used := _ends(column.values[rows]))
     ):
         raise InputError(
             f"{words.quoted(column.name)} runs from {words.number(used[0])} to "
@@ -317,8 +318,19 @@ def check_size(column: Column, rows: Ints | slice = slice(None)) -> None:
         )
 
 
+def _ends(values: NDArray[Any]) -> tuple[float, float]:
+    low, high = (float(end.reduce(values, initial=np.nan)) for end in (np.fmin, np.fmax))
+    return low, high
+
+
+def _extreme(low: float, high: float) -> bool:
+    return max(-low, high) > LARGEST or 0 < high - low < SMALLEST
+
+
 def _classes(label: Column, used: Ints | slice, needs: Needs) -> Ints:
     codes = np.flatnonzero(levels.occurring(label.values[used], len(label.levels)))
+    if needs.unlabelled and not len(codes):
+        raise InputError(f"No row in use has a value for {words.quoted(label.name)}.")
     if 0 < len(codes) < needs.least_classes:
         raise InputError(
             f"Every row's {words.quoted(label.name)} is {words.quoted(label.levels[codes[0]])}, so "

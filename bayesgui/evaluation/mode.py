@@ -52,7 +52,7 @@ class Evaluation(Result[EvaluatedSpec], Generic[T]):
 
     def describe(self) -> Report:
         about: Report = self.about()
-        own = report_of(self.scores)
+        own: Report = report_of(self.scores)
         givens, tables = [*self.learner.givens, *own.givens], [*about.tables, *own.tables]
         return Report(own.question, givens, own.answers, tables, about.derivation)
 

@@ -20,7 +20,7 @@ from bayesgui.notices import Notice
 
 
 class _Classifier(NamedTuple):
-    kind: type[FittedModel]
+    kind: type  # of its fitted models
     needs: Needs
     learner: Learner
 

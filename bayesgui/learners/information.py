@@ -24,7 +24,7 @@ class Ranking:
     entropy: float  # of the class: the most that anything could say
 
     def column(self, rank: int) -> str:
-        return self.fit.dataset.inputs[self.places[rank]].name
+        return self.fit.dataset.inputs[int(self.places[rank])].name
 
     def word(self, rank: int) -> str | None:
         bags = self.fit.encoded.whole[self.places[rank]].bags

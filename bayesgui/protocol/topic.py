@@ -1,6 +1,7 @@
 """What every topic is made of: a spec, modes that solve it, and their results."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Generic, Self, TypeVar
@@ -81,7 +82,11 @@ class Result(Generic[S]):
 
     @cached_property
     def report(self) -> Report:
-        return self.describe()
+        """A copy makes it, since its listings refer back to their result.
+
+        In a cycle, every displaced result would keep its arrays until the next collection.
+        """
+        return copy(self).describe()
 
     @property
     def unfinished(self) -> bool:

@@ -59,6 +59,9 @@ def fitting(kind, peer, targets):
         lambda: cross_val_predict(peer, x, y, cv=folds, method="predict_proba"), 0, 1
     )
     yield Row("  10-fold cross-validation, with its scores and curves", ours, theirs, PEER, 10)
+    priced = cycle([Testing(costs=(("A", "B", cost),)) for cost in (2, 3)])
+    ours = timed(lambda: TOPIC.solve(NaiveSpec(mode="evaluate", testing=next(priced)), table))
+    yield Row("  the same under new costs", ours)
     spec = NaiveSpec(mode="evaluate", testing=Testing("leave-one-out"))
     yield Row("  leave-one-out", once(lambda: TOPIC.solve(spec, table)))
 

@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 import bayesgui
 from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, categories
+from bayesgui.maths.naive_bayes.bags import bag
 from bayesgui.maths.naive_bayes.vocabulary import STOP_WORDS
 from bayesgui.protocol.topic import END
 from bayesgui.topics.naive_bayes import TOPIC
@@ -98,3 +99,8 @@ def test_a_number_has_the_information_of_its_gaussians_and_a_gap_none():
     )
     assert ranking.bits[0] == pytest.approx(nats / np.log(2), rel=2e-3)
     assert ranking.bits[1] == pytest.approx(ranking.bits[0] / 2, rel=0.1)
+
+
+@pytest.mark.parametrize("word", ["अच्छा", "nai\u0308ve", "\U00011107\U00011128\U0001111f"])
+def test_a_word_of_any_script_keeps_its_marks(word):
+    assert bag([f"{word}, ok\ufe0f"]).spellings == [word, "ok"]

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count, repeat
 
 import numpy as np
@@ -50,13 +50,14 @@ class Bags:
 
 def word_pattern(text: str) -> str:
     """Return the regular expression of a word. A vowel mark or an accent belongs to its word."""
-    return r"\w\w+" if text.isascii() else rf"\w[\w{_combining_marks()}]+"
+    marks = "" if text.isascii() else "".join(sorted(filter(_is_mark, set(text))))
+    return rf"\w[\w{marks}]+" if marks else r"\w\w+"
 
 
-@cache
-def _combining_marks() -> str:
-    characters = map(chr, range(0x300, 0xFE00))  # up to the selectors that follow emoji
-    return "".join(each for each in characters if unicodedata.category(each) in ("Mn", "Mc"))
+def _is_mark(character: str) -> bool:
+    """Say whether it combines with a letter. The selectors that follow emoji do not."""
+    selector = "\ufe00" <= character <= "\ufe0f"
+    return unicodedata.category(character) in ("Mn", "Mc") and not selector
 
 
 def bag(texts: Sequence[str], vocabulary: Mapping[str, int] | None = None) -> Bags:

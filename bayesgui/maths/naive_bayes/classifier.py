@@ -19,6 +19,7 @@ Factor = Gaussians | CategoryCounts | WordCounts
 
 _NEAR = 50  # standard deviations; a square expanded further out than this would lose digits
 _CLOSE = 1e-6  # log scores further apart than this cannot tie as probabilities
+_TINY = 1e-300  # a smaller probability starts to lose its digits
 
 
 @dataclass(frozen=True)
@@ -144,16 +145,25 @@ def normalise(scores: Floats, probabilities: Floats, logs: Floats) -> None:
     np.subtract(scores, np.log(totals, out=totals), out=logs)
 
 
-def posteriors(model: Classifier, features: Sequence[Feature]) -> tuple[Floats, Floats]:
-    """Return every row's posterior and its log, each (classes, n)."""
-    found, logs = (np.empty((len(model.log_priors), len(features[0].values))) for _ in range(2))
+def posteriors(model: Classifier, features: Sequence[Feature]) -> tuple[Floats, Floats | None]:
+    """Return every row's posterior, (classes, n), and its logs if any probability underflows."""
+    found = np.empty((len(model.log_priors), len(features[0].values)))
+    exact: list[tuple[slice, Floats]] = []
 
     def share(blocks: Iterable[slice]) -> None:
         for rows in blocks:
             scores = model.scores(features, rows, rows.stop - rows.start)
-            normalise(scores, found[:, rows], logs[:, rows])
+            if not softmax(scores, found[:, rows]).min(initial=1) >= _TINY:
+                normalise(scores, found[:, rows], scores)
+                exact.append((rows, scores))
 
     map_shares(share, found.shape[1], model.width(features))
+    if not exact:
+        return found, None
+    with np.errstate(divide="ignore"):
+        logs = np.log(found)
+    for rows, part in exact:
+        logs[:, rows] = part
     return found, logs
 
 

@@ -14,20 +14,20 @@ from bayesgui.views.frame import TopicTab
 
 
 def add_evaluation(
-    tab: TopicTab[E], mode: Mode[E, Any], decides: Callable[[E], bool] | None = None
+    tab: TopicTab[E], mode: Mode[E, Any], decides: Callable[[E], bool] = lambda _: False
 ) -> None:
     """Give the tab the mode's pages, and its controls below those that it has.
 
-    A classifier's costs are typed on its page, and among the controls wherever `decides` says so.
+    A classifier's costs are typed in that mode, and wherever else `decides` says so.
     """
     tab.add_page(mode, ClassesPage, lambda result: isinstance(result.scores, ClassScores))
     tab.add_page(mode, ValuesPage)
     TestControls(tab.model, lambda: tab.requested.emit("test")).add(tab.controls.group(mode.active))
-    if decides:
-        costs, elsewhere = (
-            CostEditor(tab.model),
-            tab.controls.group(lambda spec: decides(spec) and not mode.active(spec)),
-        )
-        elsewhere.fold("Costs of mistakes", costs.add, lambda _: costs.usable)
+    costs = CostEditor(tab.model)
+
+    def folded(spec: E) -> bool:
+        return costs.usable and (not costs.few if mode.active(spec) else decides(spec))
+
+    tab.controls.fold("Costs of mistakes", costs.add, folded)
     apply = "Apply to another file…", lambda: tab.requested.emit("apply")
     tab.controls.buttons(apply, when=mode.active)

@@ -66,19 +66,33 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
         self.cost_card = Card("Costs of mistakes", self.costs)
         self.cost_card.figure.setText("click one to type")
         self.calibration_card = Card("Calibration", self.calibration_plot)
-        super().__init__(card, self.cost_card, (self.calibration_card, 1))
+        self.roc_card = Card("ROC")
+        super().__init__(card, self.cost_card, (self.roc_card, 1), (self.calibration_card, 1))
+        self.roc_card.hide()
         self._model = model
         model.live.selection_changed.connect(self._show_selection)
 
     def draw(self, result: Evaluation[ClassScores], stepped: bool) -> None:
         self.scores.show_scores(result.report.table("scores"))
         self.main.figure.setText(f"positive: {words.clipped(result.report['Curves for'].text, 24)}")
-        self.cost_card.setVisible(self._editor.usable)
-        if self._editor.usable:
+        self._arrange(self._editor.few)
+        if self._editor.few:
             self.costs.refresh(self._model.live.spec)
         self._draw_matrix(result)
         self._draw_curves(result)
         self._show_selection()
+
+    def _arrange(self, few: bool) -> None:
+        """The matrix of many classes needs the whole card, so the curve takes the costs' place."""
+        if few != self.roc_card.isHidden():
+            if few:
+                self._plots.addWidget(self.roc_plot, 1, 1)
+            else:
+                self.roc_card.column.addWidget(self.roc_plot, 1)
+            self._plots.setColumnStretch(1, int(few))
+            self.roc_card.setVisible(not few)
+            for widget in (self.roc_hint, self.cost_card):
+                widget.setVisible(few)
 
     def _draw_matrix(self, result: Evaluation[ClassScores]) -> None:
         confusion, classes = result.scores.matrix, result.scores.judged.classes
@@ -109,7 +123,6 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
             Axis("true", names={-i: f"{i + 1} {n}" if numbered else n for i, n in names}),
         )
         self.matrix.frame(x, y)
-        self._plots.setColumnStretch(0, 2 if numbered else 1)
 
     def _draw_curves(self, result: Evaluation[ClassScores]) -> None:
         scores, report = result.scores, result.report
@@ -146,7 +159,8 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
         self.threshold.set(at[: int(draggable)], ["ink"] if draggable else [])
         self.roc_hint.setText(f"ROC curve · {'drag the threshold' if draggable else name}")
         self.calibration.set([_DIAGONAL, Curve(bins.predicted, bins.observed, hue, 1.5, dots=3.2)])
-        self.calibration_card.figure.setText(name)
+        for card in (self.roc_card, self.calibration_card):
+            card.figure.setText(name)
 
     def _drag(self, _: int, to: Point) -> None:
         judged = self._model.result.scores.judged

@@ -32,8 +32,13 @@ class CostEditor(Generic[E]):
     def usable(self) -> bool:
         return 1 < len(self.classes) <= _MOST_CLASSES
 
+    @property
+    def few(self) -> bool:
+        """The classes are few enough for the matrix to sit on the page."""
+        return len(self.classes) <= _MOST_SPELLED
+
     def add(self, controls: Controls[E]) -> None:
-        grid = Grid("Costs", most_rows=3)
+        grid = Grid("Costs", most_rows=6)
         grid.edited.connect(self._type)
         controls.add(grid, lambda spec: self._show(grid, spec))
         binding = Binding[E, str](self._threshold, self._with_threshold)
