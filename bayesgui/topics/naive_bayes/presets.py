@@ -92,12 +92,12 @@ PRESETS = (
     ),
     Preset(
         "When mistakes differ in cost",
-        "Missing a male costs five false alarms. Drag along the ROC curve, then see the regions.",
+        "Missing a male costs two false alarms. Drag along the ROC curve, then see the regions.",
         NaiveSpec(
             table="sample:penguins",
             data=Selection("sex", "male", ("bill depth (mm)", "body mass (g)")),
             mode="evaluate",
-            testing=Testing(costs=(("male", "female", 5),)),
+            testing=Testing(costs=(("male", "female", 2),)),
         ),
     ),
 )

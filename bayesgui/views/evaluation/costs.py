@@ -54,7 +54,7 @@ class CostEditor(Generic[E]):
         heads = [f"{i + 1}" for i in range(len(classes))] if numbered else names
         rows = [
             [
-                Cell(f"{head} {name}" if numbered else name, tip=true),
+                Cell(f"{head} {name}" if numbered else words.clipped(true, 10), tip=true),
                 *(Cell(f"{cost:.4g}", f"{cost:.14g}", "ink" if cost else "muted") for cost in row),
             ]
             for true, name, head, row in zip(
