@@ -242,7 +242,7 @@ def _rows(
     weight = table.weight
     labelled = None if needs.unlabelled else label
     needed = [c for c in (labelled, *(() if needs.holes else inputs), weight) if c]
-    holed = [column for column in needed if column.missing.any()]
+    holed = [column for column in needed if defaults.gaps(column)]
     lacking = np.zeros(table.rows, bool)
     for column in holed:
         lacking |= column.missing

@@ -86,7 +86,7 @@ def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Co
         reasons |= why
     preferred = [c for c in found if kind_of(c, selection, needs) == needs.preferred]
     if chosen is None and preferred:
-        reasons |= {c: _NOUNS[c.kind] for c in found if c not in preferred}
+        reasons |= {c: _passed_over(c, selection, needs) for c in found if c not in preferred}
         found = preferred
     curve = needs.single and needs.label == "number"
     if chosen is None and not curve and not all(column.dated for column in found):
@@ -183,7 +183,7 @@ def _unusable(column: Column, selection: Selection, needs: Needs) -> str:
     most = needs.most_levels
     if most and kind_of(column, selection, needs) == "category" and not levels.count(column, most):
         return f"over {words.counted(most, 'value')}" if len(column.levels) else "empty"
-    return "empty" if len(column.cells) and _gaps(column) == len(column.cells) else ""
+    return "empty" if len(column.cells) and gaps(column) == len(column.cells) else ""
 
 
 def _unwanted(column: Column, needs: Needs) -> str:
@@ -191,13 +191,18 @@ def _unwanted(column: Column, needs: Needs) -> str:
         return "an id, or ignored"
     if column.role == "label" and needs.label in (None, "number"):
         return "the label"
-    costly = not needs.holes and not needs.single and 2 * _gaps(column) > len(column.cells)
+    costly = not needs.holes and not needs.single and 2 * gaps(column) > len(column.cells)
     return "mostly missing" if costly else ""
+
+
+def _passed_over(column: Column, selection: Selection, needs: Needs) -> str:
+    return "constant" if levels.count(column, 1) else _NOUNS[kind_of(column, selection, needs)]
 
 
 def _unchosen(column: Column, chosen: Sequence[str]) -> str:
     return "" if column.key in chosen else "not chosen"
 
 
-def _gaps(column: Column) -> int:
+def gaps(column: Column) -> int:
+    """Count the missing cells, once for each revision of the column."""
     return column.cells.derived("gaps", lambda _: int(np.count_nonzero(column.missing)))

@@ -142,10 +142,10 @@ def fit(dataset: Dataset, options: Options) -> Fit:
         )
     features, data, precision, notices = design_for(dataset, options, is_positive)
     found = newton.fit(data, precision)
-    hessian = derivatives(data, found.weights).hessian
+    hessian = derivatives(data, found.weights).hessian if found.hessian is None else found.hessian
     assert hessian is not None
     if precision is not None:
-        hessian += np.diag(np.append(0, precision))
+        hessian = hessian + np.diag(np.append(0, precision))
     gram = overlap(data, found.weights) if found.separation else None
     used = tuple(each.term for each in features)
     model = LogisticModel(
@@ -228,7 +228,8 @@ def separated(model: LogOddsModel, kind: Separation, cause: str) -> Notice:
         lost = np.isnan(model.coefficients)
         keys = {t.column for t, gone in zip(model.terms, lost.T[1:], strict=True) if gone.any()}
         blamed = [field for field in model.schema.inputs if field.key in keys]
-        by = f" by {names(blamed)}" if blamed else ""
+        every = len(blamed) == len(model.schema.inputs) > 1  # which singles none out
+        by = f" by {names(blamed)}" if blamed and not (every and cause) else ""
         rest = " The coefficients that are given are finite, and hold in the limit."
         text = (
             f"The classes are partly separable{by}, so there is no finite ML fit: steeper is "

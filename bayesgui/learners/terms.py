@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 
 from bayesgui import words
 from bayesgui.arrays import Floats
@@ -26,8 +27,7 @@ _MOST_EXPLAINED = 3  # collinear terms, in a notice
 Reference = Literal["alphabetical", "first"]
 
 
-@dataclass(frozen=True)
-class Term:
+class Term(Struct, frozen=True):
     """What a slope multiplies: a number, or 1 where a category has one value and 0 elsewhere."""
 
     key: str
@@ -94,10 +94,8 @@ def features_of(dataset: Dataset, reference: Reference, intercept: bool = True) 
     for field, values, first in _coding(dataset.schema, reference, intercept):
         if field.kind == "number":
             terms.append(Term(field.key, field.name, field.key, dated=field.dated))
-        terms += [
-            Term(f"{field.key} = {level}", f"{field.name} = {level}", field.key, code)
-            for code, level in values[first:]
-        ]
+        for code, level in values[first:]:
+            terms.append(Term(f"{field.key} = {level}", f"{field.name} = {level}", field.key, code))
     count, rows = len(terms), len(dataset.rows)
     if count > MOST_TERMS or count * rows > _MOST_ENTRIES:
         raise InputError(
@@ -117,6 +115,8 @@ def references_of(schema: Schema, reference: Reference, intercept: bool = True) 
 def schema_for(dataset: Dataset, terms: Sequence[Term]) -> Schema:
     """Return the dataset's schema without the inputs that no term uses."""
     schema, used = dataset.schema, {term.column for term in terms}
+    if len(used) == len(schema.inputs):
+        return schema
     return replace(schema, inputs=tuple(field for field in schema.inputs if field.key in used))
 
 

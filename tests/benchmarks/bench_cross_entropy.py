@@ -1,15 +1,21 @@
-"""Cross entropy: a logistic fit against scikit-learn's fastest solver, and each gesture."""
+"""Cross entropy: fits against statsmodels and scikit-learn's fastest solver, and each gesture."""
 
+import os
+import time
 import warnings
+from functools import partial
 
 import numpy as np
+import statsmodels.api as sm
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from bayesgui.data.table import Table, coded, numbers
 from bayesgui.datasets.dataset import prepare
 from bayesgui.datasets.selection import Selection
-from bayesgui.learners import logistic
+from bayesgui.learners import logistic, softmax
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
 from tests.benchmarks.gestures import dragging, painted, stepping
 from tests.benchmarks.harness import Row, once, peer_timed, timed, window
 
@@ -27,38 +33,90 @@ def drawn(rows, columns, correlated=False):
 
 def as_table(x, y):
     columns = (numbers(f"x{i}", values) for i, values in enumerate(x.T))
-    return Table("drawn", (*columns, coded("y", y, "01", "label")))
+    return Table("drawn", (*columns, coded("y", y, "0123456789"[: int(y.max()) + 1], "label")))
+
+
+def drawn_classes(rows, columns, classes):
+    rng, x = np.random.default_rng(1), drawn(rows, columns)[0]
+    scores = x @ rng.normal(size=(columns, classes)) / columns**0.5
+    return x, (scores + rng.gumbel(size=scores.shape)).argmax(axis=1)
+
+
+def fitted(table):
+    """Fit from the table, checks and standard errors and all."""
+    with ONE_BLAS_THREAD:
+        dataset = prepare(Table("fresh", table.columns), Selection(), softmax.NEEDS)
+        return softmax.fit_any(dataset, logistic.Options()).model.estimates
 
 
 def peer(x, y, solver, tolerance):
+    """Return the coefficients against the first class."""
     with warnings.catch_warnings(action="ignore"):
         found = LogisticRegression(C=np.inf, solver=solver, tol=tolerance, max_iter=500).fit(x, y)
-    return np.append(found.intercept_, found.coef_)
+    every = np.c_[found.intercept_, found.coef_]
+    return every[0] if len(every) == 1 else every[1:] - every[0]
+
+
+def against_solvers(work, x, y, target):
+    """Each solver gets its loosest accurate tolerance, and is dropped once it is far behind."""
+    table, truth = as_table(x, y), peer(x, y, "newton-cholesky", 1e-10)
+    error, times = np.abs(fitted(table).values - truth).max(), {}
+    assert error < ACCURACY
+    for solver in SOLVERS:
+        for tolerance in 10.0 ** -np.arange(5, 11):
+            start = time.perf_counter()
+            accurate = np.abs(peer(x, y, solver, tolerance) - truth).max() < ACCURACY
+            if (seconds := time.perf_counter() - start) > 0.1 + min(times.values(), default=np.inf):
+                break
+            if accurate:
+                again = partial(peer, x, y, solver, tolerance)
+                times[solver] = seconds if seconds > 1 else peer_timed(again, 0.3)
+                break
+    best = min(times, key=times.get)
+    return Row(work, timed(lambda: fitted(table)), times[best], best, target, f"error {error:.0e}")
 
 
 def whole_fit(rows, columns, correlated):
-    """Ours runs from the table, checks and all. Each peer gets its loosest accurate tolerance."""
-    x, y = drawn(rows, columns, correlated)
-    table, truth = as_table(x, y), peer(x, y, "newton-cholesky", 1e-13)
-
-    def ours():
-        dataset = prepare(Table("fresh", table.columns), Selection(), logistic.NEEDS)
-        return logistic.fit(dataset, logistic.Options()).model.coefficients
-
-    error, times = np.abs(ours() - truth).max(), {}
-    assert error < ACCURACY
-    for solver in SOLVERS:
-        for tolerance in 10.0 ** -np.arange(4, 10):
-            if np.abs(peer(x, y, solver, tolerance) - truth).max() < ACCURACY:
-                times[solver] = peer_timed(lambda s=solver, t=tolerance: peer(x, y, s, t), 0)
-                break
-    best = min(times, key=times.get)
     kind = "correlated" if correlated else "independent"
     work = f"logistic fit: {rows:,} rows, {columns} {kind} columns"
-    return Row(work, timed(ours), times[best], best, 2, f"error {error:.0e}")
+    with threadpool_limits(os.cpu_count()):
+        return against_solvers(work, *drawn(rows, columns, correlated), 2)
+
+
+def several_classes(rows, columns, classes, target):
+    work = f"softmax: {rows:,} rows by {columns}, {classes} classes"
+    with threadpool_limits(os.cpu_count()):
+        return against_solvers(work, *drawn_classes(rows, columns, classes), target)
+
+
+def with_errors(rows, columns, target):
+    """Ours runs from the table, and statsmodels from the array."""
+    x, y = drawn(rows, columns)
+    table = as_table(x, y)
+
+    def ours():
+        found = fitted(table)
+        return found.values, found.standard_errors, found.intervals, found.p_values
+
+    def theirs():
+        found = sm.Logit(y, sm.add_constant(x)).fit(disp=0)
+        return found.params, found.bse, found.conf_int(), found.pvalues
+
+    error = np.abs(np.c_[ours()] - np.c_[theirs()]).max()
+    assert error < ACCURACY
+    work = f"logistic with standard errors: {rows:,} rows by {columns}"
+    return Row(
+        work, timed(ours), peer_timed(theirs, least=2), "statsmodels", target, f"error {error:.0e}"
+    )
 
 
 def run():
+    yield with_errors(1_000_000, 20, 5)
+    yield with_errors(200, 20, 1)
+    yield with_errors(200, 3, 1)
+    yield several_classes(500_000, 20, 3, 2)
+    yield several_classes(200, 20, 3, 1)
+    yield several_classes(200, 3, 3, 1)
     yield whole_fit(1_000_000, 10, correlated=False)
     yield whole_fit(1_000_000, 10, correlated=True)
     with window("cross-entropy") as app:

@@ -1,6 +1,7 @@
 """Several inputs and the uncertainty of coefficients, against statsmodels and NIST."""
 
 import json
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -111,6 +112,24 @@ def test_polynomials_match_statsmodels(run, frame, degree, intercept):
     found = run(frame, *flags)[0]
     agree([found[key] for key in KEYS], sm.OLS(frame.y, powers).fit())
     assert found["columns"] == ["b", "b²", "b³"][:degree]
+
+
+def test_the_polynomials_table_turns_to_intervals(app, frame):
+    peer = sm.OLS(frame.y, sm.add_constant(frame.a)).fit()
+    app.go("least-squares").use(table(frame.a, frame.y))
+    app.choose("Mode", "Polynomials")
+    app.push("Intervals")
+    _, interval, p_value = (text.replace("−", "-") for text in app.page.table.texts(2)[2])
+    assert list(map(float, interval.split(" to "))) == approx(peer.conf_int().values[1], rel=1e-3)
+    assert float(p_value) == approx(peer.pvalues["a"], rel=1e-2)
+
+
+def test_a_displaced_result_is_freed_without_the_collector(frame):
+    result = TOPIC.solve(LeastSquaresSpec(), table(frame.a, frame.y))
+    assert result.report.tables
+    kept = weakref.ref(result)
+    del result
+    assert kept() is None
 
 
 def test_a_curve_through_the_origin_needs_one_point_fewer_and_takes_laplace_noise(frame):
@@ -231,6 +250,6 @@ def test_the_evaluation_tests_the_model_that_was_on_show(app, run, frame, tmp_pa
         app.choose("Mode", mode)
     app.choose("Method", "Leave-one-out")
     assert app.result.scores.plain()["rmse"] == approx(expected)
-    app.choose("Model", "A polynomial")
+    app.choose("Fit", "A polynomial")
     line = sm.OLS(frame.y, sm.add_constant(frame.a)).fit().get_influence()
     assert app.result.scores.plain()["rmse"] == approx(np.sqrt(np.mean(line.resid_press**2)))

@@ -1,8 +1,10 @@
 """The design matrix, and the one pass over it that every fit is made of."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from bayesgui.maths.regression.factor import Dependence, scattered
 
 SAMPLE = 1 << 14
 _DEPENDENT = 3e-7  # of a column's length, left once the earlier ones are taken out
-_WORKING_COPIES = 4  # values made per entry of a block, which keeps blocks within the cache
+_WORKING_COPIES = 3  # values made per entry of a block, which keeps blocks within the cache
 _TEMPORARIES = 16  # values made per row by the two losses
 
 
@@ -78,25 +80,22 @@ def design(inputs: Sequence[Floats], labels: Bools) -> Design:
         for block in blocks:
             part = matrix[:, block]
             np.subtract(2.0 * labels[block], 1, out=part[0])
-            for row, values, middle in zip(part[1:], inputs, centre.tolist(), strict=True):
-                np.subtract(values[block], middle, out=row)
+            factor.centre_into(part[1:], inputs, centre, block)
             part[1:] *= part[0]
-            max_abs = np.max([max_abs, part.max(axis=1), -part.min(axis=1)], axis=0)
+            max_abs = np.maximum(max_abs, np.maximum(part.max(axis=1), -part.min(axis=1)))
         return max_abs
 
-    return Design(
-        matrix, centre, np.max(map_shares(fill, len(labels), _WORKING_COPIES * len(matrix)), axis=0)
-    )
+    shares = map_shares(fill, len(labels), _WORKING_COPIES * len(matrix))
+    return Design(matrix, centre, reduce(np.maximum, shares))
 
 
 def dependent(data: Design) -> Dependence:
     """Find the inputs that are a linear function of those before them."""
-    for each in dict.fromkeys((data.sample, data)):
-        square = factor.triangular_factor(list(each.matrix), np.zeros(len(each.matrix)))
-        sizes = np.linalg.norm(square + np.outer(square[:, 0], np.append(0, data.centre)), axis=0)
-        if not (found := factor.dependence(square, sizes, _DEPENDENT)):
-            break
-    return factor.among_inputs(found)
+    if factor.well_conditioned(data.sample.matrix @ data.sample.matrix.T):
+        return {}
+    square = factor.triangular_factor(list(data.matrix), np.zeros(len(data.matrix)))
+    sizes = np.linalg.norm(square + np.outer(square[:, 0], np.append(0, data.centre)), axis=0)
+    return factor.among_inputs(factor.dependence(square, sizes, _DEPENDENT))
 
 
 def overlap(data: Design, weights: Floats) -> Floats:
@@ -112,6 +111,13 @@ def overlap(data: Design, weights: Floats) -> Floats:
 
     gram: Floats = np.sum(map_shares(visit, data.rows, _WORKING_COPIES * len(weights)), axis=0)
     return gram
+
+
+def totals(
+    visit: Callable[[Iterable[slice]], tuple[Any, ...]], rows: int, width: int
+) -> tuple[Any, ...]:
+    """Add up each of the values that `visit` gives for a share of the rows."""
+    return reduce(lambda one, other: tuple(map(add, one, other)), map_shares(visit, rows, width))
 
 
 def derivatives(data: Design, weights: Floats, curvature: bool = True) -> Derivatives:
@@ -138,10 +144,7 @@ def derivatives(data: Design, weights: Floats, curvature: bool = True) -> Deriva
                 hessian += weighted @ weighted.T
         return loss, negative_gradient, hessian, wrong
 
-    shares = map_shares(visit, data.rows, _WORKING_COPIES * size)
-    loss, negative_gradient, hessian, wrong = (
-        np.sum(each, 0) for each in zip(*shares, strict=True)
-    )
+    loss, negative_gradient, hessian, wrong = totals(visit, data.rows, _WORKING_COPIES * size)
     return Derivatives(float(loss), negative_gradient, hessian if curvature else None, int(wrong))
 
 

@@ -13,6 +13,7 @@ from bayesgui.maths.cross_entropy.separation import Separation, separation
 
 SETTLED = 1e-5  # a step that changes no row's log-odds by more leaves an error near its square
 NO_GAIN = 1e-11  # in nats: where a fit that is running off to a limit is stopped
+_UNMOVED = 1e-7  # a step that short changes the standard errors by less than that part
 _PATIENCE = 14  # iterations before the rows are tested for separation
 MOST_ITERATIONS = 300
 _LONGEST = 1e3  # in log-odds: where the loss is flat, Newton's step is astronomical
@@ -26,12 +27,14 @@ class Fit:
     loss: float  # without the prior's share
     separation: Separation | None
     converged: bool = True
+    hessian: Floats | None = None  # of the loss at the weights, if the last pass gave it
 
 
 def newton_step(hessian: Floats, negative_gradient: Floats) -> Floats:
     """Return the (n,) step for an (n, n) Hessian, scaled first so that units do not matter."""
     scale = np.sqrt(np.maximum(hessian.diagonal(), 1e-290))
-    balanced = hessian / scale / scale[:, None] + 1e-15 * len(scale) * np.eye(len(scale))
+    balanced = hessian / scale / scale[:, None]
+    balanced.flat[:: len(scale) + 1] += 1e-15 * len(scale)
     step: Floats = np.linalg.solve(balanced, negative_gradient / scale) / scale
     return step
 
@@ -49,14 +52,16 @@ def line_search(
     `precision` is the prior's, (n, n). The Hessian is worked out again only if it is to be `fresh`.
     """
     step = step / max(abs(step[0]) / _LONGEST, 1)
-    before = here.loss + weights @ precision @ weights / 2
-    for _ in range(60):
-        moved = weights + step
+    pull = precision @ weights
+    slope = float((here.negative_gradient - pull) @ step)
+    lean, bend = float(pull @ step), float(step @ precision @ step) / 2  # of the prior's term
+    slack = 1e-13 * (here.loss + float(pull @ weights) / 2)
+    for halvings in range(60):
+        part = 0.5**halvings
+        moved = weights + part * step
         there = evaluate(moved, fresh)
-        promised = (here.negative_gradient - precision @ weights) @ step
-        if there.loss + moved @ precision @ moved / 2 <= before * (1 + 1e-13) - 0.3 * promised:
+        if there.loss + part * (lean + part * bend) <= here.loss + slack - 0.3 * part * slope:
             return moved, there if fresh else replace(there, hessian=here.hessian)
-        step = step / 2
     return weights, here
 
 
@@ -84,7 +89,7 @@ def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) 
     so the slower test for separation is needed only when the steps stay long.
     """
     evaluate, precision = partial(derivatives, data), np.diag(prior)
-    here, last, found = evaluate(weights), np.inf, None
+    here, last, found, fresh = evaluate(weights), np.inf, None, True
     for iteration in range(MOST_ITERATIONS):
         progress.report(f"Newton iteration {iteration + 1}")
         if may_separate and not here.wrong and (limit := _separated_limit(data, weights)):
@@ -97,7 +102,8 @@ def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) 
             shift = float(np.abs(step @ data.matrix).max())
         if shift < SETTLED and not found:
             saved = float((here.negative_gradient - here.hessian @ step / 2) @ step)
-            return Fit(weights + step, here.loss - saved, None)
+            hessian = here.hessian if fresh and shift < _UNMOVED else None
+            return Fit(weights + step, here.loss - saved, None, hessian=hessian)
         flat = gain < (NO_GAIN if found else 1e-22 * max(here.loss, 1))
         if may_separate and (flat or iteration == _PATIENCE):
             may_separate, (found, plane) = False, separation(data, weights)

@@ -4,7 +4,7 @@ Weights are flat: for each later class, its log-odds against the first at the de
 then a slope per input.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -12,9 +12,9 @@ import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.blocks import map_shares, scratch
+from bayesgui.maths.blocks import scratch
 from bayesgui.maths.cross_entropy import newton
-from bayesgui.maths.cross_entropy.design import SAMPLE, Derivatives, Design
+from bayesgui.maths.cross_entropy.design import SAMPLE, Derivatives, Design, totals
 from bayesgui.maths.cross_entropy.newton import Fit, line_search, newton_step
 from bayesgui.maths.cross_entropy.uncertainty import RULED_OUT, standard_errors
 from bayesgui.maths.regression.factor import scattered
@@ -77,9 +77,9 @@ def derivatives(data: Labelled, weights: Floats, curvature: bool = True) -> Deri
             scores -= scores.max(axis=0)
             loss -= scores.take(own).sum()
             probabilities = np.exp(scores, out=scores)
-            totals = probabilities.sum(axis=0)
-            loss += np.log(totals).sum()
-            probabilities /= totals
+            sums = probabilities.sum(axis=0)
+            loss += np.log(sums).sum()
+            probabilities /= sums
             if curvature:
                 products += _products(part, probabilities)
             # The other classes' sum keeps the digits that 1 less the own class's would lose.
@@ -90,7 +90,7 @@ def derivatives(data: Labelled, weights: Floats, curvature: bool = True) -> Deri
             gradient += (probabilities[1:] @ part.T).ravel()
         return loss, gradient, products, wrong
 
-    loss, gradient, products, wrong = _summed(visit, data)
+    loss, gradient, products, wrong = totals(visit, data.design.rows, _width(data))
     hessian = _over_pairs(products, data.classes) if curvature else None
     return Derivatives(float(loss), -gradient, hessian, int(wrong))
 
@@ -106,7 +106,7 @@ def overlap(data: Labelled, weights: Floats) -> Floats:
             products += _products(data.design.matrix[:, block], possible * 1.0)
         return (products,)
 
-    return _over_pairs(_summed(visit, data)[0], data.classes)
+    return _over_pairs(totals(visit, data.design.rows, _width(data))[0], data.classes)
 
 
 def prior_of(data: Labelled, precision: Floats) -> Floats:
@@ -167,10 +167,8 @@ def _separated_limit(data: Labelled, weights: Floats) -> Fit:
     return Fit(weights * (newton.CERTAIN / margins.min()), 0.0, "complete")
 
 
-def _summed(visit: Callable[[Iterable[slice]], tuple[object, ...]], data: Labelled) -> list[Floats]:
-    width = _WORKING_COPIES * data.classes * len(data.design.matrix)
-    shares = map_shares(visit, data.design.rows, width)
-    return [np.sum(np.array(each), axis=0) for each in zip(*shares, strict=True)]
+def _width(data: Labelled) -> int:
+    return _WORKING_COPIES * data.classes * len(data.design.matrix)
 
 
 def _products(part: Floats, factors: Floats) -> Floats:

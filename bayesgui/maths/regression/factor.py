@@ -1,7 +1,7 @@
 """The triangular factor R of a tall matrix, and the columns that it shows to be redundant."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from functools import reduce
 
 import numpy as np
 
@@ -13,7 +13,7 @@ Dependence = dict[int, tuple[int, ...]]
 
 ROUNDING = 4 * float(np.finfo(float).eps)
 _WELL_CONDITIONED = 1e-5  # the least eigenvalue at which the Gram matrix keeps eleven digits
-_WORKING_COPIES = 8  # keeps a block within the cache
+_WORKING_COPIES = 3  # keeps a block within the cache
 _INVOLVED = 1e-6  # of a dependent column's length, for another to count among its sources
 
 
@@ -28,9 +28,17 @@ def scattered(rows: int, most: int) -> Ints:
 def middles(columns: Sequence[Floats]) -> Floats:
     """Return a value near the median of each (rows,) column, which no outlier can drag away."""
     some = scattered(len(columns[0]), 1001)
-    sample = np.array([values[some] for values in columns])
+    every = len(some) == len(columns[0])
+    sample = np.array(columns if every else [values[some] for values in columns])
     sample.sort()
     return sample[:, len(some) // 2].copy()
+
+
+def centre_into(out: Floats, columns: Sequence[Floats], centre: Floats, block: slice) -> None:
+    """Fill (columns, block) `out` with that block of the columns, less their `centre`."""
+    for place, values in enumerate(columns):
+        out[place] = values[block]
+    out -= centre[:, None]
 
 
 def triangular_factor(columns: Sequence[Floats], centre: Floats) -> Floats:
@@ -44,8 +52,7 @@ def triangular_factor(columns: Sequence[Floats], centre: Floats) -> Floats:
     def centred(blocks: Iterable[slice]) -> Iterator[Floats]:
         for block in blocks:
             part = scratch("centred", size, block.stop - block.start)
-            for row, values, middle in zip(part, columns, centre.tolist(), strict=True):
-                np.subtract(values[block], middle, out=row)
+            centre_into(part, columns, centre, block)
             yield part
 
     def products(blocks: Iterable[slice]) -> Floats:
@@ -54,11 +61,21 @@ def triangular_factor(columns: Sequence[Floats], centre: Floats) -> Floats:
     def reflected(blocks: Iterable[slice]) -> Floats:
         return square_factor(np.vstack([np.linalg.qr(part.T, "r") for part in centred(blocks)]))
 
-    gram = np.sum(map_shares(products, rows, _WORKING_COPIES * size), axis=0)
-    with suppress(np.linalg.LinAlgError):
-        np.linalg.cholesky(gram - np.diag(_WELL_CONDITIONED * gram.diagonal()))
+    gram = reduce(np.add, map_shares(products, rows, _WORKING_COPIES * size))
+    if well_conditioned(gram):
         return np.linalg.cholesky(gram).T
     return square_factor(np.vstack(map_shares(reflected, rows, _WORKING_COPIES * size)))
+
+
+def well_conditioned(gram: Floats) -> bool:
+    """Say whether the columns that have this (n, n) Gram matrix are far from dependent."""
+    lowered = gram.copy()
+    lowered.flat[:: len(gram) + 1] *= 1 - _WELL_CONDITIONED
+    try:
+        np.linalg.cholesky(lowered)
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def square_factor(matrix: Floats) -> Floats:

@@ -9,14 +9,22 @@ from bayesgui.data.table import Table
 from bayesgui.datasets import defaults
 from bayesgui.learners import logistic
 from bayesgui.protocol.topic import Mode, Topic
-from bayesgui.topics.cross_entropy import constant, curve, descent, fit, presets, probability_map
+from bayesgui.topics.cross_entropy import (
+    constant,
+    curve,
+    descent,
+    fit,
+    presets,
+    probability_map,
+    regions,
+)
 from bayesgui.topics.cross_entropy.evaluate import EVALUATE
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 CURVE = Mode("curve", "One input", curve.solve, fit.ONE_INPUT)
 # Its results are regions for over two classes; else curves for one term, and maps for more.
 MAP: Mode[CrossEntropySpec, Any] = Mode(
-    "map", "Several inputs", probability_map.solve, fit.several_inputs
+    "map", "Several inputs", probability_map.solve, fit.several_inputs, regions.hold_axes
 )
 CONSTANT = Mode("constant", "A constant guess", constant.solve, constant.NEEDS)
 DESCENT = Mode("descent", "Descent", descent.solve, fit.ONE_INPUT)

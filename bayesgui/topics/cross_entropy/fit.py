@@ -78,8 +78,17 @@ def several_inputs(spec: CrossEntropySpec) -> Needs:
 
 
 def axis_choices(fit: LogOddsFit[LogOddsModel]) -> dict[str, str]:
-    """Return the terms' names by key, numbers first, since a 0/1 axis piles the points up."""
-    terms = sorted(fit.model.terms, key=lambda term: term.code is not None)
+    """Return the terms' names by key, numbers first, since a 0/1 axis piles the points up.
+
+    Under softmax the two that move the scores most lead, so that the regions show in the slice.
+    """
+    terms = list(fit.model.terms)
+    if fit.model.estimates.classes and len(terms) > 2:
+        slopes = np.insert(fit.model.weights[:, 1:], 0, 0, axis=0)
+        reach = np.ptp(slopes, axis=0) * fit.design.std * [term.code is None for term in terms]
+        leading = {terms[place] for place in np.argsort(-reach, kind="stable")[:2]}
+        terms.sort(key=lambda term: term not in leading)
+    terms.sort(key=lambda term: term.code is not None)
     return {term.key: term.name for term in terms}
 
 

@@ -173,4 +173,6 @@ def _total(spec: CrossEntropySpec, fit: Fit, correct: int) -> Working:
             "The map is a slice of one such limit, with the other inputs at their means, so it "
             "need not separate the points."
         )
-    return working.total(spec, "No finite fit", text, fit.loss, hint)
+    return working.total(
+        spec, "No finite fit", text, fit.loss, "" if spec.shows_coefficients else hint
+    )

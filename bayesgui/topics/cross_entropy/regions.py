@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
@@ -148,6 +149,13 @@ class RegionsResult(LogOddsResult):
 _SOFTMAX = r"P(k \mid x) = e^{s_k} / \textstyle\sum_j e^{s_j}"
 
 
+def hold_axes(spec: CrossEntropySpec, shown: LogOddsResult | None) -> CrossEntropySpec:
+    """Keep the axes, which by default follow the fit, while the points change."""
+    if not isinstance(shown, RegionsResult) or len(shown.shown) < 2:
+        return spec
+    return replace(spec, across=shown.shown[0].term.key, up=shown.shown[1].term.key)
+
+
 def present(spec: CrossEntropySpec, dataset: Dataset) -> RegionsResult:
     rows = _rows(dataset, spec.options)
     fit, model = rows.fit, rows.fit.model
@@ -194,7 +202,8 @@ def _total(spec: CrossEntropySpec, fit: Fit, correct: int) -> Working:
         text = (
             f"As the weights grow without end, the loss falls towards {cost} and never gets there."
         )
-        return Working("No finite fit", text, formula, "The regions are those of one such limit.")
+        hint = "" if spec.shows_coefficients else "The regions are those of one such limit."
+        return Working("No finite fit", text, formula, hint)
     text = (
         f"Each of the {len(classes):,} classes has a score s, a weighted sum that is its log-odds "
         f"against {words.quoted(classes[0])}. Sending the {fit.design.rows:,} labels takes {cost}, "

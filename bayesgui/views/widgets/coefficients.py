@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from bayesgui import words
+from bayesgui.learners.terms import CONSTANT
 from bayesgui.protocol import palette
 from bayesgui.protocol.coefficients import FORMATS, INTERVAL, NOT_FINITE, ODDS_INTERVAL, Effects
 from bayesgui.protocol.report import Fact, Listing
@@ -34,6 +35,8 @@ def show_coefficients(grid: Grid, listing: Listing, headings: Mapping[str, str])
         return FORMATS.get(name, words.number)(value)
 
     def cell(name: str, row: int, tip: str) -> Cell:
+        if name.startswith("odds") and table.column("term").cell(row) == CONSTANT:
+            return Cell("", tip=tip)  # it is no ratio, and is often astronomical
         if name in RANGES:
             return Cell(
                 " to ".join(filter(None, (number(end, row) for end in RANGES[name]))), tip=tip

@@ -42,7 +42,7 @@ class CoefficientsPage(Page[LogOddsResult]):
             change, codes = f"log-odds against {classes[0]}", result.fit.codes[1:].tolist()
             self.intervals.show_effects(result.effects, change, codes, classes[1:])
         elif isinstance(result, FitResult):
-            change = f"log-odds of {classes[1]}"
+            change = f"log-odds of {result.dataset.label.name} = {classes[1]}"
             self.intervals.show_effects(result.effects, change, result.labels.places[1:])
         show_coefficients(self.intervals.table, report.table("coefficients"), _HEADINGS)
         self.facts.show_facts(report.answers)

@@ -44,7 +44,7 @@ class Tab(TopicTab[LeastSquaresSpec]):
 
         controls.heading("Model")
         tested = Binding[LeastSquaresSpec, str](lambda spec: spec.tested, _with_tested)
-        controls.choice("Model", _TESTED, tested, EVALUATE.active)
+        controls.choice("Fit", _TESTED, tested, EVALUATE.active)
         curved = any_of(CURVE, EVALUATE)
         polynomial = controls.group(
             lambda spec: (curved(spec) or PRIOR.active(spec)) and not spec.several

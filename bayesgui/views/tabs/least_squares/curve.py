@@ -1,6 +1,7 @@
 """The ML polynomial over its points, and its likelihood by sigma."""
 
 import numpy as np
+from PySide6.QtWidgets import QHBoxLayout
 
 from bayesgui.models.page import PageModel
 from bayesgui.topics.least_squares.curve import QUESTION, CurveResult
@@ -14,13 +15,17 @@ from bayesgui.views.plots.labels import Key, Legend
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.least_squares.parts import OTHER, residual_curves, show_numbers
+from bayesgui.views.text import Line
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.coefficients import show_coefficients
 from bayesgui.views.widgets.fitting import frame_points, show_points
 from bayesgui.views.widgets.grid import Grid
+from bayesgui.views.widgets.inputs import Segments
 
-_INTERVALS = {"term": "term", "interval": "interval", "p-value": "p-value"}
+_COLUMNS = {"errors": "Errors", "intervals": "Intervals"}
+_TIPS = {"errors": "Coefficients and standard errors", "intervals": "95% intervals and p-values"}
+_INTERVALS = {"term": "term", "interval": "95% interval", "p-value": "p-value"}
 
 
 class CurvePage(Page[CurveResult]):
@@ -37,11 +42,14 @@ class CurvePage(Page[CurveResult]):
         self.profile, self.sigma = Curves(), Handles(self._drag_sigma, 7, "Drag to change σ")
         self.profile_plot = Plot("Log-likelihood", self.profile, self.sigma)
         self.profile_card = Card("Log-likelihood", self.profile_plot)
-        self.table = Grid("Coefficients", most_rows=4)
-        self.table_card = Card("Coefficients", self.table)
-        self.intervals = Grid("Intervals", most_rows=3)
-        self.intervals_card = Card("95% intervals", self.intervals)
-        super().__init__(self.canvas, (self.profile_card, 1), self.table_card, self.intervals_card)
+        self.table, self.explained = Grid("Coefficients", most_rows=5), Line(look="muted")
+        self.columns, self._intervals = Segments(_COLUMNS, _TIPS), False
+        self.columns.chosen.connect(self._choose_columns)
+        self.table_card, line = Card("Coefficients", self.table), QHBoxLayout()
+        self.table_card.column.insertLayout(1, line)
+        line.addWidget(self.explained, 1)
+        line.addWidget(self.columns)
+        super().__init__(self.canvas, (self.profile_card, 1), self.table_card)
         self._model = model
         self.secrets += [self.legend]
 
@@ -56,13 +64,19 @@ class CurvePage(Page[CurveResult]):
         keys = [Key("ML under Laplace noise", "ink"), Key("least squares", OTHER, dashed=True)]
         self.legend.set(keys if laplace else [])
         self._draw_profile(result)
-        headings = {"term": "term", "coefficient": "Laplace" if laplace else "ML"}
-        headings |= {name: name for name in ("standard error", "least squares")}
-        show_numbers(self.table, result.report.table(TERMS), headings)
-        self.intervals_card.setVisible(known := result.model.estimates.has_errors)
-        if known:
-            show_coefficients(self.intervals, result.report.table(TERMS), _INTERVALS)
-            self.intervals_card.figure.setText(f"R² = {result.report['R²'].text}")
+        self._draw_table(result)
+
+    def _draw_table(self, result: CurveResult) -> None:
+        laplace, known = result.laplace, result.model.estimates.has_errors
+        self.columns.setVisible(known)
+        self.columns.show_value("intervals" if self._intervals else "errors")
+        self.explained.setText(f"R² = {result.report['R²'].text}")
+        if known and self._intervals:
+            show_coefficients(self.table, result.report.table(TERMS), _INTERVALS)
+        else:
+            headings = {"term": "term", "coefficient": "Laplace" if laplace else "ML"}
+            headings |= {name: name for name in ("standard error", "least squares")}
+            show_numbers(self.table, result.report.table(TERMS), headings)
         loss = result.report["Absolute error" if laplace else "Squared error"]
         self.table_card.figure.setText(f"{loss.name.lower()} {loss.text}")
 
@@ -76,6 +90,10 @@ class CurvePage(Page[CurveResult]):
             padded(0, sigmas[-1], 0.02), padded(scores.min(), scores.max(), 0.1)
         )
         self.profile_card.figure.setText(result.report["Log-likelihood"].text)
+
+    def _choose_columns(self, key: str) -> None:
+        self._intervals = key == "intervals"
+        self._draw_table(self._model.result)
 
     def _drag_sigma(self, _: int, to: Point) -> None:
         if to[0] > 0:
