@@ -245,7 +245,8 @@ def alone(features: Sequence[Feature], marked: Bools) -> str:
         inside, outside = values[marked], values[~marked]
         return bool(inside.min() > outside.max() or inside.max() < outside.min())
 
-    found = [each.term for each in features if not marked.all() and parts(each.values)]
+    both = marked.any() and not marked.all()  # a fold may lack one side
+    found = [each.term for each in features if both and parts(each.values)]
     return f"by {names(found, 'or')} alone" if found else ""
 
 

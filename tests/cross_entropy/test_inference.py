@@ -234,6 +234,11 @@ def test_the_evaluation_matches_scikit_learn_on_the_same_folds(app, run, tmp_pat
         assert each["log_loss"] == approx(np.mean(losses))
 
 
+def test_a_fold_may_lack_the_positive_class(run):
+    found, err = run(cases("pq", 12).assign(y=["p"] + ["q"] * 11), "--columns", "a", "--folds", 3)
+    assert found["cross_validation"]["confusion"][1] == [1, 0] and "Only one row is “p”" in err
+
+
 @pytest.mark.parametrize("flags", [(), ("--prior", 1)])
 def test_a_fold_may_lack_a_class_and_a_category(run, flags):
     frame = cases("pqr", 60)

@@ -143,6 +143,11 @@ def test_a_curve_through_the_origin_needs_one_point_fewer_and_takes_laplace_nois
     assert (ours.intercept_, ours.coef_) == (0, approx(peer.coef_))
 
 
+def test_an_underdetermined_curve_derives_the_line_that_it_is():
+    result = TOPIC.solve(LeastSquaresSpec(mode="curve", degree=3), table([0, 0, 1], [0, 2, 3]))
+    assert "The slope and the intercept" in [step.title for step in result.report.derivation()]
+
+
 def test_longley_holds_to_eleven_digits(run):
     data = sm.datasets.longley.load_pandas().data
     found, err = run(data, "--y", "TOTEMP", "--columns", ",".join(data.columns[1:]))

@@ -135,7 +135,7 @@ def _line(points: Points, model: Polynomial, ridge: float = 0.0) -> Lines:
     mean_y = float(_snapped(y.mean(), points.spread))
     dx, dy = _snapped(x - mean_x, points.reach), _snapped(y - mean_y, points.spread)
     sxx, sxy = float(dx @ dx), float(_snapped(dx @ dy, rows * points.reach * points.spread))
-    (intercept, slope), digits = model.coefficients(), _FINE if points.far_from_zero else 6
+    (intercept, slope), digits = model.coefficients()[:2], _FINE if points.far_from_zero else 6
     tex = partial(_tex, digits=digits)
     means = (
         rf"\bar{{{v}}} = \frac{{\sum {v}_i}}{{n}} = {latex.over(tex(rows * m), rows)} = {tex(m)}"
