@@ -106,7 +106,7 @@ def with_errors(rows, columns, target):
     assert error < ACCURACY
     work = f"logistic with standard errors: {rows:,} rows by {columns}"
     return Row(
-        work, timed(ours), peer_timed(theirs, least=2), "statsmodels", target, f"error {error:.0e}"
+        work, timed(ours), peer_timed(theirs, least=1), "statsmodels", target, f"error {error:.0e}"
     )
 
 

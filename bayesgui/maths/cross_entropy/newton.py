@@ -73,7 +73,20 @@ def fit(data: Design, precision: Floats | None = None) -> Fit:
     if data.sample is not data:  # a sample leads most of the way; a faint prior keeps it finite
         share = data.sample.rows / data.rows
         start = _minimise(data.sample, start, share * prior + faint_precision(data), False).weights
+    elif precision is None:
+        start = _discriminant(data)
     return _minimise(data, start, prior, precision is None)
+
+
+def _discriminant(data: Design) -> Floats:
+    """Return weights to start from, which spare Newton's method its slow first steps.
+
+    For Gaussian classes they are twice the least-squares fit to the signs, over 1 - R². That factor
+    is held to 2, since other classes may be far from Gaussian.
+    """
+    sums = data.matrix.sum(axis=1)
+    fitted = newton_step(data.matrix @ data.matrix.T, sums)
+    return 2 * fitted / max(1 - float(fitted @ sums) / data.rows, 0.5)
 
 
 def faint_precision(data: Design) -> Floats:

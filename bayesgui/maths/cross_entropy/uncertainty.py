@@ -2,7 +2,7 @@
 
 Under partial separation the weights run off along directions that make some labels certain and
 leave the rest, the overlap, as they are. The limit is the fit to the overlap, so a coefficient is
-finite just when the overlap determines it (Geyer, 2009).
+finite just when the overlap determines it.
 """
 
 import numpy as np

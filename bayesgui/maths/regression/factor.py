@@ -63,7 +63,7 @@ def triangular_factor(columns: Sequence[Floats], centre: Floats) -> Floats:
 
     gram = reduce(np.add, map_shares(products, rows, _WORKING_COPIES * size))
     if well_conditioned(gram):
-        return np.linalg.cholesky(gram).T
+        return np.asarray(np.linalg.cholesky(gram).T, float)
     return square_factor(np.vstack(map_shares(reflected, rows, _WORKING_COPIES * size)))
 
 
