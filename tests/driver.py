@@ -187,7 +187,10 @@ class Driver:
 
     def choose(self, name, text, within=None):
         box = self.find(name, QComboBox, within)
-        index = box.findText(text)
+        for _ in range(50):  # a menu of tables is filled once the window is on screen
+            if (index := box.findText(text)) >= 0:
+                break
+            QTest.qWait(10)
         assert index >= 0, f"{name} offers {[box.itemText(i) for i in range(box.count())]}"
         box.setCurrentIndex(index)
         box.activated.emit(index)

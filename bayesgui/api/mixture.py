@@ -1,6 +1,7 @@
-"""The Gaussian mixture as an estimator."""
+"""The mixture as an estimator."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,17 +12,20 @@ from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.learners import mixture
-from bayesgui.learners.mixture import GaussianMixture, Memberships, Options
+from bayesgui.learners.mixture import MixtureModel, Options
+from bayesgui.learners.model import Probabilities
 from bayesgui.maths.em.families import SPELLINGS
 from bayesgui.maths.em.search import MOST_COMPONENTS
 from bayesgui.notices import Notice
 
 
-class Mixture(Estimator[GaussianMixture]):
-    """A mixture of Gaussians over the numeric columns, fitted by EM as `bayesgui em` fits it.
+class Mixture(Estimator[MixtureModel]):
+    """A mixture over measurements, categories and text, fitted by EM as `bayesgui em` fits it.
 
-    Missing cells are hidden variables, in fitting and in predicting. Fits are compared by the
-    probability of the cells as recorded, so that a spike on a repeated value gains nothing.
+    Measurements are Gaussian, and each other column is an independent factor within a component, as
+    in naive Bayes. A number with two values is a category. Missing cells are hidden variables, in
+    fitting and in predicting. Fits are compared by the probability of the cells as recorded, so
+    that a spike on a repeated value gains nothing.
 
     Parameters
     ----------
@@ -40,6 +44,9 @@ class Mixture(Estimator[GaussianMixture]):
         The most iterations of a run.
     tol : float, default 1e-8
         A run stops when its log-likelihood gains less than this per row. 0 runs to `max_iter`.
+    mixed : bool, default False
+        Fit categories and text beside the measurements. Otherwise they are fitted only if there
+        are no measurements.
     max_components : int or None, default None
         How far "auto" goes. None is 9, and further while the largest number wins.
 
@@ -53,6 +60,8 @@ class Mixture(Estimator[GaussianMixture]):
     means_ : (components, inputs) array
     covariances_ : (components, inputs, inputs) array
         Whole matrices for every `covariance_type`, unlike scikit-learn's.
+    profiles_ : dict
+        By column of categories or text, and then by value or word, a probability per component.
     log_likelihood_ : float
         The total over the fitted rows, in nats.
     bic_ : float
@@ -61,7 +70,7 @@ class Mixture(Estimator[GaussianMixture]):
     n_iter_ : int
         The iterations of the winning run.
     inputs_, n_features_in_, feature_names_in_, notices_, model_
-        As for every estimator. `inputs_` names the columns of `means_`.
+        As for every estimator. The measurements among `inputs_` are the columns of `means_`.
 
     Examples
     --------
@@ -81,6 +90,7 @@ class Mixture(Estimator[GaussianMixture]):
         *,
         covariance_type: str | None = None,
         noise: bool = False,
+        mixed: bool = False,
         random_state: int | None = Options.seed,
         n_init: int = Options.restarts,
         max_iter: int = Options.most_iterations,
@@ -90,6 +100,7 @@ class Mixture(Estimator[GaussianMixture]):
         self.n_components = n_components
         self.covariance_type = covariance_type
         self.noise = noise
+        self.mixed = mixed
         self.random_state = random_state
         self.n_init = n_init
         self.max_iter = max_iter
@@ -148,6 +159,10 @@ class Mixture(Estimator[GaussianMixture]):
         return self._model().mixture.covariances()
 
     @property
+    def profiles_(self) -> dict[str, dict[str, Floats]]:
+        return self._model().profiles()
+
+    @property
     def log_likelihood_(self) -> float:
         return self._model().log_likelihood
 
@@ -164,9 +179,10 @@ class Mixture(Estimator[GaussianMixture]):
         return self._model().iterations
 
     def _needs(self) -> Needs:
-        return mixture.NEEDS
+        mixed = one_of("mixed", self.mixed, [False, True])
+        return replace(mixture.NEEDS, preferred=None) if mixed else mixture.NEEDS
 
-    def _fit(self, dataset: Dataset) -> tuple[GaussianMixture, Iterable[Notice]]:
+    def _fit(self, dataset: Dataset) -> tuple[MixtureModel, Iterable[Notice]]:
         k, most = self.n_components, MOST_COMPONENTS
         if isinstance(k, str) and k != "auto":
             raise InputError(f"n_components must be a number or 'auto', not {k!r}.")
@@ -185,15 +201,16 @@ class Mixture(Estimator[GaussianMixture]):
         )
         return mixture.fit(dataset, options)
 
-    def _memberships(self, X: Any) -> Memberships:
+    def _memberships(self, X: Any) -> Probabilities:
         found = self._apply(X)
-        assert isinstance(found, Memberships)
+        assert isinstance(found, Probabilities)
         return found
 
 
-def loaded(model: GaussianMixture, notices: Iterable[Notice]) -> Mixture:
+def loaded(model: MixtureModel, notices: Iterable[Notice]) -> Mixture:
     """Return a document's fitted model as an estimator."""
     k, family = len(model.mixture.weights), model.mixture.family
+    mixed = bool(model.vocabularies and model.scales.columns)
     return Mixture.of(
-        model, notices, n_components=k, covariance_type=family.name, noise=family.noise
+        model, notices, n_components=k, covariance_type=family.name, noise=family.noise, mixed=mixed
     )

@@ -1,19 +1,25 @@
-"""bayesgui em TABLE -k N|auto"""
+"""bayesgui em TABLE -k N|auto, or --known COL"""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from bayesgui.cli import common, fitting
+from bayesgui.errors import InputError
+from bayesgui.learners import semi_supervised
 from bayesgui.learners.mixture import (
     MOST_ITERATIONS,
     MOST_RESTARTS,
     NEEDS,
     Options,
+    measured,
 )
 from bayesgui.maths.em.families import FAMILIES, SPELLINGS
 from bayesgui.maths.em.search import MOST_COMPONENTS, USUAL_MOST_K
-from bayesgui.topics.em import fit, sweep
+from bayesgui.protocol.topic import END
+from bayesgui.topics.em import LABELS, TOPIC, fit, sweep
+from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.result import solve
 from bayesgui.topics.em.spec import EmSpec
 
@@ -22,12 +28,21 @@ def add_arguments(parser: ArgumentParser) -> None:
     fitting.add_arguments(parser, NEEDS)
     add, usual = parser.add_argument, Options()
     components = common.bounded(1, MOST_COMPONENTS)
-    add(
+    which = parser.add_mutually_exclusive_group(required=True).add_argument
+    which(
         "-k",
         type=lambda text: text if text == "auto" else components(text),
-        required=True,
         metavar="N|auto",
         help="components; auto takes the lowest BIC",
+    )
+    which(
+        "--known", metavar="COL", help="a label that some rows have: its classes are the components"
+    )
+    add(
+        "--shown",
+        type=common.bounded(0, END),
+        metavar="N",
+        help="with --known, show EM only this many labels and test it on the rest",
     )
     add(
         "--max-k",
@@ -69,7 +84,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    table, selection = fitting.read(arguments, NEEDS)
+    _check_flags(arguments)
+    arguments.label = arguments.known
+    table, selection = fitting.read(arguments, semi_supervised.NEEDS if arguments.known else NEEDS)
     spec = EmSpec(
         data=selection,
         noise=arguments.noise,
@@ -79,23 +96,38 @@ def run(arguments: Namespace) -> None:
         tolerance=arguments.tol,
         most_iterations=arguments.max_iter,
     )
-    k = None if arguments.k == "auto" else arguments.k
     covariance = SPELLINGS.get(arguments.covariance)
     with common.showing_progress():
-        if k is None:
+        if arguments.known:
+            spec = replace(spec, mode=LABELS.key, labels_shown=arguments.shown, side="accuracy")
+            spec = TOPIC.at_end(spec, table)
+        elif arguments.k == "auto":
             spec = replace(sweep.choose(spec, table, covariance, arguments.restarts), side="bic")
         else:
-            spec = replace(spec, k=k, covariance=covariance or "full")
+            spec = replace(spec, k=arguments.k, covariance=covariance or "full")
             spec = fit.best_fit(spec, table, arguments.restarts)
         result = solve(spec, table)
+    fitting.finish(arguments, "em", result, _plain(result) if arguments.json else {})
+
+
+def _check_flags(arguments: Namespace) -> None:
+    if arguments.shown is not None and not arguments.known:
+        raise InputError("--shown needs --known, which names the column of labels.")
+    for flag in ("covariance", "noise", "max_k", "complete_rows") if arguments.known else ():
+        if getattr(arguments, flag):
+            raise InputError(f"--known fits naive Bayes, which has no --{flag.replace('_', '-')}.")
+
+
+def _plain(result: FitResult) -> dict[str, Any]:
     model, mixture, sure = result.model, result.model.mixture, result.certainty
     assert sure is not None
+    measurements = [column.name for column in measured(result.dataset.inputs)]
     data = {
         "rows": model.rows,
-        "columns": [column.name for column in result.dataset.inputs],
-        "k": spec.k,
-        "covariance": spec.covariance,
-        "model": mixture.family.model,
+        "columns": [*measurements, *(column.name for column in result.names.columns)],
+        "k": result.k,
+        "covariance": mixture.family.name if measurements else None,
+        "model": mixture.family.model if measurements else None,
         "parameters": mixture.free_parameters,
         "iterations": model.iterations,
         "converged": model.converged,
@@ -103,14 +135,19 @@ def run(arguments: Namespace) -> None:
         "bic": model.bic,
         "icl": result.icl,
         "entropy": sure.entropy,
-        "sizes": sure.sizes[: spec.k],
+        "sizes": sure.sizes[: result.k],
         "noise_weight": mixture.noise,
         "weights": mixture.weights,
         "means": mixture.means,
-        "covariances": mixture.covariances() if arguments.json else None,
+        "covariances": mixture.covariances(),
     }
-    if k is None:
-        data["candidates"] = [
-            asdict(c) | {"model": FAMILIES[c.covariance].model} for c in result.comparison.scored
-        ]
-    fitting.finish(arguments, "em", result, data)
+    if result.names.columns:
+        data["profiles"] = model.profiles()
+    if result.cross_table:
+        data["adjusted_rand"] = result.cross_table.rand
+    if result.labels:
+        right = {name.lower().replace(" ", "_"): count for name, count in result.right.items()}
+        data |= {"classes": model.classes, "withheld": len(result.labels.withheld), "right": right}
+    if scored := result.comparison.scored:
+        data["candidates"] = [asdict(c) | {"model": FAMILIES[c.covariance].model} for c in scored]
+    return data

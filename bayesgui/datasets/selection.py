@@ -38,4 +38,5 @@ class Needs:
     holes: bool = False  # it can use a row that lacks some inputs, in a second table too
     constants: tuple[Kind, ...] = ()  # the kinds of input that it keeps though they have one value
     declared: bool = False  # it knows an input's declared values, though no row has them
+    unlabelled: bool = False  # it can use a row that has no label
     empty: bool = False  # it has an answer for no rows at all

@@ -1,5 +1,8 @@
 """EM against scikit-learn: an iteration, a painted step, and memory."""
 
+import os
+import subprocess
+import sys
 import tracemalloc
 import warnings
 
@@ -113,7 +116,18 @@ def memory(rows, columns, k):
     )
 
 
-def run():
+def without_avx512():
+    """The iterations again, in a process that imitates the processors of most laptops."""
+    flags = {
+        "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+        "OPENBLAS_CORETYPE": "Haswell",
+    }
+    code = f"from {__name__} import *\nfor row in iterations(): print(row)"
+    lines = subprocess.check_output([sys.executable, "-c", code], env=os.environ | flags, text=True)
+    return [f"AVX2 only: {line}" for line in lines.splitlines()]
+
+
+def iterations():
     for case in (
         (1_000_000, 2, 5, 20),
         (200_000, 10, 8, 15),
@@ -122,6 +136,14 @@ def run():
         (272, 2, 2, 3),
     ):
         yield iteration(*case)
+
+
+def run():
+    yield from iterations()
+    if "AVX512F" in (
+        name for name, has in np._core._multiarray_umath.__cpu_features__.items() if has
+    ):
+        yield from without_avx512()
     for rows in (1_000_000, 100_000, 10_000):
         yield incomplete_iteration(rows)
     with window("em") as app:

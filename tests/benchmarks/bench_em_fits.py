@@ -1,4 +1,4 @@
-"""Whole fits and the sweep against scikit-learn's. Waiting for it takes several minutes."""
+"""Whole fits against scikit-learn's."""
 
 import os
 import time
@@ -8,9 +8,8 @@ import numpy as np
 from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
-from bayesgui.maths.em.families import FAMILIES
 from bayesgui.maths.em.search import RESTARTS
-from bayesgui.topics.em import TOPIC, fit, sweep
+from bayesgui.topics.em import TOPIC, fit
 from bayesgui.topics.em.spec import EmSpec
 from tests.benchmarks.bench_em import as_table, blobs
 from tests.benchmarks.harness import Row, once
@@ -34,39 +33,24 @@ def peer_fit(peer, points):
         return peer.fit(points)
 
 
-def side_by_side(work, points, spec, search, models, patience):
-    """The peer has as many starts and the same tolerance, and `patience` times our time."""
-    table, found = as_table(points), []
-    ours = once(lambda: found.append(TOPIC.solve(search(spec, table), table)))
-    alike = {"n_init": RESTARTS, "tol": spec.tolerance, "max_iter": spec.most_iterations}
-    peers = {(k, f): Impatient(k, covariance_type=f, random_state=0, **alike) for k, f in models}
-    start, notes = time.perf_counter(), []
-    try:
-        for peer in peers.values():
-            peer.deadline = start + patience * ours
-            peer_fit(peer, points)
-    except TimeoutError:
-        notes.append("at least, since it was stopped")
-    seconds, chosen = time.perf_counter() - start, found[0]
-    theirs = peers[chosen.spec.k, chosen.spec.covariance].highest * len(points)
-    if np.isfinite(theirs):
-        notes.append(
-            f"our log-likelihood less its highest: {chosen.run.log_likelihood - theirs:+.3f}"
-        )
-    return Row(work, ours, seconds, "scikit-learn", 10, "; ".join(notes))
-
-
 def whole_fit(rows, columns, tolerance, patience=np.inf):
+    """The peer has as many starts and the same tolerance, and `patience` times our time."""
     points, spec = blobs(rows, columns, 5, seed=7)[0], EmSpec(k=5, tolerance=tolerance)
+    table, found = as_table(points), []
+    ours = once(lambda: found.append(TOPIC.solve(fit.best_fit(spec, table), table)))
+    peer = Impatient(
+        5, random_state=0, n_init=RESTARTS, tol=tolerance, max_iter=spec.most_iterations
+    )
+    start, stopped = time.perf_counter(), ""
+    peer.deadline = start + patience * ours
+    try:
+        peer_fit(peer, points)
+    except TimeoutError:
+        stopped = "at least, since it was stopped; "
+    seconds, lead = time.perf_counter() - start, found[0].run.log_likelihood - peer.highest * rows
     work = f"a whole fit: {rows:,} rows, {columns} columns, k = 5, tolerance {tolerance:g}"
-    return side_by_side(work, points, spec, fit.best_fit, [(5, "full")], patience)
-
-
-def whole_sweep(rows, tolerance, patience=np.inf):
-    points, spec = blobs(rows, 2, 5, seed=7)[0], EmSpec(tolerance=tolerance)
-    models = [(k, family) for k in range(1, spec.most_k + 1) for family in FAMILIES]
-    work = f"the sweep of {len(models)} models: {rows:,} rows, tolerance {tolerance:g}"
-    return side_by_side(work, points, spec, sweep.choose, models, patience)
+    note = f"{stopped}our log-likelihood less its highest: {lead:+.3f}"
+    return Row(work, ours, seconds, "scikit-learn", 10, note)
 
 
 def drawn_mixture(seed):
@@ -105,6 +89,4 @@ def run():
     yield quality(range(9000, 9030))
     # At its own tolerance scikit-learn can be left to finish; at ours it cannot.
     yield whole_fit(1_000_000, 5, 1e-3)
-    yield whole_sweep(100_000, 1e-3)
     yield whole_fit(1_000_000, 5, EmSpec().tolerance, patience=11)
-    yield whole_sweep(100_000, EmSpec().tolerance, patience=11)

@@ -14,6 +14,7 @@ from bayesgui import words
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.maths.em.families import FAMILIES
+from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.topics.em import TOPIC, presets, sweep
 from bayesgui.topics.em.method import method
 from bayesgui.topics.em.spec import EmSpec
@@ -109,7 +110,11 @@ def test_a_finished_run_reports_what_a_paper_needs():
 def test_every_family_has_formulas_of_its_own_that_can_be_drawn(noise, qapp):
     seen = set()
     for family in FAMILIES.values():
-        workings = method(replace(family, noise=noise), holed=False, leapt=True)
+        workings = method(
+            even_mixture(replace(family, noise=noise), np.eye(2), np.ones(2)),
+            holed=False,
+            leapt=True,
+        )
         parts = tuple(part for working in workings for part in working.formula)
         assert not any(typesetting.outline(part).path.isEmpty() for part in parts)
         assert any(r"\pi_0" in part for part in parts) == noise

@@ -1,12 +1,14 @@
 """Finding the groups, choosing a family, and leaps, in the real window."""
 
 import csv
+import time
 
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from bayesgui import words
+from bayesgui import progress, words
+from bayesgui.maths.em.search import Search
 from bayesgui.views.widgets.transport import LEAP
 from tests.driver import pixels
 from tests.em.cases import as_table, groups, said
@@ -48,8 +50,15 @@ def test_a_click_finishes_a_model_and_the_button_brings_the_winner_back(app):
     assert (app.result.spec.k, app.result.spec.covariance) == (3, "tied")
 
 
-def test_a_cancelled_search_keeps_what_it_has_and_resumes(app):
+def test_a_cancelled_search_keeps_what_it_has_and_resumes(app, monkeypatch):
+    def after(search, rounds, usual=Search.after):
+        while rounds > 1:
+            progress.check()
+            time.sleep(0.001)
+        return usual(search, rounds)
+
     app.go("em", "How many components?")
+    monkeypatch.setattr(Search, "after", after)
     app.window.runner.synchronous = False
     app.find(FIND).click()
     while not app.result.comparison.scored:
@@ -57,6 +66,7 @@ def test_a_cancelled_search_keeps_what_it_has_and_resumes(app):
     app.do("cancel")
     assert app.result.comparison.scored and not app.result.comparison.finished
     assert app.page.side_card.figure.text().startswith("so far")
+    monkeypatch.undo()
     app.push(FIND)
     assert app.result.comparison.finished
 

@@ -56,7 +56,7 @@ def test_the_coins_table_can_be_read_and_typed_in(app):
     assert app.result.counts.tolist() == [[3, 7], [9, 1]]
     app.type_cell(app.page.table, 0, 2, "0.5")
     assert "identical" in said(app.result)
-    app.choose("Mode", "Gaussian mixture")
+    app.choose("Mode", "Mixture")
     assert app.result.means.tolist() == [[2.3, 79], [4.5, 64]]
 
 
@@ -125,7 +125,7 @@ def test_every_view_takes_awkward_tables(app):
     for name in ("two rows", "collinear", "holes", "no labels", "one number", "hostile names"):
         app.use(AWKWARD[name])
         app.press("Right", 3)
-        for chooser in ("Show", "Side view"):
+        for chooser in ("Show", "Side view")[len(app.result.shows) == 1 :]:
             box = app.find(chooser, QComboBox)
             for text in [box.itemText(index) for index in range(box.count())]:
                 app.choose(chooser, text)

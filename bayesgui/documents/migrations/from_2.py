@@ -1,5 +1,7 @@
 """Version 3 has dates and derived columns, and EM's search keeps only each model's scores."""
 
+import numpy as np
+
 from bayesgui.documents.migrations import Plain, ReadMember
 
 
@@ -14,6 +16,30 @@ def migrate(manifest: Plain, read: ReadMember) -> None:
             _em(spec)
         if topic == "naive-bayes":
             _naive_bayes(spec)
+    for spec, table in _em_specs(manifest):
+        _keep_measurements(spec, [manifest["columns"][i] for i in table["columns"]], read)
+
+
+def _em_specs(manifest: Plain) -> list[tuple[Plain, Plain]]:
+    """Return EM's specs that have a table, each with that table."""
+    found = [
+        (scene["spec"], scene["table"]) for scene in manifest["scenes"] if scene["topic"] == "em"
+    ]
+    found += [(manifest["specs"]["em"], "")] if "em" in manifest["specs"] else []
+    return [
+        (spec, manifest["tables"][key or spec["table"]]) for spec, key in found if spec["table"]
+    ]
+
+
+def _keep_measurements(spec: Plain, columns: list[Plain], read: ReadMember) -> None:
+    """EM fitted only numbers, and took those with two values for measurements."""
+    numeric = [column for column in columns if column["kind"] == "number"]
+    values = (read(column["values"], "<f8") for column in numeric)
+    few = [len(np.unique(each[~np.isnan(each)])) <= 2 for each in values]
+    data, keys = spec["data"], [column["key"] for column in numeric]
+    data["kinds"] = [[key, "number"] for key, is_few in zip(keys, few, strict=True) if is_few]
+    if data.get("inputs") is not None:
+        data["inputs"] = [key for key in data["inputs"] if key in keys]
 
 
 def _em(spec: Plain) -> None:

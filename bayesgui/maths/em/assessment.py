@@ -13,7 +13,7 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
 from bayesgui.maths.em.rows import Rows, visit_rows
-from bayesgui.maths.em.scoring import LOG_ROOT_TAU, normalise
+from bayesgui.maths.em.scoring import LOG_ROOT_TAU, Scorer, normalise
 
 # A fitted variance already holds that of the rounding, up to a twelfth of a cell (Sheppard). Left
 # in, it would count twice, and on many rows spikes would win after all. The likeliest is taken.
@@ -60,15 +60,26 @@ def cell_log_likelihood(data: Observations, mixture: Mixture) -> float:
     patterns, width = data.patterns, 4 * mixture.means.size
     weights = np.ones(data.rows) if data.weights is None else data.weights
     matrix = patterns.complete if patterns else data.matrix
-    counts = weights[patterns.complete_rows] if patterns else weights
+    places, scorer = (
+        patterns.complete_rows if patterns else np.arange(data.rows),
+        Scorer(data, mixture),
+    )
+    counts = weights[places]
+
+    def factors(rows: Ints) -> Floats:
+        return scorer.with_factors(np.zeros((len(mixture.all_weights), len(rows))), rows)
 
     def complete(blocks: Iterable[slice]) -> Floats:
         cells = _Cells(data, mixture, np.zeros((1, data.columns), bool))
-        parts = [cells.logs(matrix[None, :-1, rows]) @ counts[rows] for rows in blocks]
+        parts = [
+            cells.logs(matrix[None, :-1, rows], factors(places[rows])) @ counts[rows]
+            for rows in blocks
+        ]
         return sum(parts[1:], parts[0])
 
     def incomplete(tile: Tile) -> Floats:
-        logs = _Cells(data, mixture, tile.gaps).logs(tile.split(tile.matrix[:-1]).swapaxes(0, 1))
+        rows = tile.split(tile.matrix[:-1]).swapaxes(0, 1)
+        logs = _Cells(data, mixture, tile.gaps).logs(rows, factors(tile.rows))
         return logs @ (weights[tile.rows] * tile.real)
 
     parts = map_shares(complete, len(counts), width) if len(counts) else []
@@ -102,8 +113,11 @@ class _Cells:
             peaks = np.vstack([peaks, ~gaps @ -np.log(data.span + data.resolution)])
         self._peaks = (peaks + np.log(mixture.all_weights.clip(1e-300))[:, None])[:, :, None]
 
-    def logs(self, rows: Floats) -> Floats:
-        """Score (patterns, d, length) rows, flat, once for each of the `_ROUNDING_VARIANCES`."""
+    def logs(self, rows: Floats, factors: Floats) -> Floats:
+        """Score (patterns, d, length) rows, flat, once for each of the `_ROUNDING_VARIANCES`.
+
+        The (k, rows) log `factors` are those of their categories and words.
+        """
         z = (rows - self._offsets) * self._seen
         z = z / self._sigmas[..., None] if self._whiteners is None else self._whiteners @ z
         terms, distances, found = z * z / -2, np.abs(z[self._narrow]) * self._widths, []
@@ -111,7 +125,7 @@ class _Cells:
             if len(distances):
                 sigmas = np.sqrt(np.maximum(self._widths**2 - rounding, _ONE_CELL**2))
                 terms[self._narrow] = _log_masses(distances, np.minimum(sigmas, self._widths))
-            joints = self._peaks + np.zeros(rows.shape[2])
+            joints = self._peaks + factors.reshape(len(factors), len(rows), -1)
             joints[: len(z)] += terms.sum(axis=2)
             tops = joints.max(axis=0)
             found.append(normalise((joints - tops).reshape(len(joints), -1))[1] + tops.ravel())

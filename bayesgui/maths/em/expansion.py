@@ -1,4 +1,4 @@
-"""A sample's rows expanded to (1, x, xx'), so that one product scores any number of components.
+"""A sample's rows expanded to (1, x, xx', outcomes), so that one product scores any components.
 
 A second product gives all their moments. Squares of uncentred values lose digits, so this serves
 only to scout: what it finds is finished by the exact steps.
@@ -19,6 +19,7 @@ from bayesgui.maths.em.scoring import LOG_ROOT_TAU
 
 _KEPT_FEATURES = 1 << 23
 _ROUNDING = 100  # machine epsilons of a second moment, added to cover what its sum has lost
+_IMAGINARY_DRAWS, _FIRST_SOFTNESS = 0.02, 0.2
 _FINEST = 1e-6  # of a column's spread; a thinner cell would be lost in rounding
 
 
@@ -30,6 +31,7 @@ class Components(NamedTuple):
     axes: Floats  # (c, d, d) as `tied_axes` has them; (c, 0, 0) if upright
     variances: Floats  # (c, d) along them
     blur: Floats  # (c,) the greatest variance that rounding added, in the expansion's units
+    profiles: Floats  # (c, folded outcomes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,39 @@ class Upright:
     def points(self) -> Floats:
         return self.sample.matrix[:-1] / self.sample.spread[:, None]
 
+    @cached_property
+    def places(self) -> Floats:
+        """Return the rows as points by all their columns, for cutting a component in two."""
+        outcomes = self.sample.outcomes
+        return np.vstack([self.points, 2 * outcomes.embedding]) if outcomes else self.points
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Return the (folded outcomes, rows) draws of values and words."""
+        outcomes = self.sample.outcomes
+        return outcomes.folded if outcomes else np.empty((0, self.sample.rows))
+
+    @cached_property
+    def offset(self) -> float:
+        """Return what the expansion's log-likelihood lacks: the units, and the folded outcomes."""
+        offset = -self.sample.total * np.log(self.sample.spread).sum()
+        if self.sample.outcomes:
+            whole = self.sample.outcomes.vocabulary
+            shares = whole.totals[whole.seen] / whole.folded.totals[whole.folds[whole.seen]]
+            offset += whole.totals[whole.seen] @ np.log(shares)
+        return float(offset)
+
+    @cached_property
+    def noise(self) -> Floats:
+        """Return the (rows,) log densities of the noise, or one for all."""
+        logs: Floats = np.full(1, -np.log(self.sample.span / self.sample.spread).sum())
+        if self.sample.outcomes:
+            logs = logs + self._logs(self.sample.outcomes.vocabulary.folded.pooled) @ self.counts
+        return logs
+
     @property
     def features(self) -> int:
-        return 2 * self.sample.columns + 2
+        return 2 * self.sample.columns + len(self.counts) + 2
 
     def blocks(self) -> Iterator[tuple[slice, Floats]]:
         """Yield slices of the rows, with their (features, rows) expansions."""
@@ -65,12 +97,15 @@ class Upright:
     def fit(self, stack: Stack, moments: Floats, last: Components | None) -> Components:
         """Take the M step from (c, features) moments."""
         weights, means, seconds = self._unpacked(moments)
+        axes, profiles = np.empty((len(weights), 0, 0)), self._profiles(moments, last)
+        if not self.sample.columns:
+            return Components(weights, means, axes, means, np.zeros(len(weights)), profiles)
         blur = self._rounding * seconds
         scatter = (seconds - means**2 + blur) * self.sample.spread**2 + self._cell**2
         volumes = geometric_means(last.variances) if last else np.ones(len(weights))
         variances = tied_variances(stack, _within(stack, weights), scatter, volumes)
-        axes = np.empty((len(weights), 0, 0))
-        return Components(weights, means * self.sample.spread, axes, variances, blur.max(axis=1))
+        means = means * self.sample.spread
+        return Components(weights, means, axes, variances, blur.max(axis=1), profiles)
 
     def coefficients(self, found: Components) -> Floats:
         """Return the (c, features) whose products with the expanded rows are the log joints.
@@ -80,7 +115,7 @@ class Upright:
         pulls = found.means / found.variances
         constants = self._peaks(found) - np.einsum("cd,cd->c", pulls, found.means) / 2
         spread = self.sample.spread
-        return self._packed(constants, pulls * spread, -0.5 * spread**2 / found.variances)
+        return self._packed(found, constants, pulls * spread, -0.5 * spread**2 / found.variances)
 
     def conditional_variances(self, found: Components) -> Floats:
         """Return the (c, d) variances of each column given those before it."""
@@ -88,7 +123,9 @@ class Upright:
 
     def blurred(self, found: Components) -> Floats:
         """Return the (c,) greatest part of a component's variance that rounding may have added."""
-        parts: Floats = found.blur * (self.sample.spread**2 / found.variances).max(axis=1)
+        parts: Floats = found.blur * (self.sample.spread**2 / found.variances).max(
+            axis=1, initial=0
+        )
         return parts
 
     @cached_property
@@ -114,16 +151,43 @@ class Upright:
 
     def _expanded(self, rows: slice) -> Floats:
         points, own = self.points[:, rows], self.own_rows[rows] / self.weights[rows]
-        parts = [np.ones((1, len(own))), points, *self._products(points), own[None]]
+        parts = [
+            np.ones((1, len(own))),
+            points,
+            *self._products(points),
+            self.counts[:, rows],
+            own[None],
+        ]
         return np.concatenate(parts, dtype=self.dtype)
 
     def _unpacked(self, moments: Floats) -> tuple[Floats, Floats, Floats]:
         counts, d = np.maximum(moments[:, 0], 1e-20, dtype=float), self.sample.columns
-        averages = moments[:, 1:-1] / counts[:, None]
+        averages = moments[:, 1 : -1 - len(self.counts)] / counts[:, None]
         return counts / self.sample.total, averages[:, :d], averages[:, d:]
 
-    def _packed(self, constants: Floats, linear: Floats, quadratic: Floats) -> Floats:
-        parts = [constants[:, None], linear, quadratic, np.zeros((len(linear), 1))]
+    def _profiles(self, moments: Floats, last: Components | None) -> Floats:
+        """Return the probabilities, softened so that a start's hard partition does not stick."""
+        counts = moments[:, -1 - len(self.counts) : -1].astype(float)
+        if not self.sample.outcomes:
+            return counts
+        vocabulary = self.sample.outcomes.vocabulary.folded
+        counts += vocabulary.pooled * _IMAGINARY_DRAWS
+        counts /= vocabulary.column_sums(counts)
+        return (
+            counts if last else (1 - _FIRST_SOFTNESS) * counts + _FIRST_SOFTNESS * vocabulary.pooled
+        )
+
+    @staticmethod
+    def _logs(probabilities: Floats) -> Floats:
+        return np.log(np.maximum(probabilities, 1e-30))
+
+    def _packed(self, found: Components, constants: Floats, *terms: Floats) -> Floats:
+        parts = [
+            constants[:, None],
+            *terms,
+            self._logs(found.profiles),
+            np.zeros((len(constants), 1)),
+        ]
         return np.concatenate(parts, axis=1, dtype=self.dtype)
 
 
@@ -137,7 +201,7 @@ class Tilted(Upright):
     @property
     def features(self) -> int:
         d = self.sample.columns
-        return d * (d + 3) // 2 + 2
+        return d * (d + 3) // 2 + len(self.counts) + 2
 
     def fit(self, stack: Stack, moments: Floats, last: Components | None) -> Components:
         weights, means, seconds = self._unpacked(moments)
@@ -150,7 +214,8 @@ class Tilted(Upright):
         np.einsum("cii->ci", scatter)[:] += self._cell**2
         axes, variances = (last.axes, last.variances) if last else _first(stack, within, scatter)
         axes, variances = tied_axes(stack, within, scatter, axes, variances)
-        return Components(weights, means @ basis.T, axes, variances, blur)
+        profiles = self._profiles(moments, last)
+        return Components(weights, means @ basis.T, axes, variances, blur, profiles)
 
     def coefficients(self, found: Components) -> Floats:
         whiteners = found.axes / np.sqrt(found.variances)[:, :, None]
@@ -159,6 +224,7 @@ class Tilted(Upright):
         precisions = (whiteners.swapaxes(1, 2).copy() @ whiteners).reshape(len(centres), -1)
         entries, halves = self._entries
         return self._packed(
+            found,
             self._peaks(found) - np.einsum("cd,cd->c", centres, centres) / 2,
             np.einsum("ci,cij->cj", centres, whiteners),
             precisions.take(entries, axis=1) * halves,
@@ -180,7 +246,7 @@ class Tilted(Upright):
         assert self.sample.weights is not None
         values = self.sample.matrix[:-1]
         scatter = (values * self.sample.weights) @ values.T / self.sample.total
-        return np.linalg.cholesky(scatter + np.diag(self._cell**2))
+        return np.linalg.cholesky(scatter + np.diag(self._cell**2)).astype(float, copy=False)
 
     @cached_property
     def _entries(self) -> tuple[np.ndarray, Floats]:

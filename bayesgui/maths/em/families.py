@@ -4,7 +4,7 @@ A covariance is a volume, a shape and an orientation. A name has a letter for ea
 components have it equal, V where it varies, and I for a sphere's shape or the columns' own axes.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 FamilyName = Literal[
@@ -88,7 +88,7 @@ class Family:
 
     def rows_needed(self, d: int) -> int:
         """Return the fewest rows on which a component in d columns is not flat."""
-        if self.shared or self.locks.covariances:
+        if self.shared or self.locks.covariances or not d:
             return 1
         return d + 1 if self.orientation == "V" else 2
 
@@ -102,8 +102,14 @@ class Family:
             return least
         return d + 2 if rows >= 2 * (d + 2) else least + 1
 
+    def within(self, d: int) -> "Family":
+        """Return the family as it applies to d measurements. With none, it has only weights."""
+        return self if d else replace(FAMILIES["diag"], locks=Locks(weights=self.locks.weights))
+
     def simplest(self, k: int, d: int) -> "Family":
         """Return the first family that is the same model as this for k components in d columns."""
+        if not d:
+            return FAMILIES["diag"]
         if d == 1:
             return FAMILIES["full" if k == 1 or self.volume == "V" else "tied"]
         if k == 1:

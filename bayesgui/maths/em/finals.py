@@ -14,7 +14,7 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.run import CYCLE, Run, Stopping, Trace
 from bayesgui.maths.em.sampling import Sample, Sampler
-from bayesgui.maths.em.starts import respelled
+from bayesgui.maths.em.starts import Starts
 from bayesgui.maths.em.steps import Gaussians
 
 _FIRST_ROWS, _GROWTH = 12_000, 8
@@ -89,13 +89,16 @@ class Finalist:
         if (one.family, len(one.means)) != (two.family, len(two.means)):
             return False
         offsets = np.abs(one.means[:, None] - two.means) / two.shapes.sigmas()
-        apart = offsets.max(axis=2) + np.abs(one.weights[:, None] / two.weights.clip(1e-9) - 1)
+        apart = np.abs(one.weights[:, None] / two.weights.clip(1e-9) - 1)
+        apart += offsets.max(axis=2, initial=0)
+        if one.profiles and two.profiles:
+            apart += one.profiles.distances(two.profiles)
         return bool(max(apart.min(axis=0).max(), apart.min(axis=1).max()) < _ALIKE)
 
 
 class Finals:
-    def __init__(self, sampler: Sampler, stopping: Stopping) -> None:
-        self._sampler, self._stopping = sampler, stopping
+    def __init__(self, starts: Starts, sampler: Sampler, stopping: Stopping) -> None:
+        self._starts, self._sampler, self._stopping = starts, sampler, stopping
         self._whole = Sample(sampler.data, None)
 
     def hold(self, starts: Sequence[Mixture]) -> tuple[Finalist, list[Finalist]]:
@@ -114,7 +117,7 @@ class Finals:
                 runs = {index: runs[index] for index in kept}
                 if all(ends[index].end.reason for index in kept):
                     break
-            left = {index: respelled(ends[index].mixture) for index in kept}
+            left = {index: self._starts.respelled(ends[index].mixture) for index in kept}
         return ends[kept[0]], list(ends.values())
 
     def chase(self, start: Mixture, best: Finalist, first_leap: int) -> Finalist:
@@ -134,8 +137,10 @@ class Finals:
         return [*self._smaller(), self._whole]
 
     def _smaller(self) -> Iterator[Sample]:
-        rows = _FIRST_ROWS
-        while 3 * rows <= self._sampler.data.rows:
+        rows, data = _FIRST_ROWS, self._sampler.data
+        if data.outcomes and data.outcomes.vocabulary.has_text:  # a sample would lack most words
+            return
+        while 3 * rows <= data.rows:
             yield (sample := self._sampler.sample(rows))
             if not sample.unseen:
                 return

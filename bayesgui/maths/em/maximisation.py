@@ -1,4 +1,4 @@
-"""The M step for Gaussians, and a leap along the path of the last two."""
+"""The M step, and a leap along the path of the last two."""
 
 import math
 from contextlib import suppress
@@ -12,13 +12,17 @@ from bayesgui.maths.em.covariances import Shapes
 from bayesgui.maths.em.expectation import Expectation
 from bayesgui.maths.em.families import PLAIN
 from bayesgui.maths.em.mixture import Mixture
-from bayesgui.maths.em.observations import Scales
+from bayesgui.maths.em.observations import Observations, Scales
 
 NO_ROWS = 1e-290  # a count below this is too near underflow to divide by
 
 
 def maximise(data: Scales, mixture: Mixture, sums: Expectation) -> Mixture:
     """Take the M step. A component responsible for no row keeps its place and shape."""
+    if mixture.profiles:
+        mixture = _with(mixture, profiles=mixture.profiles.vocabulary.fitted(sums.outcomes))
+    if not data.columns:
+        return _reweighted(mixture, sums.counts)
     shapes, held = mixture.shapes, sums.counts[: len(mixture.weights)]
     counts = np.maximum(held, NO_ROWS)
     shifts = sums.firsts / counts[:, None]
@@ -33,6 +37,13 @@ def maximise(data: Scales, mixture: Mixture, sums: Expectation) -> Mixture:
 def rise(old: Mixture, sums: Expectation, new: Mixture) -> float:
     """Return Q(new) − Q(old) under `old`'s E step: how far an M step lifts the lower bound."""
     shapes, k, held = old.shapes, len(old.weights), sums.counts >= NO_ROWS
+    gain = 0.0
+    if old.profiles and new.profiles:
+        drawn = sums.outcomes > NO_ROWS
+        gain = float(np.sum(sums.outcomes * (new.profiles.logs - old.profiles.logs), where=drawn))
+        gain += new.profiles.log_prior - old.profiles.log_prior
+    if not old.means.size:
+        return gain + float(sums.counts[held] @ np.log(new.weights[held] / old.weights[held]))
     counts = np.maximum(sums.counts[:k], NO_ROWS)
     centroids = sums.firsts / counts[:, None]
     scatter = (sums.seconds.T / counts).T - shapes.outer(centroids)
@@ -43,10 +54,10 @@ def rise(old: Mixture, sums: Expectation, new: Mixture) -> float:
         logs[:k] -= _misfits(mixture.shapes, places - mixture.means, scatter, shapes)
         return logs[held]
 
-    return float(sums.counts[held] @ (scores(new) - scores(old)))
+    return gain + float(sums.counts[held] @ (scores(new) - scores(old)))
 
 
-def leap(data: Scales, path: tuple[Mixture, ...], longest: float) -> tuple[Mixture, float]:
+def leap(data: Observations, path: tuple[Mixture, ...], longest: float) -> tuple[Mixture, float]:
     """Extrapolate three successive mixtures by SQUAREM (Varadhan and Roland, 2008).
 
     Return where that lands, within the family, and its step length, which is at most `longest`.
@@ -55,21 +66,46 @@ def leap(data: Scales, path: tuple[Mixture, ...], longest: float) -> tuple[Mixtu
     last = path[-1]
     shapes: Any = last.shapes  # of one kind all along the path
     weights = np.array([mixture.all_weights for mixture in path])
-    logs = np.log(np.maximum(weights, NO_ROWS))
-    shifts = np.array([shapes.whitened_offsets(mixture.means - last.means) for mixture in path])
-    scatter = np.array([shapes.whitened(mixture.shapes) for mixture in path])
+    # Each part is a vector along the path, with a weight for each of its squared entries.
+    parts = {"logs": (np.log(np.maximum(weights, NO_ROWS)), weights[-1])}
+    if data.columns:
+        shifts = np.array([shapes.whitened_offsets(each.means - last.means) for each in path])
+        scatter = np.array([shapes.whitened(each.shapes) for each in path])
+        parts["shifts"] = shifts, last.weights[:, None]
+        parts["scatter"] = scatter, last.weights.reshape(-1, *[1] * (scatter.ndim - 2)) / 2
+    if last.profiles:
+        roots = np.sqrt([each.profiles.probabilities for each in path if each.profiles])
+        draws = last.profiles.vocabulary.draws / data.total
+        parts["roots"] = roots, 4 * last.weights[:, None] * draws
 
-    def length(mix: list[float]) -> float:
-        log, shift, spread = (np.tensordot(mix, part, 1) ** 2 for part in (logs, shifts, scatter))
-        each = shift.sum(axis=1) + spread.reshape(len(spread), -1).sum(axis=1) / 2
-        return math.sqrt(weights[-1] @ log + last.weights @ each)
+    def mixed(*mix: float) -> dict[str, Floats]:
+        return {name: (values.T @ mix).T for name, (values, _) in parts.items()}
 
-    first, bend = length([-1, 1, 0]), length([1, -2, 1])
+    def length(*mix: float) -> float:
+        return math.sqrt(sum((parts[name][1] * x * x).sum() for name, x in mixed(*mix).items()))
+
+    first, bend = length(-1, 1, 0), length(1, -2, 1)
     step = longest if first >= longest * bend else max(first / bend, 1)
-    mix = [(1 - step) ** 2, 2 * step * (1 - step), step**2]
-    log, shift, spread = (np.tensordot(mix, part, 1) for part in (logs, shifts, scatter))
-    counts = np.where(weights[-1] > 0, np.exp(log - log.max()), 0)
-    return _refitted(data, last, counts, shift, spread), step
+    landed = mixed((1 - step) ** 2, 2 * step * (1 - step), step**2)
+    counts = np.where(weights[-1] > 0, np.exp(landed["logs"] - landed["logs"].max()), 0)
+    if last.profiles:
+        last = _with(last, profiles=last.profiles.vocabulary.normalised(landed["roots"] ** 2))
+    if not data.columns:
+        return _reweighted(last, counts), step
+    return _refitted(data, last, counts, landed["shifts"], landed["scatter"]), step
+
+
+def _reweighted(mixture: Mixture, counts: Floats) -> Mixture:
+    if mixture.family.locks.weights:
+        return mixture
+    k, shares = len(mixture.weights), counts / counts.sum()
+    noise = float(shares[k]) if mixture.family.noise else 0.0
+    return _with(mixture, weights=shares[:k], noise=noise)
+
+
+def _with(mixture: Mixture, **changes: Any) -> Mixture:
+    """Return a changed copy, sooner than `replace` does."""
+    return Mixture(**vars(mixture) | changes)
 
 
 def _refitted(
@@ -77,15 +113,11 @@ def _refitted(
 ) -> Mixture:
     """Return the likeliest mixture for rows with these whitened (k, d) shifts and scatter."""
     family, shapes, k = mixture.family, mixture.shapes, len(shifts)
-    weights, noise = mixture.weights, mixture.noise
-    if not family.locks.weights:
-        shares = counts / counts.sum()
-        weights, noise = shares[:k], float(shares[k:].sum())
     means = mixture.means + shapes.unwhiten(shifts)
     if not family.locks.covariances and (gaussian := counts[:k].sum()) >= NO_ROWS:
         fit = _plain_covariances if family.name in PLAIN else _tied_covariances
         shapes = fit(mixture, counts[:k] / gaussian, scatter, data.floor)
-    return Mixture(family, weights, means, shapes, noise)
+    return _reweighted(_with(mixture, means=means, shapes=shapes), counts)
 
 
 def _plain_covariances(mixture: Mixture, weights: Floats, scatter: Floats, floor: Floats) -> Shapes:

@@ -1,4 +1,4 @@
-"""A Gaussian mixture's parameters."""
+"""A mixture's parameters: a Gaussian over the measurements, times a profile of the rest."""
 
 import math
 from dataclasses import dataclass, replace
@@ -8,6 +8,7 @@ import numpy as np
 from bayesgui.arrays import Bools, Floats
 from bayesgui.maths.em.covariances import DiagonalCovariances, FullCovariances, Shapes
 from bayesgui.maths.em.families import Family
+from bayesgui.maths.em.profiles import Profiles
 
 FIRST_NOISE = 0.05  # the weight with which noise starts
 
@@ -19,6 +20,8 @@ class Mixture:
     means: Floats  # (k, d)
     shapes: Shapes
     noise: float = 0.0  # the weight that the others leave to it
+    profiles: Profiles | None = None
+    names: tuple[str, ...] = ()  # of the classes, where the components are those of a label
 
     @property
     def all_weights(self) -> Floats:
@@ -27,14 +30,16 @@ class Mixture:
 
     @property
     def nbytes(self) -> int:
-        return 2 * self.shapes.factors.nbytes
+        profiles = self.profiles.probabilities.nbytes if self.profiles else 0
+        return 2 * (self.shapes.factors.nbytes + profiles)
 
     def covariances(self) -> Floats:
         return self.shapes.projected(np.eye(self.means.shape[1]))
 
     @property
     def free_parameters(self) -> int:
-        return self.family.parameters(*self.means.shape)
+        each = self.profiles.vocabulary.parameters if self.profiles else 0
+        return self.family.parameters(*self.means.shape) + len(self.means) * each
 
     def bic(self, log_likelihood: float, rows: int) -> float:
         return float(-2 * log_likelihood + self.free_parameters * math.log(rows))
@@ -48,7 +53,10 @@ class Mixture:
         """Say which components have another's mean and shape, to `within` standard deviations."""
         sigmas, found = self.shapes.sigmas(), np.zeros(len(self.means), bool)
         apart = np.abs(self.means[:, None] - self.means) + np.abs(sigmas[:, None] - sigmas)
-        for one, other in np.argwhere(np.triu((apart <= within * sigmas).all(axis=2), 1)):
+        alike = (apart <= within * sigmas).all(axis=2)
+        if self.profiles:
+            alike &= self.profiles.distances(self.profiles) <= within
+        for one, other in np.argwhere(np.triu(alike, 1)):
             if self.shapes.tilt_between(one, other) <= within:
                 found[[one, other]] = True
         return found

@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.maths.em.families import Family
+from bayesgui.maths.em.outcomes import Outcomes
 from bayesgui.maths.em.patterns import Patterns, group
 from bayesgui.maths.floor import FRACTION, resolution
 
@@ -34,12 +36,12 @@ class Scales:
     def scales(self) -> "Scales":
         return Scales(*self._parts())
 
-    def observe(self, values: Floats) -> "Observations":
+    def observe(self, values: Floats, outcomes: Outcomes | None = None) -> "Observations":
         """Lay out other (d, rows) values of the same columns."""
         gaps = np.isnan(values)
         matrix = np.ones((len(values) + 1, values.shape[1]))
         matrix[:-1] = np.where(gaps, 0, values - self.centre[:, None])
-        return Observations(*self._parts(), matrix=matrix, gaps=_if_any(gaps))
+        return Observations(*self._parts(), matrix=matrix, gaps=_if_any(gaps), outcomes=outcomes)
 
     def _parts(self) -> list[Floats]:
         return [getattr(self, field.name) for field in fields(Scales)]
@@ -52,6 +54,7 @@ class Observations(Scales):
     matrix: Floats
     gaps: Bools | None = None  # (d, rows) missing cells, if there are any
     weights: Floats | None = None  # (rows,) that each stands for, in a weighted sample
+    outcomes: Outcomes | None = None  # of the categories and text; with these, d may be 0
 
     @cached_property
     def patterns(self) -> Patterns | None:
@@ -70,10 +73,22 @@ class Observations(Scales):
         """Return the number of rows that these stand for."""
         return self.rows if self.weights is None else round(self.weights.sum())
 
+    def parameters(self, k: int, family: Family) -> int:
+        """Return how many are free in a model of these rows."""
+        each = self.outcomes.vocabulary.parameters if self.outcomes else 0
+        return family.parameters(k, self.columns) + k * each
+
+    def identifies(self, k: int, family: Family) -> bool:
+        """Say whether the table of all patterns has enough cells to fix a model's parameters."""
+        if self.columns or not self.outcomes:
+            return True
+        return self.parameters(k, family) < self.outcomes.vocabulary.cells
+
     def take(self, rows: Ints | slice, weights: Floats | None = None) -> "Observations":
         gaps = None if self.gaps is None else _if_any(self.gaps[:, rows])
         matrix = np.ascontiguousarray(self.matrix[:, rows])
-        return replace(self, matrix=matrix, gaps=gaps, weights=weights)
+        outcomes = self.outcomes.take(rows, weights) if self.outcomes else None
+        return replace(self, matrix=matrix, gaps=gaps, weights=weights, outcomes=outcomes)
 
     def sample(self, most: int, rng: np.random.Generator) -> "Observations":
         """Return one row from each of `most` equal stretches, or all if there are no more."""
@@ -84,6 +99,8 @@ class Observations(Scales):
 
     def distinct(self, most: int) -> Ints:
         """Return up to `most` rows that all differ; fewer only if there are no more."""
+        if self.outcomes and not self.columns:
+            return self.outcomes.patterns.firsts[:most]
         for rows in (min(self.rows, 16 * most), self.rows):
             matrix, found = self.matrix[:-1, :rows], list[int]()
             unseen = np.ones(rows, bool)
@@ -95,9 +112,9 @@ class Observations(Scales):
         return np.array(found)
 
 
-def observe(columns: Sequence[Floats]) -> Observations:
+def observe(columns: Sequence[Floats], outcomes: Outcomes | None = None) -> Observations:
     """Lay out d columns of (rows,), none of them constant. NaN is a missing cell."""
-    matrix = np.ones((len(columns) + 1, len(columns[0])))
+    matrix = np.ones((len(columns) + 1, outcomes.rows if outcomes else len(columns[0])))
     centre, spread, step, lowest, span = np.empty((5, len(columns)))
     gaps = np.empty(matrix[:-1].shape, bool)
     for index, values in enumerate(columns):
@@ -108,7 +125,8 @@ def observe(columns: Sequence[Floats]) -> Observations:
         step[index] = resolution(centred, spread[index])
         lowest[index], span[index] = centred[0], centred[-1] - centred[0]
         matrix[index, gaps[index]] = 0
-    return Observations(centre, spread, step, lowest, span, matrix=matrix, gaps=_if_any(gaps))
+    scales = centre, spread, step, lowest, span
+    return Observations(*scales, matrix=matrix, gaps=_if_any(gaps), outcomes=outcomes)
 
 
 def _if_any(gaps: Bools) -> Bools | None:

@@ -42,6 +42,17 @@ class Partitions:
     @cached_property
     def _views(self) -> list[Floats]:
         sample = self._sample
+        if sample.outcomes is None:
+            return self._measured_views
+        places = sample.outcomes.embedding
+        if not sample.columns:
+            return [places]
+        both = np.vstack([sample.matrix[:-1] / sample.spread[:, None], 2 * places])
+        return [both, *self._measured_views, places]
+
+    @cached_property
+    def _measured_views(self) -> list[Floats]:
+        sample = self._sample
         values = sample.matrix[:-1]
         standard = values / sample.spread[:, None]
         if sample.columns == 1:

@@ -6,7 +6,7 @@ against every component and a second sums their moments, however many components
 
 import numpy as np
 
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.blocks import scratch
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
@@ -31,7 +31,7 @@ class Quadratic:
     """A tilted mixture as coefficients of the products of (d + 1, rows) rows that end in 1."""
 
     def __init__(self, scorer: Scorer) -> None:
-        self._whitener = scorer.whitener
+        self._scorer = scorer
         k, _, size = scorer.whitener.shape
         self._one, self._other = np.triu_indices(size)
         forms = (scorer.whitener.swapaxes(1, 2) @ scorer.whitener)[:, self._one, self._other]
@@ -40,7 +40,7 @@ class Quadratic:
         self._coefficients[:, -1:] += scorer.peaks.clip(-1e300)
         self.width = len(self._one) + 2 * k
 
-    def scored(self, rows: Floats) -> tuple[Floats, Floats]:
+    def scored(self, rows: Floats, places: slice | Ints) -> tuple[Floats, Floats]:
         """Return the (k, rows) log joints as the scorer has them, and the rows' products."""
         products, first = scratch("products", len(self._one), rows.shape[1]), 0
         for index, values in enumerate(rows[:-1]):
@@ -49,11 +49,12 @@ class Quadratic:
             first = last
         products[-1] = 1
         logs = scratch("logs", len(self._coefficients), rows.shape[1])
-        return np.matmul(self._coefficients, products, out=logs), products
+        np.matmul(self._coefficients, products, out=logs)
+        return self._scorer.with_factors(logs, places), products
 
     def tally(self, sums: Floats) -> Floats:
         """Turn (k, products) weighted sums into the tally of whitened rows."""
-        k, _, size = self._whitener.shape
+        k, _, size = self._scorer.whitener.shape
         moments = np.empty((k, size, size))
         moments[:, self._one, self._other] = moments[:, self._other, self._one] = sums[:k]
-        return self._whitener @ moments
+        return self._scorer.whitener @ moments

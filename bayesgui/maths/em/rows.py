@@ -35,9 +35,10 @@ def visit_rows(
 
     def complete(blocks: Iterable[slice]) -> None:
         for block in blocks:
-            responsibilities, evidence = normalise(scorer.complete(matrix[:, block])[0])
+            places = patterns.complete_rows[block] if patterns else block
+            responsibilities, evidence = normalise(scorer.complete(matrix[:, block], places)[0])
             evidence += scorer.offset
-            visit(patterns.complete_rows[block] if patterns else block, responsibilities, evidence)
+            visit(places, responsibilities, evidence)
 
     def incomplete(tile: Tile) -> None:
         logs, offsets, _, hidden = scorer.incomplete(tile)
@@ -78,7 +79,7 @@ def log_joints(data: Observations, mixture: Mixture, row: int) -> Floats:
     data = data.take(slice(row, row + 1))
     scorer, patterns = Scorer(data, mixture), data.patterns
     if patterns is None:
-        return scorer.complete(data.matrix)[0][:, 0] + scorer.offset
+        return scorer.complete(data.matrix, slice(1))[0][:, 0] + scorer.offset
     logs, offsets, _, _ = scorer.incomplete(patterns.tiles[0])
     return logs[:, 0] + offsets
 

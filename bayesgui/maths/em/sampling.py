@@ -66,6 +66,9 @@ class Sampler:
         places = np.einsum("d,dn->n", slant[0] / data.spread, data.matrix[:-1])
         if data.gaps is not None:
             places += np.einsum("d,dn->n", slant[1], data.gaps)
+        if data.outcomes:
+            patterns = data.outcomes.patterns
+            places += np.random.default_rng(0).random(len(patterns.counts))[patterns.of_rows]
         order = np.argsort(places)
         firsts = np.flatnonzero(np.diff(places[order], prepend=-np.inf))
         return order[firsts], np.diff(firsts, append=data.rows).astype(float)
@@ -74,6 +77,8 @@ class Sampler:
     def _rarity(self) -> Floats:
         """Return how far each row is from a rough k-means centre, and how few share that centre."""
         data, order = self.data, self._distinct[0]
+        if not data.columns:
+            return np.zeros(data.rows)
         pilot = data.matrix[:-1, order[:: len(order) // _PILOT_ROWS + 1]] / data.spread[:, None]
         rng = np.random.default_rng(0)
         centres = lloyd(pilot, pilot[:, seeds(pilot, _PILOT_CENTRES, rng, spread_out=True)].T)

@@ -4,12 +4,14 @@ import math
 
 import numpy as np
 
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.blocks import scratch
 from bayesgui.maths.em.covariances import Hidden
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.outcomes import Outcomes
 from bayesgui.maths.em.patterns import Tile
+from bayesgui.maths.em.profiles import IMPOSSIBLE, log_factors
 
 # Rows are whitened to this times z, so that a row's squared length is the exponent of its density.
 SCALE = math.sqrt(0.5)
@@ -36,11 +38,22 @@ class Scorer:
         highest = peaks.max()
         self.peaks = (peaks - highest)[:, None]
         self.offset = float(highest) - data.columns * LOG_ROOT_TAU
+        self._outcomes = data.outcomes
+        self._factors = pattern_logs(data.outcomes, mixture) if data.outcomes else np.empty(0)
 
-    def complete(self, rows: Floats) -> tuple[Floats, Floats]:
-        """Return the (k, rows) log joints less `offset`, and the (k, d, rows) whitened rows."""
+    def complete(self, rows: Floats, places: slice | Ints) -> tuple[Floats, Floats]:
+        """Return the (k, rows) log joints less `offset`, and the (k, d, rows) whitened rows.
+
+        The rows are at `places` among the observations.
+        """
         whitened = self._whitened(rows)
-        return self._logs(whitened), whitened
+        return self.with_factors(self._logs(whitened), places), whitened
+
+    def with_factors(self, logs: Floats, places: slice | Ints) -> Floats:
+        """Add to the (k, rows) logs those of the rows' categories and words."""
+        if self._outcomes:
+            logs += self._factors[:, self._outcomes.patterns.of_rows[places]]
+        return logs
 
     def incomplete(self, tile: Tile) -> tuple[Floats, Floats, Floats, Hidden]:
         """Score a tile's rows by their observed cells.
@@ -52,7 +65,8 @@ class Scorer:
         logs, lifts = self._logs(whitened), self.hidden_volumes(tile, hidden)
         highest = (self.peaks + lifts).max(axis=0)
         tile.split(logs)[:] += (lifts - highest)[:, :, None]
-        return logs, np.repeat(highest + self.offset, tile.length), whitened, hidden
+        offsets = np.repeat(highest + self.offset, tile.length)
+        return self.with_factors(logs, tile.rows), offsets, whitened, hidden
 
     def hidden_volumes(self, tile: Tile, hidden: Hidden) -> Floats:
         """Return the (k, patterns) logs of 1 over the peak density of a tile's missing cells."""
@@ -72,6 +86,22 @@ class Scorer:
         logs[len(whitened) :] = 0
         np.subtract(self.peaks, logs, out=logs)
         return logs
+
+
+def pattern_logs(outcomes: Outcomes, mixture: Mixture, patterns: slice | None = None) -> Floats:
+    """Return the (k, patterns) log probabilities of the categories and words, and known labels.
+
+    Noise has the whole table's profile.
+    """
+    assert mixture.profiles is not None
+    patterns, factors = patterns or slice(0, len(outcomes.patterns.counts)), mixture.profiles.logs
+    if mixture.family.noise:
+        vocabulary = mixture.profiles.vocabulary
+        factors = np.vstack([factors, log_factors(vocabulary.pooled, vocabulary.seen)])
+    logs: Floats = factors @ outcomes.block(patterns)
+    if (barred := outcomes.barred(len(logs), patterns)) is not None:
+        logs[barred] = IMPOSSIBLE
+    return logs
 
 
 def normalise(logs: Floats) -> tuple[Floats, Floats]:

@@ -112,7 +112,9 @@ class Scouts:
         d, rows, noisy = self._data.columns, self._data.total, starts[0].family.noise
         models = [(len(start.responsibilities), start.family) for start in starts]
         stack, running = Stack.of(models), np.arange(len(starts))
-        parameters = np.array([family.parameters(k, d) for k, family in models])
+        outcomes = self._data.outcomes
+        each = outcomes.vocabulary.folded.parameters if outcomes else 0
+        parameters = np.array([family.parameters(k, d) + k * each for k, family in models])
         needed = np.array([family.rows_to_win(d, rows) - 0.5 for _, family in models])
         rival = np.array([family in rivals for _, family in models])
         flattery, margins = self.sample.flattery(parameters), self.sample.margin(parameters)
@@ -196,14 +198,15 @@ def _expect(
         for runs, own, k in _chunks(sizes, _CACHED_VALUES // len(weights)):
             logs = coefficients[own] @ features
             by_run = logs.reshape(-1, k, len(weights))
-            totals[runs], tops[runs] = _exponentiate(by_run, None if noise is None else noise[runs])
+            beside = None if noise is None else noise[runs, rows]
+            totals[runs], tops[runs] = _exponentiate(by_run, beside)
             by_run *= (weights / totals[runs])[:, None]
             moments[own] += logs @ features.T
         doubt = np.log(totals, out=totals) @ weights
         doubts += doubt
         scores += doubt
         scores += tops @ weights
-    return moments, scores - expansion.sample.total * np.log(expansion.sample.spread).sum(), doubts
+    return moments, scores + expansion.offset, doubts
 
 
 def _chunks(sizes: list[int], most: int) -> Iterator[tuple[slice, slice, int]]:
@@ -234,7 +237,6 @@ def _exponentiate(logs: Floats, noise: Floats | None) -> tuple[Floats, Floats]:
 
 
 def _log_noise(expansion: Upright, taken: Floats) -> Floats:
-    """Return the (runs, 1) log joints of the noise, given the weight that the rest have taken."""
-    spans = expansion.sample.span / expansion.sample.spread
-    logs: Floats = np.log((1 - taken).clip(1e-6)) - np.log(spans).sum()
-    return logs[:, None].astype(expansion.dtype)
+    """Return the (runs, rows) log joints of the noise, given the weight that the rest have."""
+    logs: Floats = np.log((1 - taken).clip(1e-6))[:, None] + expansion.noise
+    return np.broadcast_to(logs.astype(expansion.dtype), (len(taken), expansion.sample.rows))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui import progress
+from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.blocks import ONE_BLAS_THREAD
 from bayesgui.maths.em.families import Family, Locks
 from bayesgui.maths.em.finals import Finalist, Finals
@@ -60,8 +61,10 @@ class Search:
     """
 
     def __init__(self, starts: Starts, scope: Scope) -> None:
-        self._starts, self._scope, self._sampler = starts, scope, Sampler(starts.data)
-        self._finals = Finals(self._sampler, scope.stopping)
+        families = tuple({family.within(starts.data.columns): 0 for family in scope.families})
+        self._starts, self._scope = starts, replace(scope, families=families)
+        self._sampler = Sampler(starts.data)
+        self._finals = Finals(starts, self._sampler, scope.stopping)
         self._surveys: list[Survey] = []
         self._surveyed = False
         self._lock = threading.RLock()
@@ -84,19 +87,14 @@ class Search:
 
     def finish(self, model: Model) -> tuple[Finalist, Standing]:
         """Return the best fit of any one model that was searched."""
-        winner = self.best()[0]
+        winner, model = self.best()[0], (model[0], model[1].within(self._starts.data.columns))
         if (len(winner.mixture.weights), winner.mixture.family) != model:
-            scouts = self._survey.best_of(model, _RUNNERS_UP)
-            if not scouts:
-                return Search(
-                    self._starts, replace(self._scope, k=model[0], families=model[1:])
-                ).alone()
-            winner = self._watchable(self._finals.hold([self._mixture(s) for s in scouts])[0])
+            if model not in self._survey.bests:
+                scope = replace(self._scope, k=model[0], families=model[1:])
+                winner = Search(self._starts, scope).best()[0]
+            else:
+                winner = self._watchable(self._held(self._survey, model))
         self._starts.keep(winner.run)
-        return winner, _standing(winner, winner.doubt)
-
-    def alone(self) -> tuple[Finalist, Standing]:
-        winner = self.best()[0]
         return winner, _standing(winner, winner.doubt)
 
     @cached_property
@@ -124,9 +122,20 @@ class Search:
             _standing(end, end.doubt if end.finished else scout.doubt)
             for end, scout in zip(ends, entrants, strict=True)
         ]
+        if not self._starts.data.columns:
+            exact += self._neighbours(survey, winner)
         exact.sort(key=lambda s: (s.eligible, s.finished, -s.bic))
         standings = [*self._standings(survey), *exact, _standing(winner, winner.doubt)]
         return winner, list({(s.k, s.family): s for s in standings}.values())
+
+    def _neighbours(self, survey: Survey, winner: Finalist) -> list[Standing]:
+        """Finish the models with fewer classes and with one more, which a paper would list."""
+        k = len(winner.mixture.weights)
+        models = [model for model in survey.bests if k != model[0] <= k + 1]
+        return [_standing(end, end.doubt) for end in (self._held(survey, m) for m in models)]
+
+    def _held(self, survey: Survey, model: Model) -> Finalist:
+        return self._finals.hold([self._mixture(s) for s in survey.best_of(model, _RUNNERS_UP)])[0]
 
     @property
     def _survey(self) -> Survey:
@@ -162,8 +171,10 @@ class Search:
 
     def _further(self, survey: Survey) -> Survey | None:
         """Add larger ks if no limit was set and the largest is winning."""
-        top = max(k for k, _ in survey.models)
+        top, outcomes = max(k for k, _ in survey.models), self._starts.data.outcomes
         if self._scope.k or self._scope.most_k or not survey.leader or survey.leader.k < top:
+            return None
+        if outcomes and outcomes.vocabulary.has_text:  # the scouts do not charge for rare words
             return None
         models = self._models(survey, range(top + 1, min(top + top // 2, MOST_COMPONENTS) + 1))
         return survey.including(models).next_round() if models else None
@@ -177,7 +188,8 @@ class Search:
                 if family.tilted:
                     least = max(least, data.columns + k + 1)
                 given = family is self._scope.families[0] and k == self._scope.k
-                if given or (data.rows >= least and not self._starts.obstacle(k, family)):
+                sound = data.rows >= least and (k == 1 or data.identifies(k, family))
+                if given or (sound and not self._starts.obstacle(k, family)):
                     models.setdefault((k, family.simplest(k, data.columns).name), (k, family))
         if not any(family in self._scope.families for _, family in models.values()) and 1 in ks:
             families = [f for f in self._scope.families if not self._starts.obstacle(1, f)]
@@ -205,13 +217,16 @@ class Search:
 
     def _seen_whole(self, survey: Survey) -> bool:
         sharp = not any(scout.blurred or scout.coarse for scout in survey.contenders[:1])
-        return sharp and self._starts.data.gaps is None and not survey.scouts.sample.unseen
+        data = self._starts.data
+        # Scouts soften the profiles and fold the rare words.
+        plain = data.outcomes is None or (data.columns and not data.outcomes.vocabulary.has_text)
+        return sharp and bool(plain) and data.gaps is None and not survey.scouts.sample.unseen
 
     def _standings(self, survey: Survey) -> list[Standing]:
         whole, data, found = self._seen_whole(survey), self._starts.data, []
         for k, family in survey.models:
             if scout := survey.bests.get((k, family)):
-                penalty = family.parameters(k, data.columns) * math.log(data.rows)
+                penalty = data.parameters(k, family) * math.log(data.rows)
                 bic, finished = (
                     penalty - 2 * scout.log_likelihood,
                     whole and scout.converged and not scout.coarse,
@@ -221,24 +236,28 @@ class Search:
         return found
 
     def _mixture(self, scout: Scout) -> Mixture:
-        """Return where a scout ended, its components in the order of their first column's means."""
-        weights, means, axes, variances, _ = scout.components
-        order, factors = np.argsort(means[:, 0], kind="stable"), np.sqrt(variances)
+        """Return where a scout ended, its components in order."""
+        weights, means, axes, variances, _, profiles = scout.components
+        order, factors = _order(means, weights), np.sqrt(variances)
         if scout.family.tilted:
             factors = np.linalg.inv(axes) * factors[:, None]
         weights = weights[order]
         if scout.family.noise:
             weights = np.append(weights, max(1 - weights.sum(), 1e-6))
         means = means[order] + self._starts.data.centre
-        return self._starts.shaped(scout.family, weights / weights.sum(), means, factors[order])
+        weights = weights / weights.sum()
+        return self._starts.shaped(scout.family, weights, means, factors[order], profiles[order])
 
     def _watchable(self, winner: Finalist) -> Finalist:
         """Prefer a run from an ordinary start that ends as well, since it has more to show."""
         k, family, data = len(winner.mixture.weights), winner.mixture.family, self._starts.data
         if data.rows > _WATCHED_ROWS:
             return winner
-        means, sigmas = self._starts.draw(Draw(k, "k-means++", self._scope.seed))
-        start = self._starts.mixture(means[np.argsort(means[:, 0])], sigmas, family, None)
+        draw = Draw(k, "k-means++", self._scope.seed, family.noise)
+        (means, sigmas), profiles = self._starts.draw(draw), self._starts.draw_profiles(draw)
+        start = self._starts.mixture(
+            means[_order(means, np.ones(k))], sigmas, family, None, profiles
+        )
         plain = self._finals.chase(start, winner, TEXTBOOK_ITERATIONS)
         same = abs(plain.bic - winner.bic) < 0.01 and plain.eligible == winner.eligible
         return (
@@ -251,3 +270,8 @@ class Search:
 def _standing(end: Finalist, doubt: float) -> Standing:
     k, family = len(end.mixture.weights), end.mixture.family
     return Standing(k, family, end.bic, end.bic + 2 * doubt, end.eligible, end.finished)
+
+
+def _order(means: Floats, weights: Floats) -> Ints:
+    """Order components by their first column's means or, if there are none, the largest first."""
+    return np.argsort(means[:, 0] if means.size else -weights, kind="stable")

@@ -13,13 +13,16 @@ from bayesgui.maths.em.covariances import DiagonalCovariances, FullCovariances
 from bayesgui.maths.em.families import Family
 from bayesgui.maths.em.mixture import Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.outliers import gross_outliers
+from bayesgui.maths.em.profiles import Profiles
 from bayesgui.maths.em.run import Run
 from bayesgui.maths.em.steps import Gaussians
 from bayesgui.maths.floor import FRACTION
 
 Method = Literal["k-means++", "k-means", "random"]
+Obstacle = Literal["rows", "entries", "profiles", "scales"]
 
-_SAMPLE = 10_000
+_SAMPLE, _PROFILED_ROWS = 10_000, 1000
 _LLOYD_ROUNDS = 20
 _QUANTILES = 33
 _GAUSSIAN_WIDTH = math.sqrt(math.tau * math.e)  # exp(entropy) of the standard normal
@@ -37,6 +40,7 @@ class Draw(NamedTuple):
     k: int
     method: Method
     seed: int
+    robust: bool = False  # gross outliers are left to the noise
 
 
 class Starts:
@@ -46,6 +50,7 @@ class Starts:
         self.data = data
         self._distinct = lru_cache(None)(data.distinct)
         self.draw = lru_cache(_KEPT_DRAWS)(partial(_draw, data))
+        self.draw_profiles = lru_cache(_KEPT_DRAWS)(partial(_draw_profiles, data))
         self._kept: Run[Mixture] | None = None
 
     def keep(self, run: Run[Mixture]) -> None:
@@ -58,23 +63,32 @@ class Starts:
             return kept
         return Run(Gaussians(self.data), start)
 
-    def obstacle(self, k: int, family: Family) -> Literal["rows", "entries", "scales"] | None:
+    def obstacle(self, k: int, family: Family) -> Obstacle | None:
         """Say what rules a model out: too few distinct rows, its size, or the columns' scales."""
         data = self.data
         if len(self._distinct(k)) < k:
             return "rows"
         if family.tilted and k * data.columns**2 > MOST_COVARIANCE_ENTRIES:
             return "entries"
-        unlike = not family.unitless and data.spread.max() > WIDEST * data.spread.min()
+        if data.outcomes and k * len(data.outcomes.vocabulary.totals) > MOST_COVARIANCE_ENTRIES:
+            return "profiles"
+        widest, narrowest = data.spread.max(initial=0), data.spread.min(initial=np.inf)
+        unlike = not family.unitless and widest > WIDEST * narrowest
         return "scales" if unlike else None
 
     def drawn_mixture(self, draw: Draw, family: Family, sigma: float | None = None) -> Mixture:
-        return self.mixture(*self.draw(draw), family, sigma)
+        draw = draw._replace(robust=family.noise)
+        return self.mixture(*self.draw(draw), family, sigma, self.draw_profiles(draw))
 
     def mixture(
-        self, means: ArrayLike, sigmas: ArrayLike | None, family: Family, sigma: float | None
+        self,
+        means: ArrayLike,
+        sigmas: ArrayLike | None,
+        family: Family,
+        sigma: float | None,
+        profiles: Floats | None = None,
     ) -> Mixture:
-        """Return the start at (k, d) `means`.
+        """Return the start at (k, d) `means`, with (k, folded outcomes) `profiles` if it has any.
 
         Its widths are the known `sigma`, or else the (d,) `sigmas`, or else the columns' own.
         """
@@ -85,16 +99,34 @@ class Starts:
             widths = np.full(data.columns, data.floor.max())
         if sigma is not None:
             widths = np.full(data.columns, sigma)
-        return even_mixture(family, np.array(means, order="C"), widths)
+        start = even_mixture(family, np.array(means, order="C"), widths)
+        return replace(start, profiles=self._started(profiles))
 
-    def shaped(self, family: Family, weights: Floats, means: Floats, factors: Floats) -> Mixture:
+    def shaped(
+        self,
+        family: Family,
+        weights: Floats,
+        means: Floats,
+        factors: Floats,
+        profiles: Floats | None,
+    ) -> Mixture:
         """Return the start with these (k, d) means, and all its weights and covariance factors."""
         if family.spherical:
             factors = factors.clip(self.data.floor.max())
         shapes = (FullCovariances if family.tilted else DiagonalCovariances).of(factors)
-        return Mixture(
-            family, weights[: len(means)], means, shapes, float(weights[len(means) :].sum())
-        )
+        k, started = len(means), self._started(profiles)
+        return Mixture(family, weights[:k], means, shapes, float(weights[k:].sum()), started)
+
+    def respelled(self, mixture: Mixture) -> Mixture:
+        """Return the mixture as a start that can be spelled out."""
+        profiles = self._started(mixture.profiles.folded if mixture.profiles else None)
+        shapes = mixture.shapes.of(mixture.shapes.factors)
+        return replace(mixture, shapes=shapes, profiles=profiles)
+
+    def _started(self, profiles: Floats | None) -> Profiles | None:
+        if self.data.outcomes is None or profiles is None:
+            return None
+        return self.data.outcomes.vocabulary.started(profiles)
 
 
 def candidate_draws(k: int, seed: int, count: int) -> list[Draw]:
@@ -103,20 +135,21 @@ def candidate_draws(k: int, seed: int, count: int) -> list[Draw]:
     return [Draw(k, methods[index % 2], (seed + index) % 2**32) for index in range(count)]
 
 
-def respelled(mixture: Mixture) -> Mixture:
-    """Return the mixture as its saved factors would give it back, to the last bit."""
-    return replace(mixture, shapes=mixture.shapes.of(mixture.shapes.factors))
-
-
 def _parts(mixture: Mixture) -> tuple[object, ...]:
     arrays = mixture.all_weights, mixture.means, *vars(mixture.shapes).values()
-    return mixture.family, *(part.tobytes() for part in arrays)
+    profiles = mixture.profiles and mixture.profiles.probabilities.tobytes()
+    return mixture.family, profiles, *(part.tobytes() for part in arrays)
 
 
 def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
     """Return (k, d) distinct means and the columns' (d,) sigmas. It needs k distinct rows."""
     k, method, rng = draw.k, draw.method, np.random.default_rng(draw.seed)
+    if not data.columns:
+        return np.empty((k, 0)), np.empty(0)
     sample = data.sample(_SAMPLE, rng)
+    if draw.robust and (strays := [row for row, _ in gross_outliers(sample)]):
+        sample = sample.take(np.delete(np.arange(sample.rows), strays))
+        data = replace(data, spread=np.maximum(sample.matrix[:-1].std(axis=1), data.floor))
     # A missing cell sits at its column's mean, where it could pass for a group of its own.
     if sample.gaps is not None:
         complete = np.flatnonzero(~sample.gaps.any(axis=0))
@@ -137,6 +170,28 @@ def _draw(data: Observations, draw: Draw) -> tuple[Floats, Floats]:
         within = np.sqrt(np.mean(residuals**2, axis=1)) * scale
         sigmas = np.where(within > data.floor, within, data.spread)
     return centres * scale + data.centre, sigmas
+
+
+def _draw_profiles(data: Observations, draw: Draw) -> Floats | None:
+    """Return (k, folded outcomes) probabilities: halfway from the table's to some rows' own.
+
+    Beside measurements they are all the table's, and the means tell the components apart.
+    """
+    if data.outcomes is None:
+        return None
+    k, rng, vocabulary = draw.k, np.random.default_rng(draw.seed), data.outcomes.vocabulary.folded
+    if data.columns:
+        return np.tile(vocabulary.pooled, (k, 1))
+    sample = data.sample(_PROFILED_ROWS, rng)
+    if len(sample.distinct(k)) < k:
+        sample = data.take(data.outcomes.patterns.firsts[:_PROFILED_ROWS])
+    assert sample.outcomes is not None
+    points = sample.outcomes.embedding
+    centres = points[:, seeds(points, k, rng, spread_out=draw.method != "random")].T
+    labels = nearest(points, lloyd(points, centres) if draw.method == "k-means" else centres)
+    counts = (labels == np.arange(k)[:, None]) @ sample.outcomes.folded.T + vocabulary.pooled
+    halfway: Floats = (counts / vocabulary.column_sums(counts) + vocabulary.pooled) / 2
+    return halfway
 
 
 def local_scale(values: Floats, data: Observations) -> Floats:

@@ -1,4 +1,4 @@
-"""The steps of a Gaussian mixture, as a `Run` takes them."""
+"""The steps of a mixture, as a `Run` takes them."""
 
 import math
 from dataclasses import dataclass

@@ -135,7 +135,7 @@ class Survey:
     def _variations(self, leaders: list[Scout]) -> Iterator[Start]:
         """Yield each leader with a component split, with two merged, and with both."""
         for leader in leaders:
-            points, weights = leader.expansion.points, leader.expansion.weights
+            points, weights = leader.expansion.places, leader.expansion.weights
             joined = merges(weights, leader.responsibilities, _MERGES)
             varied: list[Floats] = [*joined, *splits(points, weights, leader.responsibilities)]
             for fewer in joined:

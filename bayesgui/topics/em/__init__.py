@@ -1,14 +1,17 @@
-"""EM for Gaussian mixtures, and for two coins."""
+"""EM for mixtures, with no labels or with some, and for two coins."""
 
 from msgspec.structs import replace
 
+from bayesgui.data.samples import PREFIX
 from bayesgui.data.table import Table
+from bayesgui.datasets import defaults
 from bayesgui.protocol.topic import Mode, Topic
 from bayesgui.topics.em import coins, fit, presets, result
+from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.spec import EmSpec, go_to, reset_run, restarted, unlocked
 
 
-def _keep_start(spec: EmSpec, shown: result.EmResult | None) -> EmSpec:
+def _keep_start(spec: EmSpec, shown: FitResult | None) -> EmSpec:
     """Keep the start, so that the fit follows an edit of the table rather than beginning anew.
 
     Scores that were stored belong to the rows as they were, and go.
@@ -17,27 +20,33 @@ def _keep_start(spec: EmSpec, shown: result.EmResult | None) -> EmSpec:
     return replace(spec, sweep=None, earlier=None, placement=spec.placement or start)
 
 
-GAUSSIANS = Mode("gaussians", "Gaussian mixture", result.solve, fit.needs, _keep_start)
+MIXTURE = Mode("gaussians", "Mixture", result.solve, fit.needs, _keep_start)
+LABELS = Mode("labels", "Some labels known", result.solve, fit.needs, _keep_start)
 COINS = Mode[EmSpec, coins.CoinsResult](
     "coins", "Two coins", coins.solve, before_table_edit=lambda spec, _: replace(spec, sweep=None)
 )
 
 
-def _on_mode_chosen(spec: EmSpec, _: Table) -> EmSpec:
-    if GAUSSIANS.active(spec) and not spec.table:
+def _on_mode_chosen(spec: EmSpec, table: Table) -> EmSpec:
+    example = not spec.table or spec.table.startswith(PREFIX)
+    if LABELS.active(spec) and example and not defaults.suits(table, fit.needs(spec)):
+        return replace(presets.HELPED, coins=spec.coins)
+    if MIXTURE.active(spec) and not spec.table:
         return replace(presets.OPENING, coins=spec.coins)
-    return reset_run(spec, row=None, preset="")
+    side = "accuracy" if LABELS.active(spec) else spec.side
+    return reset_run(spec, row=None, preset="", side=side)
 
 
 def _on_table_chosen(spec: EmSpec, _: Table) -> EmSpec:
     """Start afresh and unlocked: a sigma that suited one table's units would spoil another's."""
     blank = {"across": "", "up": "", "row": None, "against": "", "sweep": None}
-    return restarted(unlocked(spec), mode=GAUSSIANS.key, **blank)
+    mode = LABELS if LABELS.active(spec) else MIXTURE
+    return restarted(unlocked(spec), mode=mode.key, labels_shown=None, **blank)
 
 
 TOPIC = Topic(
     opening=presets.OPENING,
-    modes=(GAUSSIANS, COINS),
+    modes=(MIXTURE, LABELS, COINS),
     presets=presets.PRESETS,
     on_table_chosen=_on_table_chosen,
     on_mode_chosen=_on_mode_chosen,

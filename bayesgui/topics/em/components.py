@@ -26,12 +26,14 @@ def numbers(mixture: Mixture) -> Ints:
 
 
 def labels(mixture: Mixture) -> list[str]:
-    """Return "1", "2" and so on, and "noise"."""
-    return [str(number or "noise") for number in numbers(mixture).tolist()]
+    """Return "1", "2" and so on, and "noise"; or the classes, if some rows' are known."""
+    return list(mixture.names) or [str(number or "noise") for number in numbers(mixture).tolist()]
 
 
 def names(mixture: Mixture) -> list[str]:
     """Return "component 1" and so on, and "noise"."""
+    if mixture.names:
+        return [f"class {words.quoted(name)}" for name in mixture.names]
     return [f"component {n}" if n else "noise" for n in numbers(mixture).tolist()]
 
 

@@ -8,7 +8,8 @@ import numpy as np
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
-from bayesgui.learners.mixture import degeneracies, why_stopped
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners.mixture import degeneracies, unidentified, why_stopped
 from bayesgui.maths.em.expectation import expect
 from bayesgui.maths.em.families import FAMILIES, PLAIN, Locks
 from bayesgui.maths.em.mixture import Mixture, even_mixture
@@ -17,25 +18,28 @@ from bayesgui.maths.em.run import Run, Stopping, Trace
 from bayesgui.maths.em.starts import Starts, candidate_draws
 from bayesgui.maths.em.steps import Gaussians
 from bayesgui.notices import Notice
+from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
 
 _CRAWL = 1e-3  # per row; scikit-learn stops at this gain
 # Rivals to a finished fit are sought briefly, on a sample, but judged on every row.
 _PROBE_ROWS, _PROBE_STARTS, _PROBE = 2000, 4, Stopping(1e-4, 60)
+_MOST_PROBED_ROWS = 10_000
 _MOST_PROBED_ENTRIES = 5000  # k × columns²
 _CLEARLY_LIKELIER, _CLEARLY_LOWER_BIC = 1.0, 10.0
 
 
 def notices(
-    spec: EmSpec, starts: Starts, run: Trace[Mixture], moved: tuple[int, ...], finished: bool
+    spec: EmSpec, dataset: Dataset, run: Trace[Mixture], moved: tuple[int, ...], finished: bool
 ) -> Iterator[Notice]:
     """Yield what is wrong with the run so far and, once it has stopped, why it did."""
-    rows = starts.data.rows
+    rows = len(dataset.rows)
     searched = spec.start == "found" and not moved
     yield from degeneracies(run, rows, finished, searched)
     doubted = finished and run.reason == "converged" and not (searched and spec.sweep)
-    if doubted and not run.mixture.collapsed(rows).any():
-        yield from _rivals(starts, run.mixture, run.log_likelihood, searched)
+    yield from unidentified(fit.observed(spec, dataset), run.mixture)
+    if doubted and not spec.labelled and not run.mixture.collapsed(rows).any():
+        yield from _rivals(fit.starts_for(dataset), run.mixture, run.log_likelihood, searched)
     origin = max((iteration for iteration in moved if iteration <= run.iteration), default=0)
     yield from _plateau(run.log_likelihoods[origin : run.iteration + 1], origin, rows)
     if finished:
@@ -64,9 +68,13 @@ def _rivals(starts: Starts, mixture: Mixture, score: float, searched: bool) -> l
     k, columns = mixture.means.shape
     if mixture.family.locks.means or k * columns**2 > _MOST_PROBED_ENTRIES:
         return []
-    sample = starts.data.sample(_PROBE_ROWS, np.random.default_rng(0))
+    # A sample would lack some values and words, and rule out the rows that have them.
+    most = starts.data.rows if mixture.profiles else _PROBE_ROWS
+    if most > _MOST_PROBED_ROWS:
+        return []
+    sample = starts.data.sample(most, np.random.default_rng(0))
     return [
-        *_other_family(starts.data, sample, mixture, score),
+        *(_other_family(starts.data, sample, mixture, score) if columns else ()),
         *(() if searched else _other_start(starts, sample, mixture, score)),
     ]
 
@@ -94,7 +102,8 @@ def _other_family(
         other = replace(FAMILIES[name], noise=family.noise)
         if family.includes(other):
             continue
-        if rival := _best_of(data, sample, [even_mixture(other, mixture.means, sigmas)]):
+        start = replace(even_mixture(other, mixture.means, sigmas), profiles=mixture.profiles)
+        if rival := _best_of(data, sample, [start]):
             bics[name] = rival[0].bic(rival[1], data.rows)
     ours, best = mixture.bic(score, data.rows), min(bics, key=lambda n: bics[n], default=None)
     if best and bics[best] <= ours - _CLEARLY_LOWER_BIC:

@@ -12,7 +12,8 @@ from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
-from bayesgui.learners import mixture
+from bayesgui.learners import mixture, semi_supervised
+from bayesgui.learners.semi_supervised import PartlyLabelled
 from bayesgui.maths.em.families import Family
 from bayesgui.maths.em.finals import Finalist
 from bayesgui.maths.em.mixture import Mixture
@@ -20,11 +21,14 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.search import RESTARTS, Scope, Search
 from bayesgui.maths.em.starts import FURTHEST, WIDEST, Draw, Starts
+from bayesgui.maths.em.steps import Gaussians
 from bayesgui.topics.em import stepping
 from bayesgui.topics.em.spec import EmSpec, Means, Placement, Shaped, as_means, reset_run
 
 
 def needs(spec: EmSpec) -> Needs:
+    if spec.labelled:
+        return semi_supervised.NEEDS
     return mixture.NEEDS if spec.incomplete else mixture.NEEDS_COMPLETE_ROWS
 
 
@@ -38,49 +42,84 @@ def starts_for(dataset: Dataset) -> Starts:
     return Starts(mixture.observations(dataset))
 
 
+_partly_labelled = remembered()(semi_supervised.partly_labelled)
+
+
+def labels(spec: EmSpec, dataset: Dataset) -> PartlyLabelled | None:
+    """Return the rows with the labels that EM is shown, in the mode that shows it some."""
+    return _partly_labelled(dataset, spec.labels_shown, spec.seed) if spec.labelled else None
+
+
+def observed(spec: EmSpec, dataset: Dataset) -> Observations:
+    return (labels(spec, dataset) or starts_for(dataset)).data
+
+
 def placement(spec: EmSpec, dataset: Dataset) -> Placement:
-    """Return the spec's start, spelled out."""
-    _check(spec, starts_for(dataset))
-    given, columns = spec.placement, len(dataset.inputs)
+    """Return the spec's start, spelled out. With some labels known, they decide it."""
+    if known := labels(spec, dataset):
+        return Placement(dataset.keys, as_means(known.start.means))
+    starts, given = starts_for(dataset), spec.placement
+    _check(spec, starts)
+    data = starts.data
+    folded = len(data.outcomes.vocabulary.folded.totals) if data.outcomes else 0
     if (
         given
         and given.columns == dataset.keys
-        and _fits(given.means, spec.k, columns)
-        and (given.sigmas is None or len(given.sigmas) == columns)
+        and _fits(given.means, spec.k, data.columns)
+        and (given.sigmas is None or len(given.sigmas) == data.columns)
+        and _fits(given.profiles, spec.k if folded else 0, folded)
     ):
         return given
     method = (
         "random" if spec.start == "hand" else "k-means++" if spec.start == "found" else spec.start
     )
-    draw = Draw(spec.k, method, spec.seed)
-    means, sigmas = starts_for(dataset).draw(draw)
-    return Placement(dataset.keys, as_means(means), tuple(sigmas.tolist()))
+    return _drawn(dataset, Draw(spec.k, method, spec.seed, spec.noise))
+
+
+@remembered()
+def _drawn(dataset: Dataset, draw: Draw) -> Placement:
+    starts = starts_for(dataset)
+    (means, sigmas), profiles = starts.draw(draw), starts.draw_profiles(draw)
+    return Placement(
+        dataset.keys, as_means(means), tuple(sigmas.tolist()), None, _spelled(profiles)
+    )
 
 
 def moves(spec: EmSpec, dataset: Dataset) -> dict[int, Floats]:
     """Return the spec's moves by iteration, unless the fitted columns have changed under them."""
     if not spec.placement or spec.placement.columns != dataset.keys:
         return {}
+    data, k = observed(spec, dataset), len(dataset.classes) if spec.labelled else spec.k
     return {
-        move.iteration: within_reach(move.means, starts_for(dataset).data)
+        move.iteration: within_reach(move.means, data)
         for move in spec.moves
-        if _fits(move.means, spec.k, len(dataset.inputs))
+        if _fits(move.means, k, data.columns)
     }
 
 
 def trace(spec: EmSpec, dataset: Dataset) -> Trace[Mixture]:
     """Return the spec's run at its step."""
-    run = _run(starts_for(dataset), placement(spec, dataset), spec.family, spec.known_sigma)
+    if known := labels(spec, dataset):
+        return stepping.trace(spec, _labelled_run(known), moves(spec, dataset))
+    starts = starts_for(dataset)
+    family = spec.family.within(starts.data.columns)
+    run = _run(starts, placement(spec, dataset), family, spec.known_sigma)
     return stepping.trace(spec, run, moves(spec, dataset))
+
+
+@remembered()
+def _labelled_run(known: PartlyLabelled) -> Run[Mixture]:
+    return Run(Gaussians(known.data), known.start)
 
 
 @remembered()
 def _run(starts: Starts, start: Placement, family: Family, sigma: float | None) -> Run[Mixture]:
     means, shaped = within_reach(start.means, starts.data), start.shaped
-    begun = starts.mixture(means, start.sigmas, family, sigma)
+    profiles = np.array(start.profiles) if start.profiles else None
+    begun = starts.mixture(means, start.sigmas, family, sigma, profiles)
     if shaped and (shaped.covariance, len(shaped.weights)) == (family.name, len(begun.all_weights)):
         factors = begun.shapes.factors if sigma else _factors(shaped, begun, starts.data)
-        begun = starts.shaped(family, np.array(shaped.weights), means, factors)
+        begun = starts.shaped(family, np.array(shaped.weights), means, factors, profiles)
     return starts.run(begun)
 
 
@@ -92,7 +131,7 @@ def _factors(shaped: Shaped, like: Mixture, data: Observations) -> Floats:
     factors = factors.reshape(usual.shape)
     scaled = factors / (data.floor[:, None] if like.family.tilted else data.floor)
     widths = np.linalg.svd(scaled, compute_uv=False) if like.family.tilted else scaled
-    return factors if widths.min() > 0.5 and widths.max() < WIDEST else usual
+    return factors if np.all((widths > 0.5) & (widths < WIDEST)) else usual
 
 
 def best_fit(spec: EmSpec, table: Table, restarts: int = RESTARTS) -> EmSpec:
@@ -113,7 +152,10 @@ def loaded(spec: EmSpec, dataset: Dataset, fit: Finalist) -> EmSpec:
         sigmas = np.sqrt(start.weights @ start.shapes.sigmas() ** 2)
         factors = tuple(start.shapes.factors.ravel().tolist())
         shaped = Shaped(start.family.name, tuple(start.all_weights.tolist()), factors)
-    placed = Placement(dataset.keys, as_means(start.means), tuple(sigmas.tolist()), shaped)
+    profiles = _spelled(start.profiles.spelling if start.profiles else None)
+    placed = Placement(
+        dataset.keys, as_means(start.means), tuple(sigmas.tolist()), shaped, profiles
+    )
     spec = reset_run(spec, k=len(start.means), covariance=start.family.name, placement=placed)
     step, leaps = 2 * fit.end.iteration + 1, fit.leaps if fit.end.iteration > fit.leaps[0] else ()
     return replace(spec, start="found", step=step, reached=step, leaps=leaps)
@@ -128,12 +170,16 @@ def within_reach(means: Means, data: Observations) -> Floats:
 
 
 def _check(spec: EmSpec, starts: Starts) -> None:
-    mixture.check_model(starts, spec.k, spec.family)
+    mixture.check_model(starts, spec.k, spec.family.within(starts.data.columns))
     sigma, spread = spec.known_sigma, starts.data.spread
-    least, most = spread.max() / FURTHEST, spread.min() * WIDEST
+    least, most = spread.max(initial=0) / FURTHEST, spread.min(initial=np.inf) * WIDEST
     if sigma is not None and not least <= sigma <= most:
         size = "small" if sigma < least else "large"
         raise InputError(f"A sigma of {words.number(sigma)} is too {size} for these columns.")
+
+
+def _spelled(profiles: Floats | None) -> Means:
+    return () if profiles is None else as_means(profiles)
 
 
 def _fits(means: Means, k: int, columns: int) -> bool:

@@ -1,12 +1,14 @@
 """The formulas that every iteration uses, for each family of covariance and for noise."""
 
 from bayesgui.maths.em.families import PLAIN, Family, Locks
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.profiles import Vocabulary
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
 from bayesgui.topics.em.stepping import LEAP_FORMULA
 
-JOINT = r"\pi_{0}\,\mathcal{{N}}(x_i \mid \mu_{0}, \Sigma_{0})"
-NOISE_JOINT = r"\pi_0 / V"
+_GAUSSIAN = r"\,\mathcal{{N}}(x_i \mid \mu_{0}, \Sigma_{0})"
+_PRODUCT = r"\,{{\textstyle\prod_a}} P(a_i \mid {0})"
 _SCATTER = r"r_{ij}\,(x_i - \mu_j)(x_i - \mu_j)^T"
 _DIAGONAL = r"\mathrm{diag}\,"
 _MISFIT = r"\mathrm{tr}(W_j C_j^{-1})"
@@ -44,17 +46,30 @@ def described(family: Family) -> str:
     return ", ".join(f"{part} {tie}" for part, tie in parts if tie)
 
 
-def evidence(family: Family, index: str, sign: str = r"\textstyle\sum") -> str:
+def joint(mixture: Mixture, index: str) -> str:
+    """Return a component's weight times its likelihood of a row."""
+    parts = [_GAUSSIAN if mixture.means.size else "", _PRODUCT if _has_outcomes(mixture) else ""]
+    return rf"\pi_{index}" + "".join(parts).format(index)
+
+
+def noise_joint(mixture: Mixture) -> str:
+    return r"\pi_0\,{\textstyle\prod_a} P(a_i) / V" if _has_outcomes(mixture) else r"\pi_0 / V"
+
+
+def evidence(mixture: Mixture, index: str, sign: str = r"\textstyle\sum") -> str:
     """Return a row's density, as a sum over the components by `index`."""
-    gaussians = f"{sign}_{index} {JOINT.format(index)}"
-    return f"{NOISE_JOINT} + {gaussians}" if family.noise else gaussians
+    summed = f"{sign}_{index} {joint(mixture, index)}"
+    return f"{noise_joint(mixture)} + {summed}" if mixture.family.noise else summed
 
 
-def method(family: Family, holed: bool, leapt: bool) -> list[Working]:
+def method(mixture: Mixture, holed: bool, leapt: bool) -> list[Working]:
     """Return the formulas of the steps, and those of the scores."""
-    steps = [_e_step(family), _m_step(family, holed)]
+    family, measured = mixture.family, bool(mixture.means.size)
+    steps = [_e_step(mixture), _m_step(family, measured, holed)]
     if family.name not in PLAIN and not family.locks.covariances:
         steps.append(_covariances(family))
+    if mixture.profiles and _has_outcomes(mixture):
+        steps.append(_profiles(mixture.profiles.vocabulary))
     if leapt:
         text = (
             "A leap takes the place of an M step, unless it would lower the likelihood. It "
@@ -70,13 +85,21 @@ def method(family: Family, holed: bool, leapt: bool) -> list[Working]:
             r"\qquad \mathrm{ICL} = \mathrm{BIC} - 2 \sum_i \log \max_j r_{ij}",
         ),
     )
-    return [*steps, scores]
+    return steps if mixture.names else [*steps, scores]
 
 
-def _e_step(family: Family) -> Working:
+def _has_outcomes(mixture: Mixture) -> bool:
+    return bool(mixture.profiles and mixture.profiles.vocabulary.sizes)
+
+
+def _e_step(mixture: Mixture) -> Working:
     text = "The E step finds the responsibility of component j for row i, by Bayes' rule."
-    formula = [f"r_{{ij}} = {latex.over(JOINT.format('j'), evidence(family, 'c'))}"]
-    if family.noise:
+    formula = [f"r_{{ij}} = {latex.over(joint(mixture, 'j'), evidence(mixture, 'c'))}"]
+    if _has_outcomes(mixture):
+        text += " Each of the row's values and words a gives a factor, and a missing cell none."
+    if mixture.names:
+        text += " A row whose label is shown belongs wholly to its class."
+    if mixture.family.noise:
         text += (
             " The noise, component 0, is uniform over the box of volume V that the columns' "
             "ranges span."
@@ -85,7 +108,7 @@ def _e_step(family: Family) -> Working:
     return Working("Every E step", text, tuple(formula))
 
 
-def _m_step(family: Family, holed: bool) -> Working:
+def _m_step(family: Family, measured: bool, holed: bool) -> Working:
     locks = family.locks
     covariance = {
         "full": rf"\Sigma_j = \frac{{1}}{{N_j}} \sum_i {_SCATTER}",
@@ -96,8 +119,8 @@ def _m_step(family: Family, holed: bool) -> Working:
     updates = (
         (r"\pi_j = \frac{N_j}{n}", locks.weights),
         (r"\pi_0 = \frac{N_0}{n}", locks.weights or not family.noise),
-        (r"\mu_j = \frac{1}{N_j} \sum_i r_{ij}\,x_i", locks.means),
-        (covariance, locks.covariances),
+        (r"\mu_j = \frac{1}{N_j} \sum_i r_{ij}\,x_i", locks.means or not measured),
+        (covariance, locks.covariances or not measured),
     )
     what = "the components" if locks == Locks() else "what is not locked"
     text = f"The M step refits {what} to the rows, weighted by those responsibilities."
@@ -108,6 +131,23 @@ def _m_step(family: Family, holed: bool) -> Working:
         )
     formula = (r"N_j = \sum_i r_{ij}", *(rf"\qquad {each}" for each, held in updates if not held))
     return Working("Every M step", text, formula)
+
+
+def _profiles(vocabulary: Vocabulary) -> Working:
+    top, bottom = r"\sum_i r_{ij}\,n_{iv}", r"\sum_i r_{ij}\,n_i"
+    text = (
+        "The M step also counts each value or word v by the responsibilities. A row has it a "
+        "number of times, among all that its cell holds."
+    )
+    if vocabulary.smoothing.each:
+        top, bottom = f"{top} + 1", f"{bottom} + K"
+        text += (
+            " Laplace's rule adds one imaginary use of each of the column's K, and the "
+            "log-likelihood includes these."
+        )
+    elif vocabulary.has_text:
+        text += " No word falls below 1 over the column's uses plus its distinct words."
+    return Working("The profiles", text, (rf"P(v \mid j) = {latex.over(top, bottom)}",))
 
 
 def _covariances(family: Family) -> Working:

@@ -9,6 +9,7 @@ from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners.mixture import measured
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected
@@ -49,8 +50,10 @@ def grid(
     behind: Mixture | None,
 ) -> Pairs:
     """Lay out the columns `first` and then the others, coloured by the E step of `behind`."""
-    keys = list(dict.fromkeys([*first, *dataset.keys]))[:MOST_COLUMNS]
-    chosen, data = sorted(map(dataset.keys.index, keys)), _sample(data)
+    inputs = measured(dataset.inputs)
+    every = [column.key for column in inputs]
+    keys = list(dict.fromkeys([*first, *every]))[:MOST_COLUMNS]
+    chosen, data = sorted(map(every.index, keys)), _sample(data)
     basis, known = onto_columns(data.columns, chosen).basis, data.matrix[chosen]
     low, unit = known.min(axis=1), np.ptp(known, axis=1) / (1 - 2 * _INSET)
     unit = np.where(unit > 0, unit, data.spread[chosen])
@@ -62,7 +65,7 @@ def grid(
     cells, clouds, outlines = {}, [], []
     for across, up in combinations(range(len(chosen)), 2):
         pair, corner = [across, up], (across, len(chosen) - 1 - up)
-        cells[corner] = dataset.keys[chosen[across]], dataset.keys[chosen[up]]
+        cells[corner] = every[chosen[across]], every[chosen[up]]
         clouds.append(points[pair] + np.array(corner)[:, None])
         outline = _contours(means[:, pair], covariances[:, pair][:, :, pair])
         outlines.append(outline + np.array(corner)[:, None])
@@ -71,7 +74,7 @@ def grid(
         np.hstack(clouds),
     )
     return Pairs(
-        tuple(dataset.inputs[index] for index in chosen),
+        tuple(inputs[index] for index in chosen),
         (data.centre[chosen] + low)[:, None] + unit[:, None] * np.array([-_INSET, 1 - _INSET]),
         cells,
         data.rows,

@@ -12,6 +12,7 @@ from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Column, numbers
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners.mixture import measured
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import Rows, assignments, expected, visit_rows
@@ -101,7 +102,8 @@ class Curves:
 def axes_for(
     dataset: Dataset, data: Observations, across: str, up: str, use_principal: bool
 ) -> Axes:
-    keys = dataset.keys
+    inputs = measured(dataset.inputs)
+    keys = tuple(column.key for column in inputs)
     if use_principal and len(keys) > 2:
         projection, explained = principal(data.matrix[:-1], data.centre, data.spread)
         names = (f"PC {i + 1} ({words.percent(part)})" for i, part in enumerate(explained))
@@ -110,14 +112,14 @@ def axes_for(
     chosen = [keys.index(key) for key in plotted(keys, across, up)]
     return Axes(
         onto_columns(len(keys), chosen),
-        tuple(dataset.inputs[index] for index in chosen),
+        tuple(inputs[index] for index in chosen),
         tuple(keys[index] for index in chosen),
         tuple(_known(dataset, data, index) for index in chosen),
     )
 
 
 def _known(dataset: Dataset, data: Observations, column: int) -> Floats:
-    values, gaps = dataset.values(dataset.inputs[column]), data.gaps
+    values, gaps = dataset.values(measured(dataset.inputs)[column]), data.gaps
     return values if gaps is None else np.where(gaps[column], data.centre[column], values)
 
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
-from bayesgui.topics.em.spec import EmSpec, Placement
+from bayesgui.topics.em.spec import EmSpec, Placement, Shaped
 
 _GEYSER = ("eruptions (min)", "waiting (min)")
 
@@ -33,6 +33,20 @@ PLATEAU = _faithful((2.6, 80.0), (4.2, 58.0))
 COINS = EmSpec(mode="coins")
 MEANS_ONLY = _means_only("six-points", 2.0, 3.0, side="surface")
 STUCK = _means_only("three-pairs", 0.0, 1.0, 15.0)
+SWEETS = EmSpec(
+    table="sample:sweets",
+    start="hand",
+    placement=Placement(
+        ("flavour", "wrapper", "middle"),
+        ((), ()),
+        shaped=Shaped("diag", (0.6, 0.4), ()),
+        profiles=((0.6, 0.4) * 3, (0.4, 0.6) * 3),
+    ),
+    row=0,
+)
+PROGRAMS = EmSpec(table="sample:programs", k=3, start="k-means")
+HELPED = EmSpec(table="sample:programs", mode="labels", labels_shown=15, side="accuracy")
+HURT = EmSpec(table="sample:stretched", mode="labels", labels_shown=30, side="accuracy")
 
 PRESETS = (
     Preset(
@@ -114,5 +128,30 @@ PRESETS = (
         "Does it find the species?",
         "Run to the end. EM never sees the species; the cross-table checks it against them.",
         EmSpec(table="sample:penguins", k=3, start="k-means", show="pairs", side="labels"),
+    ),
+    Preset(
+        "Two bags of sweets",
+        "A mixture is naive Bayes with the label hidden. Step, and check the product by hand.",
+        SWEETS,
+    ),
+    Preset(
+        "Kinds of respondent",
+        "Press Find the groups. Who trusts surveys, and who merely puts up with them?",
+        EmSpec(table="sample:surveys", side="bic"),
+    ),
+    Preset(
+        "Sorting texts",
+        "Play. EM has never seen a label, yet each component finds a subject.",
+        PROGRAMS,
+    ),
+    Preset(
+        "Unlabelled rows help",
+        "Play. Words that keep company with the few labelled ones pick up their class.",
+        HELPED,
+    ),
+    Preset(
+        "Unlabelled rows hurt",
+        "Play. Upright Gaussians are the wrong model here, and more rows pull them further off.",
+        HURT,
     ),
 )

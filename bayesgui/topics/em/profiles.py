@@ -8,7 +8,7 @@ from bayesgui.maths.em.observations import Scales
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
+class MeanProfiles:
     """All are (k, d)."""
 
     means: Floats
@@ -18,6 +18,8 @@ class Profiles:
     widths: Floats
 
 
-def profiles(scales: Scales, mixture: Mixture) -> Profiles:
+def profiles(scales: Scales, mixture: Mixture) -> MeanProfiles:
     means, sigmas = mixture.means, mixture.shapes.sigmas()
-    return Profiles(means, sigmas, (means - scales.centre) / scales.spread, sigmas / scales.spread)
+    return MeanProfiles(
+        means, sigmas, (means - scales.centre) / scales.spread, sigmas / scales.spread
+    )

@@ -9,6 +9,7 @@ from msgspec import Struct
 from bayesgui import words
 from bayesgui.data.table import Table
 from bayesgui.maths.em.families import FAMILIES, PLAIN, FamilyName
+from bayesgui.maths.em.observations import Observations
 from bayesgui.protocol.report import Listing, tabulated
 from bayesgui.topics.em.spec import Candidate
 from bayesgui.topics.em.sweep import Comparison
@@ -49,18 +50,20 @@ def titled(name: FamilyName) -> str:
     return f"{name} ({PLAIN[name]})" if name in PLAIN else name
 
 
-def listings(found: Comparison, name: str, noise: bool, columns: int) -> Iterator[Listing]:
+def listings(found: Comparison, name: str, noise: bool, data: Observations) -> Iterator[Listing]:
     """Yield the leaders for reading, and the whole grid for export."""
 
     def parameters(c: Candidate) -> int:
-        return replace(FAMILIES[c.covariance], noise=noise).parameters(c.k, columns)
+        return data.parameters(
+            c.k, replace(FAMILIES[c.covariance], noise=noise).within(data.columns)
+        )
 
     def leaders(title: str, models: Sequence[Candidate]) -> Listing:
         def make() -> Table:
             return tabulated(
                 title,
                 ("k", [c.k for c in models]),
-                ("family", [titled(c.covariance) for c in models]),
+                *([("family", [titled(c.covariance) for c in models])] if data.columns else []),
                 ("parameters", [parameters(c) for c in models]),
                 ("BIC", [c.bic for c in models]),
                 ("behind by", [c.bic - ranked[0].bic for c in models]),
@@ -74,11 +77,14 @@ def listings(found: Comparison, name: str, noise: bool, columns: int) -> Iterato
     def grid() -> Table:
         order = list(FAMILIES)
         models = sorted(found.scored, key=lambda c: (c.k, order.index(c.covariance)))
+        families = (
+            ("covariance", [c.covariance for c in models]),
+            ("model", [FAMILIES[c.covariance].model for c in models]),
+        )
         return tabulated(
             f"{name} comparison",
             ("k", [c.k for c in models]),
-            ("covariance", [c.covariance for c in models]),
-            ("model", [FAMILIES[c.covariance].model for c in models]),
+            *(families if data.columns else ()),
             ("parameters", [parameters(c) for c in models]),
             ("BIC", [c.bic for c in models]),
             ("ICL", [c.icl for c in models]),

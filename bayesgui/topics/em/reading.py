@@ -7,7 +7,7 @@ import numpy as np
 from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data import levels
-from bayesgui.data.table import MISSING, Column, Table
+from bayesgui.data.table import MISSING, Column
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.maths.em.agreement import adjusted_rand
 from bayesgui.maths.em.mixture import Mixture
@@ -37,10 +37,12 @@ class Unlikely:
     components: Ints
 
 
-def label_columns(table: Table) -> list[Column]:
-    """Return what a fit can be checked against: the table's label, then its other categories."""
-    found = [c for c in table.columns if c.role == "label" or c.kind == "category"]
-    return sorted(found, key=lambda column: column.role != "label")
+def label_columns(dataset: Dataset) -> list[Column]:
+    """Return what a fit can be checked against: the label, then the categories left out of it."""
+    label = dataset.target or dataset.table.label
+    others = [c for c in dataset.table.columns if c.kind == "category" or levels.count(c, 2) == 2]
+    found = {column.key: column for column in filter(None, (label, *others))}
+    return [c for c in found.values() if c.key not in dataset.keys and c.role != "weight"]
 
 
 def has_classes(column: Column) -> bool:

@@ -5,43 +5,51 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from bayesgui import words
 from bayesgui.data.table import Table
+from bayesgui.learners.mixture import measured
 from bayesgui.maths.em.families import PLAIN
-from bayesgui.protocol.report import Fact, Listing, Report
+from bayesgui.protocol.report import Fact, Listing, Report, out_of
 from bayesgui.topics.em import components, method, ranking, tables
 from bayesgui.topics.em.spec import COVARIANCES, STARTS
 
 if TYPE_CHECKING:
-    from bayesgui.topics.em.result import EmResult
+    from bayesgui.topics.em.fit_result import FitResult
 
 _QUESTIONS = {
     "pairs": "Which columns tell the groups apart?",
     "profiles": "How do the groups differ?",
+    "categories": "Which kinds of row give these answers?",
+    "words": "What are the texts about?",
 }
 
 
-def describe(result: "EmResult") -> Report:
-    run = result.run
+def describe(result: "FitResult") -> Report:
+    run, question = result.run, _QUESTIONS.get(result.show, "Which group did each point come from?")
     return Report(
-        _QUESTIONS.get(result.show, "Which group did each point come from?"),
+        "Do the unlabelled rows help?" if result.labels else question,
         [*_givens(result), *result.run_givens()],
         [*result.run_answers(), *_answers(result)],
         list(_listings(result)),
-        partial(method.method, run.mixture.family, result.data.gaps is not None, bool(run.leapt)),
+        partial(method.method, run.mixture, result.data.gaps is not None, bool(run.leapt)),
     )
 
 
-def _givens(result: "EmResult") -> Iterator[Fact]:
-    spec = result.spec
-    family, start = spec.family, STARTS[spec.start].lower()
+def _givens(result: "FitResult") -> Iterator[Fact]:
+    spec, family = result.spec, result.run.mixture.family
+    if result.labels:
+        yield Fact("Labels shown", *out_of(int(result.labels.shown.sum()), result.data.rows))
+        yield Fact("Start", f"naive Bayes on those, chosen with seed {spec.seed}")
+        return
+    start = STARTS[spec.start].lower()
     yield Fact("Components", spec.k)
-    plain = family.name in PLAIN
-    yield Fact(
-        "Covariance", COVARIANCES[family.name].lower() if plain else method.described(family)
-    )
-    yield Fact("Model in mclust", family.model)
-    if spec.noise:
+    if result.data.columns:
+        plain = COVARIANCES[family.name].lower()
+        yield Fact("Covariance", plain if family.name in PLAIN else method.described(family))
+        yield Fact("Model in mclust", family.model)
+    if family.noise:
         yield Fact("Noise", "uniform over the columns' ranges")
     if result.start is not spec.placement:
         drawn = STARTS["random"].lower() if spec.start in ("hand", "found") else start
@@ -49,12 +57,16 @@ def _givens(result: "EmResult") -> Iterator[Fact]:
     yield Fact("Start", start)
     if locked := [part for part, held in vars(family.locks).items() if held]:
         yield Fact("Locked", words.listed(locked))
-    if spec.known_sigma is not None:
+    if spec.known_sigma is not None and result.data.columns:
         yield Fact("Known σ", spec.known_sigma)
 
 
-def _answers(result: "EmResult") -> Iterator[Fact]:
+def _answers(result: "FitResult") -> Iterator[Fact]:
     mixture, bic, icl = result.run.mixture, result.model.bic, result.icl
+    if result.labels:
+        for name, right in result.right.items():
+            yield Fact(f"Right by {name}", *out_of(right, len(result.labels.withheld)))
+        return
     yield Fact("Free parameters", mixture.free_parameters)
     yield Fact("BIC", bic, words.fixed(bic, 2))
     if result.certainty and icl is not None:
@@ -70,31 +82,40 @@ def _answers(result: "EmResult") -> Iterator[Fact]:
         yield Fact("Adjusted Rand index", found.rand, words.number(found.rand, 3))
 
 
-def _listings(result: "EmResult") -> Iterator[Listing]:
+def _listings(result: "FitResult") -> Iterator[Listing]:
     dataset, data, mixture = result.dataset, result.data, result.run.mixture
+    inputs, names = measured(dataset.inputs), result.names
     yield Listing("memberships", partial(_memberships, result), None, exported=True)
     yield Listing("parameters", partial(tables.parameters, dataset, mixture), None, exported=True)
+    if names.columns:
+        every = np.concatenate([names.seen("category"), names.seen("text")])
+        yield Listing(
+            "profiles", partial(tables.profiles, names, mixture, every), None, exported=True
+        )
     if data.gaps is not None:
         filled = partial(tables.filled, dataset, data, mixture)
         yield Listing("filled-in table", filled, None, exported=True)
-    yield from tables.estimates(dataset.inputs, result.run.start, "starting", "problem")
+    yield from tables.estimates(inputs, names, result.run.start, "starting", "problem")
     if result.has_new_parameters:
-        yield from tables.estimates(dataset.inputs, mixture, "new", "step")
+        yield from tables.estimates(inputs, names, mixture, "new", "step")
     elif result.step:
         digits = dict.fromkeys(components.names(mixture), words.number)
         e_step = partial(tables.e_step, dataset, data, mixture)
         yield Listing("responsibilities", e_step, "step", formats=digits)
-    yield from tables.estimates(dataset.inputs, mixture, "fitted", "answer")
-    yield from ranking.listings(
-        result.comparison, dataset.table.name, result.spec.noise, data.columns
-    )
+    yield from tables.estimates(inputs, names, mixture, "fitted", "answer")
+    if len(names.seen("text")):
+        yield Listing("telling words", partial(tables.telling_words, names, mixture))
+        yield Listing(
+            "typical documents", partial(tables.typical_documents, dataset, names, mixture)
+        )
+    yield from ranking.listings(result.comparison, dataset.table.name, result.spec.noise, data)
     if found := result.cross_table:
         yield Listing("rows by label and component", partial(tables.cross_table, found, mixture))
     if worst := result.unlikely:
         yield Listing("least likely rows", partial(tables.unlikely, dataset, data, mixture, worst))
 
 
-def _memberships(result: "EmResult") -> Table:
+def _memberships(result: "FitResult") -> Table:
     table, model = result.dataset.table, result.model
     found = model.memberships(result.data, result.dataset.rows, table.rows)
     return found.beside(table, model.schema, "memberships")

@@ -48,4 +48,27 @@ SCENES: tuple[Scene, ...] = (
         "Now break it: rewind, and find the shortest drag that frees a mean.",
         asking=0,
     ),
+    Scene(
+        "Naive Bayes without the label",
+        "em",
+        go_to(presets.SWEETS, 1),
+        "Two bags of sweets were poured together. We guess that 60% came from bag 1, where each of "
+        "cherry, red and a hole has probability 0.6; in bag 2 each has 0.4. How much of a cherry "
+        "sweet, wrapped in red and with a hole, should bag 1 get?\n\n---\n\n"
+        "It gets **83.5%**, by naive Bayes's product. The M step is naive Bayes's counting too, "
+        "with each sweet split between the bags.\n\n"
+        "Now break it: set the components to 3. Eight patterns cannot fix eleven parameters.",
+        asking=0,
+    ),
+    Scene(
+        "Fifteen labels",
+        "em",
+        go_to(presets.HELPED, 117),
+        "Of 600 descriptions, only 15 have their label shown. Can the other 585, with no labels at "
+        "all, improve on naive Bayes?\n\n---\n\n"
+        "Yes, by **17.8** points. A word that never had a label picks one up from the "
+        "words beside it.\n\n"
+        "Now break it: try “Unlabelled rows hurt”, where the model is wrong.",
+        asking=0,
+    ),
 )

@@ -27,7 +27,7 @@ _PLAIN_TITLES: dict[FamilyName, str] = {
 }
 COVARIANCES = {name: _PLAIN_TITLES.get(name, name) for name in FAMILIES}
 
-ModeKey = Literal["gaussians", "coins"]
+ModeKey = Literal["gaussians", "labels", "coins"]
 Start = Method | Literal["hand", "found"]
 STARTS: dict[Start, str] = {
     "k-means++": "k-means++",
@@ -36,8 +36,10 @@ STARTS: dict[Start, str] = {
     "hand": "Placed by hand",
     "found": "Found by search",
 }
-Show = Literal["responsibilities", "hard", "uncertainty", "density", "pairs", "profiles"]
-Side = Literal["likelihood", "bound", "surface", "bic", "labels", "unlikely"]
+Show = Literal[
+    "responsibilities", "hard", "uncertainty", "density", "pairs", "profiles", "categories", "words"
+]
+Side = Literal["likelihood", "bound", "surface", "bic", "labels", "unlikely", "accuracy"]
 Components = Annotated[int, Meta(ge=1, le=MOST_COMPONENTS)]
 _Bias = Annotated[float, Meta(ge=0, le=1)]
 _Score = Annotated[float, Meta(ge=-1e300, le=1e300)]
@@ -60,6 +62,8 @@ class Placement(Struct, frozen=True, forbid_unknown_fields=True):
     # By default, the columns' own standard deviations.
     sigmas: tuple[Annotated[float, Meta(ge=1e-120, le=1e120)], ...] | None = None
     shaped: Shaped | None = None
+    # By component, the probabilities of the categories' values and the commonest words.
+    profiles: tuple[tuple[_Bias, ...], ...] = ()
 
 
 class Move(Struct, frozen=True, forbid_unknown_fields=True):
@@ -138,6 +142,11 @@ class EmSpec(Spec, frozen=True):
     noise: bool = False
     most_k: Components | None = None  # by default the search goes on while its largest k wins
     sweep: Sweep | None = None
+    labels_shown: Index | None = None  # to EM, in the mode that has some; by default, all
+
+    @property
+    def labelled(self) -> bool:
+        return self.mode == "labels"
 
     @property
     def family(self) -> Family:

@@ -36,7 +36,7 @@ class Comparison:
 
 
 def comparison(spec: EmSpec, dataset: Dataset) -> Comparison:
-    found = _current(spec, dataset)
+    found = _current(replace(spec, sweep=None) if spec.labelled else spec, dataset)
     return Comparison(found.candidates, found.rounds is None)
 
 

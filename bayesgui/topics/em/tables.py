@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Floats, Ints
 from bayesgui.data import edits
 from bayesgui.data.table import Column, Table, numbers
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners.mixture import measured
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected, log_densities, responsibilities
 from bayesgui.protocol.report import Listing, tabulated
 from bayesgui.topics.em import components
+from bayesgui.topics.em.outcomes import Names, subjects
 from bayesgui.topics.em.reading import CrossTable, Unlikely
 from bayesgui.topics.em.stepping import Part
 
@@ -22,7 +25,7 @@ _MOST_COVARIANCE_COLUMNS = 12  # beyond this, only the export has every entry
 
 
 def estimates(
-    columns: Sequence[Column], mixture: Mixture, which: str, part: Part
+    columns: Sequence[Column], outcomes: Names, mixture: Mixture, which: str, part: Part
 ) -> Iterator[Listing]:
     """Yield the parameters for reading, with a column per component and every fitted column."""
     names = [column.name for column in columns]
@@ -54,10 +57,42 @@ def estimates(
             return tabulated("components", ("entry", titles), ("every component", entries[0]))
         return listed("entry", titles, entries)
 
-    yield Listing(f"{which} weights, and means ± standard deviations", means, part)
+    title = f"{which} weights, and means ± standard deviations" if names else f"{which} weights"
+    yield Listing(title, means, part)
+    if len(values := outcomes.seen("category")):
+        yield Listing(f"{which} profiles", partial(profiles, outcomes, mixture, values), part)
     unchanging = part == "step" and mixture.family.locks.covariances
-    if len(names) <= _MOST_COVARIANCE_COLUMNS and not unchanging:
+    if 0 < len(names) <= _MOST_COVARIANCE_COLUMNS and not unchanging:
         yield Listing(f"{which} covariances", covariances, part)
+
+
+def profiles(names: Names, mixture: Mixture, outcomes: Ints) -> Table:
+    """Return each component's probability of some values or words."""
+    assert mixture.profiles is not None
+    found = [names.of(outcome) for outcome in outcomes.tolist()]
+    return tabulated(
+        "profiles",
+        ("column", [column.name for column, _ in found]),
+        ("value", [value for _, value in found]),
+        *zip(components.names(mixture), mixture.profiles.probabilities[:, outcomes], strict=False),
+    )
+
+
+def telling_words(names: Names, mixture: Mixture) -> Table:
+    spelled = [[names.of(word)[1] for word in each.words] for each in subjects(names, mixture)]
+    return tabulated("telling words", *zip(components.names(mixture), spelled, strict=False))
+
+
+def typical_documents(dataset: Dataset, names: Names, mixture: Mixture) -> Table:
+    texts, labels = [c for c in names.columns if c.kind == "text"], components.labels(mixture)
+    each = enumerate(subjects(names, mixture))
+    found = [(labels[j], int(row)) for j, own in each for row in dataset.rows[own.documents]]
+    return tabulated(
+        "typical documents",
+        ("component", [label for label, _ in found]),
+        ("row", [row + 1 for _, row in found]),
+        ("text", [words.clipped(" ".join(c.cell(row) for c in texts), 200) for _, row in found]),
+    )
 
 
 def e_step(dataset: Dataset, data: Observations, mixture: Mixture) -> Table:
@@ -75,7 +110,8 @@ def parameters(dataset: Dataset, mixture: Mixture) -> Table:
 
     Noise has only a weight.
     """
-    names, means = [column.name for column in dataset.inputs], mixture.means
+    inputs, means = measured(dataset.inputs), mixture.means
+    names = [column.name for column in inputs]
     covariances = mixture.covariances()
     if mixture.family.noise:
         means, covariances = (
@@ -84,14 +120,14 @@ def parameters(dataset: Dataset, mixture: Mixture) -> Table:
     pairs = zip(*np.triu_indices(len(names), 1), strict=True) if mixture.family.tilted else ()
     table = tabulated(
         f"{dataset.table.name} parameters",
-        ("component", components.numbers(mixture)),
+        ("class", mixture.names) if mixture.names else ("component", components.numbers(mixture)),
         ("weight", mixture.all_weights),
         *((f"mean of {name}", means[:, i]) for i, name in enumerate(names)),
         *((f"variance of {name}", covariances[:, i, i]) for i, name in enumerate(names)),
         *((f"covariance of {names[i]} and {names[j]}", covariances[:, i, j]) for i, j in pairs),
     )
     columns = list(table.columns)
-    for place, column in enumerate(dataset.inputs, 2):
+    for place, column in enumerate(inputs, 2):
         columns[place] = replace(columns[place], dated=column.dated)
     return replace(table, columns=tuple(columns))
 
@@ -101,7 +137,7 @@ def filled(dataset: Dataset, data: Observations, mixture: Mixture) -> Table:
     assert data.gaps is not None
     table, (offsets, sigmas) = dataset.table, expected(data, mixture)
     columns, doubts = dict(table.by_key), []
-    for index, (column, gaps) in enumerate(zip(dataset.inputs, data.gaps, strict=True)):
+    for index, (column, gaps) in enumerate(zip(measured(dataset.inputs), data.gaps, strict=True)):
         if gaps.any():
             values, doubt = column.values.copy(), np.full(table.rows, np.nan)
             values[dataset.rows[gaps]] = offsets[index, gaps] + data.centre[index]

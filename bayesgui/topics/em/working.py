@@ -5,62 +5,83 @@ import numpy as np
 from bayesgui import words
 from bayesgui.data import dates
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.learners.mixture import measured
 from bayesgui.maths.em.expectation import expect
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
+from bayesgui.maths.em.profiles import IMPOSSIBLE
 from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
-from bayesgui.topics.em import components
-from bayesgui.topics.em.method import JOINT, NOISE_JOINT, evidence
+from bayesgui.topics.em import components, product
+from bayesgui.topics.em.method import evidence, joint, noise_joint
+from bayesgui.topics.em.outcomes import Names
 
 
 def before_e_step(run: Trace[Mixture], by_hand: bool) -> Working:
-    title, text = "The start", "We do not know which group each point came from."
+    mixture = run.mixture
+    unit = "row" if mixture.profiles else "point"
+    title, text = "The start", f"We do not know which group each {unit} came from."
+    if mixture.names:
+        text = "This is naive Bayes, learnt from the labelled rows alone."
+        unit = "other row"
     if by_hand:
         title, text = "Moved by hand", "A centre was placed by hand, in place of an M step."
-    family = run.mixture.family
-    density, among = evidence(family, "j", r"\sum"), "the components"
-    if family.noise:
-        density, among = f"[{density}]", "the components and the noise, uniform over a volume V"
+    density, among = evidence(mixture, "j", r"\sum"), "classes" if mixture.names else "components"
+    if mixture.family.noise:
+        density, among = f"[{density}]", "components and the noise, uniform over a volume V"
+    score = f"= {latex.typeset(words.fixed(run.log_likelihood, 2))}"
     return Working(
         title,
-        f"{text} The E step will share each point out among {among}.",
-        (
-            rf"\log L = \sum_i \log {density}",
-            f"= {latex.typeset(words.fixed(run.log_likelihood, 2))}",
-        ),
+        f"{text} The E step will share each {unit} out among the {among}.",
+        (r"\log L" if mixture.names else rf"\log L = \sum_i \log {density}", score),
     )
 
 
-def e_step(run: Trace[Mixture], dataset: Dataset, data: Observations, place: int | None) -> Working:
-    mixture, text = (
-        run.mixture,
-        "Each point is shared out among the components, which have not moved.",
-    )
-    place, hint = place or 0, "Click a point to see its numbers." if place is None else ""
-    logs = log_joints(data, mixture, place)
+def e_step(run: Trace[Mixture], dataset: Dataset, names: Names, place: int | None) -> Working:
+    mixture, data = run.mixture, names.data
+    unit = "row" if mixture.profiles else "point"
+    text = f"Each {unit} is shared out among the components, which have not moved."
+    hint = f"Click a {unit} to see its numbers." if place is None else ""
+    known = data.outcomes.labels if data.outcomes else None
+    if known is not None:
+        text = "A row with a label keeps it, and each other row is shared out by naive Bayes."
+        place = int(known.argmin()) if place is None else place
+    place = place or 0
+    logs, row = log_joints(data, mixture, place), f"Row {dataset.rows[place] + 1:,}"
     responsibilities = np.exp(logs - logs.max())
     responsibilities /= responsibilities.sum()
     order = np.argsort(-logs, kind="stable")
-    best, row = int(order[0]), f"Row {dataset.rows[place] + 1:,}"
-    number, labels = components.numbers(mixture)[best], components.labels(mixture)
-    owner = f"component {number}" if number else "the noise, uniform over a volume V"
+    best, labels = int(order[0]), components.labels(mixture)
+    number, owner = components.numbers(mixture)[best], components.names(mixture)[best]
+    if known is not None and known[place] >= 0:
+        verdict = f"{row} is labelled, and stays in {owner}."
+        return Working("E step", f"{text} {verdict}", (f"r_{{i,{number}}} = 1",), hint)
+    terms = [latex.from_log(log) if log > IMPOSSIBLE else "0" for log in logs[order[:4]]]
+    top, answer = terms[0], latex.number(responsibilities[best])
+    if names.columns and number:
+        row, top = (
+            row + product.cells(names, place),
+            product.factors(data, mixture, place, best, logs[best]),
+        )
+        if exact := product.exact(data, mixture, place, best):
+            answer = f"{latex.fraction(exact)} = {answer}" if exact.denominator > 1 else answer
+    owner = owner if number else "the noise, uniform over a volume V"
     verdict = f"{row} belongs {words.percent(responsibilities[best])} to {owner}."
     tied = np.flatnonzero(responsibilities > responsibilities[best] - 1e-12)
     if len(tied) > 1:
-        verdict = f"{row} is a tie between components {words.listed(labels[i] for i in tied)}."
+        kind = "classes" if mixture.names else "components"
+        verdict = f"{row} is a tie between {kind} {words.listed(labels[i] for i in tied)}."
     guess = "".join(f" Its missing {text}." for text in guesses(dataset, data, mixture, place, 1))
-    terms = [latex.from_log(log) for log in logs[order[:4]]]
-    joint = JOINT.format(f"{{{number}}}") if number else NOISE_JOINT
+    ours = joint(mixture, f"{{{number}}}") if number else noise_joint(mixture)
     return Working(
         "E step",
         f"{text} {verdict}{guess}",
         (
-            f"r_{{i,{number}}} = {latex.over(joint, evidence(mixture.family, 'j'))}",
-            f"= {latex.over(terms[0], latex.series(terms, most=2))}",
-            f"= {latex.number(responsibilities[best])}",
+            f"r_{{i,{number}}} = {latex.over(ours, evidence(mixture, 'j'))}",
+            f"= {latex.over(top, latex.series(terms, most=2))}",
+            f"= {answer}",
         ),
         hint,
     )
@@ -73,10 +94,11 @@ def guesses(
     row = data.take(slice(place, place + 1))
     if row.gaps is None or mixture is None:
         return []
+    inputs = measured(dataset.inputs)
     offsets, sigmas = (part[:, 0] for part in expected(row, mixture))
     return [
-        f"{words.quoted(dataset.inputs[i].name)} is expected at "
-        f"{components.with_sigma(dataset.inputs[i], offsets[i] + row.centre[i], sigmas[i], 2)}"
+        f"{words.quoted(inputs[i].name)} is expected at "
+        f"{components.with_sigma(inputs[i], offsets[i] + row.centre[i], sigmas[i], 2)}"
         for i in np.flatnonzero(row.gaps)[:most]
     ]
 
@@ -84,15 +106,15 @@ def guesses(
 def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: int) -> Working:
     """Explain an M step by the component that moved most along `column`."""
     assert run.previous is not None
-    mixture, rows = run.mixture, len(dataset.rows)
+    mixture, rows, inputs = run.mixture, len(dataset.rows), measured(dataset.inputs)
     locks, means = mixture.family.locks, mixture.means[:, column]
     mover = int(np.abs(means - run.previous.means[:, column]).argmax())
     count, index = mixture.weights[mover] * rows, mover + 1
     if locks.weights:
         count = expect(data, run.previous).counts[mover]
-    sigma, name = mixture.shapes.sigmas()[mover, column], words.quoted(dataset.inputs[column].name)
-    written = dataset.inputs[column].measured(means[mover], sigma)
-    if dataset.inputs[column].dated:
+    sigma, name = mixture.shapes.sigmas()[mover, column], words.quoted(inputs[column].name)
+    written = inputs[column].measured(means[mover], sigma)
+    if inputs[column].dated:
         written += f", which the formula counts in {dates.ORIGIN}"
     mean, total = words.measured(means[mover], sigma), rf"\textstyle\sum_i r_{{i,{index}}}"
     text = "Each component is refitted to the responsibilities, which have not changed. "
@@ -100,7 +122,8 @@ def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: in
         text = (
             f"The {words.listed(locked)} are locked; the rest is refitted to the responsibilities. "
         )
-    text += f"Component {index} holds {words.number(count)} of the {rows:,} rows"
+    owner = components.names(mixture)[mover]
+    text += f"{owner[:1].upper()}{owner[1:]} holds {words.number(count)} of the {rows:,} rows"
     if locks.means or not count:
         return Working(
             "M step",

@@ -18,6 +18,7 @@ from bayesgui.views.plots.brush import Brush, Tool
 from bayesgui.views.plots.layer import Layer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points, Rings
+from bayesgui.views.plots.stacks import Stacks
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice, Segments
 
@@ -58,7 +59,8 @@ class Canvas(Card):
     ) -> None:
         self.points, self.selected = Points(self._pick, self._describe), Rings("ink", 7)
         self.brush = Brush(self.points, self._select, lambda index: int(self._rows[index]))
-        layers = (*below, self.points, self.selected, self.brush, *above)
+        self.stacks = Stacks()
+        layers = (*below, self.stacks, self.points, self.selected, self.brush, *above)
         self.plot = Plot(title, *layers, zoomable=True)
         super().__init__(title, self.plot, hint=hint)
         self._model, self._usual_hint, self._describe_more = model, hint, describe
@@ -102,6 +104,7 @@ class Canvas(Card):
         table = self._model.table
         self._rows, self._keys = rows, keys
         self.points.set(x, y, colours, shapes)
+        self.stacks.set(x, y, colours)
         kinds = [table.column(key).kind for key in dict.fromkeys(self._keys)]
         drawable = kinds == ["number", "number"]
         label = label if label in table.by_key and label not in keys else ""
@@ -165,7 +168,8 @@ class Canvas(Card):
     def _describe(self, index: int) -> str:
         row, table = int(self._rows[index]), self._model.table
         columns = [table.by_key[key] for key in self._keys]
-        lines = [f"Row {row + 1:,}"]
+        others = self.stacks.size_at(index) - 1
+        lines = [f"Row {row + 1:,}" + (f", and {others:,} more here" if others else "")]
         lines += [f"{words.clipped(c.name)}: {words.clipped(c.cell(row))}" for c in columns]
         if self._describe_more:
             lines.append(self._describe_more(index))

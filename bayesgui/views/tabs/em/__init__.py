@@ -1,15 +1,22 @@
 """The EM tab: its controls."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
 from msgspec.structs import replace
 
-from bayesgui.learners.mixture import MOST_ITERATIONS
+from bayesgui.learners.mixture import MOST_ITERATIONS, measured
 from bayesgui.maths.em.families import FamilyName
 from bayesgui.maths.em.search import MOST_COMPONENTS
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.axes import plotted
-from bayesgui.topics.em import COINS, GAUSSIANS, fit
+from bayesgui.protocol.topic import END, any_of
+from bayesgui.topics.em import COINS, LABELS, MIXTURE, fit
 from bayesgui.topics.em.coins import with_coins, with_heads
-from bayesgui.topics.em.result import EmResult, find_groups, shows, with_one_sigma, with_start
+from bayesgui.topics.em.fit_result import FitResult
+from bayesgui.topics.em.result import find_groups, with_one_sigma, with_start
 from bayesgui.topics.em.spec import (
     MOST_TOSSES,
     SIGMAS,
@@ -24,11 +31,15 @@ from bayesgui.topics.em.spec import (
 )
 from bayesgui.views import theme
 from bayesgui.views.frame import TopicTab
+from bayesgui.views.page import Page
+from bayesgui.views.tabs.em.cards import Model
+from bayesgui.views.tabs.em.categories import CategoriesPage
 from bayesgui.views.tabs.em.coins import CoinsPage
 from bayesgui.views.tabs.em.families import FamilyChoice
 from bayesgui.views.tabs.em.mixture import MixturePage
 from bayesgui.views.tabs.em.pairs import PairsPage
 from bayesgui.views.tabs.em.profiles import ProfilesPage
+from bayesgui.views.tabs.em.words import WordsPage
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.binding import Binding, field
 from bayesgui.views.widgets.controls import Controls
@@ -42,27 +53,44 @@ _SHOWS: dict[Show, str] = {
     "density": "Density",
     "pairs": "Grid of pairs",
     "profiles": "Profiles",
+    "categories": "Categories",
+    "words": "Words",
 }
+# Each is given only the kind of result that its picture is solved as.
+_Page = Callable[[Model], Page[Any]]
+_PAGES: dict[Show, _Page] = {
+    "pairs": PairsPage,
+    "profiles": ProfilesPage,
+    "categories": CategoriesPage,
+    "words": WordsPage,
+}
+_SCATTER: _Page = MixturePage
 
 
 class Tab(TopicTab[EmSpec]):
     def __init__(self, model: TopicModel[EmSpec]) -> None:
         super().__init__(model)
-        self.add_page(GAUSSIANS, PairsPage, lambda result: result.pairs is not None)
-        self.add_page(GAUSSIANS, ProfilesPage, lambda result: result.profiles is not None)
-        self.add_page(GAUSSIANS, MixturePage)
+        for mode in (MIXTURE, LABELS):
+            for show, page in _PAGES.items():
+                self.add_page(mode, page, partial(_shows, show))
+            self.add_page(mode, _SCATTER)
         self.add_page(COINS, CoinsPage)
-        self._add_gaussians(self.controls.group(GAUSSIANS.active))
+        mixtures = self.controls.group(any_of(MIXTURE, LABELS))
+        self._add_data(mixtures)
+        self._add_model(mixtures.group(MIXTURE.active))
+        self._add_labels(mixtures.group(LABELS.active))
+        apply = ("Apply to another file…", lambda: self.requested.emit("apply"))
+        mixtures.fold("Use the fit", lambda inner: inner.buttons(apply))
         _add_coins(self.controls.group(COINS.active))
         self.controls.fold("When to stop", _add_stopping)
 
-    def _add_gaussians(self, controls: Controls[EmSpec]) -> None:
-        model = self.model
+    def _add_data(self, controls: Controls[EmSpec]) -> None:
         controls.tighten()
         self.data.add_table(controls)
+        self.data.add_label(controls)
         show = Binding(self._show, lambda spec, to: replace(spec, show=to))
-        controls.choice("Show", self._shows, show)
-        plane = controls.group(lambda spec: self._show(spec) not in ("pairs", "profiles"))
+        controls.choice("Show", self._shows, show, lambda _: len(self._shows()) > 1)
+        plane = controls.group(lambda spec: self._show(spec) not in _PAGES)
         pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
         pairs.axes(self._fitted, lambda s: plotted(tuple(self._fitted()), s.across, s.up))
         plane.switch(
@@ -72,6 +100,17 @@ class Tab(TopicTab[EmSpec]):
         )
         self.data.add_columns(controls, _add_incomplete)
 
+    def _add_labels(self, controls: Controls[EmSpec]) -> None:
+        controls.heading("Labels")
+        shown = Binding[EmSpec, float](
+            self._labels_shown, lambda spec, to: change_model(spec, labels_shown=int(to))
+        )
+        controls.number("Shown to EM", (0, END), shown, slide=(2, 2000), log=True, whole=True)
+        controls.buttons(("Show other rows", lambda: self.model.edit("Show other rows", reseeded)))
+
+    def _add_model(self, controls: Controls[EmSpec]) -> None:
+        model = self.model
+        controls.tighten()
         tip = "Search every number of components and every family, and load the best by BIC"
         find = button(_FIND, lambda: model.run(_FIND, find_groups, repeat=True), "link", tip)
         find.setFixedHeight(theme.px(26))
@@ -81,13 +120,15 @@ class Tab(TopicTab[EmSpec]):
         controls.count("Components", 1, MOST_COMPONENTS, field(lambda spec: spec.k, restarted))
         families = FamilyChoice()
         families.chosen.connect(self._choose_family)
-        controls.add(
+        gaussians = controls.group(self._measured)
+        gaussians.tighten()
+        gaussians.add(
             families,
             lambda spec: families.show_family(spec.covariance, len(self._fitted())),
             "Covariance",
         )
         tip = "A uniform component takes the rows that fit no group"
-        controls.switch("Noise for stray rows", field(lambda spec: spec.noise, reset_run), tip=tip)
+        gaussians.switch("Noise for stray rows", field(lambda spec: spec.noise, reset_run), tip=tip)
 
         method = Binding[EmSpec, Start](
             lambda spec: spec.start,
@@ -105,9 +146,7 @@ class Tab(TopicTab[EmSpec]):
             ("New start", lambda: model.edit("New start", reseeded)),
             ("Find best fit", lambda: model.run("Find best fit", fit.best_fit)),
         )
-        controls.fold("Locks", self._add_locks)
-        apply = ("Apply to another file…", lambda: self.requested.emit("apply"))
-        controls.fold("Use the fit", lambda inner: inner.buttons(apply))
+        controls.fold("Locks", self._add_locks, self._measured)
 
     def _add_locks(self, controls: Controls[EmSpec]) -> None:
         locks: dict[str, Binding[EmSpec, bool]] = {
@@ -134,12 +173,14 @@ class Tab(TopicTab[EmSpec]):
         )
 
     def _shows(self) -> dict[Show, str]:
-        return {show: _SHOWS[show] for show in shows(len(self._fitted()))}
+        shown = self._fit()
+        return {show: _SHOWS[show] for show in (shown.shows if shown else ())}
 
     def _starts(self) -> dict[Start, str]:
-        active = self.model.spec.start
+        spec = self.model.spec
+        unoffered = ("found",) if self._measured(spec) else ("found", "hand")
         return {
-            start: text for start, text in STARTS.items() if start == active or start != "found"
+            key: text for key, text in STARTS.items() if key == spec.start or key not in unoffered
         }
 
     def _choose_family(self, name: FamilyName) -> None:
@@ -147,22 +188,43 @@ class Tab(TopicTab[EmSpec]):
             self.model.edit("Change covariance", lambda spec: reset_run(spec, covariance=name))
 
     def _show(self, spec: EmSpec) -> Show:
-        return spec.show if spec.show in self._shows() else "responsibilities"
+        shows = self._shows()
+        return spec.show if spec.show in shows else next(iter(shows), "responsibilities")
+
+    def _fit(self) -> FitResult | None:
+        return self.model.shown(LABELS if self.model.spec.labelled else MIXTURE)
 
     def _fitted(self) -> dict[str, str]:
-        shown = self.model.shown(GAUSSIANS)
-        return {column.key: column.name for column in shown.dataset.inputs} if shown else {}
+        """Return the fitted measurements' names, by their keys."""
+        shown = self._fit()
+        return {c.key: c.name for c in measured(shown.dataset.inputs)} if shown else {}
 
-    def _current(self) -> EmResult | None:
-        return None if self.model.problem else self.model.current(GAUSSIANS)
+    def _measured(self, _: EmSpec) -> bool:
+        """Say whether the Gaussians' controls apply, as they may to a fit that was refused."""
+        return bool(self._fitted()) or self._fit() is None
+
+    def _labels_shown(self, spec: EmSpec) -> float:
+        shown = self._fit()
+        if shown is None or shown.labels is None:
+            return spec.labels_shown or 0
+        most = int(np.count_nonzero(shown.labels.truth >= 0))
+        return most if spec.labels_shown is None else min(max(spec.labels_shown, shown.k), most)
+
+    def _current(self) -> FitResult | None:
+        return None if self.model.problem else self.model.current(MIXTURE)
 
     def _principal(self, spec: EmSpec) -> bool:
         return spec.principal and len(self._fitted()) > 2
 
 
+def _shows(show: Show, result: FitResult) -> bool:
+    return result.show == show
+
+
 def _add_incomplete(controls: Controls[EmSpec]) -> None:
     tip = "Their missing cells become hidden variables"
-    controls.switch("Keep incomplete rows", field(lambda spec: spec.incomplete, reset_run), tip=tip)
+    kept: Binding[EmSpec, bool] = field(lambda spec: spec.incomplete, reset_run)
+    controls.switch("Keep incomplete rows", kept, MIXTURE.active, tip)
 
 
 def _add_coins(controls: Controls[EmSpec]) -> None:

@@ -14,7 +14,7 @@ from bayesgui.arrays import Floats
 from bayesgui.maths.em.search import MOST_COMPONENTS, USUAL_MOST_K
 from bayesgui.protocol import palette
 from bayesgui.topics.em import ranking, sweep
-from bayesgui.topics.em.result import EmResult
+from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.spec import COVARIANCES, Candidate, EmSpec
 from bayesgui.views import theme
 from bayesgui.views.plots import symbols
@@ -30,7 +30,7 @@ from bayesgui.views.widgets.inputs import Entry
 
 _LEADERS = tuple(map(palette.colour, (6, 4, 9)))  # clear of the first few components' colours
 _SCORES = Axis(whole=True, spell=lambda bic: words.fixed(bic, 0))
-_PROMPT = "“Find the groups” tries\neach number of components\nin every family of covariance"
+_PROMPT = "“Find the groups” tries\neach number of components"
 
 
 class BicCard(SideCard):
@@ -57,7 +57,7 @@ class BicCard(SideCard):
         second_line.addWidget(Label("Up to k", "muted"))
         second_line.addWidget(self.limit)
 
-    def draw(self, result: EmResult) -> None:
+    def draw(self, result: FitResult) -> None:
         super().draw(result)
         found, spec, lines = result.comparison, result.spec, result.bic_lines
         self.limit.show_value(str(spec.most_k or ""))
@@ -70,8 +70,8 @@ class BicCard(SideCard):
         self.loaded.set(
             *_places([c for c in marks if (c.k, c.covariance) == (spec.k, spec.covariance)])
         )
-        named = ranked[: len(_LEADERS)]
-        keys = [Key(COVARIANCES[line.family], colour) for line, colour in named]
+        named, measured = ranked[: len(_LEADERS)], result.data.columns > 0
+        keys = [Key(COVARIANCES[line.family], colour) for line, colour in named if measured]
         if not all(model.finished for model in marks):
             keys.append(Key("unfinished", palette.NEUTRAL, symbols.HOLLOW))
         self.legend.set(keys)
@@ -79,9 +79,11 @@ class BicCard(SideCard):
 
         best, most = found.best, max((c.k for c in found.scored), default=USUAL_MOST_K)
         lead = "best" if found.finished else "so far"
-        self.figure.setText(f"{lead}: k = {best.k}, {_name(best)}" if best and marks else "")
+        family = f", {_name(best)}" if best and measured else ""
+        self.figure.setText(f"{lead}: k = {best.k}{family}" if best and marks else "")
         self.hint.setText("Lowest wins · click to load" if marks else "")
-        self.tags.set([] if marks else [Tag((1 + most) / 2, 0.5, _PROMPT, "muted")])
+        prompt = f"{_PROMPT}\nin every family of covariance" if measured else _PROMPT
+        self.tags.set([] if marks else [Tag((1 + most) / 2, 0.5, prompt, "muted")])
         collapsed = sum(model.collapsed for model in found.scored)
         title = f"components ({collapsed} collapsed, not drawn)" if collapsed else "components"
         self.plot.set_axes(Axis(title, whole=True), _SCORES if marks else Axis(names={}))
@@ -90,7 +92,8 @@ class BicCard(SideCard):
 
     def _describe(self, index: int) -> str:
         shown = self.points.models[index]
-        lines = [f"k = {shown.k}, {ranking.titled(shown.covariance)}"]
+        family = f", {ranking.titled(shown.covariance)}" if self._model.result.data.columns else ""
+        lines = [f"k = {shown.k}{family}"]
         lines.append(f"BIC {words.fixed(shown.bic, 2)}")
         if shown.icl is not None:
             lines.append(f"ICL {words.fixed(shown.icl, 2)}")

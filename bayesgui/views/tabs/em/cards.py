@@ -5,16 +5,15 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.models.page import PageModel
-from bayesgui.topics.em.result import EmResult
 from bayesgui.topics.em.spec import EmSpec, Side
 from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice
 
-Model = PageModel[EmSpec, EmResult]
-AnyModeModel = PageModel[EmSpec, Any]  # for a card that the coins have too
+Model = PageModel[EmSpec, Any]  # a card may serve every picture of a mixture, and the coins
 
 _TITLES: dict[Side, str] = {
+    "accuracy": "Accuracy",
     "likelihood": "Log-likelihood",
     "bound": "Lower bound",
     "surface": "Surface",
@@ -25,7 +24,7 @@ _TITLES: dict[Side, str] = {
 
 
 class SideCard(Card):
-    def __init__(self, model: AnyModeModel, *contents: QWidget, hint: str = "") -> None:
+    def __init__(self, model: Model, *contents: QWidget, hint: str = "") -> None:
         super().__init__("", *contents, hint=hint)
         self._model, self.views = model, Choice("Side view")
         self.views.setFixedWidth(theme.px(130))

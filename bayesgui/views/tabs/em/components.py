@@ -10,7 +10,8 @@ from PySide6.QtGui import QResizeEvent
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
-from bayesgui.topics.em.result import EmResult, with_mean
+from bayesgui.topics.em.fit_result import FitResult
+from bayesgui.topics.em.result import with_mean
 from bayesgui.views import theme
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.text import face
@@ -28,7 +29,7 @@ class ComponentsGrid(Grid):
         self._blocks: _Blocks | None = None
         self.edited.connect(self._type_mean)
 
-    def draw(self, result: EmResult) -> None:
+    def draw(self, result: FitResult) -> None:
         """Show as many columns in each block as there is room for."""
         room = self.width() - theme.px(_SCROLL_BAR)
         most = min(_MOST_ACROSS, 1 + len(result.summary.columns))
@@ -64,7 +65,7 @@ class _Blocks(Sequence[list[Cell]]):
     If there are several blocks, each begins with a row of headings.
     """
 
-    def __init__(self, result: EmResult, across: int) -> None:
+    def __init__(self, result: FitResult, across: int) -> None:
         self.result, self._across, mixture = result, across, result.run.mixture
         self.titles = ["weight", *(column.name for column in result.summary.columns)]
         self.wrapped = len(self.titles) > across
@@ -121,7 +122,7 @@ class _Blocks(Sequence[list[Cell]]):
 
     def _row_of_values(self, component: int, first: int) -> list[Cell]:
         code = self._codes[component]
-        name = Cell(self._labels[component], symbol=(code, palette.colour(code)))
+        name = Cell(words.clipped(self._labels[component], 12), symbol=(code, palette.colour(code)))
         return [name, *(self._cell(component, first + i) for i in range(self._across))]
 
     def _cell(self, component: int, title: int) -> Cell:

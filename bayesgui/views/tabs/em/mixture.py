@@ -6,7 +6,7 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
-from bayesgui.topics.em.result import EmResult, largest_responsibilities, with_centre, with_row
+from bayesgui.topics.em.result import EmResult, largest_responsibilities, with_centre
 from bayesgui.topics.em.working import guesses
 from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
@@ -28,12 +28,13 @@ _LOOKS = {
 }
 
 
-class MixturePage(FitPage):
+class MixturePage(FitPage[EmResult]):
     def __init__(self, model: Model) -> None:
         self.bars, self.densities = Bars(), Curves(tween=True)
         self.shading, self.contours = Field(grain=5), Contours("muted", 1.0, 0.6)
         self.ellipses, self.trails, self.picked = Ellipses(), Curves(), Rings()
         self.centres, self.whiskers = Handles(self._drag_centre), Whiskers()
+        self.labelled = Rings("ink", 6.5)
         self.unlikely, self.box = Rings("warning", 7), Curves()
         self.canvas = Canvas(
             model,
@@ -44,6 +45,7 @@ class MixturePage(FitPage):
                 self.ellipses,
                 self.densities,
                 self.trails,
+                self.labelled,
                 self.unlikely,
                 self.picked,
                 self.centres,
@@ -51,16 +53,16 @@ class MixturePage(FitPage):
             describe=self._describe,
         )
         super().__init__(model, self.canvas)
-        self.canvas.picked.connect(self._pick)
+        self.canvas.picked.connect(self.pick)
 
     def draw(self, result: EmResult, stepped: bool) -> None:
         axes, colouring, single = result.axes, result.colouring, result.curves is not None
         places, density = result.places, result.density
-        colours = [palette.colour(index) for index in range(result.spec.k)]
+        colours = [palette.colour(index) for index in range(result.k)]
         for layer in (self.bars, self.densities):
             layer.set_visible(single)
         self.ellipses.set_visible(not single and density is None)
-        boxed = result.spec.noise and len(axes.keys) == 2
+        boxed = result.run.mixture.family.noise and len(axes.keys) == 2
         self.box.set([_box(*axes.extents)] if boxed else [])
         self.shading.set(density.shade if density else None)
         self.contours.set(density.heights if density else None, density.levels if density else ())
@@ -73,13 +75,16 @@ class MixturePage(FitPage):
         self.picked.set(x[picked], y[picked])
         worst = result.unlikely.places if result.unlikely else slice(0)
         self.unlikely.set(x[worst], y[worst])
+        shown = result.labels.shown if result.labels and not result.labels.shown.all() else slice(0)
+        self.labelled.set(x[shown], y[shown])
         unsure = places.unsure
         self.whiskers.set(x[unsure], y[unsure], places.sigmas, colouring.colours[unsure])
         paths = trail.transpose(1, 2, 0)
         self.trails.set(
             [Curve(a, b, "ink", 1.0, 0.7, dots=1.8 * (len(paths) < 9)) for a, b in paths]
         )
-        self.centres.set(trail[-1], colours, [str(index + 1) for index in range(len(colours))])
+        names = [name[:2] for name in components.labels(result.run.mixture)[: result.k]]
+        self.centres.set(trail[-1], colours, names)
         self.canvas.plot.animate(stepped)
         super().draw(result, stepped)
 
@@ -92,8 +97,10 @@ class MixturePage(FitPage):
             if len(result.places.unsure)
             else "ellipses at 1σ and 2σ"
         )
-        if result.spec.noise:
+        if result.run.mixture.family.noise:
             usual = "grey crosses: noise" if few else "grey: noise"
+        if result.labels:
+            usual = "ringed: the label is shown"
         self.canvas.set_hint(f"{_HINT} · {_LOOKS.get(result.show, usual)}")
         plot.set_axes(*map(axis_of, axes.columns))
         x, y = (padded(*extent, 0.2 if few else 0.03) for extent in axes.extents)
@@ -118,7 +125,7 @@ class MixturePage(FitPage):
         plot = self.canvas.plot
         plot.set_axes(axis_of(axes.columns[0]), Axis("density", least=0))
         tallest = axes.tallest
-        if result.spec.lock_covariances:  # the bells will never sink to the bars
+        if result.run.mixture.family.locks.covariances:  # the bells will never sink to the bars
             tallest = float(np.clip(0.8 * curves.total.max(), tallest, 3 * tallest))
         plot.frame(padded(*axes.extents[0], 0.1), (-0.24 * tallest, 1.3 * tallest), axes.names)
         return np.pad(result.trail, ((0, 0), (0, 0), (0, 1)))
@@ -132,9 +139,6 @@ class MixturePage(FitPage):
         return "\n".join(
             [*lines, *guesses(result.dataset, result.data, result.behind_e_step, point)]
         )
-
-    def _pick(self, row: int | None) -> None:
-        self._model.edit("Pick a point", lambda spec: with_row(self._model.result, spec, row))
 
     def _drag_centre(self, component: int, to: Point) -> None:
         result = self._model.result

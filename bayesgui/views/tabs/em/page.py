@@ -1,16 +1,19 @@
-"""What stands beside any picture of the Gaussians: one side view, and the table of components."""
+"""What stands beside any picture of a mixture: one side view, and the table of components."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtWidgets import QSizePolicy
 
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
-from bayesgui.topics.em.result import EmResult
+from bayesgui.topics.em.fit_result import FitResult
+from bayesgui.topics.em.result import with_row
 from bayesgui.topics.em.spec import Side
 from bayesgui.views.page import Page
 from bayesgui.views.plots.labels import Key
+from bayesgui.views.tabs.em.accuracy import AccuracyCard
 from bayesgui.views.tabs.em.bic import BicCard
 from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.tabs.em.components import ComponentsGrid
@@ -19,8 +22,11 @@ from bayesgui.views.tabs.em.scores import ScoreCard
 from bayesgui.views.tabs.em.surface import SurfaceCard
 from bayesgui.views.widgets.card import Card
 
+R = TypeVar("R", bound=FitResult)
+
 _VIEW, _TABLE = 3, 2  # how they share the height, if the table could use more
 _CARDS: dict[Side, Callable[[Model], SideCard]] = {
+    "accuracy": AccuracyCard,
     "likelihood": ScoreCard,
     "bound": ScoreCard,
     "surface": SurfaceCard,
@@ -30,7 +36,7 @@ _CARDS: dict[Side, Callable[[Model], SideCard]] = {
 }
 
 
-class FitPage(Page[EmResult]):
+class FitPage(Page[R]):
     def __init__(self, model: Model, main: Card) -> None:
         self.score_card = ScoreCard(model)
         self.score_plot = self.score_card.plot
@@ -42,14 +48,20 @@ class FitPage(Page[EmResult]):
         self.side_card: SideCard = self.score_card
         self._cards: dict[object, SideCard] = {ScoreCard: self.score_card}
 
-    def draw(self, result: EmResult, stepped: bool) -> None:
+    def draw(self, result: R, stepped: bool) -> None:
         self._turn_to(_CARDS[result.side])
         self.side_card.draw(result)
         self.table.draw(result)
-        figure, certainty = f"BIC {result.report['BIC'].text}", result.certainty
-        if certainty and len(certainty.sizes) > 1:
-            figure += f" · entropy {words.fixed(certainty.entropy, 2)}"
+        figure, certainty = "", result.certainty
+        if not result.labels:
+            figure = f"BIC {result.report['BIC'].text}"
+            if certainty and len(certainty.sizes) > 1:
+                figure += f" · entropy {words.fixed(certainty.entropy, 2)}"
         self.table_card.figure.setText(figure)
+
+    def pick(self, row: int | None) -> None:
+        """Show the working of a row of the table."""
+        self._model.edit("Pick a point", lambda spec: with_row(self._model.result, spec, row))
 
     def _turn_to(self, make: Callable[[Model], SideCard]) -> None:
         if make not in self._cards:
@@ -61,7 +73,7 @@ class FitPage(Page[EmResult]):
             self.side_card.show()
 
 
-def legend_keys(result: EmResult) -> list[Key]:
+def legend_keys(result: FitResult) -> list[Key]:
     """Return a key for each component, with its weight."""
     mixture = result.run.mixture
     each = components.labels(mixture), components.codes(mixture).tolist(), mixture.all_weights

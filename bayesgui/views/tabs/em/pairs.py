@@ -27,7 +27,7 @@ _LEFT, _BELOW = 0.13, 0.12  # the scales' room, as parts of the grid's width and
 _PIXELS = 11
 
 
-class PairsPage(FitPage):
+class PairsPage(FitPage[EmResult]):
     def __init__(self, model: Model) -> None:
         self.frames, self.points, self.outlines = Bars(gap=0), Points(), Curves()
         pointer = Pointer(self._open, self._describe)

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bayesgui import words
+from bayesgui.learners.mixture import measured
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
 from bayesgui.topics.em.result import EmResult
@@ -23,7 +24,7 @@ _MOST_NAMES, _MOST_WHISKERS = 22, 36
 _SPREAD = 0.36  # of a column's line, over which the components stand side by side
 
 
-class ProfilesPage(FitPage):
+class ProfilesPage(FitPage[EmResult]):
     def __init__(self, model: Model) -> None:
         self.lines, self.whiskers = Curves(), Whiskers()
         self.points, self.legend = Points(describe=self._describe), Legend(right=True)
@@ -44,7 +45,7 @@ class ProfilesPage(FitPage):
         self.whiskers.set(x, y, widths[None], palette.packed(codes))
         self.points.set(x, y, palette.packed(codes), codes)
         self.legend.set(legend_keys(result)[:k])
-        named = enumerate(result.dataset.inputs)
+        named = enumerate(measured(result.dataset.inputs))
         names = {float(-i): c.name for i, c in named if not i % math.ceil(d / _MOST_NAMES)}
         self.plot.set_axes("standard deviations from the column's mean", Axis(names=names))
         low, high = math.floor(2 * (x - widths).min()) / 2, math.ceil(2 * (x + widths).max()) / 2
@@ -56,7 +57,9 @@ class ProfilesPage(FitPage):
     def _describe(self, point: int) -> str:
         result = self._model.result
         assert result.profiles is not None
-        at = divmod(point, len(result.dataset.inputs))
-        column, found = result.dataset.inputs[at[1]], result.profiles
+        at = divmod(point, result.data.columns)
+        column, found = measured(result.dataset.inputs)[at[1]], result.profiles
         value = components.with_sigma(column, found.means[at], found.sigmas[at], 2)
-        return f"component {at[0] + 1}\n{words.clipped(column.name)}: {value}"
+        return (
+            f"{components.names(result.run.mixture)[at[0]]}\n{words.clipped(column.name)}: {value}"
+        )

@@ -7,7 +7,8 @@ import numpy as np
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components, reading
-from bayesgui.topics.em.result import EmResult, with_row
+from bayesgui.topics.em.fit_result import FitResult
+from bayesgui.topics.em.result import with_row
 from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.grid import Cell, Grid
@@ -25,12 +26,12 @@ class LabelsCard(SideCard):
         self.left_out = Label(look="muted", wrap=True)
         self.column.addWidget(self.left_out)
 
-    def draw(self, result: EmResult) -> None:
+    def draw(self, result: FitResult) -> None:
         super().draw(result)
         found = result.cross_table
         assert found is not None
         labels, codes = components.labels(result.run.mixture), components.codes(result.run.mixture)
-        columns = reading.label_columns(self._model.table)
+        columns = reading.label_columns(result.dataset)
         self.labels.show_value({column.key: column.name for column in columns}, found.column.key)
 
         def dress(line: int, column: str, cell: Cell) -> Cell:
@@ -55,10 +56,10 @@ class LabelsCard(SideCard):
 class UnlikelyCard(SideCard):
     def __init__(self, model: Model) -> None:
         self.grid = Grid("Least likely rows", left=2)
-        super().__init__(model, self.grid, hint="Ringed on the plot · click one for its working")
+        super().__init__(model, self.grid, hint="Click one for its working")
         self.grid.cell_clicked.connect(self._pick)
 
-    def draw(self, result: EmResult) -> None:
+    def draw(self, result: FitResult) -> None:
         super().draw(result)
         found, codes = result.unlikely, components.codes(result.run.mixture)
         assert found is not None
@@ -72,7 +73,7 @@ class UnlikelyCard(SideCard):
         self.grid.show_listing(result.report.table("least likely rows"), dress=dress)
 
     def _pick(self, line: int) -> None:
-        result: EmResult = self._model.result
+        result: FitResult = self._model.result
         if result.unlikely:
             row = int(result.dataset.rows[result.unlikely.places[line]])
             self._model.select(np.array([row]))

@@ -15,7 +15,7 @@ from bayesgui.views.plots.labels import Key, Legend
 from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.em.cards import AnyModeModel, SideCard
+from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.widgets.transport import LEAP
 
 _BOUND = palette.colour(1)
@@ -23,7 +23,7 @@ _BOUND_ITERATIONS = 5  # in view at once; any more and the gaps are too small to
 
 
 class ScoreCard(SideCard):
-    def __init__(self, model: AnyModeModel) -> None:
+    def __init__(self, model: Model) -> None:
         self.curves, self.current = Curves(), Rings("accent", 5.5)
         self.legend = Legend(right=True, bottom=True)
         self.plot = Plot(
