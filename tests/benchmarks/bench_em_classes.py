@@ -7,6 +7,7 @@ import os
 import subprocess
 import tempfile
 import tracemalloc
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -34,15 +35,21 @@ def iteration(rows, items, k=4):
     result = TOPIC.solve(EmSpec(k=k, step=6), as_table(codes))
     data, mixture = result.data, result.run.mixture
     ours = timed(lambda: maximise(data, mixture, expect(data, mixture)))
-    # Given its indicators ready made, StepMix does not encode them again at each step.
-    indicators = np.eye(3)[codes].reshape(rows, -1)
-    encoded = {"integer_codes": False, "max_n_outcomes": 3, "total_outcomes": 3 * items}
+    # Given its indicators ready made, StepMix does not encode the codes again at each step.
+    ready = {"integer_codes": False, "max_n_outcomes": 3, "total_outcomes": 3 * items}
+    quickest = peer_iteration(np.eye(3)[codes].reshape(rows, -1), k, ready)
+    work = f"an iteration: {rows:,} rows, {items} items, k = {k}"
+    note = f"{quickest / ours:.1f}x if it is given indicators"
+    return Row(work, ours, peer_iteration(codes, k, {}), "StepMix", 10, note)
+
+
+def peer_iteration(X, k, options):
     peer = StepMix(
-        k, measurement="categorical", measurement_params=encoded, max_iter=1, progress_bar=0
+        k, measurement="categorical", measurement_params=options, max_iter=1, progress_bar=0
     )
-    peer.fit(indicators)
-    theirs = peer_timed(lambda: peer._m_step(indicators, np.exp(peer._e_step(indicators)[1])))
-    return Row(f"an iteration: {rows:,} rows, {items} items, k = {k}", ours, theirs, "StepMix", 10)
+    with warnings.catch_warnings(action="ignore"):
+        peer.fit(X)
+    return peer_timed(lambda: peer._m_step(X, np.exp(peer._e_step(X)[1])))
 
 
 def whole_fit(name, codes, k, rscript):
@@ -75,7 +82,8 @@ def text_memory(documents=20_000, vocabulary=30_000, length=120):
         TOPIC.solve(TOPIC.go_to(EmSpec(k=5, tolerance=0), step), table)
     peak = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
-    return f"peak memory of 40 steps on {documents:,} texts of {vocabulary:,} words: {peak:.0f} MB (limit 100)"
+    work = f"40 steps on {documents:,} texts with {vocabulary:,} distinct words"
+    return f"peak memory of {work}: {peak:.0f} MB (limit 100)"
 
 
 def run():

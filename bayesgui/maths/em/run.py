@@ -177,8 +177,9 @@ class Run(Generic[M]):
                 if announce:
                     announce(i)
                 scores.append(self._advance(i, self._mixture(i))[0])
-            # Between leaps the steps are short, so the gain that counts is a whole cycle's.
-            pace, first = (CYCLE, leaping) if i - CYCLE >= leaping else (1, origin)
+            # Between leaps the steps are short, and a leap may fail. So the gain that counts is
+            # that of two whole cycles.
+            pace, first = (min(i - leaping, 2 * CYCLE), leaping) if i > leaping else (1, origin)
             recent = [scores[j] for j in (i - 2 * pace, i - pace, i) if j >= first]
             if i > origin and stopping.converged(recent, rows):
                 return i, "converged"
