@@ -1,29 +1,35 @@
 """A mixture over any measurements, categories and text, fitted by EM."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.arrays import Floats, Ints
 from bayesgui.data.table import Column, numbers
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.datasets.omissions import row_notices, which_rows
 from bayesgui.datasets.schema import Field
 from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
+from bayesgui.learners.mixture_notices import (
+    degeneracies,
+    holes,
+    of_search,
+    outliers,
+    unidentified,
+    why_stopped,
+)
 from bayesgui.learners.model import FittedModel, Probabilities
 from bayesgui.maths.em.families import FAMILIES, Family, FamilyName
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations, Scales, observe
 from bayesgui.maths.em.outcomes import Outcomes, tally
-from bayesgui.maths.em.outliers import gross_outliers
 from bayesgui.maths.em.profiles import IMPOSSIBLE
 from bayesgui.maths.em.rows import Rows, log_densities, visit_rows
 from bayesgui.maths.em.run import Stopping, Trace
-from bayesgui.maths.em.search import MOST_COMPONENTS, RESTARTS, Scope, Search
+from bayesgui.maths.em.search import RESTARTS, Scope, Search
 from bayesgui.maths.em.starts import MOST_COVARIANCE_ENTRIES, Starts
 from bayesgui.maths.naive_bayes.bags import Bags, bag
 from bayesgui.maths.naive_bayes.features import Feature
@@ -255,103 +261,3 @@ def model_at(run: Trace[Mixture], dataset: Dataset, data: Observations) -> Mixtu
     vocabularies = tuple(each.bags.vocabulary if each.bags else None for each in features)
     figures = data.rows, run.log_likelihood, run.iteration, converged
     return MixtureModel(schema, run.mixture, data.scales, *figures, vocabularies)
-
-
-def unidentified(data: Observations, mixture: Mixture) -> Iterator[Notice]:
-    """Say so if the categories cannot tell this model's parameters apart."""
-    k = len(mixture.weights)
-    if data.outcomes and k > 1 and not mixture.names and not data.identifies(k, mixture.family):
-        cells = int(data.outcomes.vocabulary.cells)
-        text = (
-            f"The model has {mixture.free_parameters:,} parameters, but a table of {cells:,} "
-            f"patterns can identify only {cells - 1:,}, so other profiles fit just as well."
-        )
-        yield Notice(text, "fit", warning=True, advice="Use fewer components or more columns.")
-
-
-def holes(data: Observations) -> Iterator[Notice]:
-    """Say how many incomplete rows are in the fit, if any are."""
-    if data.patterns is not None:
-        rows = words.counted(data.rows - len(data.patterns.complete_rows), "incomplete row")
-        cells = words.counted(data.missing_cells, "missing cell")
-        yield Notice(f"{rows} kept, with {cells} as hidden variables.", "data")
-
-
-def outliers(dataset: Dataset, data: Observations) -> tuple[Notice, Ints] | None:
-    """Name the gross outliers, if there are any, and return their rows in the table."""
-    found = gross_outliers(data)
-    if not found:
-        return None
-    columns = measured(dataset.inputs)
-    cells = dict.fromkeys((int(dataset.rows[place]), columns[index]) for place, index in found)
-    named = (
-        f"row {row + 1:,} ({words.quoted(column.name)} is {column.cell(row)})"
-        for row, column in cells
-    )
-    text = (
-        f"Far from all the other rows, and bending the fit: {words.listed(named, 3, len(cells))}."
-    )
-    return Notice(text, "fit", warning=True), np.unique([row for row, _ in cells])
-
-
-def of_search(data: Observations, k: int, most_k: int | None) -> Iterator[Notice]:
-    """Say what is doubtful about the number of components that BIC chose."""
-    if data.outcomes and data.outcomes.vocabulary.has_text:
-        text = (
-            "BIC charges each component for every word, so on text it keeps few. Choose the "
-            "number yourself to see finer subjects."
-        )
-        yield Notice(text, "fit")
-    if k > 1 and k == (most_k or MOST_COMPONENTS):
-        text = f"The largest k allowed, {k}, has won, so more components may fit better."
-        yield Notice(text, "fit", warning=True)
-
-
-def degeneracies(
-    run: Trace[Mixture], rows: int, finished: bool, searched: bool
-) -> Iterator[Notice]:
-    """Name the components that rest on the floor, have almost no rows, or are identical."""
-    mixture, floored = run.mixture, run.mixture.shapes.floored
-    if floored.any():
-        sequel = "Try another start, fewer components, or leaving out a column."
-        if mixture.names:
-            sequel = "Show more labels, or leave out a column."
-        elif searched:
-            sequel = "The search allowed for that."
-        text = (
-            f"The variance floor is reached, or nearly, by {_components(floored)}: the rows there "
-            f"share a value or lie in a flat plane, so the likelihood flatters the fit. {sequel}"
-        )
-        yield Notice(text, "fit", warning=not searched)
-    if run.iteration and (starved := mixture.collapsed(rows) & ~floored).any():
-        text = f"Almost no rows belong to {_components(starved)}."
-        advice = "Drag the centre to some points." if mixture.means.size else "Try a new start."
-        yield Notice(text, "fit", warning=True, advice=advice)
-    if not mixture.names and (twins := mixture.twins(0.01 if finished else 1e-9)).any():
-        notice = identical(_components(twins).capitalize())
-        yield notice if mixture.means.size else replace(notice, advice="Try a new start.")
-
-
-def identical(which: str) -> Notice:
-    text = f"{which} are identical, so they share every row alike and EM cannot part them."
-    return Notice(text, "fit", warning=True, advice="Move one of them.")
-
-
-def why_stopped(stopping: Stopping, run: Trace[Any]) -> Notice:
-    if run.reason == "converged":
-        text = (
-            f"Converged at iteration {run.iteration:,}: the log-likelihood gained less than "
-            f"{words.number(stopping.tolerance, 1)} per row."
-        )
-        return Notice(text, "convergence")
-    scores = run.log_likelihoods
-    text = (
-        f"Stopped at the limit of {words.counted(stopping.most_iterations, 'iteration')}; the last "
-        f"gained {words.number(scores[-1] - scores[-2])}. Raise the limit to go on."
-    )
-    return Notice(text, "convergence", warning=stopping.tolerance > 0)
-
-
-def _components(which: Bools) -> str:
-    indices = (np.flatnonzero(which) + 1).tolist()
-    return f"{'components' if len(indices) > 1 else 'component'} {words.listed(indices)}"

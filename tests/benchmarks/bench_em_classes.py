@@ -16,6 +16,7 @@ from stepmix import StepMix
 from bayesgui import caches
 from bayesgui.data.samples import sample_table
 from bayesgui.data.table import Table, categories, coded
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
 from bayesgui.maths.em.expectation import expect
 from bayesgui.maths.em.maximisation import maximise
 from bayesgui.topics.em import TOPIC, fit
@@ -34,7 +35,8 @@ def iteration(rows, items, k=4):
     codes = survey(0, rows, items, 3, k, missing=0)[0]
     result = TOPIC.solve(EmSpec(k=k, step=6), as_table(codes))
     data, mixture = result.data, result.run.mixture
-    ours = timed(lambda: maximise(data, mixture, expect(data, mixture)))
+    with ONE_BLAS_THREAD:  # as a run holds it
+        ours = timed(lambda: maximise(data, mixture, expect(data, mixture)))
     # Given its indicators ready made, StepMix does not encode the codes again at each step.
     ready = {"integer_codes": False, "max_n_outcomes": 3, "total_outcomes": 3 * items}
     quickest = peer_iteration(np.eye(3)[codes].reshape(rows, -1), k, ready)

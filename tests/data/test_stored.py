@@ -289,3 +289,14 @@ def test_typed_numbers_follow_the_sheets_mark_and_stored_ones_never_change():
     assert cells(table_of(typed))["b"] == [48845, 6710]
     stored = workbook([["a", "b"], *[["2,5", 1.234]] * 5, ["3,25", "n.d."]])
     assert cells(table_of(stored))["b"][0] == 1.234
+
+
+@pytest.mark.parametrize("suffix", ["json", "parquet"])
+def test_long_ids_keep_their_digits(tmp_path, suffix):
+    ids, path = [1234567890123456780 + i for i in range(4)], tmp_path / f"ids.{suffix}"
+    if suffix == "json":
+        path.write_text(json.dumps([{"user_id": each, "x": each % 7} for each in ids]))
+    else:
+        write_parquet(ArrowTable.from_pydict({"user_id": Array(ids, DataType.int64())}), path)
+    column = read_table(path).find("user_id")
+    assert [column.cell(row) for row in range(4)] == list(map(str, ids))

@@ -14,7 +14,7 @@ from bayesgui.maths.em.maximisation import maximise
 from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.run import Run, Stopping
-from bayesgui.maths.em.steps import Gaussians
+from bayesgui.maths.em.steps import MixtureSteps
 from bayesgui.topics.em.spec import EmSpec
 from tests.em.cases import IRIS, as_table, at, groups, log_joints, points_of
 
@@ -73,7 +73,7 @@ def assert_within(family, matrices):
 def test_each_family_converges_where_mclust_does(model, noise):
     family = replace(FAMILIES[SPELLINGS[model]], noise=noise)
     data, start = from_species(family)
-    end = Run(Gaussians(data), start).trace(5000, Stopping(1e-12, 5000))
+    end = Run(MixtureSteps(data), start).trace(5000, Stopping(1e-12, 5000))
     assert_within(family, end.mixture.covariances())
     assert np.diff(end.log_likelihoods).min() > -1e-9
     if model == "VVE":  # mclust's search for shared axes stops short
@@ -101,7 +101,7 @@ def test_leaps_reach_the_same_peak_in_under_half_the_iterations():
     start = even_mixture(FAMILIES["full"], data.matrix[:-1, :3].T + data.centre, data.spread)
     rule = Stopping(1e-11, 20_000)
     plain, leaping = (
-        Run(Gaussians(data), start).trace(20_000, rule, leaps=first) for first in ((), (1,))
+        Run(MixtureSteps(data), start).trace(20_000, rule, leaps=first) for first in ((), (1,))
     )
     assert leaping.log_likelihood == pytest.approx(plain.log_likelihood, abs=1e-3)
     assert 2 * leaping.iteration < plain.iteration
@@ -111,7 +111,7 @@ def test_leaps_reach_the_same_peak_in_under_half_the_iterations():
 def test_the_quicker_sums_are_the_plain_ones(columns, k, noise, monkeypatch):
     points = groups(6, 3000, columns, k) + 1e6
     data, family = observe(list(points.T)), replace(FAMILIES["full"], noise=noise)
-    mixture = Run(Gaussians(data), even_mixture(family, points[:k], data.spread))
+    mixture = Run(MixtureSteps(data), even_mixture(family, points[:k], data.spread))
     mixture = mixture.trace(4, Stopping(0)).mixture
     quick = expect(data, mixture)
     monkeypatch.setattr(quadratic, "_MOST_CANCELLATION", 0)

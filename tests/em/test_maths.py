@@ -15,7 +15,7 @@ from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.run import Run, Stopping
-from bayesgui.maths.em.steps import Gaussians
+from bayesgui.maths.em.steps import MixtureSteps
 from bayesgui.maths.floor import sigma_floor
 from bayesgui.maths.projection import principal
 from tests.em.cases import as_table, best, groups, log_densities
@@ -30,7 +30,7 @@ def started(points, family, k=3):
 
 
 def run_of(data, start):
-    return Run(Gaussians(data), start)
+    return Run(MixtureSteps(data), start)
 
 
 def as_peer(matrices, family):

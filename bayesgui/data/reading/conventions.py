@@ -18,7 +18,7 @@ from bayesgui.data.reading.findings import Findings, Texts, but_for
 T = TypeVar("T")
 
 _FEW_LEVELS = 10
-_EXACT = 15  # digits that a float always gives back
+EXACT_DIGITS = 15  # digits that a float always gives back
 _LONGEST = 19  # digits; more are a code, whatever the column is called
 _PADDED = re.compile(r"0[0-9]{2,}")
 _POSTAL = re.compile(r"(?=[0-9]{5})0*[1-9][0-9]{3,}")  # wider than readings are padded to
@@ -39,7 +39,9 @@ def plainly_numbers(sample: Collection[str], found: Options) -> bool:
     mark = "," if found.decimal == "," != found.separator else "."
     if not cells or not all(map(numerals.PLAIN[mark].fullmatch, cells)):
         return False
-    if any(_PADDED.fullmatch(cell) or (cell.isdigit() and len(cell) > _EXACT) for cell in cells):
+    if any(
+        _PADDED.fullmatch(cell) or (cell.isdigit() and len(cell) > EXACT_DIGITS) for cell in cells
+    ):
         return False
     return not _decimal(Texts(cells, np.arange(len(cells))), found)[1]
 
@@ -154,7 +156,7 @@ def _are_codes(cells: Sequence[str], findings: Findings) -> bool:
     if not all(map(str.isdigit, cells)):
         return False
     named = roles.names_a_code(findings.name[1:-1])
-    if max(map(len, cells)) > (_EXACT if named else _LONGEST):
+    if max(map(len, cells)) > (EXACT_DIGITS if named else _LONGEST):
         return True
     padded = list(filter(_PADDED.fullmatch, cells))
     if not padded or named:

@@ -9,6 +9,7 @@ from bayesgui import progress, words
 from bayesgui.data import limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading.cells import Heading, RawCells, stored, wanted_rows
+from bayesgui.data.reading.conventions import EXACT_DIGITS
 from bayesgui.data.reading.damage import refusing
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
@@ -73,6 +74,8 @@ def _cells(cells: "ChunkedArray") -> NDArray[Any]:
     if DataType.is_numeric(cells.type):
         floats = cells.cast(DataType.float64())
         plain = len(floats) and not floats.null_count
-        return np.array(floats.to_numpy() if plain else floats.to_pylist(), float)
-    # As text, dates are ISO, and keep their time zones.
+        values = np.array(floats.to_numpy() if plain else floats.to_pylist(), float)
+        if not (DataType.is_integer(cells.type) and np.any(np.abs(values) >= 10**EXACT_DIGITS)):
+            return values
+    # As text, a long id keeps its digits, and dates are ISO with their time zones.
     return np.array([text or "" for text in cells.cast(DataType.string()).to_pylist()], object)

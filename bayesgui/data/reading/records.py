@@ -11,6 +11,7 @@ from bayesgui import progress, words
 from bayesgui.data import limits
 from bayesgui.data.options import Options
 from bayesgui.data.reading.cells import Heading, RawCells, from_objects, stored, wanted_rows
+from bayesgui.data.reading.conventions import EXACT_DIGITS
 from bayesgui.data.reading.source import Source
 from bayesgui.errors import InputError
 
@@ -44,7 +45,7 @@ def read(source: Source, options: Options, most: int | None) -> RawCells:
 def _values(source: Source, options: Options) -> Iterator[Any]:
     """Yield the one value of a JSON file, or each of JSON lines."""
     text = source.text(options.encoding).decode()
-    decoder, end, count = json.JSONDecoder(parse_int=float), 0, 0
+    decoder, end, count = json.JSONDecoder(parse_int=_whole), 0, 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
         if count % 10_000 == 0:
             progress.report("Reading the records", end / len(text))
@@ -52,6 +53,11 @@ def _values(source: Source, options: Options) -> Iterator[Any]:
         value, end = decoder.raw_decode(text, space.end())
         count += 1
         yield value
+
+
+def _whole(digits: str) -> float | str:
+    """Keep as written a number too long for a float, since it may be an id."""
+    return float(digits) if len(digits) <= EXACT_DIGITS else digits
 
 
 def _records(values: list[Any], name: str) -> tuple[list[Record], list[str]]:

@@ -15,7 +15,7 @@ from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.run import CYCLE, Run, Stopping, Trace
 from bayesgui.maths.em.sampling import Sample, Sampler
 from bayesgui.maths.em.starts import Starts
-from bayesgui.maths.em.steps import Gaussians
+from bayesgui.maths.em.steps import MixtureSteps
 
 _FIRST_ROWS, _GROWTH = 12_000, 8
 _SAMPLED = Stopping(1e-6, 100)
@@ -129,7 +129,7 @@ class Finals:
         """Return a function that takes a run as far as an iteration."""
         seen, leaps = sample is self._whole, (first_leap,)
         stopping = self._stopping if seen else self._stopping.within(_SAMPLED)
-        run = Run(Gaussians(sample.data, bounded=seen), start, frugal=not seen)
+        run = Run(MixtureSteps(sample.data, bounded=seen), start, frugal=not seen)
         return lambda goal: Finalist(sample, run, run.trace(goal, stopping, leaps=leaps), leaps)
 
     @cached_property

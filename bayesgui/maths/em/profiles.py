@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -79,8 +79,8 @@ class Vocabulary:
 
     def fitted(self, counts: Floats) -> "Profiles":
         """Take the M step from (k, outcomes) soft counts."""
-        logs = self.smoothing.log_probability(counts, self.column_sums(counts), self.values)
-        return self._floored(np.exp(logs) * self.possible)
+        found = self.smoothing.probability(counts, self.column_sums(counts), self.values)
+        return self._floored(found * self.possible)
 
     def normalised(self, odds: Floats) -> "Profiles":
         return self._floored(odds / np.maximum(self.column_sums(odds), 1e-300))
@@ -134,10 +134,9 @@ class Vocabulary:
         Most words are in a text or two, which at 0 elsewhere could never change component. Like
         the variance floor it is a clamp, so the M step is still the likeliest that it allows.
         """
-        for part, text in zip(self.parts, self.texts, strict=True):
-            if text and not self.smoothing.each:
-                floor = self.seen[part] / (self.draws[part] + self.values[part])
-                probabilities[:, part] = _clamped(probabilities[:, part], floor)
+        for part in () if self.smoothing.each else compress(self.parts, self.texts):
+            floor = self.seen[part] / (self.draws[part] + self.values[part])
+            probabilities[:, part] = _clamped(probabilities[:, part], floor)
         return Profiles(self, probabilities)
 
 
@@ -172,6 +171,8 @@ class Profiles:
 
 
 def log_factors(probabilities: Floats, counted: Bools | np.bool_) -> Floats:
+    if probabilities.all():
+        return np.log(probabilities) * counted
     logs = np.where(counted, IMPOSSIBLE, np.zeros_like(probabilities))
     return np.log(probabilities, out=logs, where=counted & (probabilities > 0))
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from bayesgui import progress
 from bayesgui.arrays import Floats
+from bayesgui.maths.blocks import ONE_BLAS_THREAD
 
 Reason = Literal["converged", "limit"]
 
@@ -135,7 +136,7 @@ class Run(Generic[M]):
         in `leaps` until the next such move, a leap replaces every third M step unless it would
         lower the likelihood. A run with no tolerance never leaps.
         """
-        with self._lock:
+        with self._lock, ONE_BLAS_THREAD:
             self._take(moves or {}, leaps if stopping.tolerance else ())
             last, reason = self._extend(max(iteration, reach), stopping, announce)
             iteration = min(iteration, last)

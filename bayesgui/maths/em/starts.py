@@ -16,7 +16,7 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.outliers import gross_outliers
 from bayesgui.maths.em.profiles import Profiles
 from bayesgui.maths.em.run import Run
-from bayesgui.maths.em.steps import Gaussians
+from bayesgui.maths.em.steps import MixtureSteps
 from bayesgui.maths.floor import FRACTION
 
 Method = Literal["k-means++", "k-means", "random"]
@@ -61,7 +61,7 @@ class Starts:
         kept = self._kept
         if kept and _parts(kept.start) == _parts(start):
             return kept
-        return Run(Gaussians(self.data), start)
+        return Run(MixtureSteps(self.data), start)
 
     def obstacle(self, k: int, family: Family) -> Obstacle | None:
         """Say what rules a model out: too few distinct rows, its size, or the columns' scales."""

@@ -11,7 +11,7 @@ from bayesgui.maths.em.observations import Observations
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussians:
+class MixtureSteps:
     data: Observations
     bounded: bool = True  # a run that nobody will see can leave out the lower bound
 

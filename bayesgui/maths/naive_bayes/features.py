@@ -69,11 +69,16 @@ class Smoothing:
     each: float = 0.0  # imaginary rows for every value
     shared: float = 0.0  # imaginary rows shared among the values: the m of the m-estimate
 
-    def log_probability(self, count: Floats, total: Floats, values: Floats | float) -> Floats:
-        """Return the log of a smoothed count / total. With nothing to go by, values are even."""
+    def probability(self, count: Floats, total: Floats, values: Floats | float) -> Floats:
+        """Return a smoothed count / total. With nothing to go by, values are even."""
+        if not (self.each or self.shared) and total.all():
+            return np.maximum(count, 0) / total
         values = np.maximum(values, 1)
         added = self.each + self.shared / values
         added = added + (total + added == 0)
+        smoothed: Floats = np.maximum(count + added, 0) / (total + added * values)
+        return smoothed
+
+    def log_probability(self, count: Floats, total: Floats, values: Floats | float) -> Floats:
         with np.errstate(divide="ignore"):
-            logs: Floats = np.log(np.maximum(count + added, 0) / (total + added * values))
-        return logs
+            return np.log(self.probability(count, total, values))

@@ -10,7 +10,7 @@ from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
-from bayesgui.learners.mixture import identical, why_stopped
+from bayesgui.learners.mixture_notices import identical, why_stopped
 from bayesgui.learners.model import FittedModel
 from bayesgui.maths.em import surface
 from bayesgui.maths.em.coins import Coins, Tosses

@@ -9,14 +9,14 @@ from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.caches import remembered
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.learners.mixture import degeneracies, unidentified, why_stopped
+from bayesgui.learners.mixture_notices import degeneracies, unidentified, why_stopped
 from bayesgui.maths.em.expectation import expect
 from bayesgui.maths.em.families import FAMILIES, PLAIN, Locks
 from bayesgui.maths.em.mixture import Mixture, even_mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Stopping, Trace
 from bayesgui.maths.em.starts import Starts, candidate_draws
-from bayesgui.maths.em.steps import Gaussians
+from bayesgui.maths.em.steps import MixtureSteps
 from bayesgui.notices import Notice
 from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
@@ -117,7 +117,7 @@ def _other_family(
 def _best_of(
     data: Observations, sample: Observations, starts: list[Mixture]
 ) -> tuple[Mixture, float] | None:
-    runs = (Run(Gaussians(sample, bounded=False), start, frugal=True) for start in starts)
+    runs = (Run(MixtureSteps(sample, bounded=False), start, frugal=True) for start in starts)
     ends = [run.trace(_PROBE.most_iterations, _PROBE) for run in runs]
     sound = [end for end in ends if not end.mixture.collapsed(sample.rows).any()]
     if not sound:

@@ -21,7 +21,7 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.search import RESTARTS, Scope, Search
 from bayesgui.maths.em.starts import FURTHEST, WIDEST, Draw, Starts
-from bayesgui.maths.em.steps import Gaussians
+from bayesgui.maths.em.steps import MixtureSteps
 from bayesgui.topics.em import stepping
 from bayesgui.topics.em.spec import EmSpec, Means, Placement, Shaped, as_means, reset_run
 
@@ -109,7 +109,7 @@ def trace(spec: EmSpec, dataset: Dataset) -> Trace[Mixture]:
 
 @remembered()
 def _labelled_run(known: PartlyLabelled) -> Run[Mixture]:
-    return Run(Gaussians(known.data), known.start)
+    return Run(MixtureSteps(known.data), known.start)
 
 
 @remembered()

@@ -8,7 +8,8 @@ from typing import get_args
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.learners.mixture import MixtureModel, holes, measured, model_at, of_search, outliers
+from bayesgui.learners.mixture import MixtureModel, measured, model_at
+from bayesgui.learners.mixture_notices import holes, of_search, outliers
 from bayesgui.learners.semi_supervised import PartlyLabelled
 from bayesgui.maths.em.assessment import Certainty, certainty
 from bayesgui.maths.em.mixture import Mixture
