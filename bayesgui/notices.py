@@ -7,7 +7,7 @@ from typing import Literal
 # data: rows or columns left out, or read in another way. match: about a second table's
 # columns. score: how the predictions compare with its labels.
 # fit: the model is degenerate, tied or doubtful. convergence: why a run stopped.
-# teaching: about what is on screen or in the handout, and so for the window alone.
+# teaching: about what is on screen, and so for the window alone.
 Kind = Literal["data", "match", "score", "fit", "convergence", "teaching"]
 
 

@@ -89,11 +89,10 @@ def test_play_tennis(cells, choices, yes, no, p_no):
     assert result.product.ranking[0] == (F(p_no) > 0.5)
 
 
-def test_fractions_are_unreduced_and_the_handout_is_corrected():
+def test_fractions_are_unreduced():
     result = day(SUNNY)
     assert [t.text(0) for t in result.product.terms] == ["9/14", "2/9", "3/9", "3/9", "3/9"]
     assert r"= \frac{486}{611}" in result.working.formula
-    assert "drops the prior P(v), and would give “No” 0.8750" in result.notices[0].text
 
 
 def test_humidity_twice():

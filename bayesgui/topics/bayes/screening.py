@@ -25,7 +25,6 @@ NAMES = ("cancer", "healthy")
 
 _OUTCOMES = ("positive", "negative")
 _RULE = r"P(c \mid D) = \frac{P(D \mid c)\,P(c)}{P(D)}"
-_HANDOUT = Screening(Fraction(1, 125), Fraction(49, 50), Fraction(3, 100), 1)
 
 
 @dataclass(frozen=True)
@@ -217,11 +216,5 @@ def _notices(test: Screening, step: int) -> tuple[Notice, ...]:
         return (Notice("These results are impossible.", "fit", warning=True, advice=advice),)
     if step > 1:
         text = "Results are taken to be independent, given the patient's true state."
-        return (Notice(text, "teaching"),)
-    if test == _HANDOUT:
-        text = (
-            "The handout stops at the joint probabilities and says “no cancer at all”. "
-            f"The posterior is {words.percent(float(test.posterior))}."
-        )
         return (Notice(text, "teaching"),)
     return ()

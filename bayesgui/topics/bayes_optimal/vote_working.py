@@ -135,16 +135,13 @@ def vote_notices(spec: BayesOptimalSpec, ensemble: Ensemble, step: int) -> list[
     elif step and np.all(ensemble.costs == 1):
         tight = words.number(tight_bound(errors[BAYES], len(ensemble.costs)))
         text = (
-            "The handout omits that the factor 2 is an average over targets drawn from the "
+            "The factor 2 is an average over targets drawn from the "
             f"learner's prior. For these labels the tight bound is {tight}."
         )
         found.append(Notice(text, "teaching"))
     if ensemble.outside:
         text = "No hypothesis gives the Bayes optimal labels: the vote is outside H."
         found.append(Notice(text, "fit"))
-    elif not step and not reasons:
-        text = "The handout says that the rule chooses a hypothesis; it is a label."
-        found.append(Notice(text, "teaching"))
     totals = {"The posteriors": sum(voter.posterior for voter in spec.voters)}
     if spec.unlocked:
         totals["Nature's weights"] = sum(voter.nature for voter in spec.voters)

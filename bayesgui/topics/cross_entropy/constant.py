@@ -14,7 +14,6 @@ from bayesgui.errors import InputError
 from bayesgui.learners import logistic
 from bayesgui.learners.model import FittedModel
 from bayesgui.maths.cross_entropy.losses import cross_entropy
-from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.protocol.topic import Result
@@ -27,12 +26,6 @@ NEEDS = Needs(
     "A constant guess", "positive", least_classes=1, most_classes=logistic.NEEDS.most_classes
 )
 GUESSES: Floats = 1 / (1 + np.exp(np.linspace(-9, 9, 181)))[::-1]
-
-_SIGN = Notice(
-    "The handout drops the minus sign, and calls cross entropy a distance. It is not one: it is "
-    "above 0 at h = p, and changes when they swap.",
-    "teaching",
-)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -124,7 +117,7 @@ def solve(spec: CrossEntropySpec, table: Table) -> ConstantResult:
                 working.equals(spec, loss),
             ),
         ),
-        notices=(*dataset.notices, _SIGN),
+        notices=dataset.notices,
         dataset=dataset,
         labels=labels,
         counts=(rows - positives, positives),

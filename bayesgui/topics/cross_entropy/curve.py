@@ -27,9 +27,6 @@ MOST_STEMS = 150  # more points than this have their costs summed in bins
 _BINS = 40
 _JITTERS = 4181  # before they repeat: a Fibonacci number, at which they join up
 
-_SIGN = Notice(
-    "The handout minimises this sum without its minus sign; that has no minimum.", "teaching"
-)
 _NO_LEAST_SQUARES = Notice(
     "Squared loss finds no best curve here: it keeps growing steeper.", "fit"
 )
@@ -182,7 +179,7 @@ def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResu
     return CurveResult(
         spec=spec,
         working=shown,
-        notices=notices or (_SIGN,),
+        notices=notices,
         dataset=dataset,
         model=fit.applicable,
         fit=fit,

@@ -13,7 +13,6 @@ from bayesgui.datasets.dataset import dataset_of
 from bayesgui.learners.polynomial import NEEDS, MlPolynomial, Options
 from bayesgui.maths.least_squares.lines import ErrorSurface, error_surface
 from bayesgui.maths.least_squares.noise import GAUSSIAN
-from bayesgui.notices import Notice
 from bayesgui.protocol import palette
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.protocol.topic import Mode
@@ -25,11 +24,6 @@ from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 QUESTION = "Which line makes the points likeliest?"
 BOTH = "the two lines"
 _GRIP = 0.7  # of the way from the middle of x to each end, where the handles are
-_HANDOUT = Notice(
-    "The handout calls this line MAP. With no prior it is ML, and only for independent, zero-mean "
-    "errors of one variance.",
-    "teaching",
-)
 
 
 @dataclass(frozen=True)
@@ -154,7 +148,7 @@ def solve(spec: LeastSquaresSpec, table: Table) -> LineResult:
     return LineResult(
         spec=spec,
         working=_working(best, yours, errors.rows, sigma),
-        notices=(*result.fit_notices(spec, points, fit), _HANDOUT),
+        notices=tuple(result.fit_notices(spec, points, fit)),
         dataset=dataset,
         model=fit.model,
         points=points,

@@ -182,7 +182,7 @@ def _present(
     return PolynomialResult(
         spec=spec,
         working=_working(found, degree),
-        notices=(*fit.notices, *dataset.notices, working.HANDOUT),
+        notices=(*fit.notices, *dataset.notices),
         dataset=dataset,
         model=model,
         points=points,

@@ -123,7 +123,7 @@ def solve(spec: MdlSpec, table: Table) -> TreeResult:
     return TreeResult(
         spec=spec,
         working=_working(model, raw),
-        notices=(*found.notices, *dataset.notices, working.HANDOUT),
+        notices=(*found.notices, *dataset.notices),
         dataset=dataset,
         model=model,
         encoded=encoded,

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 
 from bayesgui import words
-from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact
 
 IS_MAP = (
     "Let each bit halve a probability. Model bits are then a prior and data bits a likelihood, so "
     "the shortest message is MAP."
-)
-HANDOUT = Notice(
-    "The handout says “Maximum” and drops a minus sign: MDL minimises −log P(D|h) − log P(h). "
-    "Simple wins only because this code makes it short.",
-    "teaching",
 )
 
 

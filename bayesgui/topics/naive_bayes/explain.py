@@ -87,7 +87,7 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
         else working.factor_step(spec, fit, found, step),
         notices=(
             *working.dropped_notices(found),
-            *([working.handout_notice(fit, found)] if finished else _economy(fit)),
+            *([] if finished else _economy(fit)),
             *fit.notices,
         ),
         timeline=Timeline(

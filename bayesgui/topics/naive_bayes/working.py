@@ -3,12 +3,8 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-import numpy as np
-
 from bayesgui import words
 from bayesgui.learners.naive_bayes import Fit
-from bayesgui.maths.decisions import likeliest
-from bayesgui.maths.naive_bayes.classifier import softmax
 from bayesgui.maths.naive_bayes.gaussian import Gaussians
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
@@ -114,19 +110,6 @@ def in_one_step(fit: Fit, product: Product, basis: str) -> Working:
 def dropped_notices(product: Product) -> list[Notice]:
     groups = [f"{words.listed(names, 4)} ({why})" for why, names in product.dropped.items()]
     return [Notice(f"No factor for {'; '.join(groups)}.", "data")] if groups else []
-
-
-def handout_notice(fit: Fit, product: Product) -> Notice:
-    text = "The handout's last formula drops the prior P(v)"
-    likelihoods = sum((term.logs for term in product.terms[1:]), np.zeros(len(product.ranking)))
-    probabilities = softmax(likelihoods[:, None])
-    if product.undefined or np.ptp(fit.model.priors) == 0:
-        return Notice(f"{text}, which belongs in the product.", "teaching")
-    best = int(likeliest(probabilities)[0])
-    return Notice(
-        f"{text}, and would give {fit.named(best)} {words.number(probabilities[best, 0])}.",
-        "teaching",
-    )
 
 
 def _source(fit: Fit, term: Term, index: int) -> str:

@@ -220,7 +220,7 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
         *run.notices,
     )
     if not spec.noise:
-        notices = (*space_notices(run, model.size, found), *notices) or (results.HANDOUT,)
+        notices = (*space_notices(run, model.size, found), *notices)
     return ConjunctionResult(
         spec=spec,
         working=working,

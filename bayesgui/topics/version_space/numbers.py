@@ -1,4 +1,4 @@
-"""Solving the number game, by the size principle and by the lecture's likelihood of 0 or 1."""
+"""Solving the number game, by the size principle and by a likelihood of 0 or 1."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -13,7 +13,6 @@ from bayesgui.errors import InputError
 from bayesgui.maths.decisions import TIE
 from bayesgui.maths.version_space import number_game as game
 from bayesgui.maths.version_space.posterior import Posterior
-from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.protocol.topic import END, Mode
@@ -23,12 +22,6 @@ from bayesgui.topics.version_space.spec import MOST_NUMBERS, VersionSpaceSpec
 
 QUESTION = "Which other numbers belong?"
 FITTING = "concepts that fit"
-
-_HANDOUT = Notice(
-    "The handout's likelihood is 1 for every concept that fits. Where examples are drawn from the "
-    "concept, it is 1/size for each, which favours small concepts.",
-    "teaching",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,7 +125,6 @@ def solve(spec: VersionSpaceSpec, _: Table) -> NumberResult:
     return NumberResult(
         spec=spec,
         working=_working(spec, step, sized, plain),
-        notices=(_HANDOUT,),
         timeline=results.timeline(step, len(spec.numbers)),
         step=step,
         posterior=sized.posterior,

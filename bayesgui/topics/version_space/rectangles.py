@@ -120,14 +120,14 @@ def solve(spec: VersionSpaceSpec, _: Table) -> RectangleResult:
         Posterior(space, alive.astype(float)),
     )
     conflict = () if alive.any() or spec.noise else _conflict(points[: sizes.steps[-1]])
-    notices, mistakes = [results.HANDOUT], None
+    notices, mistakes = [], None
     working = results.before_examples(space.count, "rectangles on the grid")
     if points:
         title = f"Point {step}, {points[-1][:2]}, is {results.sign(points[-1][2])}"
         if spec.noise:
             x, y, labels = np.array(points).T
             mistakes = count_mistakes(space, x * space.side + y, labels > 0, spec.noise)
-            posterior, working, notices = mistakes.posterior, results.softened(title, mistakes), []
+            posterior, working = mistakes.posterior, results.softened(title, mistakes)
         else:
             why = "" if alive.any() else _why_empty(points, conflict)
             working = results.eliminated(

@@ -14,17 +14,11 @@ from bayesgui.data.table import Table, categories, numbers
 from bayesgui.learners.concept import count
 from bayesgui.maths.version_space.elimination import Sizes
 from bayesgui.maths.version_space.posterior import Mistakes, Posterior
-from bayesgui.notices import Notice
 from bayesgui.protocol import latex, palette
 from bayesgui.protocol.report import Fact, Listing, Working, tabulated
 from bayesgui.protocol.topic import Result, Timeline
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
-HANDOUT = Notice(
-    "The handout gives every h the posterior 1/size. That holds inside the version space; outside "
-    "it is 0.",
-    "teaching",
-)
 EMPTY = "the version space is empty"
 SIZE = "Hypotheses left"  # the names of answers that the cards show
 EACH = "Posterior of each"
