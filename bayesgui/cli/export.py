@@ -13,6 +13,7 @@ from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.progress import Watch
+from bayesgui.shell.export.style import AIDS, Style
 from bayesgui.shell.platform import start_qt
 from bayesgui.writers.files import FORMATS, write_blocks
 from bayesgui.writers.solution import worked_solution
@@ -41,6 +42,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="one plot, not the whole tab; 1 is the main one",
     )
     add("--size", type=_size, metavar="WxH", help="in pixels (1920x1080; 1280x720 for a GIF)")
+    add("--title", metavar="TEXT", help='a figure\'s title; "" for none')
+    add("--no-legend", action="store_true", help="leave out a figure's legend")
+    add(
+        "--with",
+        dest="kept",
+        type=_aids,
+        default=frozenset(),
+        metavar="A,B",
+        help=f"keep in a figure any of {', '.join(AIDS)}; or all",
+    )
     add("--steps", action="store_true", help="for .pdf: a page per step")
     add("--dark", action="store_true", help="use the dark theme")
     add("--results", metavar="NAME", help="for .csv: which of the tab's tables")
@@ -86,9 +97,9 @@ def _draw(document: Document, arguments: Namespace) -> None:
     ending = arguments.output.suffix.lower()
     size = QSize(*(arguments.size or ((1280, 720) if ending == ".gif" else (1920, 1080))))
     plot = None if arguments.plot is None else arguments.plot - 1
-    job = jobs.Job(
-        document, arguments.topic, arguments.output, Runner(synchronous=True), size, plot
-    )
+    style = Style(arguments.title, not arguments.no_legend, arguments.kept)
+    runner = Runner(synchronous=True)
+    job = jobs.Job(document, arguments.topic, arguments.output, runner, size, plot, style)
     if ending == ".gif" or arguments.steps:
         job.animation()
     else:
@@ -104,6 +115,13 @@ def _write_text(document: Document, arguments: Namespace) -> None:
     else:
         result = (topic.solve if arguments.at_step else topic.finished)(spec, table)
         write_csv(result.exported(arguments.results), path)
+
+
+def _aids(text: str) -> frozenset[str]:
+    names = frozenset(AIDS if text == "all" else (name.strip() for name in text.split(",")))
+    if unknown := sorted(names - set(AIDS)):
+        raise ArgumentTypeError(f"{words.quoted(unknown[0])} is none of {', '.join(AIDS)} or all")
+    return names
 
 
 def _size(text: str) -> tuple[int, int]:

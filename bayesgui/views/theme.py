@@ -1,6 +1,8 @@
 """Light and dark. Whatever paints asks for colours by name as it does, so they switch live."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from string import Template
 
@@ -8,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from bayesgui.resources import resource
 
@@ -140,9 +142,30 @@ def apply(theme: Theme, factor: float = 1.0) -> None:
     if application.font() != ui_font():
         application.setFont(ui_font())
     application.setPalette(_palette(theme))
+    application.setStyleSheet(_sheet(theme))
+
+
+@contextmanager
+def using(theme: Theme) -> Iterator[None]:
+    """Have whatever paints meanwhile take this theme's colours. The window must not repaint."""
+    before = list(_applied)
+    _applied[:] = [(theme, zoom())]
+    try:
+        yield
+    finally:
+        _applied[:] = before
+
+
+def dress(widget: QWidget, theme: Theme) -> None:
+    """Style one widget and its children in a theme other than the window's."""
+    widget.setStyleSheet(f"QWidget {{ color: {theme.ink}; }}\n{_sheet(theme)}")
+    widget.setPalette(_palette(theme))
+
+
+def _sheet(theme: Theme) -> str:
     text = resource("style.qss").read_text(encoding="utf-8")
     sheet = Template(re.sub(r"\b(?!1px)(\d+)px", lambda size: f"{px(int(size[1]))}px", text))
-    application.setStyleSheet(sheet.substitute(asdict(theme), icons=resource("icons").as_posix()))
+    return sheet.substitute(asdict(theme), icons=resource("icons").as_posix())
 
 
 def _palette(theme: Theme) -> QPalette:

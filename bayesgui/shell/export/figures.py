@@ -4,16 +4,22 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRectF, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture, QRegion
+from PySide6.QtWidgets import QWidget
 
+from bayesgui.shell.export.style import PRINT, Style
 from bayesgui.views import theme
+from bayesgui.views.ancestors import enclosing
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.plots.clipping import apply_marks
+from bayesgui.views.plots.labels import paint_keys
 from bayesgui.views.plots.plot import Plot
+from bayesgui.views.widgets.card import Card
 
 _LAYOUT_AREA = 840 * 560  # whatever its pixels, a plot is laid out at about this size
-_MARGIN, _TITLE = 12, 28
+_MARGIN, _LEADING = 12, 4
+_WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _PRINT_DENSITY = 2.0
 
 
@@ -31,41 +37,70 @@ class Figure:
         painter.restore()
 
 
-def of_plot(plot: Plot, size: QSize) -> Figure:
+def of_plot(plot: Plot, size: QSize, style: Style = PRINT) -> Figure:
+    """Return a plot under its title and over its legend."""
     layout = QSizeF(size) * math.sqrt(_LAYOUT_AREA / (size.width() * size.height()))
+    title = plot.accessibleName() if style.title is None else style.title
+    card = enclosing(plot, Card)
+    caption = ""
+    if card and card.findChild(Plot) is plot:  # a card's hint is about its first plot
+        caption = card.hint.text() if "hints" in style.kept else card.hint.caption
 
     def draw(painter: QPainter, density: float, vector: bool) -> None:
         whole = QRectF(0, 0, layout.width(), layout.height())
         painter.fillRect(whole.adjusted(0, 0, 1, 1), theme.colour("card"))
         area = whole.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        painter.setFont(theme.font(15, bold=True))
-        painter.setPen(theme.colour("ink"))
-        painter.drawText(area, Qt.AlignmentFlag.AlignTop, plot.accessibleName())
-        plot.draw_on(painter, area.adjusted(0, _TITLE, 0, 0), density, vector)
+        for text, font, colour in (
+            (title, theme.font(15, bold=True), "ink"),
+            (caption if style.legend or "hints" in style.kept else "", theme.font(), "muted"),
+        ):
+            if text.strip():
+                painter.setFont(font)
+                painter.setPen(theme.colour(colour))
+                room = QRectF(area.topLeft(), QSizeF(area.width(), area.height() / 4))
+                written = painter.drawText(room, _WRAPPED, text)
+                area.setTop(min(written.bottom(), room.bottom()) + _LEADING)
+        _draw_plot(painter, plot, area.adjusted(0, _LEADING, 0, 0), density, vector, style, True)
 
-    return Figure(plot.accessibleName(), layout, draw)
+    return Figure(title or plot.accessibleName(), layout, draw)
 
 
-def of_tab(tab: AnyTab, title: str) -> Figure:
+def of_part(tab: AnyTab, part: QWidget, title: str, style: Style = PRINT) -> Figure:
+    """Return a staged tab, or a page or card of it."""
+
     def draw(painter: QPainter, density: float, vector: bool) -> None:
-        painter.fillRect(tab.rect().adjusted(0, 0, 2, 2), theme.colour("window"))
-        plots = tab.plots()
+        ground = theme.colour("window" if part is tab else "card")
+        painter.fillRect(part.rect().adjusted(0, 0, 2, 2), ground)
+        plots = [plot for plot in tab.plots() if part.isAncestorOf(plot)]
         for plot in plots:  # they draw themselves below, at the figure's resolution
             plot.viewport().hide()
-        tab.render(painter, QPoint())
+        part.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
         for plot in plots:
             plot.viewport().show()
-            place = QRectF(plot.mapTo(tab, QPoint()), plot.size())
             painter.save()
-            painter.translate(place.topLeft())
+            painter.translate(plot.mapTo(part, QPoint()))
             painter.scale(theme.zoom(), theme.zoom())
-            size = place.size() / theme.zoom()
-            plot.draw_on(
-                painter, QRectF(0, 0, size.width(), size.height()), density * theme.zoom(), vector
-            )
+            area = QRectF(QPointF(), QSizeF(plot.size()) / theme.zoom())
+            keyed = tab.page is not None and tab.page.main.isAncestorOf(plot)
+            _draw_plot(painter, plot, area, density * theme.zoom(), vector, style, keyed)
             painter.restore()
 
-    return Figure(title, QSizeF(tab.size()), draw)
+    return Figure(title, QSizeF(part.size()), draw)
+
+
+def _draw_plot(
+    painter: QPainter,
+    plot: Plot,
+    area: QRectF,
+    density: float,
+    vector: bool,
+    style: Style,
+    keyed: bool,
+) -> None:
+    """Draw the plot and, if `keyed`, its layers' keys beneath, where they cover nothing."""
+    taken = paint_keys(painter, plot.keys(), area) if keyed and style.legend else 0
+    area = area.adjusted(0, 0, 0, -taken)
+    plot.draw_on(painter, area, density, vector, style.omitted, style.legend)
 
 
 def image(figure: Figure, size: QSize) -> QImage:
@@ -75,7 +110,7 @@ def image(figure: Figure, size: QSize) -> QImage:
 
 
 def png(picture: QImage) -> bytes:
-    buffer = _buffer()
+    buffer = open_buffer()
     picture.save(buffer, "PNG", 80)  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 
@@ -83,9 +118,9 @@ def png(picture: QImage) -> bytes:
 def svg(figure: Figure) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
-    buffer, drawing = _buffer(), QSvgGenerator()
+    buffer, drawing = open_buffer(), QSvgGenerator()
     drawing.setOutputDevice(buffer)
-    drawing.setResolution(_resolution())
+    drawing.setResolution(resolution())
     drawing.setSize(figure.layout.toSize())
     drawing.setViewBox(QRectF(0, 0, figure.layout.width(), figure.layout.height()))
     drawing.setTitle(figure.title)
@@ -99,10 +134,10 @@ class Pages:
     """A PDF that figures are added to, a page each."""
 
     def __init__(self, first: Figure) -> None:
-        self._buffer = _buffer()
+        self._buffer = open_buffer()
         self._pdf = QPdfWriter(self._buffer)
         self._pdf.setTitle(first.title)
-        self._pdf.setResolution(_resolution())
+        self._pdf.setResolution(resolution())
         exactly = QPageSize.SizeMatchPolicy.ExactMatch
         self._pdf.setPageSize(QPageSize(first.layout, QPageSize.Unit.Point, matchPolicy=exactly))
         self._pdf.setPageMargins(QMarginsF())
@@ -121,12 +156,12 @@ class Pages:
         return bytes(self._buffer.data().data())
 
 
-def _resolution() -> int:
+def resolution() -> int:
     """Return the screen's resolution, at which the text was measured."""
     return QPicture().logicalDpiX()
 
 
-def _buffer() -> QBuffer:
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     return buffer

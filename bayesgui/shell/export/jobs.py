@@ -20,6 +20,7 @@ from bayesgui.protocol.steps import Steps
 from bayesgui.protocol.topic import Result
 from bayesgui.shell.export import figures
 from bayesgui.shell.export.stage import Stage
+from bayesgui.shell.export.style import PRINT, Style
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -42,10 +43,11 @@ class Job:
     runner: Runner
     size: QSize
     plot: int | None = None
+    style: Style = PRINT
 
     def figure(self) -> None:
         result = self._solved()
-        with self._stage(controls=True) as stage:
+        with self._stage(moving=False) as stage:
             drawn = self.runner.on_gui(
                 lambda: render(self._figure(stage, result), self.size, self.path)
             )
@@ -55,7 +57,7 @@ class Job:
         steps = self._steps(_MOST_FRAMES)
         if len(steps) < 2:
             raise InputError("This view has no steps to animate.")
-        with self._stage(controls=False) as stage:
+        with self._stage(moving=True) as stage:
             drawn = (self._gif if self.path.suffix.lower() == ".gif" else self._pages)(stage, steps)
         write(drawn, self.path)
 
@@ -71,8 +73,13 @@ class Job:
         return Steps(catalogue.topic(self.topic), spec, self.document.table(spec.table), most)
 
     @contextmanager
-    def _stage(self, controls: bool) -> Iterator[Stage]:
-        stage = self.runner.on_gui(lambda: Stage(self.document, self.topic, self.size, controls))
+    def _stage(self, moving: bool) -> Iterator[Stage]:
+        def build() -> Stage:
+            stage = Stage(self.document, self.topic, self.style, moving)
+            stage.fit_tab(self.size)
+            return stage
+
+        stage = self.runner.on_gui(build)
         try:
             yield stage
         finally:
@@ -82,10 +89,12 @@ class Job:
         stage.show(result)
         plots = stage.tab.plots()
         if self.plot is None:
-            return figures.of_tab(stage.tab, catalogue.TITLES[self.topic])
+            return figures.of_part(
+                stage.tab, stage.tab, self.style.title or catalogue.TITLES[self.topic], self.style
+            )
         if self.plot >= len(plots):
             raise InputError(f"This tab has only {words.counted(len(plots), 'plot')}.")
-        return figures.of_plot(plots[self.plot], self.size)
+        return figures.of_plot(plots[self.plot], self.size, self.style)
 
     def _gif(self, stage: Stage, steps: Steps) -> bytes:
         def frame(result: Result[Any]) -> QImage:

@@ -16,7 +16,7 @@ from bayesgui.models.runner import Kind
 from bayesgui.notices import Notice
 from bayesgui.protocol.topic import AnyResult
 from bayesgui.shell.export import figures, jobs
-from bayesgui.shell.export.size_dialog import SizeDialog
+from bayesgui.shell.export.figure_dialog import FigureDialog
 from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
 from bayesgui.views.frame import AnyTab
@@ -73,7 +73,8 @@ class Exports:
             if job and job.plot is None:
                 self._write(job.path, job.figure)
             elif job and job.plot is not None:  # from the plot itself, so that a zoom is kept
-                drawn = jobs.render(figures.of_plot(plots[job.plot], job.size), job.size, job.path)
+                figure = figures.of_plot(plots[job.plot], job.size, job.style)
+                drawn = jobs.render(figure, job.size, job.path)
                 self._write(job.path, partial(jobs.write, drawn, job.path))
 
         self._when_fitted(save)
@@ -178,21 +179,20 @@ class Exports:
         self, title: str, plot: int | None, size: QSize, formats: dict[str, str]
     ) -> jobs.Job | None:
         services = self._services
-        names = [each.accessibleName() for each in services.tabs.current.plots()]
-        dialog = SizeDialog(services.window, title, names, plot, size)
+        tab = services.tabs.current
+        names = [each.accessibleName() for each in tab.plots()]
+        question = tab.page.main.title.text() if tab.page else ""
+        dialog = FigureDialog(services.window, title, names, question, plot, size)
         if not services.dialogs.run(dialog):
             return None
         plot, size = dialog.subject.value, dialog.value()
         path = self._ask(
             title, catalogue.TITLES[services.tabs.name] if plot is None else names[plot], formats
         )
-        return self._job(path, size, plot) if path else None
-
-    def _job(self, path: Path, size: QSize, plot: int | None) -> jobs.Job:
-        services = self._services
-        return jobs.Job(
-            services.document.state, services.tabs.name, path, services.runner, size, plot
-        )
+        if path is None:
+            return None
+        document, topic = services.document.state, services.tabs.name
+        return jobs.Job(document, topic, path, services.runner, size, plot, dialog.chosen_style())
 
     def _save_csv(self, name: str, make: Callable[[], Table]) -> None:
         if path := self._ask("Save as CSV", name, {".csv": "CSV table"}):

@@ -22,9 +22,8 @@ from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.layer import Point, Pointer
 from bayesgui.views.plots.plot import Plot
-from bayesgui.views.text import Line
 from bayesgui.views.widgets import selection
-from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.card import Card, Hint
 from bayesgui.views.widgets.controls import Controls
 
 _HINT = "Confusion matrix · click a cell for its rows"
@@ -37,13 +36,13 @@ _DIAGONAL = Curve(np.array([0.0, 1.0]), np.array([0.0, 1.0]), "faint", 1, dashed
 
 class ClassesPage(Page[Evaluation[ClassScores]]):
     def __init__(self, model: PageModel[Any, Evaluation[ClassScores]]) -> None:
-        self.scores, self.hint = Scores(), Line(_HINT, "muted")
+        self.scores, self.hint = Scores(), Hint(_HINT)
         self.shading, self.rules, self.tags = Field(), Curves(), Tags()
         pointer = Pointer(self._select, self._describe)
         self.matrix = Plot("Confusion matrix", self.shading, self.rules, self.tags, pointer)
         self.roc, self.calibration = Curves(), Curves()
         self.threshold = Handles(self._drag, 8, "Drag the threshold along the curve")
-        self.legend, self.roc_hint = Legend(right=True), Line("", "muted")
+        self.legend, self.roc_hint = Legend(right=True), Hint()
         self.roc_plot = Plot("ROC curve", self.roc, self.legend, self.threshold)
         self.roc_plot.set_axes("false positive rate", "recall")
         self.calibration_plot = Plot("Calibration", self.calibration, Pointer(None, self._tenth))
@@ -64,7 +63,7 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
         self._editor, self.costs = CostEditor(model.live), Controls(model.live)
         self._editor.add(self.costs)
         self.cost_card = Card("Costs of mistakes", self.costs)
-        self.cost_card.figure.setText("click one to type")
+        self.cost_card.prompt("click one to type")
         self.calibration_card = Card("Calibration", self.calibration_plot)
         self.roc_card = Card("ROC")
         super().__init__(card, self.cost_card, (self.roc_card, 1), (self.calibration_card, 1))

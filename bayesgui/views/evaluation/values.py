@@ -13,19 +13,19 @@ from bayesgui.views.evaluation.scores import Scores
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
+from bayesgui.views.plots.layer import aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points, Rings
-from bayesgui.views.text import Line
 from bayesgui.views.widgets import selection
-from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.card import Card, Hint
 
 _HINT = "Residuals · a pattern here is something that the model has missed"
 
 
 class ValuesPage(Page[Evaluation[ValueScores]]):
     def __init__(self, model: PageModel[Any, Evaluation[ValueScores]]) -> None:
-        self.scores, self.hint = Scores(), Line(_HINT, "muted")
-        self.zero, self.selected = Curves(), Rings("accent", 9)
+        self.scores, self.hint = Scores(), Hint(_HINT)
+        self.zero, self.selected = Curves(), aid(Rings("accent", 9))
         self.residuals, self.pairs = (Points(self._select, self._describe) for _ in range(2))
         self.plot = Plot("Residuals", self.zero, self.residuals, self.selected, zoomable=True)
         card = Card(QUESTION)

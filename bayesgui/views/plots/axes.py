@@ -20,6 +20,7 @@ class Axis:
     names: Mapping[float, str] | None = None  # these ticks and no others; {} for none
     spell: Callable[[float], str] | None = None  # for percentages, or logarithms as their powers
     dated: bool = False  # its values are days since 1970, and its ticks follow the calendar
+    hint: str = ""  # what the mouse can do along it, after the title
 
     def ticks(self, span: Range, pixels: float, room: Callable[[str], float]) -> Ticks:
         """Return as many ticks as fit in `pixels`, where a label needs `room`."""

@@ -11,9 +11,11 @@ from bayesgui.arrays import Floats
 from bayesgui.views import theme
 from bayesgui.views.plots import symbols
 from bayesgui.views.plots.layer import Layer, View
+from bayesgui.views.text import face
 
 _PIXELS = 12
 _MOST_AVOIDED = 500  # points that a legend looks at
+_LINE, _MOST_LINES = 18, 3  # of the keys under a figure
 
 
 class Tag(Struct, frozen=True):
@@ -134,7 +136,38 @@ class Legend(Layer):
         return min(places, key=covered)
 
 
+def paint_keys(painter: QPainter, keys: Sequence[Key], area: QRectF) -> float:
+    """Draw keys in centred lines along the bottom of `area`, and return the height they take."""
+    small = face(_PIXELS)
+    lines: list[list[tuple[Key | None, str, float]]] = []
+    for done, key in enumerate(keys):
+        text = small.elided(key.text, min(240, area.width() - 40))
+        width = small.width(text) + 40
+        if not lines or sum(each[2] for each in lines[-1]) + width > area.width():
+            if len(lines) == _MOST_LINES:
+                rest = f"and {len(keys) - done + 1:,} more"
+                lines[-1][-1] = None, rest, small.width(rest) + 40
+                break
+            lines.append([])
+        lines[-1].append((key, text, width))
+    for number, line in enumerate(lines):
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(small.font)
+        left = area.center().x() - sum(each[2] for each in line) / 2
+        painter.translate(left + 18, area.bottom() - (len(lines) - number - 0.5) * _LINE)
+        for mark, text, width in line:
+            if mark:
+                _paint_key(painter, mark)
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(QPointF(14, small.drop), text)
+            painter.translate(width, 0)
+        painter.restore()
+    return len(lines) * _LINE + 4 if lines else 0
+
+
 def _paint_key(painter: QPainter, key: Key) -> None:
+    """Draw a key's line or symbol about the origin."""
     if key.shape is None:
         painter.setPen(theme.pen(key.colour, 2, dashed=key.dashed))
         painter.drawLine(-10, 0, 10, 0)

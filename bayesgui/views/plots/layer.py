@@ -1,9 +1,9 @@
 """What a plot is composed of: layers that paint in pixels and may answer the mouse."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import pyqtgraph as pg
 from msgspec import Struct
@@ -12,10 +12,16 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from bayesgui.arrays import Floats
 
+if TYPE_CHECKING:
+    from bayesgui.views.plots.labels import Key
+
+# What helps to work a plot on screen. A figure for print has none of it unless asked.
+Aid = Literal["hints", "controls", "handles", "trails"]
 Range = tuple[float, float]
 Point = tuple[float, float]
 Drag = Callable[["View", QPointF], None]
 _Value = TypeVar("_Value", float, Floats)
+_Layer = TypeVar("_Layer", bound="Layer")
 
 _FAR = 1e5  # pixels; Qt draws slowly or wrongly beyond this
 
@@ -30,6 +36,7 @@ class View:
     density: float = 1.0  # device pixels per pixel
     phase: float = field(default=1.0, compare=False)  # of the animation from the last state, 0 to 1
     vector: bool = field(default=False, compare=False)  # painting for print, so no sprites
+    omitted: frozenset[Aid] = field(default=frozenset(), compare=False)
 
     def px(self, x: _Value) -> _Value:
         return self._origin[0] + (x - self.x[0]) / self.pixel[0]
@@ -79,6 +86,9 @@ class Hover(Struct, frozen=True):
 class Layer:
     """Layers are painted first to last, and asked about the mouse last to first."""
 
+    aid: Aid | None = None
+    keys: Sequence["Key"] = ()  # for the legend under a figure, which has no cards beside it
+
     def __init__(self) -> None:
         self.visible = True
         self.changed: Callable[[], None] = lambda: None  # the plot repaints on its next tick
@@ -107,6 +117,12 @@ class Layer:
 
     def leave(self) -> None:
         """The mouse has left the plot."""
+
+
+def aid(layer: _Layer, kind: Aid = "handles") -> _Layer:
+    """Mark a layer as one that figures leave out, and return it."""
+    layer.aid = kind
+    return layer
 
 
 class Pointer(Layer):

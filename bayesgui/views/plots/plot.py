@@ -20,7 +20,8 @@ from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QStyleOptionGraphicsIt
 from bayesgui.views import theme
 from bayesgui.views.plots.axes import Axis, Ticks
 from bayesgui.views.plots.clipping import clipped
-from bayesgui.views.plots.layer import Layer, Range, View
+from bayesgui.views.plots.labels import Key, Legend
+from bayesgui.views.plots.layer import Aid, Layer, Range, View
 from bayesgui.views.plots.mouse import Mouse
 from bayesgui.views.plots.rulers import TICK_PIXELS, TITLE_ROOM, Rulers
 from bayesgui.views.text import face
@@ -41,13 +42,15 @@ class Plot(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 90)
-        self.layers = layers
+        self.layers = list(layers)
         self._axes = (Axis(), Axis())
         self._home: tuple[Range, Range] = ((0, 1), (0, 1))
         self._subject: Hashable = None
         self._zoomed = self._equal = False
         self._area = QRectF(0, 0, 1, 1)
-        self._export: tuple[float, bool] | None = None  # density, and whether it is for print
+        # The density, whether it is for print, and what is left out.
+        self._export: tuple[float, bool, frozenset[Aid]] | None = None
+        self._legends = True
 
         self._canvas = _Canvas(self, background=None)
         self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -64,7 +67,7 @@ class Plot(QWidget):
             self._canvas.scene().addItem(item)
         self._restyle()
 
-        self.mouse = Mouse(self._canvas.viewport(), layers, self.view)
+        self.mouse = Mouse(self._canvas.viewport(), self.layers, self.view)
         self.mouse.released.connect(self._on_release)
         self.mouse.double_clicked.connect(self.reset_zoom)
         self._animation = QVariantAnimation(
@@ -74,6 +77,11 @@ class Plot(QWidget):
         self._animation.valueChanged.connect(self._repaint)
         for layer in layers:
             layer.changed = self._repaint
+
+    def add_layer(self, layer: Layer) -> None:
+        """Put a layer over all the others."""
+        self.layers.append(layer)
+        layer.changed = self._repaint
 
     def set_axes(self, x: Axis | str, y: Axis | str) -> None:
         axes = (Axis(x) if isinstance(x, str) else x, Axis(y) if isinstance(y, str) else y)
@@ -108,7 +116,8 @@ class Plot(QWidget):
         x, y = self._box.viewRange()
         view = View(self._area, tuple(x), tuple(y), self.devicePixelRatioF() * theme.zoom())
         if self._export:
-            return replace(view, density=self._export[0], vector=self._export[1])
+            density, vector, omitted = self._export
+            return replace(view, density=density, vector=vector, omitted=omitted)
         if self._animation.state() == QVariantAnimation.State.Running:
             return replace(view, phase=self._animation.currentValue())
         return view
@@ -121,16 +130,28 @@ class Plot(QWidget):
         viewport: QWidget = self._canvas.viewport()
         return viewport
 
-    def draw_on(self, painter: QPainter, target: QRectF, density: float, vector: bool) -> None:
+    def keys(self) -> list[Key]:
+        """Return what the layers on show stand for, besides what the plot's own legend says."""
+        return [key for layer in self.layers if layer.visible for key in layer.keys]
+
+    def draw_on(
+        self,
+        painter: QPainter,
+        target: QRectF,
+        density: float,
+        vector: bool,
+        omitted: frozenset[Aid] = frozenset(),
+        legends: bool = True,
+    ) -> None:
         """Paint the plot, laid out afresh for `target`, on an image or a page."""
-        self._export = density, vector
+        self._export, self._legends = (density, vector, omitted), legends
         try:
             self._arrange(target.size())
             self._canvas.scene().render(
                 painter, target, QRectF(0, 0, target.width(), target.height())
             )
         finally:
-            self._export = None
+            self._export, self._legends = None, True
             self._arrange()
 
     def paint_layers(self, painter: QPainter) -> None:
@@ -140,6 +161,8 @@ class Plot(QWidget):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         with clipped(painter, view.rect):
             for layer in (layer for layer in self.layers if layer.visible):
+                if layer.aid in view.omitted or (isinstance(layer, Legend) and not self._legends):
+                    continue
                 painter.save()
                 try:
                     layer.paint(painter, view)

@@ -38,7 +38,8 @@ class Rulers:
             self._lines.append(QLineF(left, y, left - _TICK, y))
             start = QPointF(left - _LABEL - small.width(label), y + small.drop)
             self._labels.append((start, label))
-        across = large.elided(axes[0].title, area.width())
+        hint = f" · {axes[0].hint}" if axes[0].hint and "hints" not in view.omitted else ""
+        across = large.elided(axes[0].title + hint, area.width())
         up = large.elided(axes[1].title, area.height())
         x, y = area.center().x() - large.width(across) / 2, area.center().y() + large.width(up) / 2
         self._across = QPointF(x, height - TITLE_ROOM / 2 + large.drop), across

@@ -15,7 +15,7 @@ from bayesgui.models.page import AnyPageModel
 from bayesgui.models.sketch import Sketch
 from bayesgui.views import theme
 from bayesgui.views.plots.brush import Brush, Tool
-from bayesgui.views.plots.layer import Layer
+from bayesgui.views.plots.layer import Layer, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points, Rings
 from bayesgui.views.plots.stacks import Stacks
@@ -57,10 +57,10 @@ class Canvas(Card):
         example_tool: Tool = "select",
         own_edits: bool = False,
     ) -> None:
-        self.points, self.selected = Points(self._pick, self._describe), Rings("ink", 7)
+        self.points, self.selected = Points(self._pick, self._describe), aid(Rings("ink", 7))
         self.brush = Brush(self.points, self._select, lambda index: int(self._rows[index]))
         self.stacks = Stacks()
-        layers = (*below, self.stacks, self.points, self.selected, self.brush, *above)
+        layers = (*below, self.stacks, self.points, self.selected, aid(self.brush), *above)
         self.plot = Plot(title, *layers, zoomable=True)
         super().__init__(title, self.plot, hint=hint)
         self._model, self._usual_hint, self._describe_more = model, hint, describe

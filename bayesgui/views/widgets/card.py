@@ -1,11 +1,31 @@
 """The white panel with a title that everything on a tab sits in."""
 
+import re
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from bayesgui.views import theme
 from bayesgui.views.text import Line
+
+_INSTRUCTION = re.compile(
+    r"(click|drag|scroll|hover|type|choose|press|step to|point at) ", re.IGNORECASE
+)
+
+
+class Hint(Line):
+    """Clauses between " · ". One that opens with a verb of the mouse or keys is an instruction."""
+
+    def __init__(self, text: str = "") -> None:
+        super().__init__(text, "muted")
+
+    @property
+    def caption(self) -> str:
+        """The other clauses, which say how to read the plot and so hold on paper too."""
+        clauses = self.text().strip().split(" · ")
+        kept = " · ".join(clause for clause in clauses if not _INSTRUCTION.match(clause))
+        return kept[:1].upper() + kept[1:]
 
 
 class Card(QFrame):
@@ -14,7 +34,7 @@ class Card(QFrame):
     def __init__(self, title: str = "", *contents: QWidget, hint: str = "") -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.title, self.figure, self.hint = Line(title, "title"), Line(), Line(hint, "muted")
+        self.title, self.figure, self.hint = Line(title, "title"), Line(), Hint(hint)
         self.figure.setFont(theme.ui_font(tabular=True))
         self.figure.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.column, self.header = QVBoxLayout(self), QHBoxLayout()
@@ -29,6 +49,11 @@ class Card(QFrame):
                 widget.hide()
         for content in contents:
             self.column.addWidget(content, 1)
+
+    def prompt(self, text: str) -> None:
+        """Say what the mouse can do in the headline's place, where a hint would cost a line."""
+        self.figure.setText(text)
+        self.figure.setProperty("aid", "hints")
 
 
 class Scroller(QScrollArea):

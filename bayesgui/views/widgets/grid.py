@@ -47,6 +47,7 @@ _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
 _MOST_COPIED = 100_000
 _WIDEST = 220
+_CONTROLS = frozenset(("×", "↑", "↓", ""))  # the texts of cells that act as buttons
 # Joining Qt's flags is slow enough to show when it is done for every cell.
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -136,6 +137,17 @@ class Grid(QTableView):
             for i, row in enumerate(rows)
         ]
         self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells)
+
+    def drop_controls(self) -> None:
+        """Leave out the untitled columns of cells to click at the rows' ends, as print does."""
+        headers, rows = self.cells.headers, self.cells.rows
+        kept = len(headers)
+        while kept > 1 and not headers[kept - 1] and len(rows) <= _MOST_LISTED:
+            if not all(_cell(cell).text in _CONTROLS for row in rows for cell in row[kept - 1 :]):
+                break
+            kept -= 1
+        if kept < len(headers):
+            self.set(headers[:kept], [row[:kept] for row in rows])
 
     def typed(self, row: int, column: int, text: str) -> None:
         shape = list(self.cells.headers), len(self.cells.rows)
@@ -322,7 +334,11 @@ class _Cells(QAbstractTableModel):
         if role == Role.TextAlignmentRole:
             return _LEFT if section < self._left else _RIGHT
         text = self.headers[section]
-        return {Role.DisplayRole: text, Role.ToolTipRole: tooltip(text)}.get(Role(role))
+        if role == Role.ToolTipRole:
+            from bayesgui.views.hovering import explained
+
+            return tooltip(text) + explained(text)
+        return text if role == Role.DisplayRole else None
 
     def at(self, index: AnyIndex) -> Cell:
         return _cell(self.rows[index.row()][index.column()])

@@ -14,11 +14,13 @@ from bayesgui.views.tabs.bayes.panels import PanelsLayer
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_HINT = "Click a name or a number in the table to type it · the last entries keep each sum at 1"
+_HINT = "Click a name or a number in the table to type it; the last entries keep each sum at 1"
 _CROSS = Cell("×", colour="muted", tip="Remove this hypothesis")
 
 
 class HypothesesPage(Page[HypothesesResult]):
+    own_tables = ("priors and likelihoods",)
+
     def __init__(self, model: PageModel[BayesSpec, HypothesesResult]) -> None:
         self.panels = PanelsLayer()
         self.plot = Plot(QUESTION, self.panels)
@@ -29,6 +31,7 @@ class HypothesesPage(Page[HypothesesResult]):
         main.column.addWidget(self.table)
         super().__init__(main, (self.history, 1), Card("The next observation", self.next))
         self._model = model
+        self.givens += [self.panels, self.table]
         self._tabled: object = None
         self.table.edited.connect(self._type)
         self.table.cell_clicked.connect(self._remove)

@@ -37,7 +37,7 @@ class ScreeningPage(Page[ScreeningResult]):
             "Posterior against prior", self.curve, self.tie, self.tags, self.handle
         )
         self.prior_plot.set_axes(
-            Axis("prior (drag the dot)", whole=True, spell=_as_percent),
+            Axis("prior", whole=True, spell=_as_percent, hint="drag the dot"),
             Axis(names={0: "0%", 0.5: "50%", 1: "100%"}),
         )
         self.stages = Grid("Weight of evidence", most_rows=4)
@@ -47,6 +47,7 @@ class ScreeningPage(Page[ScreeningResult]):
             Card("Weight of evidence", self.stages),
         )
         self._model = model
+        self.givens += [self.people]
         self.stages.cell_clicked.connect(self._click_stage)
 
     def draw(self, result: ScreeningResult, stepped: bool) -> None:

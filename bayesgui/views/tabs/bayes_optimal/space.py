@@ -37,6 +37,7 @@ class SpacePage(Page[SpaceResult]):
         self.maps.set_axes(Axis(names={}), Axis(names={}))
         self.scores, self._lines, legend = ScoreCard(), Curves(), Legend(right=True)
         legend.set([Key("2 × optimal", "ink", dashed=True)])
+        self._lines.keys = list(map(Key, rules.NAMES, rules.COLOURS))
         self.curves = Plot("Error against examples", self._lines, legend)
         self.curves.set_axes(Axis("random examples", whole=True, least=0), Axis(least=0))
         self._curve_card = Card("Error against examples", self.curves)

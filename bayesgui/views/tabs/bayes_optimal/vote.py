@@ -15,15 +15,15 @@ from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.labels import Tag, Tags
-from bayesgui.views.plots.layer import Point
+from bayesgui.views.plots.labels import Key, Tag, Tags
+from bayesgui.views.plots.layer import Point, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.bayes_optimal.scores import LEAST_TOP, WIDTHS, ScoreCard
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 from bayesgui.views.widgets.inputs import row
 
-_HINT = "Drag a bar, or click a cell to type · an unsure prediction reads +: 0.7, -: 0.3"
+_HINT = "Drag a bar, or click a cell to type; an unsure prediction reads +: 0.7, -: 0.3"
 _MOST_HANDLES = 8
 _MOST_NAMED = 12  # labels along the axis
 _LEAST_TAGGED = 0.07  # the thinnest part of a stack that has room for its name
@@ -31,11 +31,16 @@ _REMOVE = Cell("×", colour="muted", tip="Remove this hypothesis")
 
 
 class VotePage(Page[VoteResult]):
+    own_tables = ("hypotheses",)
+
     def __init__(self, model: PageModel[BayesOptimalSpec, VoteResult]) -> None:
         self._model = model
         self._parts, self._names = Bars(gap=0), Tags()
         self.stacks = Plot(QUESTION, self._parts, self._names)
-        self._bars, self.handles = Bars(gap=0), Handles(self._drag, 7, "Drag to change the weight")
+        self._bars, self.handles = (
+            Bars(gap=0),
+            aid(Handles(self._drag, 7, "Drag to change the weight")),
+        )
         self.weights = Plot("The posterior", self._bars, self.handles)
         self.table = Grid("Hypotheses", most_rows=4)
         self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -45,6 +50,7 @@ class VotePage(Page[VoteResult]):
         main.column.addWidget(self.table)
 
         self.scores, self._runs, self._levels = ScoreCard(), Curves(), Tags()
+        self._runs.keys = list(map(Key, rules.NAMES, rules.COLOURS))
         self.simulation = Plot("Simulated error", self._runs, self._levels)
         self.simulation.set_axes(
             Axis("trials", whole=True, least=0, spell=lambda power: words.fixed(10**power, 0)),
@@ -53,7 +59,8 @@ class VotePage(Page[VoteResult]):
         self._simulation_card = Card("Simulated error", self.simulation)
         self._simulation_card.figure.setText("dashed: exact")
         super().__init__(main, self.scores, (self._simulation_card, 1))
-        self.secrets += [self._parts, self._names]
+        self.givens += [self._bars, self.handles, self.table]
+        self.secrets += [self.stacks]
 
     def draw(self, result: VoteResult, stepped: bool) -> None:
         self._draw_stacks(result)
@@ -125,6 +132,9 @@ class VotePage(Page[VoteResult]):
         self._bars.set(
             [Boxes(at - half, at + half, 0 * at, top, hue, 0.6) for at, top, hue in bars]
         )
+        self._bars.keys = [
+            Key(f"predicts {result.labels[v]}", palette.colour(v), 2) for v in sorted(set(labels))
+        ]
         few = count <= _MOST_HANDLES
         self.handles.set(places if few else places[:0], colours if few else [])
         named = range(count) if few else np.linspace(0, count - 1, 5).astype(int).tolist()
@@ -150,7 +160,8 @@ class VotePage(Page[VoteResult]):
             if column in says:
                 tint = palette.colour(labels[says.index(column)][index]), 0.16
                 return Cell(words.clipped(cell.text, 60 // len(says) - 3), cell.text, tint=tint)
-            return Cell(f"{cell.text}  (MAP)") if ensemble.map_weights[index] else cell
+            best = ensemble.map_weights[index] and not self.pose.hidden
+            return Cell(f"{cell.text}  (MAP)") if best else cell
 
         self.table.show_listing(listing, dress=dress, controls=lambda _: [_REMOVE])
 

@@ -17,8 +17,8 @@ from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.labels import Tag, Tags
-from bayesgui.views.plots.layer import Point, Pointer, Range, View
+from bayesgui.views.plots.labels import Key, Tag, Tags
+from bayesgui.views.plots.layer import Point, Pointer, Range, View, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.tabs.cross_entropy.label_lines import LabelLines
@@ -36,8 +36,8 @@ _NAME_PLACES = ((0.7, -1), (1.1, 1), (-0.8, -1))  # the log-odds, and below or a
 
 class CurvePage(Page[CurveResult]):
     def __init__(self, model: PageModel[CrossEntropySpec, CurveResult]) -> None:
-        self.stems, self.curves, self.tags, self.picked = Curves(), Curves(), Tags(), Rings()
-        self.handles = Handles(self._drag_handle, 10, "Drag to move or to tilt your curve")
+        self.stems, self.curves, self.tags, self.picked = Curves(), Curves(), Tags(), aid(Rings())
+        self.handles = aid(Handles(self._drag_handle, 10, "Drag to move or to tilt your curve"))
         self.names = Tags()
         self.label_lines = LabelLines(self._nearest, self._flip, self._move, self._add)
         self.canvas = Canvas(
@@ -56,6 +56,8 @@ class CurvePage(Page[CurveResult]):
         self.cost_card, self.table = Card("What each point costs", self.cost_plot), Grid("Curves")
         super().__init__(self.canvas, (self.cost_card, 1), Card("Curves", self.table))
         self._model = model
+        self.givens += [self.label_lines, self.stems, self.curves, self.names, self.handles]
+        self.givens += [self.picked]
         self.secrets += [self.tags]
         self.table.edited.connect(self._type)
         self.canvas.picked.connect(lambda row: model.change("Pick a point", row=row))
@@ -65,6 +67,8 @@ class CurvePage(Page[CurveResult]):
         dataset, term, x, y = result.dataset, feature.term, feature.values, result.heights
         self.label_lines.movable = term.code is None
         self.canvas.show_rows(dataset.rows, x, y, labels.colours, labels.shapes, [term.column])
+        self.canvas.points.keys = list(map(Key, labels.names, labels.hues, labels.symbols))
+        self.bars.keys = self.canvas.points.keys
         self._arm()
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
@@ -79,6 +83,7 @@ class CurvePage(Page[CurveResult]):
 
     def _draw_curves(self, result: CurveResult, span: Range) -> None:
         named = list(zip(result.curves, result.curves.values(), _HUES, strict=False))
+        named = named[:1] if self.bare else named
         yours, ends = result.yours, np.array(span)
         lines = [Curve(ends, np.full(2, y), "edge", 1) for y in (0.0, 1.0)]
         lines.append(Curve(*yours.traced(*span), "ink", 2.5))

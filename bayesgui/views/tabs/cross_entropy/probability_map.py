@@ -13,7 +13,7 @@ from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.labels import Key, Legend
-from bayesgui.views.plots.layer import Point, Pointer
+from bayesgui.views.plots.layer import Point, Pointer, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.widgets.canvas import Canvas
@@ -28,7 +28,7 @@ _GRAIN = 1000  # the log-odds are linear, so one cell traces their contours exac
 class MapPage(Page[MapResult]):
     def __init__(self, model: PageModel[CrossEntropySpec, MapResult]) -> None:
         self.field, self.boundary = Field(4), Contours("ink", 2, grain=_GRAIN)
-        self.margins, self.picked = Contours("ink", 1, 0.35, _GRAIN), Rings()
+        self.margins, self.picked = Contours("ink", 1, 0.35, _GRAIN), aid(Rings())
         self.legend = Legend(right=True)
         self.canvas = Canvas(
             model,
@@ -45,6 +45,7 @@ class MapPage(Page[MapResult]):
         histogram = Card("Probabilities by true label", self.histogram)
         super().__init__(self.canvas, (histogram, 1), self.table_card)
         self._model = model
+        self.givens += [self.legend]
         self.canvas.picked.connect(lambda row: model.change("Pick a point", row=row))
 
     def draw(self, result: MapResult, stepped: bool) -> None:

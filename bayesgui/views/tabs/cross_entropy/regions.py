@@ -12,7 +12,7 @@ from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.field import Borders, Field
 from bayesgui.views.plots.labels import Key, Legend
-from bayesgui.views.plots.layer import Point, Pointer
+from bayesgui.views.plots.layer import Point, Pointer, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.widgets.canvas import Canvas
@@ -30,7 +30,7 @@ class RegionsPage(Page[RegionsResult]):
 
     def __init__(self, model: PageModel[CrossEntropySpec, RegionsResult]) -> None:
         self.field, self.borders, self.curves = Field(3), Borders(), Curves()
-        self.picked, self.legend = Rings(), Legend(right=True)
+        self.picked, self.legend = aid(Rings()), Legend(right=True)
         self.canvas = Canvas(
             model,
             QUESTION,
@@ -50,6 +50,7 @@ class RegionsPage(Page[RegionsResult]):
 
     def draw(self, result: RegionsResult, stepped: bool) -> None:
         rows, (across, *up), plot = result.rows, result.shown, self.canvas.plot
+        self.givens = [self.canvas.points, self.legend] if up else []  # or the height is the fit's
         x, y = across.values, up[0].values if up else rows.chances
         keys, dataset = [each.term.column for each in result.shown], result.dataset
         self.canvas.show_rows(

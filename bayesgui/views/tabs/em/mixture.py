@@ -13,10 +13,10 @@ from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.ellipses import Ellipses
 from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.layer import Point, Range
+from bayesgui.views.plots.layer import Point, Range, aid
 from bayesgui.views.plots.points import MOST_SYMBOLS, Rings
 from bayesgui.views.tabs.em.cards import Model
-from bayesgui.views.tabs.em.page import FitPage
+from bayesgui.views.tabs.em.page import FitPage, legend_keys
 from bayesgui.views.tabs.em.whiskers import Whiskers
 from bayesgui.views.widgets.canvas import Canvas
 
@@ -32,7 +32,7 @@ class MixturePage(FitPage[EmResult]):
     def __init__(self, model: Model) -> None:
         self.bars, self.densities = Bars(), Curves(tween=True)
         self.shading, self.contours = Field(grain=5), Contours("muted", 1.0, 0.6)
-        self.ellipses, self.trails, self.picked = Ellipses(), Curves(), Rings()
+        self.ellipses, self.trails, self.picked = Ellipses(), aid(Curves(), "trails"), aid(Rings())
         self.centres, self.whiskers = Handles(self._drag_centre), Whiskers()
         self.labelled = Rings("ink", 6.5)
         self.unlikely, self.box = Rings("warning", 7), Curves()
@@ -53,6 +53,7 @@ class MixturePage(FitPage[EmResult]):
             describe=self._describe,
         )
         super().__init__(model, self.canvas)
+        self.givens += [self.bars]
         self.canvas.picked.connect(self.pick)
 
     def draw(self, result: EmResult, stepped: bool) -> None:
@@ -68,9 +69,10 @@ class MixturePage(FitPage[EmResult]):
         self.contours.set(density.heights if density else None, density.levels if density else ())
         trail = self._draw_histogram(result) if single else self._draw_plane(result, colours)
         x, y = places.points[0], axes.rug if single else places.points[1]
-        self.canvas.show_rows(
-            result.dataset.rows, x, y, colouring.colours, colouring.labels, axes.keys
+        looks = (
+            (palette.neutral(len(x)), None) if self.bare else (colouring.colours, colouring.labels)
         )
+        self.canvas.show_rows(result.dataset.rows, x, y, *looks, axes.keys)
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
         worst = result.unlikely.places if result.unlikely else slice(0)
@@ -85,6 +87,7 @@ class MixturePage(FitPage[EmResult]):
         )
         names = [name[:2] for name in components.labels(result.run.mixture)[: result.k]]
         self.centres.set(trail[-1], colours, names)
+        self.centres.keys = legend_keys(result, weighed=False)
         self.canvas.plot.animate(stepped)
         super().draw(result, stepped)
 
@@ -113,6 +116,8 @@ class MixturePage(FitPage[EmResult]):
         colours = [palette.colour(code) for code in components.codes(result.run.mixture)]
         edges, tops = axes.bins[0], stacks.cumsum(axis=0)
         fills = colours if result.step and result.show != "density" else [palette.NEUTRAL]
+        if self.bare:
+            stacks, tops, fills = tops[-1:], tops[-1:], [palette.NEUTRAL]
         self.bars.set(
             [
                 Boxes(edges[:-1], edges[1:], top - height, top, fill, 0.38)

@@ -73,10 +73,13 @@ class FitPage(Page[R]):
             self.side_card.show()
 
 
-def legend_keys(result: FitResult) -> list[Key]:
-    """Return a key for each component, with its weight."""
+def legend_keys(result: FitResult, weighed: bool = True) -> list[Key]:
+    """Return a key for each component, with its weight if `weighed`."""
     mixture = result.run.mixture
     each = components.labels(mixture), components.codes(mixture).tolist(), mixture.all_weights
+    if not weighed:
+        named = (f"component {label}" if label.isdigit() else label for label in each[0])
+        return list(map(Key, named, map(palette.colour, each[1]), each[1]))
     return [
         Key(f"{label} ({words.percent(weight)})", palette.colour(code), code)
         for label, code, weight in zip(*each, strict=True)

@@ -63,6 +63,7 @@ class CurvePage(Page[CurveResult]):
         self.curves.set([squares, curve] if laplace else [curve])
         keys = [Key("ML under Laplace noise", "ink"), Key("least squares", OTHER, dashed=True)]
         self.legend.set(keys if laplace else [])
+        self.curves.keys = [] if laplace else [Key("ML curve", "ink")]
         self._draw_profile(result)
         self._draw_table(result)
 
@@ -85,7 +86,7 @@ class CurvePage(Page[CurveResult]):
         self.profile.set([Curve(sigmas, scores)])
         self.sigma.set(np.array([[result.sigma, result.log_likelihood]]), ["accent"])
         peak = f" (ML: {result.report['ML σ'].text})" if result.model.sigma else ""
-        self.profile_plot.set_axes(Axis(f"drag σ{peak}", least=0), "")
+        self.profile_plot.set_axes(Axis(f"σ{peak}", least=0, hint="drag the dot"), "")
         self.profile_plot.frame(
             padded(0, sigmas[-1], 0.02), padded(scores.min(), scores.max(), 0.1)
         )

@@ -19,7 +19,7 @@ from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.field import Contours, Field
 from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
-from bayesgui.views.plots.layer import Point, Pointer
+from bayesgui.views.plots.layer import Point, Pointer, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.tabs.least_squares.parts import OTHER, residual_curves, show_numbers
@@ -35,7 +35,7 @@ _CONTOURS = (1, 2, 3)  # in standard errors
 class LinePage(Page[LineResult]):
     def __init__(self, model: PageModel[LeastSquaresSpec, LineResult]) -> None:
         self.residuals, self.lines, self.legend = Curves(), Curves(), Legend()
-        self.handles = Handles(self._swing, 8, "Drag up or down")
+        self.handles = aid(Handles(self._swing, 8, "Drag up or down"))
         self.canvas = Canvas(
             model,
             QUESTION,
@@ -43,10 +43,10 @@ class LinePage(Page[LineResult]):
             below=[self.residuals],
             above=[self.lines, self.legend, self.handles],
         )
-        self.legend.set([Key("your line", OTHER), Key("ML line", "ink", dashed=True)])
         self.shading, self.contours = Field(4), Contours("ink", 1.0, 0.35)
         self.peak, self.peak_name = Rings("ink", 3), Tags()
         self.marker = Handles(lambda _, to: self._place(to), 8, "Drag your line across the map")
+        self.marker.keys = [Key("your line", OTHER, 0)]
         layers = self.shading, self.contours, self.peak, self.peak_name
         self.map = Plot("Likelihood map", *layers, Pointer(self._jump), self.marker)
         self.table = Grid("Lines")
@@ -57,6 +57,7 @@ class LinePage(Page[LineResult]):
         )
         super().__init__(self.canvas, (self.map_card, 1), Card("", self.table))
         self._model = model
+        self.givens += [self.residuals, self.lines, self.handles, self.legend]
         self.table.edited.connect(self._type)
 
     def draw(self, result: LineResult, stepped: bool) -> None:
@@ -66,13 +67,14 @@ class LinePage(Page[LineResult]):
         self.residuals.set(residual_curves(result.residuals, OTHER))
         bells = " · each bell is the noise around your line" if len(result.residuals.bases) else ""
         self.canvas.set_hint(_HINT + bells)
-        ends = points.grid[[0, -1]]
+        ends, shown = points.grid[[0, -1]], 1 if self.bare else 2
         self.lines.set(
             [
                 Curve(ends, result.your_curve[[0, -1]], OTHER, 2.4),
                 Curve(ends, result.curve[[0, -1]], "ink", 1.6, dashed=True),
-            ]
+            ][:shown]
         )
+        self.legend.set([Key("your line", OTHER), Key("ML line", "ink", dashed=True)][:shown])
         self.handles.set(result.handles, [OTHER] * 2)
         self._draw_map(result)
         self.map_card.figure.setText(f"ML R² = {result.report['R²'].text}")

@@ -52,7 +52,9 @@ class Diagram(Layer):
             _paint_branch(painter, view, areas[box.path[:-1]], areas[box.path], box.answer)
         for box in self.boxes:
             if areas[box.path].intersects(view.rect):
-                _paint_box(painter, view, box, box.path == self._selected and not view.vector)
+                _paint_box(
+                    painter, view, box, box.path == self._selected and "handles" not in view.omitted
+                )
 
     def click(self, view: View, position: QPointF) -> bool:
         box, on_button = self._under(view, position)
@@ -155,7 +157,7 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
         line.setLeft(line.left() + 14)
     text = f"{box.answer}: {box.text}" if box.path and _answers(view) == "inside" else box.text
     _write(painter, line, text, "ink", 13 if tall and rect.width() > 110 else 11, bold=tall)
-    if _has_button(rect, box) and not view.vector:
+    if _has_button(rect, box) and "handles" not in view.omitted:
         centre = button(rect)
         painter.setPen(theme.pen("accent", 1.3))
         painter.setBrush(theme.colour("card"))

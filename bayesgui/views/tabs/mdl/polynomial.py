@@ -61,12 +61,7 @@ class _PolynomialPage(Page[PolynomialResult]):
         main.column.setStretchFactor(plot, 7)
         main.column.addWidget(below, 4)
         super().__init__(main, (self.bits_card, 1), Card("", self.table))
-        self.secrets += [
-            self.curves,
-            self.legend,
-            *self.posterior_plot.layers,
-            *self.error_plot.layers,
-        ]
+        self.secrets += [self.curves, self.legend, below]
 
     def draw(self, result: PolynomialResult, stepped: bool) -> None:
         comparison, grid, truth = result.comparison, result.points.grid, result.truth
@@ -98,10 +93,6 @@ class _PolynomialPage(Page[PolynomialResult]):
         self.bits_card.figure.setText(f"MDL picks {mdl}, BIC {bic}")
         self._draw_table(result)
 
-    def hide_answers(self, hidden: bool) -> None:
-        super().hide_answers(hidden)
-        self.posterior_card.figure.setStyleSheet(self.main.figure.styleSheet())
-
     def _show_points(self, result: PolynomialResult) -> None:
         raise NotImplementedError
 
@@ -132,6 +123,11 @@ class _PolynomialPage(Page[PolynomialResult]):
                 Boxes(left, right, data, total, MODEL),
             ]
         )
+        self.bars.keys = [
+            Key("data", DATA, 2),
+            Key("rounding", ROUNDING, 2),
+            Key("model", MODEL, 2),
+        ]
         bic = np.where(comparison.bic_bits > low, comparison.bic_bits, np.nan)
         self.bic.set([Curve(degrees, bic, "ink", 1.0, dots=2)])
         self.winner.set([Tag(winner, total[winner], "▼", side=(0, 1))])
@@ -201,6 +197,7 @@ class ExperimentPage(_PolynomialPage):
         self.points, self.curves, self.legend = Points(), Curves(), Legend()
         plot = Plot(QUESTION, self.points, self.curves, self.legend, zoomable=True)
         super().__init__(model, Card(QUESTION, plot, hint=_HINT), plot)
+        self.givens += [self.points]
 
     def _show_points(self, result: PolynomialResult) -> None:
         self.points.set(result.points.x, result.points.y, result.points.colours)

@@ -12,7 +12,7 @@ from bayesgui.views import theme
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
-from bayesgui.views.plots.labels import Tag, Tags
+from bayesgui.views.plots.labels import Key, Tag, Tags
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.mdl import diagram
 from bayesgui.views.tabs.mdl.colours import DATA, MODEL
@@ -23,16 +23,19 @@ _BARS = {2.0: "this tree", 1.0: "one leaf", 0.0: "raw labels"}
 
 
 class TreePage(Page[TreeResult]):
+    lists_rows = True
+
     def __init__(self, model: PageModel[MdlSpec, TreeResult]) -> None:
         self.diagram = diagram.Diagram(self._select, self._toggle)
         self.plot = self.diagram.plot(QUESTION)
         main = Card(
             QUESTION,
             self.plot,
-            hint="+ splits and − prunes · click a node for its choices · scroll zooms",
+            hint="Click + to split or − to prune · click a node for its choices · scroll zooms",
         )
         self.bars, self.totals = Bars(0), Tags()
         self.bar_plot = Plot("Bits against the raw labels", self.bars, self.totals)
+        self.bars.keys = [Key("model bits", MODEL, 2), Key("data bits", DATA, 2)]
         self.bar_plot.set_axes(Axis(names={}), Axis(names=_BARS))
         self.bar_plot.setFixedHeight(theme.px(90))
         main.column.addWidget(self.bar_plot)
@@ -41,7 +44,7 @@ class TreePage(Page[TreeResult]):
         self.candidate_card = Card("Make the selected node…", self.candidates)
         super().__init__(main, self.cost_card, (self.candidate_card, 1))
         self._model = model
-        self.secrets += [self.bars, self.totals]
+        self.secrets += [self.bar_plot]
         self.candidates.cell_clicked.connect(self._take)
 
     def draw(self, result: TreeResult, stepped: bool) -> None:

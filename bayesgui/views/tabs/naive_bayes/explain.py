@@ -66,10 +66,12 @@ class ExplainPage(Page[Explanation]):
         card.column.addWidget(self.plot, 1)
         self.query, self.counts = Grid("Query", left=2, most_rows=_MOST_ROWS), Grid("Counts")
         self.query_card = Card("The case", self.query)
-        self.query_card.figure.setText("click a value to change it")
+        self.query_card.prompt("click a value to change it")
         self.count_card = Card("What was learnt", self.counts, hint=_COUNTS_HINT)
         super().__init__(card, self.query_card, (self.count_card, 1))
         self._model = model
+        self.givens += [self.message]
+        self.secrets += [self._tinted_box]
         self.message.entered.connect(self._type_message)
         self.query.edited.connect(lambda place, _, text: self._change(place, text))
         self.query.cell_clicked.connect(self._offer_levels)

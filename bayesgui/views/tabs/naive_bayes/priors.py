@@ -20,7 +20,7 @@ from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.layer import Point
+from bayesgui.views.plots.layer import Point, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Cell, Grid
 
@@ -62,7 +62,7 @@ class PriorGrid(Grid):
 
 class PriorPlot(Plot):
     def __init__(self, model: PageModel[NaiveSpec, RegionsResult]) -> None:
-        self._bars, self.handles = Bars(0), Handles(self._drag, 7, "Drag to change this prior")
+        self._bars, self.handles = Bars(0), aid(Handles(self._drag, 7, "Drag to change this prior"))
         super().__init__("Priors", self._bars, self.handles)
         self._model = model
 

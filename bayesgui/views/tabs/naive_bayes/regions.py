@@ -68,6 +68,7 @@ class RegionsPage(Page[RegionsResult]):
         self.score_card = Card("How many points are right?", self.scores)
         super().__init__(self.canvas, (self.prior_card, 1), self.score_card)
         self._model = model
+        self.givens += [self.legend]
         self.canvas.picked.connect(self._pick)
 
     def draw(self, result: RegionsResult, stepped: bool) -> None:
@@ -89,7 +90,7 @@ class RegionsPage(Page[RegionsResult]):
         few, column = len(dataset.classes) <= MOST_BARS, self.prior_card.column
         self.prior_plot.setVisible(few)
         column.setStretchFactor(self.priors, int(not few))
-        self.prior_card.figure.setText("drag or type" if few else "click one to type")
+        self.prior_card.prompt("drag or type" if few else "click one to type")
         self.prior_plot.show_classes(result)
         self.priors.show_classes(result, result.report.table("posterior"), "posterior")
         headings = {"model": "model", "right": f"of {len(scatter.rows):,}", "share": "share"}
@@ -122,7 +123,7 @@ class RegionsPage(Page[RegionsResult]):
         plot.set_axes(replace(bottom, title=title), _axis(up))
         plot.frame(x, y, tuple(side.column and side.column.key for side in (across, up)))
         both = [Key("naive", "ink"), Key("full covariances", "ink", dashed=True)]
-        keys = both if regions.full else []
+        keys = both if regions.full and not self.bare else []
         names, codes = result.model.classes, regions.codes.tolist()
         if len(names) <= MOST_BARS and not result.cells:
             keys += map(Key, names, hues, codes)
@@ -146,7 +147,7 @@ class RegionsPage(Page[RegionsResult]):
             rings.set(x, y)
         for layer in self.mistakes:
             layer.set_visible(layer is (self.solid if crowded else rings))
-        self.canvas.points.opacity = _FAINT if crowded else 1.0
+        self.canvas.points.opacity = _FAINT if crowded and not self.bare else 1.0
         self.canvas.set_hint(_CROWDED_HINT if crowded else _HINT)
         place = np.array([result.case_at])
         place = place[np.isfinite(place).all(axis=1)]

@@ -17,6 +17,7 @@ from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.handles import Handles
+from bayesgui.views.plots.labels import Key
 from bayesgui.views.plots.layer import Drag, Point, View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
@@ -38,6 +39,7 @@ class RectanglePage(Page[RectangleResult]):
         self.tiles, self._outlines = Tiles(self._describe, self._click_tile), Curves()
         self._best, self._conflict = Rings("ink", 13), Rings("warning", 15)
         self.points = _Points(self._drag, self._click_point)
+        self._outlines.keys = [Key("S", SPECIFIC), Key("G", GENERAL)]
         self.plot = Plot(
             QUESTION, self.tiles, self._outlines, self._best, self._conflict, self.points
         )
@@ -49,11 +51,12 @@ class RectanglePage(Page[RectangleResult]):
         self.sizes, self.boundaries = SizeCard(model), Grid("S and G", left=3, most_rows=5)
         self._boundary_card = Card("S and G", self.boundaries)
         super().__init__(main, (self.sizes, 1), self._boundary_card)
+        self.givens += [self.tiles, self.points]
         self.secrets += [self._best]
 
     def draw(self, result: RectangleResult, stepped: bool) -> None:
         spec, posterior, layout = result.spec, result.posterior, result.layout()
-        votes = np.nan_to_num(posterior.predictive[layout])
+        votes = np.nan_to_num(posterior.predictive[layout]) * (not self.bare)
         labels = {}
         if spec.grid < _MOST_LABELLED and posterior.total:
             labels = {
