@@ -137,7 +137,7 @@ class Logistic(OneAgainstRest[LogOddsModel]):
         return fit.model, fit.notices
 
     def _learner(self, dataset: Dataset) -> Learner:
-        return Learner(softmax.fit_any, self._options())
+        return Learner(softmax.fit_to_test, self._options())
 
     def _options(self) -> logistic.Options:
         sigma, per_unit = self.prior_sigma, one_of("per_unit", self.per_unit, (False, True))

@@ -240,11 +240,18 @@ class ClassScores:
                 "wrong, leaves the log loss undefined, and is left off the curves."
             )
         elif math.isinf(self.score.log_loss):
-            rows = words.counted(int(np.count_nonzero(np.isinf(judged.losses))), "row")
+            lost = np.isinf(losses := judged.losses)
+            rest = (
+                "" if lost.all() else f" On the others it is {words.number(losses[~lost].mean())}."
+            )
             found.append(
-                f"The true class had probability zero for {rows}, so the log loss is infinite."
+                f"The true class had probability zero for {words.counted(int(lost.sum()), 'row')}, "
+                f"so the log loss is infinite.{rest}"
             )
         notices = [Notice(text, "fit", warning=True) for text in found]
+        if certain := [each.name for each in self.rivals if math.isinf(each.log_loss)]:
+            text = "gave some true class probability zero, which makes a log loss infinite."
+            notices.append(Notice(f"{words.listed(certain)} {text}"))
         if ties := int(np.count_nonzero(judged.answers.ties)):
             rows = words.counted(ties, "held-out row")
             notices.append(Notice(f"Classes tie in {rows}, and the first of them is the answer."))
@@ -256,11 +263,7 @@ class ClassScores:
         if folds is None:
             return []
         if "unlearnt" not in self.trial.measured:
-            some = np.zeros(len(sizes), folds.of_rows.dtype)
-            some[judged.labels] = folds.of_rows
-            spread = np.zeros(len(sizes), bool)
-            spread[judged.labels[folds.of_rows != some.take(judged.labels)]] = True
-            self.trial.measured["unlearnt"] = np.flatnonzero(~spread & (sizes > 0))
+            self.trial.measured["unlearnt"] = folds.confined(judged.labels, len(sizes)).nonzero()[0]
         alone = self.trial.measured["unlearnt"]
         if not len(alone):
             return []

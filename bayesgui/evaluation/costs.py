@@ -20,21 +20,16 @@ def in_full(costs: Costs, classes: Sequence[str]) -> Floats:
     return usual(len(classes)) if found is None else found
 
 
-def with_cell(costs: Costs, classes: Sequence[str], true: int, predicted: int, text: str) -> Costs:
+def by_name(
+    entries: Iterable[tuple[str, str | None, float]], classes: Sequence[str], costs: Costs = ()
+) -> Costs:
+    """Change `costs` by a true class, a predicted one and a cost. None is any wrong answer."""
     found = in_full(costs, classes)
-    found[true, predicted] = _within_limits(words.parse_number(text))
-    return named(found, classes)
-
-
-def by_name(entries: Iterable[tuple[str, str | None, float]], classes: Sequence[str]) -> Costs:
-    """Take a true class, a predicted one and a cost. With None, it is that of any mistake."""
-    found = usual(len(classes))
     for true, predicted, cost in entries:
         row = _place(true, classes)
         wrong = np.arange(len(classes)) != row
-        found[row, wrong if predicted is None else _place(predicted, classes)] = _within_limits(
-            cost
-        )
+        answers = wrong if predicted is None else _place(predicted, classes)
+        found[row, answers] = _within_limits(cost)
     return named(found, classes)
 
 
@@ -64,13 +59,24 @@ def between(classes: Sequence[str], positive: int, low: float, high: float) -> C
     return _at_odds(classes, positive, odds, next(inside, 14 if low < high else 1))
 
 
+def of_any_mistake(costs: Floats, true: int) -> float | None:
+    """Return what every wrong answer for a class costs in a full matrix, if they cost the same."""
+    first, *rest = set(np.delete(costs[true], true).tolist()) or {1.0}
+    return None if rest else first
+
+
 def givens(costs: Costs, classes: Sequence[str]) -> list[Fact]:
     """Return the costs as a report states them, unless they are the usual ones."""
-    each = [
-        f"{cost:.6g} for calling {words.quoted(true)} {words.quoted(predicted)}"
-        for true, predicted, cost in costs
-        if true in classes and predicted in classes
-    ]
+    found, each = in_full(costs, classes), []
+    for row in np.flatnonzero((found != usual(len(classes))).any(axis=1)).tolist():
+        true, alike = words.quoted(classes[row]), of_any_mistake(found, row)
+        whole = len(classes) > 2 and alike is not None and alike != 1
+        each += [f"{alike:.6g} for any mistake on {true}"] if whole else []
+        each += [
+            f"{cost:.6g} for calling {true} {words.quoted(classes[answer])}"
+            for answer, cost in enumerate(found[row].tolist())
+            if cost != (answer != row) and (answer == row or not whole)
+        ]
     rest = "otherwise 1 if wrong and 0 if right"
     return [Fact("Costs", f"{words.listed(each, 12)}; {rest}")] if each else []
 

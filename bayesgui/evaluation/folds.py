@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Ints
+from bayesgui.arrays import Bools, Ints
 from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.errors import InputError
@@ -22,6 +22,13 @@ class Folds:
     unit: str  # what a fold is: a "fold", a "row" or an "id"
     seed: int | None  # None where chance has no part
     notices: tuple[Notice, ...]
+
+    def confined(self, codes: Ints, count: int) -> Bools:
+        """Say which of `count` values occur among the (rows,) codes, but in one fold only."""
+        some = np.full(count, -1)
+        some[codes] = self.of_rows
+        some[codes[self.of_rows != some.take(codes)]] = -1
+        return some >= 0
 
 
 def deal(dataset: Dataset, testing: Testing) -> Folds:

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui import words
 from bayesgui.arrays import Bools
 from bayesgui.datasets.dataset import Dataset, prepare
 from bayesgui.datasets.omissions import names
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError
 from bayesgui.evaluation import trials
-from bayesgui.evaluation.learner import Learner
+from bayesgui.evaluation.learner import Fit, Learner
 from bayesgui.evaluation.trials import Trial
 from bayesgui.learners import logistic, naive_bayes, softmax, tree
 from bayesgui.learners.model import FittedModel, Probabilities
@@ -32,10 +31,15 @@ _CLASSIFIERS = {
         Learner(naive_bayes.fit, naive_bayes.Options()),
     ),
     "Logistic regression": _Classifier(
-        logistic.LogOddsModel, softmax.NEEDS, Learner(softmax.fit_any, logistic.Options())
+        logistic.LogOddsModel,
+        replace(softmax.NEEDS, holes=True),
+        Learner(softmax.fit_to_test, logistic.Options()),
     ),
     "MDL tree": _Classifier(tree.DecisionTree, tree.NEEDS, Learner(tree.fit, tree.Options())),
 }
+
+
+_FILLED = Notice("A missing cell is taken to be its column's mean, or its mix of values.")
 
 
 def compare(
@@ -62,35 +66,34 @@ def compare(
 
 
 def _tried(learner: Learner, theirs: Dataset, ours: Dataset, trial: Trial) -> Trial:
-    """A row for which the rival has no answer gets the baseline's, so that all face every row."""
+    """Every rival takes rows with gaps, so its dataset has all of our rows."""
     shared = _among(theirs, ours)
-    if not shared.any():
-        raise InputError("It can use none of these rows.")
     if not shared.all():
         theirs = theirs.subset(np.flatnonzero(shared))
-    fit, folds = learner.fit(theirs, learner.options), trial.folds
-    notices = [notice for notice in fit.notices if notice.warning][:1]
-    if folds:
-        answered = _among(ours, theirs)
-        tried = trials.cross_validate(
-            theirs, learner, fit, replace(folds, of_rows=folds.of_rows[answered])
-        )
-        found = trials.taken(tried.predictions, np.maximum(answered.cumsum() - 1, 0))
-        notices += tried.notices
+    if isinstance(learner.options, logistic.Options):
+        learner, fit, notices = _finite(learner, learner.options, theirs)
     else:
-        answered = np.ones(len(trial.rows), bool)
+        fit = learner.fit(theirs, learner.options)
+        notices = [notice for notice in fit.notices if notice.warning][:1]
+    if trial.folds:
+        tried = trials.cross_validate(theirs, learner, fit, trial.folds)
+        found, notices = tried.predictions, [*notices, *tried.notices]
+    else:
         found = trials.taken(fit.model.apply(trial.table), trial.rows)
     assert isinstance(found, Probabilities) and isinstance(trial.predictions, Probabilities)
-    answered &= found.chosen >= 0
-    if lacking := len(answered) - int(np.count_nonzero(answered)):
-        guess, rows = found.baseline(ours.schema), words.counted(lacking, "row")
-        found = replace(
-            found,
-            probabilities=np.where(answered, found.probabilities, guess.probabilities),
-            logs=np.where(answered, found.log_probabilities, guess.log_probabilities),
-        )
-        notices.append(Notice(f"It has no answer for {rows}, and is given the baseline's there."))
     return replace(trial, predictions=_alike(found, trial.predictions), notices=tuple(notices))
+
+
+def _finite(
+    learner: Learner, options: logistic.Options, dataset: Dataset
+) -> tuple[Learner, Fit, list[Notice]]:
+    """Fit logistic regression by ML if that is finite, and otherwise by MAP, here and in folds."""
+    notices = [_FILLED] if any(c.missing[dataset.rows].any() for c in dataset.inputs) else []
+    fit = None if softmax.lacks_a_pairing(dataset) else softmax.fit_any(dataset, options)
+    if fit is None or fit.separation:
+        options, notices = softmax.with_prior(options), [softmax.STOOD_IN, *notices]
+        fit = softmax.fit_any(dataset, options)
+    return replace(learner, options=options), fit, notices
 
 
 def _among(one: Dataset, other: Dataset) -> Bools:

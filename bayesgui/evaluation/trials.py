@@ -12,6 +12,7 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.data import edits, limits
 from bayesgui.data.table import Column, Table, numbers
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.omissions import names
 from bayesgui.datasets.schema import Field, Schema
 from bayesgui.errors import InputError
 from bayesgui.evaluation.folds import Folds
@@ -155,8 +156,29 @@ def _refitted(
     notices = [
         *_in_folds(failures, folds, "no model could be fitted"),
         *_in_folds(doubts, folds, "the fit is doubtful"),
+        *_novelties(dataset, folds),
     ]
     return _joined(parts, len(dataset.rows)), notices
+
+
+def _novelties(dataset: Dataset, folds: Folds) -> list[Notice]:
+    """Count the rows with a category's value that none of the rows learnt from had."""
+    novel, columns = np.zeros(len(dataset.rows), bool), []
+    for column in dataset.inputs:
+        if column.kind == "category":
+            codes = dataset.values(column).astype(np.intp) + 1  # missing is then 0
+            confined = folds.confined(codes, len(column.levels) + 1)
+            confined[0] = False
+            if confined.any():
+                novel |= confined[codes]
+                columns.append(column)
+    if not columns:
+        return []
+    text = (
+        f"In {words.counted(int(novel.sum()), 'held-out row')}, {names(columns, 'or')} has a value "
+        "that the other folds lack, which counts as unknown."
+    )
+    return [Notice(text, "data")]
 
 
 def _in_folds(sentences: Sequence[str], folds: Folds, what: str) -> list[Notice]:

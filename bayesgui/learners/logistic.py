@@ -199,14 +199,19 @@ def estimates_of(
     features: Sequence[Feature],
     data: Design,
     weights: Floats,
-    hessian: Floats,
+    hessian: Floats | None,
     gram: Floats | None,
     tested: bool,
     classes: tuple[str, ...] = (),
 ) -> Estimates:
-    """Return the coefficients of (..., 1 + terms) weights. `gram` is the overlap's, at a limit."""
+    """Return the coefficients of (..., 1 + terms) weights. `gram` is the overlap's, at a limit.
+
+    Without a Hessian they have no standard errors.
+    """
     uncentring = uncertainty.uncentring(data.centre, len(classes) or 1)
-    errors, finite = uncertainty.standard_errors(hessian, uncentring, gram)
+    errors, finite = np.full(weights.size, np.nan), np.ones(weights.size, bool)
+    if hessian is not None:
+        errors, finite = uncertainty.standard_errors(hessian, uncentring, gram)
     values = np.where(finite, uncentring @ weights.ravel(), np.nan).reshape(weights.shape)
     values[np.abs(values) * data.max_abs < _ROUNDING] = 0
     titles = (CONSTANT, *(each.term.name for each in features))

@@ -20,9 +20,17 @@ from bayesgui.maths.cross_entropy.design import Design
 from bayesgui.maths.cross_entropy.separation import Separation
 from bayesgui.maths.cross_entropy.softmax import Labelled, log_softmax
 from bayesgui.maths.cross_entropy.uncertainty import RULED_OUT
+from bayesgui.notices import Notice
 
 MOST_COEFFICIENTS = 2000
 NEEDS = replace(logistic.NEEDS, label="classes")
+STAND_IN = 1.0  # the sigma of the prior that is tested where maximum likelihood has no answer
+STOOD_IN = Notice(
+    f"The classes are separable, so the MAP fit with σ = {STAND_IN:g} per standard deviation is "
+    "tested in place of ML.",
+    "fit",
+    warning=True,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +72,34 @@ def fit_any(dataset: Dataset, options: Options) -> Fit | logistic.Fit:
     return fit(dataset, options) if keeps_apart(dataset) else logistic.fit(dataset, options)
 
 
+def fit_to_test(dataset: Dataset, options: Options) -> Fit | logistic.Fit:
+    """As `fit_any`, but by MAP for separable classes, which give ML no one boundary."""
+    found = fit_any(dataset, options)
+    if found.applicable:
+        return found
+    found = fit_any(dataset, with_prior(options))
+    return replace(found, notices=(STOOD_IN, *found.notices))
+
+
+def with_prior(options: Options) -> Options:
+    return replace(options, prior_sigma=STAND_IN, per_unit=False)
+
+
+def lacks_a_pairing(dataset: Dataset) -> bool:
+    """Say whether a category with no gaps has a value that some class never has.
+
+    That proves the classes separable, at least in part, without a fit.
+    """
+    count = len(dataset.classes)
+    for column in dataset.inputs:
+        if column.kind == "category" and (codes := dataset.values(column)).min() >= 0:
+            pairs = codes.astype(np.intp) * count + dataset.labels
+            seen = np.bincount(pairs, minlength=len(column.levels) * count).reshape(-1, count) > 0
+            if (seen.any(axis=1) != seen.all(axis=1)).any():
+                return True
+    return False
+
+
 def fit(dataset: Dataset, options: Options) -> Fit:
     """Fit the probabilities of all the dataset's classes by Newton's method."""
     codes, classes = _in_order(dataset, options.reference)
@@ -90,9 +126,10 @@ def fit(dataset: Dataset, options: Options) -> Fit:
         codes, classes = codes[order], tuple(classes[place] for place in order)
         data = Labelled(design, order.argsort().astype(np.uint8)[labels], len(codes))
         apart = order.argsort()[apart].tolist()
-    hessian = softmax.derivatives(data, found.weights).hessian
-    assert hessian is not None
-    if precision is not None:
+    hessian = None
+    if found.separation or not dataset.whole:  # nobody reads a fold's standard errors
+        hessian = softmax.derivatives(data, found.weights).hessian
+    if hessian is not None and precision is not None:
         hessian += softmax.prior_of(data, precision)
     gram = softmax.overlap(data, found.weights) if found.separation else None
     weights, used = found.weights.reshape(len(codes) - 1, -1), tuple(f.term for f in features)

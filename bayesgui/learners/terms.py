@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from bayesgui import words
 from bayesgui.arrays import Floats
 from bayesgui.data.table import Column
 from bayesgui.datasets.dataset import Dataset
-from bayesgui.datasets.schema import Field, Schema
+from bayesgui.datasets.schema import Field, Schema, field_of
 from bayesgui.errors import InputError
 from bayesgui.learners.model import FittedModel
 from bayesgui.maths.regression.factor import Dependence
@@ -35,6 +35,7 @@ class Term(Struct, frozen=True):
     column: str  # its key
     code: int | None = None  # of the category's value
     dated: bool = False  # so its slope is per day
+    usual: float | None = None  # its mean, if that stands in where the cell is unknown
 
     def values(self, cells: Floats) -> Floats:
         return cells if self.code is None else (cells == self.code) * 1.0
@@ -71,24 +72,27 @@ class LinearModel(FittedModel):
     def sums(self, inputs: Sequence[Column], weights: Floats) -> Floats:
         """Return the (..., rows) sums for (..., 1 + terms) weights, the first at the centre.
 
-        They are NaN in a row with a missing cell, or with a value that no fitted row had.
+        A cell is unknown if it is missing, or has a value that no fitted row had. Its terms then
+        take their usual values or, if they have none, make the row's sums NaN.
         """
-        cells = {f.key: c.values for f, c in zip(self.schema.inputs, inputs, strict=False)}
+        cells, unknown = {}, {}
+        for field, column in zip(self.schema.inputs, inputs, strict=False):
+            unseen = np.isin(column.values, field.unseen) if field.unseen else False
+            cells[field.key], unknown[field.key] = column.values, column.missing | unseen
         sums = np.repeat(weights[..., :1], len(inputs[0].values), axis=-1)
         for place, term in enumerate(self.terms):
             centred = term.values(cells[term.column]) - self.centre[place]
+            usual = np.nan if term.usual is None else term.usual
+            centred[unknown[term.column]] = usual - self.centre[place]
             sums += weights[..., place + 1, None] * centred
-        for field, column in zip(self.schema.inputs, inputs, strict=False):
-            sums[..., column.missing] = np.nan
-            if field.unseen:
-                sums[..., np.isin(column.values, field.unseen)] = np.nan
         return sums
 
 
 def features_of(dataset: Dataset, reference: Reference, intercept: bool = True) -> list[Feature]:
     """Return a feature for each number, and for each value of a category but the reference.
 
-    With no intercept to stand for it, the first category's reference has a feature too.
+    With no intercept to stand for it, the first category's reference has a feature too. A model
+    that is tested, in a fold or on rows with gaps, must answer every row, so its terms have means.
     """
     terms = []
     for field, values, first in _coding(dataset.schema, reference, intercept):
@@ -103,7 +107,19 @@ def features_of(dataset: Dataset, reference: Reference, intercept: bool = True) 
             f"{MOST_TERMS} inputs and {_MOST_ENTRIES:,} values. Choose fewer columns."
         )
     cells = {column.key: dataset.values(column) for column in dataset.inputs}
+    if dataset.whole or dataset.needs.holes:
+        return [_filled(term, cells[term.column]) for term in terms]
     return [Feature(term, term.values(cells[term.column])) for term in terms]
+
+
+def _filled(term: Term, cells: Floats) -> Feature:
+    """Return the feature whose mean stands in for unknown cells, as it will when predicting."""
+    values, gaps = term.values(cells), np.isnan(cells) if term.code is None else cells < 0
+    known = values[~gaps] if gaps.any() else values
+    # Measured from one value, the mean of equal values is exactly theirs.
+    usual = float(known[0] + (known - known[0]).mean()) if len(known) else 0.0
+    values = values if known is values else np.where(gaps, usual, values)
+    return Feature(structs.replace(term, usual=usual), values)
 
 
 def references_of(schema: Schema, reference: Reference, intercept: bool = True) -> list[str]:
@@ -113,8 +129,11 @@ def references_of(schema: Schema, reference: Reference, intercept: bool = True) 
 
 
 def schema_for(dataset: Dataset, terms: Sequence[Term]) -> Schema:
-    """Return the dataset's schema without the inputs that no term uses."""
+    """Return the schema of the inputs that the terms use. What a fold lacks is unseen in it."""
     schema, used = dataset.schema, {term.column for term in terms}
+    if dataset.whole:
+        fields = (field_of(column, dataset.values(column)) for column in dataset.inputs)
+        schema = replace(schema, inputs=tuple(fields))
     if len(used) == len(schema.inputs):
         return schema
     return replace(schema, inputs=tuple(field for field in schema.inputs if field.key in used))

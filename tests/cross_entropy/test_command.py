@@ -74,3 +74,9 @@ def test_the_classes_besides_a_positive_one_are_pooled(command, tmp_path):
 def test_nothing_is_predicted_without_a_finite_fit(command, table, tmp_path):
     status, _, errors = command("cross-entropy", table, "--label", "y", "-o", tmp_path / "out.csv")
     assert status == 2 and "--prior" in errors and not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("flags", [(), ("--positive", "1")])
+def test_the_report_says_once_whose_odds_it_gives(command, table, flags):
+    lines = command("cross-entropy", table, "--label", "y", "--columns", "z", *flags)[1].split("\n")
+    assert [line.split()[-1] for line in lines if line.startswith("Positive:")] == ["1"]

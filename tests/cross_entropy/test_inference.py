@@ -245,3 +245,13 @@ def test_a_fold_may_lack_a_class_and_a_category(run, flags):
     frame.loc[0, "y"], frame.loc[1, "site"] = "s", "south"
     found, err = run(frame, "--folds", 3, *flags)
     assert np.sum(found["cross_validation"]["confusion"]) == 60 and "no model" not in err
+
+
+def test_a_wide_fit_under_a_prior_is_scikit_learns():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(150, 40)) * np.logspace(-1, 1, 40) + rng.normal(size=(150, 1))
+    y = (x[:, -7:] + rng.gumbel(size=(150, 7))).argmax(axis=1)
+    ours = Logistic(2, per_unit=True).fit(x, y)
+    peer = LogisticRegression(C=4, solver="newton-cholesky", tol=1e-12).fit(x, y)
+    assert ours.coef_ == approx(peer.coef_ - peer.coef_[0], abs=1e-6)
+    assert ours.predict_proba(x) == approx(peer.predict_proba(x), abs=1e-7)

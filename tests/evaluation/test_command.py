@@ -71,16 +71,6 @@ def test_the_three_are_compared_on_the_same_folds(run):
             assert compared[title] == pytest.approx({key: own[key] for key in compared[title]})
 
 
-def test_a_rival_faces_the_rows_that_it_cannot_use(run):
-    frame = patients(80)
-    frame.loc[:9, "a"] = np.nan
-    found = run("naive-bayes", frame, *CHOSEN, "--folds", "loo", "--compare")["cross_validation"]
-    X, y = frame[INPUTS][10:], frame.outcome[10:]
-    rest = bayesgui.Logistic().cross_validate(X, y, folds="loo")["correct"]
-    by_baseline = (frame.outcome[:10] == "well").sum()
-    assert found["compared"]["Logistic regression"]["correct"] == rest + by_baseline
-
-
 def test_rivals_of_one_class_against_the_rest_are_pooled_alike(run):
     frame = patients(90, 3)
     flags = *CHOSEN, "--folds", 3, "--positive", "ill"

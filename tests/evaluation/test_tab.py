@@ -111,3 +111,16 @@ def test_a_regression_shows_its_held_out_residuals(app, tmp_path):
     app.click(page.plot, (held[worst], frame.y[worst] - held[worst]))
     assert app.model.selection.tolist() == [worst]
     np.testing.assert_allclose(app.result.exported().column("residual").values, frame.y - held)
+
+
+def test_many_classes_have_a_list_of_costs_that_needs_no_sideways_scroll(app, tmp_path):
+    frame = patients().drop(columns="outcome")
+    opened(app, "naive-bayes", frame, tmp_path)
+    app.push("Costs of mistakes")
+    grid, classes = app.find("Costs", Grid), app.result.model.classes
+    assert len(classes) == 9 and not grid.horizontalScrollBar().isVisible()
+    app.type_cell(grid, 2, 2, "5")
+    assert app.result.report["Costs"].text.startswith(f"5 for any mistake on “{classes[2]}”; ")
+    app.type_cell(grid, 9 + 2 * 9 + 4, 2, "7")
+    assert app.result.scores.judged.answers.costs[2].tolist() == [5, 5, 0, 5, 7, 5, 5, 5, 5]
+    assert grid.cells.rows[2][2].text == "mixed"

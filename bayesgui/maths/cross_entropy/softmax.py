@@ -14,6 +14,7 @@ from bayesgui import progress
 from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.blocks import scratch
 from bayesgui.maths.cross_entropy import newton
+from bayesgui.maths.cross_entropy.conjugate import conjugate_step
 from bayesgui.maths.cross_entropy.design import SAMPLE, Derivatives, Design, totals
 from bayesgui.maths.cross_entropy.newton import Fit, line_search, newton_step
 from bayesgui.maths.cross_entropy.uncertainty import RULED_OUT, standard_errors
@@ -21,6 +22,7 @@ from bayesgui.maths.regression.factor import scattered
 
 _WORKING_COPIES = 2
 _LIKELIER = 0.5 + 1e-9
+_MOST_SOLVED = 200  # weights under a prior, past which conjugate gradients are quicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,34 @@ def fit(data: Labelled, precision: Floats | None = None) -> Fit:
         faint = np.diag(np.tile(newton.faint_precision(design), data.classes - 1))
         share = design.sample.rows / design.rows
         start = _minimise(data.sample, start, share * prior + faint, False).weights
+    elif precision is not None and len(start) > _MOST_SOLVED:
+        return _minimise_without_hessian(data, start, prior, np.append(0, precision))
     return _minimise(data, start, prior, precision is None)
+
+
+def _minimise_without_hessian(
+    data: Labelled, weights: Floats, prior: Floats, precision: Floats
+) -> Fit:
+    """Run Newton's method under a prior, whose (1 + inputs,) `precision` every class shares."""
+    evaluate = partial(derivatives, data)
+    here = evaluate(weights, False)
+    for iteration in range(newton.MOST_ITERATIONS):
+        progress.report(f"Newton iteration {iteration + 1}")
+        probabilities = np.exp(log_softmax(data.scores(weights)))
+        negative_gradient = here.negative_gradient - prior @ weights
+        step = conjugate_step(data.design.matrix, probabilities, precision, negative_gradient)
+        if _shift(data, step) < newton.SETTLED or negative_gradient @ step / 2 < newton.NO_GAIN:
+            return Fit(weights + step, evaluate(weights + step, False).loss, None)
+        before = weights
+        weights, here = line_search(evaluate, weights, here, step, prior, False)
+        if weights is before:
+            break
+    return Fit(weights, here.loss, None, converged=False)
+
+
+def _shift(data: Labelled, step: Floats) -> float:
+    """Bound the change that a step makes to any row's log-odds."""
+    return float((np.abs(step).reshape(data.classes - 1, -1) @ data.design.max_abs).max())
 
 
 def _minimise(data: Labelled, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
@@ -141,7 +170,7 @@ def _minimise(data: Labelled, weights: Floats, prior: Floats, may_separate: bool
         assert here.hessian is not None
         negative_gradient = here.negative_gradient - prior @ weights
         step = newton_step(here.hessian + prior, negative_gradient)
-        shift = float((np.abs(step).reshape(data.classes - 1, -1) @ data.design.max_abs).max())
+        shift = _shift(data, step)
         flat = negative_gradient @ step / 2 < newton.NO_GAIN
         if flat and shift >= newton.SETTLED and may_separate:
             gram = overlap(data, weights)

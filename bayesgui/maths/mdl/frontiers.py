@@ -6,6 +6,8 @@ number of errors, and the choice is made at the root.
 
 from collections.abc import Callable, Iterable, Mapping
 
+import numpy as np
+
 from bayesgui import progress
 from bayesgui.maths.mdl.subsets import Split, Subset
 from bayesgui.maths.mdl.trees import Node, Path, build, error_bits, node_bits
@@ -13,6 +15,7 @@ from bayesgui.maths.mdl.trees import Node, Path, build, error_bits, node_bits
 _EFFORT = 12_000  # branches of few rows that the exact search may look at
 _MOST_FIRST_SPLITS = 64
 _SMALL_FRONTIER = 16
+_COMPARED = 200  # rows
 
 Subtree = tuple[Split, tuple["Subtree", ...]] | None
 Frontier = dict[int, tuple[float, Subtree]]  # by errors: the fewest model bits, and how
@@ -46,7 +49,7 @@ def shortest(root: Subset, frontier: Frontier, copies: int) -> Node:
 def exact_frontier(root: Subset) -> Frontier | None:
     """Search every tree, for any number of copies. Return None if there are too many."""
     sizes = (each.size - 1 if each.numeric else 1 for each in root.training.attributes)
-    if sum(sizes) > _MOST_FIRST_SPLITS:
+    if sum(sizes) > _MOST_FIRST_SPLITS or _least_effort(root) > _EFFORT:
         return None
     known: dict[tuple[bytes, frozenset[int]], Frontier] = {}
     effort = 0.0
@@ -68,6 +71,21 @@ def exact_frontier(root: Subset) -> Frontier | None:
         return frontier(root)
     except _TooLarge:
         return None
+
+
+def _least_effort(root: Subset) -> int:
+    """Return a number of branches that the exact search cannot avoid, which spares it a vain try.
+
+    If two rows of different classes agree on some categories, each set of those leads to a node
+    that holds both, where every other category is tried.
+    """
+    training, rows = root.training, root.rows[:: len(root.rows) // _COMPARED + 1]
+    labels, agreed = training.labels[rows], np.zeros((len(rows), len(rows)), np.uint8)
+    categories = [index for index, each in enumerate(training.attributes) if not each.numeric]
+    for codes in training.codes[:, rows][categories]:
+        agreed += codes == codes[:, None]
+    most = int(agreed[labels != labels[:, None]].max(initial=0))
+    return (2 * len(categories) - most) << most
 
 
 def prunings(subset: Subset, tried: Mapping[Subset, Iterable[Split]]) -> Frontier:

@@ -10,7 +10,7 @@ from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 def learner_of(spec: CrossEntropySpec) -> Learner:
     options = spec.options
-    return Learner(softmax.fit_any, options, (report.prior(options),))
+    return Learner(softmax.fit_to_test, options, (report.prior(options),))
 
 
 EVALUATE = evaluation_mode(several_inputs, learner_of)

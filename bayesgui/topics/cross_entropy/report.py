@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from bayesgui.arrays import Floats
 from bayesgui.data import edits
 from bayesgui.data.table import Table, numbers
 from bayesgui.evaluation import costs
-from bayesgui.learners.logistic import Options
+from bayesgui.learners.logistic import LogOddsModel, Options
 from bayesgui.learners.model import Probabilities
 from bayesgui.maths.cross_entropy import losses
 from bayesgui.protocol import coefficients
@@ -40,8 +41,11 @@ def prior(options: Options) -> Fact:
 def givens(result: LogOddsResult) -> list[Fact]:
     """Return what the coefficients are measured against, the prior, and any costs."""
     model = result.fit.model
+    against = Fact("Reference class", model.classes[0])
+    if not model.estimates.classes:
+        against = Fact("Positive", model.classes[1])
     return [
-        *([Fact("Reference class", model.classes[0])] if model.estimates.classes else []),
+        *([against] if result.dataset.needs.label == "classes" else []),  # or it has been said
         *coefficients.givens(model.schema, model.options.reference),
         prior(model.options),
         *costs.givens(result.spec.class_costs, model.classes),
@@ -51,13 +55,22 @@ def givens(result: LogOddsResult) -> list[Fact]:
 def answers(result: LogOddsResult) -> list[Fact]:
     """Return the kind of fit and its loss, or the limit of the loss if there is no finite fit."""
     spec, fit = result.spec, result.fit
-    limit, lost = "towards " if fit.separation else "", words.listed(fit.model.diverging, 30)
+    limit, lost = "towards " if fit.separation else "", _not_finite(fit.model)
     return [
         Fact("Fit", "no finite ML fit" if fit.separation else spec.options.method),
         *([Fact("Not finite", lost)] if fit.separation == "partial" else []),
         Fact("Cross entropy", fit.loss * spec.per_nat, limit + working.amount(spec, fit.loss)),
         Fact("Log-likelihood", -fit.loss, f"{limit}{words.number(0 - fit.loss, _DIGITS)} nats"),
     ]
+
+
+def _not_finite(model: LogOddsModel) -> str:
+    """Name the terms that diverge and, if only some classes' do, those classes."""
+    terms = words.listed(model.diverging, 30)
+    lost = [np.isnan(row).any() for row in np.atleast_2d(model.coefficients)]
+    if all(lost) or not any(lost):
+        return terms
+    return f"{terms}, for {words.listed(map(words.quoted, compress(model.classes[1:], lost)))}"
 
 
 def rows_right(correct: int, rows: int) -> Fact:

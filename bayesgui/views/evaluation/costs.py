@@ -1,9 +1,11 @@
 """Typing what each mistake costs, or the threshold that two classes' costs come to."""
 
 import math
+from itertools import product
 from typing import Generic
 
 from bayesgui import words
+from bayesgui.arrays import Floats
 from bayesgui.errors import InputError
 from bayesgui.evaluation import costs
 from bayesgui.evaluation.mode import E
@@ -16,10 +18,14 @@ from bayesgui.views.widgets.grid import Cell, Grid
 
 _MOST_CLASSES = 30  # whose costs can be typed
 _MOST_SPELLED = 3  # classes whose names fit over the columns
+_MOST_ACROSS = 5  # classes whose matrix fits among the controls
 
 
 class CostEditor(Generic[E]):
-    """The matrix has a row for each true class, and a column for each answer."""
+    """The matrix has a row for each true class, and a column for each answer.
+
+    Where that would be too wide, it is a list: any mistake on each class, and then every pair.
+    """
 
     def __init__(self, model: TopicModel[E]) -> None:
         self._model = model
@@ -49,23 +55,31 @@ class CostEditor(Generic[E]):
         )
 
     def _show(self, grid: Grid, spec: E) -> None:
-        classes, numbered = self.classes, len(self.classes) > _MOST_SPELLED
+        found = costs.in_full(spec.class_costs, self.classes)
+        grid.set(*(self._matrix if len(self.classes) <= _MOST_ACROSS else self._list)(found))
+        grid.setMinimumHeight(grid.sizeHint().height())
+
+    def _matrix(self, found: Floats) -> tuple[list[str], list[list[Cell]]]:
+        classes, numbered = self.classes, not self.few
         names = [words.clipped(name, 9 if len(classes) == 2 else 7) for name in classes]
         heads = [f"{i + 1}" for i in range(len(classes))] if numbered else names
         rows = [
             [
                 Cell(f"{head} {name}" if numbered else words.clipped(true, 10), tip=true),
-                *(Cell(f"{cost:.4g}", f"{cost:.14g}", "ink" if cost else "muted") for cost in row),
+                *map(_cell, row),
             ]
-            for true, name, head, row in zip(
-                classes,
-                names,
-                heads,
-                costs.in_full(spec.class_costs, classes).tolist(),
-                strict=True,
-            )
+            for true, name, head, row in zip(classes, names, heads, found.tolist(), strict=True)
         ]
-        grid.set(["true \\ answer" if len(classes) == 2 else "true", *heads], rows)
+        return ["true \\ answer" if len(classes) == 2 else "true", *heads], rows
+
+    def _list(self, found: Floats) -> tuple[list[str], list[list[Cell]]]:
+        names = [Cell(words.clipped(name, 10), tip=name) for name in self.classes]
+        wrong = Cell("any other", colour="muted")
+        rows = [
+            [name, wrong, _cell(costs.of_any_mistake(found, i))] for i, name in enumerate(names)
+        ]
+        pairs = zip(product(names, names), found.ravel().tolist(), strict=True)
+        return ["true", "answer", "cost"], [*rows, *([*pair, _cell(cost)] for pair, cost in pairs)]
 
     def _positive(self, spec: E) -> int:
         result, classes = self._model.result, self.classes
@@ -83,8 +97,9 @@ class CostEditor(Generic[E]):
 
     def _type(self, row: int, column: int, text: str) -> None:
         def typed(spec: E) -> E:
-            found = costs.with_cell(spec.class_costs, self._current(), row, column - 1, text)
-            return spec.with_testing(costs=found)
+            classes = self._current()
+            entry = *_pair(classes, row, column), words.parse_number(text)
+            return spec.with_testing(costs=costs.by_name([entry], classes, spec.class_costs))
 
         self._model.edit("Type a cost", typed)
 
@@ -98,3 +113,17 @@ class CostEditor(Generic[E]):
         if result is None or not self.classes or (result.spec.table, result.spec.data) != ours:
             raise InputError(model.problem or BEHIND)
         return self.classes
+
+
+def _cell(cost: float | None) -> Cell:
+    if cost is None:
+        return Cell("mixed", "", "muted")
+    return Cell(f"{cost:.4g}", f"{cost:.14g}", "ink" if cost else "muted")
+
+
+def _pair(classes: tuple[str, ...], row: int, column: int) -> tuple[str, str | None]:
+    """Return the true class and the answer that a cell prices. None is any wrong answer."""
+    if len(classes) <= _MOST_ACROSS:
+        return classes[row], classes[column - 1]
+    block, place = divmod(row, len(classes))
+    return (classes[block - 1], classes[place]) if block else (classes[place], None)
