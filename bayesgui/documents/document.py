@@ -12,7 +12,8 @@ from bayesgui.data import samples
 from bayesgui.data.table import Column, Table, distinct_names
 from bayesgui.datasets import defaults, lineage
 from bayesgui.datasets.pairs import second_of
-from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.pose import Pose
+from bayesgui.protocol.scene import Bookmark, Scene
 from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
 
 EDITED = " (edited)"
@@ -27,6 +28,27 @@ class Document:
     # A topic that is not here is at its opening example.
     specs: Mapping[str, Spec] = field(default_factory=dict)
     scenes: tuple[Scene, ...] = ()
+    bookmark: Bookmark = field(default=Bookmark(), compare=False)
+
+    @property
+    def scene(self) -> Scene | None:
+        """The scene on show."""
+        place = self.bookmark.place
+        return self.scenes[place] if place is not None and place < len(self.scenes) else None
+
+    @property
+    def beat(self) -> int:
+        return min(self.bookmark.beat, len(self.scene.beats) - 1) if self.scene else 0
+
+    def pose(self, topic: str) -> Pose:
+        """Return how a tab presents its result. Hidden answers are hidden on every tab."""
+        scene, hidden = self.scene, self.bookmark.hidden
+        if scene is None or scene.topic != topic:
+            return Pose(hidden)
+        pose = scene.beats[self.beat].pose
+        if pose.hidden == hidden:
+            return pose
+        return Pose(True) if hidden else structs.replace(pose, hidden=False)
 
     def spec(self, topic: str) -> Spec:
         return self.specs.get(topic) or catalogue.topic(topic).opening
@@ -90,16 +112,18 @@ class Document:
         spec = self.spec(topic)
         return Scene(catalogue.TITLES[topic], topic, spec, "", self.own_tables().get(spec.table))
 
-    def at_scene(self, scene: Scene, asking: bool = False) -> "Document":
-        """With the scene's tab as it was. A table edited since is kept, beside the old one."""
+    def at_scene(self, scene: Scene, spec: Spec | None = None) -> "Document":
+        """With the scene's tab as it was, or at one of its beats' specs.
+
+        A table edited since is kept, beside the old one.
+        """
         document, key = self, scene.spec.table
         if scene.table is not None:
             same = (k for k, table in self.own_tables().items() if _alike(table, scene.table))
             key = next(same, "")
             if not key:
                 document, key = self.with_table(scene.table)
-        step = scene.asking if asking and isinstance(scene.asking, int) else scene.spec.step
-        return document.with_spec(scene.topic, structs.replace(scene.spec, table=key, step=step))
+        return document.with_spec(scene.topic, structs.replace(spec or scene.spec, table=key))
 
     def self_contained(self, tab: str) -> "Document":
         """Spell out the tab on show, and the samples in use, so that no release changes them."""

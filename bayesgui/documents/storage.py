@@ -22,7 +22,8 @@ from bayesgui.documents.document import Document
 from bayesgui.documents.migrations import VERSION, Plain, migrate
 from bayesgui.errors import InputError
 from bayesgui.files import MANIFEST, Stamp, reason, replacing
-from bayesgui.protocol.scene import Asking, Scene
+from bayesgui.protocol.pose import Guess
+from bayesgui.protocol.scene import Asking, Bookmark, Scene
 from bayesgui.protocol.topic import AnyResult, Index, Spec
 
 SUFFIX = ".bayes"
@@ -61,6 +62,9 @@ class _Scene(msgspec.Struct, forbid_unknown_fields=True):
     note: str
     table: str  # the key of the table as the scene saw it; empty for a sample or none
     asking: Asking
+    walk: bool = False
+    guess: Guess | None = None
+    after: Any = None
 
 
 class Manifest(msgspec.Struct, forbid_unknown_fields=True):
@@ -71,6 +75,7 @@ class Manifest(msgspec.Struct, forbid_unknown_fields=True):
     tables: dict[str, _Table]
     specs: dict[str, Any]
     scenes: list[_Scene]
+    bookmark: Bookmark = Bookmark()
 
 
 class _Header(msgspec.Struct):
@@ -107,7 +112,10 @@ def save(
     snapshots = {f"{_SNAPSHOT}{number}": table for number, table in enumerate(earlier, 1)}
     keys |= {table: key for key, table in snapshots.items()}
     scenes = [
-        _Scene(s.title, s.topic, s.spec, s.note, keys[s.table] if s.table else "", s.asking)
+        _Scene(
+            *(s.title, s.topic, s.spec, s.note, keys[s.table] if s.table else ""),
+            *(s.asking, s.walk, s.guess, s.after),
+        )
         for s in document.scenes
     ]
     every = {**document.tables, **snapshots}
@@ -115,7 +123,8 @@ def save(
         total = len({column.cells for table in every.values() for column in table.columns})
         members, columns = _Members(archive, f"Saving {path.name}", total), dict[_Column, int]()
         tables = {key: _stored(table, members, columns) for key, table in every.items()}
-        manifest = Manifest(VERSION, author, tab, [*columns], tables, dict(document.specs), scenes)
+        specs, bookmark = dict(document.specs), document.bookmark
+        manifest = Manifest(VERSION, author, tab, [*columns], tables, specs, scenes, bookmark)
         text = msgspec.json.format(msgspec.json.encode(manifest))
         members.make_room(len(text))
         archive.writestr(MANIFEST, text, zipfile.ZIP_DEFLATED, 1)
@@ -226,6 +235,9 @@ def _document(manifest: Manifest, tables: dict[str, Table]) -> Document:
             s.note,
             tables[s.table] if s.table else None,
             s.asking,
+            s.walk,
+            s.guess,
+            None if s.after is None else _spec(s.topic, s.after),
         )
         for s in manifest.scenes
     )
@@ -233,7 +245,7 @@ def _document(manifest: Manifest, tables: dict[str, Table]) -> Document:
     wanted = [*specs.values(), *(scene.spec for scene in scenes if scene.table is None)]
     if any(spec.table and spec.table not in tables for spec in wanted):
         raise ValueError("a tab uses a table that is not there")
-    return Document(tables, specs, scenes)
+    return Document(tables, specs, scenes, manifest.bookmark)
 
 
 def _spec(topic: str, fields: Any) -> Spec:

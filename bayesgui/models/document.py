@@ -1,5 +1,6 @@
 """The open document, its history, and the rows that are selected."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ class DocumentModel(QObject):
         super().__init__(parent)
         self.history = History(Document())
         self._saved = [self.state]  # the file's state, and those that it can give again
+        self.bookmark = self.state.bookmark  # which is kept out of the history
         self.path: Path | None = None
         self.stamp: Stamp | None = None  # of the file, as this window last read or wrote it
         self.seen: dict[str, AnyResult] = {}  # by topic: the result that its tab last showed
@@ -32,6 +34,11 @@ class DocumentModel(QObject):
     @property
     def state(self) -> Document:
         return self.history.state
+
+    @property
+    def marked(self) -> Document:
+        """The state with the lesson's place in it, to save or to export."""
+        return replace(self.state, bookmark=self.bookmark)
 
     @property
     def modified(self) -> bool:
@@ -69,6 +76,7 @@ class DocumentModel(QObject):
     def reset(self, state: Document, path: Path | None = None, stamp: Stamp | None = None) -> None:
         self._selection = ("", 0, _NO_ROWS)
         self.history, self._saved, self.path, self.stamp = History(state), [state], path, stamp
+        self.bookmark = state.bookmark
         self.seen.clear()
         self.replaced.emit()
         self.changed.emit()

@@ -119,9 +119,10 @@ class Files:
             if answer != "replace":
                 return
         state, tab, history = document.state, services.tabs.name, document.history
+        marked = document.marked
 
         def write() -> files.Stamp | None:
-            storage.save(state, tab, path, "window", found)
+            storage.save(marked, tab, path, "window", found)
             return files.stamp(path)
 
         def saved(stamp: files.Stamp | None) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from bayesgui.models.lesson import LessonModel
-from bayesgui.shell.answer_cover import AnswerCover
+from bayesgui.protocol.pose import Pose
 from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.tabs import Tabs
 from bayesgui.views import theme
@@ -36,10 +36,11 @@ class Presenting(QObject):
         )
         self._before: tuple[QByteArray, float] | None = None  # the geometry and zoom to return to
         self._tucked = False
+        self._declined: Pose | None = None  # one that wanted the controls, which were put away
         self.beside_data = False
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         tabs.switched.connect(self.arrange)
-        tabs.built.connect(lambda tab: tab.model.solved.connect(self._follow_page))
+        tabs.built.connect(lambda tab: tab.take_pose(lesson.pose(tab.model.name)))
         lesson.changed.connect(self.arrange)
 
     @property
@@ -67,7 +68,12 @@ class Presenting(QObject):
             window.showFullScreen()
 
     def switch_controls(self) -> None:
-        self._tucked = not self._tucked
+        tab = self._tabs.current
+        if tab.controls_withheld:
+            tab.peek_at_controls()
+            return
+        self._tucked = not self._tucked or self._offers_controls(tab.pose)
+        self._declined = tab.pose
         self.arrange()
 
     def zoom_by(self, steps: int) -> None:
@@ -84,9 +90,9 @@ class Presenting(QObject):
     def arrange(self) -> None:
         """The data panel takes the controls' place in a window too narrow for both."""
         crowded = self.beside_data and self._window.width() < theme.px(_BOTH_PANELS)
-        self._tabs.current.tuck_controls(self._tucked or crowded)
-        self._tabs.current.hide_answers(self._lesson.hidden)
-        self._cover_answer()
+        tab, pose = self._tabs.current, self._lesson.pose(self._tabs.name)
+        tab.tuck_controls(crowded or (self._tucked and not self._offers_controls(pose)))
+        tab.take_pose(pose)
 
     def geometry(self) -> QByteArray:
         """The window's, for the next launch, which does not start out presenting."""
@@ -99,21 +105,12 @@ class Presenting(QObject):
         self.arrange()
         settle_layouts()  # the window's least size must be known before it is resized
 
-    def _cover_answer(self) -> None:
-        tab, scene = self._tabs.current, self._lesson.scene
-        for cover in tab.findChildren(AnswerCover):
-            cover.setParent(None)
-            cover.deleteLater()
-        if tab.page and scene and self._lesson.covered and scene.topic == self._tabs.name:
-            AnswerCover(tab.page.main)
+    def _offers_controls(self, pose: Pose) -> bool:
+        return pose.controls and pose is not self._declined
 
     def _largest_zoom(self) -> float:
         screen = self._window.screen().size()
         return max(min(screen.width() / _LEAST_ROOM[0], screen.height() / _LEAST_ROOM[1]), 1.0)
-
-    def _follow_page(self) -> None:
-        if self._lesson.covered:
-            self._cover_answer()
 
     def _follow_system(self) -> None:
         apply_theme(self._preferences, theme.zoom())

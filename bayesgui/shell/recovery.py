@@ -102,7 +102,7 @@ class Recovery(QObject):
             self._lock.tryLock(0)
         name = os.fsencode(document.path.absolute()) if document.path else None
         origin = _Origin(name, document.stamp)
-        return partial(_copy, document.state, self._services.tabs.name, origin, self.path)
+        return partial(_copy, document.marked, self._services.tabs.name, origin, self.path)
 
     def _recover(self, path: Path, lock: QLockFile, origin: _Origin, saved: storage.Saved) -> None:
         def take_over() -> None:

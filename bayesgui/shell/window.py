@@ -60,8 +60,8 @@ class Window(QMainWindow):
         self.dialogs: Dialogs = dialogs or Dialogs(self)
         apply_theme(self.preferences, 1.0)
         self.document: DocumentModel = DocumentModel(self)
-        self.lesson: LessonModel = LessonModel(self.document)
         self.runner = Runner(parent=self)
+        self.lesson: LessonModel = LessonModel(self.document, self.runner)
         self.tabs: Tabs = Tabs(self.document, self.runner)
         self.status = Status(self.runner)
         self._services = Services(

@@ -1,8 +1,8 @@
 """The frame that every tab shares: choices on the left, plots beside them, the working below."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any, Generic
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Generic
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from bayesgui.models.page import AnyPageModel, PageModel
 from bayesgui.models.playback import Playback
 from bayesgui.models.topic import BEHIND, TopicModel
 from bayesgui.notices import Remedy
+from bayesgui.protocol.pose import ASKING, SOLVED, Pose
 from bayesgui.protocol.report import Working
 from bayesgui.protocol.topic import Mode, R, Result, S
 from bayesgui.views import theme
@@ -33,6 +34,9 @@ from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
 from bayesgui.views.widgets.working import WorkingStrip
 
+if TYPE_CHECKING:
+    from bayesgui.views.widgets.guessing import GuessStrip
+
 _PANEL_WIDTH = 256
 _REFUSAL_MS = 12_000
 
@@ -50,7 +54,8 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         super().__init__()
         model.setParent(self)
         self.model, self.playback = model, Playback(model)
-        self._hidden = False
+        self.pose = SOLVED
+        self._tucked = self._peeking = self._posed = False
         self.controls = Controls(model)
         self.data = DataControls(model, lambda: self.requested.emit("open"))
         chosen = Binding[S, str](lambda spec: spec.mode, self.with_mode)
@@ -80,7 +85,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
         self._refusal_timer.timeout.connect(self.refusal.hide)
 
-        right = QVBoxLayout()
+        self._right = right = QVBoxLayout()
         right.addLayout(self._stage, 1)
         right.addWidget(self.working)
         layout = QHBoxLayout(self)
@@ -136,15 +141,43 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         return [plot for plot in found if plot.isVisibleTo(self.page)]
 
     def tuck_controls(self, tucked: bool) -> None:
-        self._choices.setVisible(not tucked)
+        self._tucked = tucked
+        self._choices.setVisible(not tucked and (self._peeking or not self.controls_withheld))
+
+    @property
+    def controls_withheld(self) -> bool:
+        """Some controls show what the fit found, and a board needs their room."""
+        return self.pose.hidden or bool(self.pose.board)
+
+    def peek_at_controls(self) -> None:
+        """Bring back the controls that a pose withholds, or put them away again."""
+        self._peeking = not self._peeking
+        self.tuck_controls(False)
 
     def hide_answers(self, hidden: bool) -> None:
-        """Cover the working and the supporting cards, and leave the main one to reason from."""
-        if hidden != self._hidden:
-            self._hidden = hidden
-            for page, _ in self._pages.values():
-                page.hide_answers(hidden)
-            self._show_working()
+        """Show the problem: the data without the fit, and the report's givens."""
+        self.take_pose(ASKING if hidden else SOLVED)
+
+    def take_pose(self, pose: Pose) -> None:
+        if pose == self.pose:
+            return
+        self.pose, self._posed = pose, True
+        self._peeking &= self.controls_withheld
+        self.tuck_controls(self._tucked)
+        self.guesses.show_pose(pose)
+        strip = (None if pose.board else self.guesses) if pose.hidden else self.working
+        for each in sorted((self.working, self.guesses), key=lambda each: each is strip):
+            each.setVisible(each is strip)  # never both, or the window would grow to hold them
+        self._show_result()
+
+    @cached_property
+    def guesses(self) -> "GuessStrip":
+        from bayesgui.views.widgets.guessing import GuessStrip
+
+        strip = GuessStrip()
+        strip.verdict.setParent(self)
+        self._right.addWidget(strip)
+        return strip
 
     def event(self, event: QEvent) -> bool:
         # Just before Tab acts, since folds and pages are built on first use.
@@ -221,8 +254,8 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
 
     def _show_working(self) -> None:
         result = self.model.result
-        if self._hidden:
-            self.working.show_working(Working("The answers are hidden", "Press H to reveal them."))
+        if self.pose.hidden:
+            self.working.show_working(Working("", ""))
         else:
             self.working.show_working(result.working if result else Working("No result", ""))
 
@@ -248,10 +281,13 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
             and before.spec.table == result.spec.table
             and abs(before.spec.step - result.spec.step) == 1
         )
-        page.ask(result.report.question)
-        page.draw(result, stepped)
-        self.transport.show_timeline(result.timeline)
-        self.notices.show_notices(result.notices)
+        page.present(result, stepped, self.pose)
+        self.transport.show_timeline(None if page.bare else result.timeline)
+        self.notices.show_notices(() if self.pose.hidden else result.notices)
+        if self._posed:
+            if self.guesses.verdict.parent() is not page.main:
+                page.main.column.addWidget(self.guesses.verdict)
+            self.guesses.show_result(result.report, next(iter(self.plots()), None))
 
     def _release(self, shown: AnyPageModel) -> None:
         self.playback.held = False
@@ -271,8 +307,6 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
             shown: AnyPageModel = PageModel(self.model)
             made = make(shown)
             self._pages[make] = made, shown
-            if self._hidden:
-                made.hide_answers(True)
         page, shown = self._pages[make]
         if page is not self.page:
             self.page = page

@@ -1,39 +1,51 @@
 """The cards and plots that draw one mode's results."""
 
-from typing import Generic
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from bayesgui.protocol.pose import SOLVED, Pose
 from bayesgui.protocol.topic import R
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Layer
-from bayesgui.views.text import Label
-from bayesgui.views.widgets.card import Card
+from bayesgui.views.plots.plot import Plot
+from bayesgui.views.widgets.canvas import Canvas
+from bayesgui.views.widgets.card import Card, Stack
+
+if TYPE_CHECKING:
+    from bayesgui.views.widgets.problem import Asides
 
 GAP = 8
 _SIDE_WIDTH = 328
+_SIDE_SHARE, _BOARD_SHARE = 0.3, 0.46  # of the page's width
+
+Part = Layer | QWidget
 
 
 class Page(QWidget, Generic[R]):
-    """The plots of a tab, or of one of its modes: a main card, and others on its right."""
+    """The plots of a tab, or of one of its modes: a main card, and others on its right.
+
+    While the answers are hidden the main card keeps only its `givens`, so whatever is added to a
+    page is safe until it is listed there. If the pose keeps the fit, only the `secrets` go.
+    """
+
+    lists_rows = False  # beside the problem, since the main card's givens do not show them
+    own_tables: tuple[str, ...] = ()  # the problem's tables that those givens do show
 
     def __init__(self, main: Card, *side: Card | tuple[Card, int]) -> None:
         """A card in `side` takes only the height it needs, unless it comes with a stretch."""
         super().__init__()
-        self.main = main
-        self.secrets: list[Layer] = []  # of the main card, which would give an answer away
-        self._side = QWidget()
-        cards, sign = QWidget(), Label("What do you expect?", "muted")
-        sign.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._cover = Card("", sign)
-        stack = QGridLayout(self._side)
-        stack.setContentsMargins(0, 0, 0, 0)
-        for widget in (cards, self._cover):
-            stack.addWidget(widget, 0, 0)
-        self._cover.hide()
-        self.side = QVBoxLayout(cards)
+        self.main, self.pose = main, SOLVED
+        self.givens: list[Part] = [main.stacks, main.points] if isinstance(main, Canvas) else []
+        self.secrets: list[Part] = []
+        self._concealed: list[Part] = []
+        self._side, self._support = Stack(), QWidget()
+        self._side.show_only(self._support)
+        self.side = QVBoxLayout(self._support)
         self.side.setContentsMargins(0, 0, 0, 0)
         self.side.setSpacing(GAP)
         for entry in side:
@@ -44,19 +56,81 @@ class Page(QWidget, Generic[R]):
         layout.addWidget(main, 1)
         layout.addWidget(self._side)
 
+    @property
+    def bare(self) -> bool:
+        """Whether `draw` must leave the fit out of the layers that are among the `givens`."""
+        return self.pose.hidden and self.pose.bare
+
     def draw(self, result: R, stepped: bool) -> None:
         """Show `result`. `stepped` says that it is one step from the last, and worth animating."""
         raise NotImplementedError
 
-    def ask(self, question: str) -> None:
-        """Title the main card with the report's question."""
-        self.main.title.setText(question)
+    def present(self, result: R, stepped: bool, pose: Pose) -> None:
+        """Draw the result under its report's question, and conceal what the pose hides."""
+        before, self.pose = self.pose, pose
+        if before != SOLVED:  # first, or the window would grow to hold them with the rest
+            self._asides.withdraw()
+        while self._concealed:
+            _show(self._concealed.pop(), True)
+        self.main.title.setText(result.report.question)
+        if pose.hidden != before.hidden:
+            self.hide_answers(pose.hidden)
+        self.draw(result, stepped and not pose.hidden)
+        if pose != SOLVED or before != SOLVED:
+            self._pose(result)
 
     def hide_answers(self, hidden: bool) -> None:
-        self._cover.setVisible(hidden)
-        for layer in self.secrets:
-            layer.set_visible(not hidden)
-        self.main.figure.setStyleSheet("color: transparent" if hidden else "")
+        """Tell the layers that draw both givens and answers which to draw."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._side.setFixedWidth(max(theme.px(_SIDE_WIDTH), round(0.3 * self.width())))
+        self._fit_side()
+
+    @cached_property
+    def _asides(self) -> "Asides":
+        from bayesgui.views.widgets.problem import Asides
+
+        return Asides(self.main)
+
+    def _pose(self, result: R) -> None:
+        pose, plots = self.pose, self.main.findChildren(Plot)
+        for plot in plots:
+            plot.mouse.quiet = pose.hidden
+        kept = [plot for plot in plots if any(layer in self.givens for layer in plot.layers)]
+        unwanted: list[Part] = [*self.secrets, self.main.figure] if pose.hidden else []
+        if self.bare:
+            layers = (layer for plot in kept for layer in plot.layers)
+            unwanted += [layer for layer in layers if layer not in self.givens]
+            widgets = [part for part in self.givens if isinstance(part, QWidget)]
+            unwanted += _others(self.main, [self.main.title, *kept, *widgets])
+        self._concealed = [part for part in dict.fromkeys(unwanted) if _on_show(part)]
+        for part in self._concealed:
+            _show(part, False)
+        empty = self.bare and not any(plot.isVisibleTo(self.main) for plot in kept)
+        aside = self._asides.show(result, pose, empty, self.lists_rows, self.own_tables)
+        self._side.show_only(aside or self._support)
+        self._side.setVisible(aside is not None or not pose.hidden)
+        self._fit_side()
+
+    def _fit_side(self) -> None:
+        share = _BOARD_SHARE if self.pose.board else _SIDE_SHARE
+        self._side.setFixedWidth(max(theme.px(_SIDE_WIDTH), round(share * self.width())))
+
+
+def _others(parent: QWidget, kept: list[QWidget]) -> Iterator[QWidget]:
+    """Yield the largest widgets within `parent` that hold none of those kept."""
+    for child in parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if not any(map(child.isAncestorOf, kept)):
+            yield child
+        elif child not in kept:
+            yield from _others(child, kept)
+
+
+def _on_show(part: Part) -> bool:
+    return part.visible if isinstance(part, Layer) else part.isVisibleTo(part.parentWidget())
+
+
+def _show(part: Part, shown: bool) -> None:
+    if isinstance(part, Layer):
+        part.set_visible(shown)
+    else:
+        part.setVisible(shown)

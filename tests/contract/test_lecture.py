@@ -2,45 +2,32 @@
 
 import re
 
-from PySide6.QtWidgets import QLabel
-
 from bayesgui import catalogue
 from bayesgui.documents.document import Document
+from bayesgui.protocol import placeholders
 from bayesgui.protocol.topic import checked
 from bayesgui.resources import resource
-from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.prose import Prose
 from tests.contract.cases import each_topic
 
 
-def shown_text(tab):
-    labels = [label.text() for label in tab.findChildren(QLabel) if label.isVisible()]
-    grids = [grid.texts(200) for grid in tab.findChildren(Grid) if grid.isVisible()]
-    return " ".join(
-        [
-            *labels,
-            *(cell for rows in grids for row in rows for cell in row),
-            tab.working.formula.latex,
-        ]
-    )
-
-
 @each_topic
-def test_each_scene_asks_then_answers_with_the_numbers_on_screen(app, topic):
+def test_each_scene_fits_the_window_and_takes_its_numbers_from_the_reports(app, topic):
     scenes = catalogue.module("topics", f"{topic}.scenes").SCENES
     app.window.files.begin(Document(scenes=scenes))
+    assert scenes[0].beats[0].pose.board and not scenes[0].asks
     for scene in scenes:
-        app.press("PgDown", 2)
-        assert (app.window.tabs.name, app.model.spec) == (topic, checked(scene.spec))
-        assert scene.question and "Now break it" in scene.answer
-        shown, figures = shown_text(app.tab), re.findall(r"\*\*(.+?)\*\*", scene.answer)
-        assert figures, scene.title
-        for figure in figures:
-            assert re.search(rf"(?<![\d.]){re.escape(figure)}(?!\.?\d)", shown), figure
-        note = app.window.lesson_strip.note
-        assert "$" not in note.toPlainText()
-        assert not note.verticalScrollBar().isVisible(), scene.title
-        assert app.window.height() == 720, scene.title
+        assert not scene.asks or "Now break it" in scene.beats[-1].passages[0].text
+        assert not re.search(r"\*\*[−+]?\d", scene.note), "a figure is typed into the note"
+        for beat in scene.beats:
+            app.press("PgDown")
+            assert (app.window.tabs.name, app.model.spec) == (topic, checked(beat.spec))
+            for prose in filter(Prose.isVisible, app.window.findChildren(Prose)):
+                assert not re.search(r"\$|\[\[|\*\*|…", prose.toPlainText()), scene.title
+                assert not prose.verticalScrollBar().isVisible(), scene.title
+            assert app.window.size().toTuple() == (1280, 720), scene.title
+            if scene.guess and beat.pose.judged:
+                assert "[[" not in placeholders.filled(scene.guess.answer, app.result.report)
     assert not app.window.document.modified
 
 

@@ -3,7 +3,6 @@ from PySide6.QtGui import QImage, QTextFormat
 
 from bayesgui import catalogue
 from bayesgui.data import edits
-from bayesgui.shell.answer_cover import AnswerCover
 from bayesgui.views.widgets.prose import Prose
 from tests.data.cells import cells
 from tests.shell.test_data_panel import TABLE
@@ -82,12 +81,11 @@ def test_the_lecture_goes_through_every_tab_and_keeps_each_answer_back(app):
     app.push("New here? Take the lecture")
     lesson, visited = app.window.lesson, []
     for scene in lesson.scenes:
-        assert lesson.scene is scene and not app.tab.working.formula.latex
-        assert bool(app.tab.findChildren(AnswerCover)) == (scene.asking == "covered")
-        app.press("PgDown")
-        assert app.model.spec.step == scene.spec.step and not app.tab.findChildren(AnswerCover)
         visited.append(app.window.tabs.name)
-        app.press("PgDown")
+        for beat in scene.beats:
+            assert lesson.scene is scene and app.model.spec.step == beat.spec.step
+            assert bool(app.tab.working.formula.latex) != beat.pose.hidden
+            lesson.next()
     assert list(dict.fromkeys(visited)) == list(catalogue.TITLES)
     assert not app.window.document.modified
 

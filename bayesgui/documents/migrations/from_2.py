@@ -1,5 +1,7 @@
 """Version 3 has dates and derived columns, and EM's search keeps only each model's scores."""
 
+import re
+
 import numpy as np
 
 from bayesgui.documents.migrations import Plain, ReadMember
@@ -16,8 +18,20 @@ def migrate(manifest: Plain, read: ReadMember) -> None:
             _em(spec)
         if topic == "naive-bayes":
             _naive_bayes(spec)
+    for scene in manifest["scenes"]:
+        _scene(scene)
     for spec, table in _em_specs(manifest):
         _keep_measurements(spec, [manifest["columns"][i] for i in table["columns"]], read)
+
+
+def _scene(scene: Plain) -> None:
+    """A note had only two parts, so the lines that now mark more of them are escaped."""
+    first, *rest = re.split(r"(?m)(^ *---+ *$)", scene["note"], maxsplit=1)
+    answer = [rest[0], re.sub(r"(?m)^ *---+ *$", "***", rest[1])] if rest else []
+    note = re.sub(r"(?m)^( *)(\+\+\+|---+ *step +\d+) *$", r"\1\\\2", "".join([first, *answer]))
+    scene["note"] = note
+    if scene["asking"] == "covered":
+        scene["asking"] = "data"
 
 
 def _em_specs(manifest: Plain) -> list[tuple[Plain, Plain]]:

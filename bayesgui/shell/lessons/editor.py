@@ -24,7 +24,7 @@ from bayesgui.views.widgets.prose import Prose
 _ASKING: dict[Asking, str] = {
     None: "While asking, show the main plot as it is",
     0: "While asking, go back to the first step",
-    "covered": "While asking, cover the main plot",
+    "data": "While asking, show the data without the fit",
 }
 
 

@@ -16,10 +16,10 @@ class LessonStrip(QFrame):
         self.setProperty("look", "card")
         self._model = model
         self.scenes, self.note = Choice("Scene"), Prose("Scene's note")
-        self._back = button("←", model.previous, tip="The scene before (Page Up)")
+        self._back = button("←", model.previous, tip="Back (Page Up)")
         self._back.setAccessibleName("Previous scene")
         self._restore = button("Put back", model.restore, tip="Put this scene back as it was saved")
-        self._next = button("Next →", model.next, tip="The answer, then the next scene (Page Down)")
+        self._next = button("Next →", model.next, tip="The next step, or scene (Page Down)")
         self._steering = QWidget()
         column = QVBoxLayout(self._steering)
         column.setContentsMargins(0, 0, 0, 0)
@@ -48,15 +48,10 @@ class LessonStrip(QFrame):
             {place: f"{place + 1}. {each.title}" for place, each in enumerate(model.scenes)},
             model.place,
         )
-        if scene is None:
-            self.note.show_markdown("Press Page Down to begin.")
-        else:
-            self.note.show_markdown(
-                scene.question if model.hidden else f"{scene.question}\n\n{scene.answer}"
-            )
-        self._next.setText("Reveal" if model.hidden else "Next →")
-        self._next.setEnabled(model.hidden or model.place != len(model.scenes) - 1)
-        self._back.setEnabled(bool(model.place))
+        self.note.show_markdown(model.note if scene else "Press Page Down to begin.")
+        self._next.setText("Reveal" if model.reveals else "Next →")
+        self._next.setEnabled(not model.at_end)
+        self._back.setEnabled(bool(model.place or (scene and len(scene.beats) > 2 and model.beat)))
         self._restore.setEnabled(scene is not None)
 
     def _fit(self) -> None:

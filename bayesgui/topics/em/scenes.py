@@ -1,74 +1,210 @@
 """The built-in lesson's scenes on EM."""
 
+from inspect import cleandoc
+
 from msgspec.structs import replace
 
+from bayesgui.protocol.pose import Guess
 from bayesgui.protocol.scene import Scene
 from bayesgui.topics.em import presets
 from bayesgui.topics.em.spec import go_to
 
+_TOPIC = "em"
+_COINS, _PLATEAU = replace(go_to(presets.COINS, 1), row=1), go_to(presets.PLATEAU, 61)
+
 SCENES: tuple[Scene, ...] = (
     Scene(
-        "Which coin was it?",
-        "em",
-        replace(go_to(presets.COINS, 1), row=1),
-        "We guess that coin A shows heads 60% of the time, and coin B 50%. One set has nine heads "
-        "in ten tosses. How much of it should A get?\n\n---\n\n"
-        "Only **80.5%**. The E step shares each set out by Bayes' rule, and never picks a "
-        "winner.\n\nNow break it: give both coins the same chance of heads, and step.",
-        asking=0,
+        "Learning without labels",
+        _TOPIC,
+        presets.OPENING,
+        cleandoc(r"""
+        Each point is one eruption of a geyser. There seem to be two kinds, but nobody has labelled
+        them. **Which group did each point come from, and what is each group like?** Either answer
+        would give us the other.
+        +++
+        A **mixture** says that each point came from one of several **components**. Here each is a
+        Gaussian, with a **mean** (its centre), a **covariance** (its shape) and a **weight** (its
+        share of the points).
+
+        Which component made a point is a **hidden variable**: a label that we never see.
+
+        **EM** (expectation–maximisation) guesses the components, and then repeats two steps.
+
+        The **E step** holds the components still, and uses Bayes' rule to find each one's
+        posterior for each point. That is its **responsibility** for the point.
+
+        The **M step** holds the responsibilities still, and refits each component by ML, counting
+        each point by its responsibility.
+
+        One of each is an **iteration**. The run has **converged** when the log-likelihood stops
+        rising.
+        """),
+        asking="data",
     ),
     Scene(
-        "Why the likelihood never falls",
-        "em",
+        "One run, step by step",
+        _TOPIC,
+        go_to(presets.OPENING, 33),
+        cleandoc(r"""
+        We start with a poor guess: both centres lie where there are hardly any points. The
+        ellipses show each component's spread. Which group will centre 1 end up in?
+        --- step 1
+        **E step.** Each point is coloured by its responsibilities. One near centre 1 takes that
+        colour, and one in between gets a blend. The components have not moved.
+        --- step 2
+        **M step.** Each centre moves to the average of the points, weighted by its own
+        responsibilities, and its ellipse is refitted. The log-likelihood jumps to
+        **[[Log-likelihood]]**.
+        --- step 3
+        **E step** again. The components have moved, so the points are shared out afresh.
+        --- step 4
+        **M step** again, to **[[Log-likelihood]]**. The two still overlap, but component 1 has a
+        little more of the lower group, and each iteration builds on that lead.
+        --- step 16
+        After [[Iterations]] iterations they have pulled apart, and few points are still in doubt.
+        The log-likelihood is **[[Log-likelihood]]**.
+        ---
+        The lower left. After **[[Iterations]]** iterations the log-likelihood has stopped at
+        **[[Log-likelihood]]**, with groups of [[Class sizes]] points, and no label was ever seen.
+        ---
+        **Now break it:** drag a centre far away, and then press Space to play on.
+        ---
+        Your drag drops the log-likelihood, and from there EM climbs again, nearly always to the
+        same two groups. No step of its own ever goes down.
+        """),
+        asking=0,
+        guess=Guess("Centre 1 ends in the", "lower left", ("lower left", "upper right")),
+    ),
+    Scene(
+        "One E step by hand",
+        _TOPIC,
+        _COINS,
+        cleandoc(r"""
+        Five sets of ten tosses were each made with coin A or coin B, picked evenly. The ring is
+        our guess so far: A lands heads 60% of the time, and B 50%. The second set has nine heads,
+        so its likelihoods are $0.6^9 \times 0.4$ and $0.5^{10}$. What share of it does A get?
+        ---
+        **[[the sets; 2; P(A) %]]**: A's likelihood over the sum of the two. The E step is just
+        Bayes' rule, and it never picks a winner. The M step will credit A with that share of the
+        set's heads and tails.
+        ---
+        **Now break it:** in the table of coins, type 0.5 as A's chance of heads, and press End.
+        ---
+        Two equal coins take half of every set each, so they are refitted alike and stay equal for
+        ever. EM needs a start that tells the components apart.
+        """),
+        asking=0,
+        guess=Guess("Coin A's share of the set, in %", "[[the sets; 2; P(A) %]]"),
+    ),
+    Scene(
+        "Can a step make things worse?",
+        _TOPIC,
         replace(go_to(presets.OPENING, 8), side="bound"),
-        "The last E step made the bound $F$ touch the log-likelihood. Then this M step raised $F$. "
-        "Could the log-likelihood have gone down?\n\n---\n\n"
-        "No. The bound rose by **13.32**, and the log-likelihood always lies on or above it.\n\n"
-        "Now break it: drag a centre away, which is no step of EM's, and watch the curve drop.",
-    ),
-    Scene(
-        "Flat is not finished",
-        "em",
-        go_to(presets.PLATEAU, 61),
-        "From this start, the third iteration gains less than a thousandth per row. How much "
-        "log-likelihood would stopping there have cost?\n\n---\n\n"
-        "It would have cost **157.9**. Both components lay across both groups, and took a dozen "
-        "more iterations to slide apart.\n\n"
-        "Now break it: under When to stop, set the gain per row to 0.001.",
+        cleandoc(r"""
+        The M step does not raise the log-likelihood directly. It raises a **bound** $F$, which is
+        never above the log-likelihood, and which the E step has just made equal to it. An M step
+        comes next. Could the log-likelihood fall?
+        ---
+        No. It started equal to $F$, then $F$ rose, and it cannot be below $F$. On the right, the
+        bound climbs like a staircase under the curve, which is now at **[[Log-likelihood]]**.
+        ---
+        **Now break it:** press the right arrow a few times, and try to catch the bound above the
+        curve.
+        ---
+        You cannot. Each E step lifts the bound until it touches, and each M step lifts both. That
+        promises a climb, but not the highest peak, nor a quick one.
+        """),
         asking=7,
+        guess=Guess("Could it fall?", "No", ("Yes", "No")),
     ),
     Scene(
-        "Converged, and wrong",
-        "em",
+        "Is it time to stop?",
+        _TOPIC,
+        _PLATEAU,
+        cleandoc(r"""
+        From another start, the third iteration has raised the log-likelihood by less than a
+        thousandth per point. Look at the ellipses. Has EM finished?
+        --- step 24
+        After [[Iterations]] iterations the two have still barely moved, and the log-likelihood is
+        only **[[Log-likelihood]]**. This is a **plateau**.
+        ---
+        No. Both components lay across both groups. Once they begin to slide apart it is quick, and
+        the run ends at **[[Log-likelihood]]** after [[Iterations]] iterations.
+        ---
+        **Now break it:** open When to stop, and set Gain per row to 0.001.
+        ---
+        EM now claims to have converged after [[Iterations]] iterations, at **[[Log-likelihood]]**,
+        without finding the groups. A small gain does not prove that the top is near.
+        """),
+        asking=7,
+        guess=Guess("Has it finished?", "No", ("Yes", "No")),
+        after=replace(_PLATEAU, tolerance=1e-3),
+    ),
+    Scene(
+        "Three means for three pairs",
+        _TOPIC,
         go_to(presets.STUCK, 15),
-        "Only the three means are learned, for three pairs of points. Two means start in the same "
-        "pair. Will EM sort them out?\n\n---\n\n"
-        "No. It converges at **−61.47**, while another start reaches **−12.86**. EM climbs only "
-        "the hill that it starts on.\n\n"
-        "Now break it: rewind, and find the shortest drag that frees a mean.",
+        cleandoc(r"""
+        Six points lie in three pairs, and only the three means are learned. Two of them start in
+        the same pair. Will EM end with one mean in each pair?
+        --- step 2
+        After one iteration, means 1 and 2 share the left pair. The other four points are far
+        closer to mean 3, so they exert almost no pull on those two.
+        ---
+        No. It converges at **[[Log-likelihood]]**, with mean 3 stranded between two pairs. This is
+        a **local optimum**: EM climbs only the hill that it starts on.
+        ---
+        **Now break it:** drag centre 2 over to the middle pair, and press End.
+        ---
+        Each mean now takes one pair, and the log-likelihood is far higher. In practice EM is run
+        from many starts, and the best is kept.
+        """),
         asking=0,
+        guess=Guess("One mean in each pair?", "No", ("Yes", "No")),
     ),
     Scene(
         "Naive Bayes without the label",
-        "em",
+        _TOPIC,
         go_to(presets.SWEETS, 1),
-        "Two bags of sweets were poured together. We guess that 60% came from bag 1, where each of "
-        "cherry, red and a hole has probability 0.6; in bag 2 each has 0.4. How much of a cherry "
-        "sweet, wrapped in red and with a hole, should bag 1 get?\n\n---\n\n"
-        "It gets **83.5%**, by naive Bayes's product. The M step is naive Bayes's counting too, "
-        "with each sweet split between the bags.\n\n"
-        "Now break it: set the components to 3. Eight patterns cannot fix eleven parameters.",
-        asking=0,
+        cleandoc(r"""
+        Two bags of sweets were poured together. We guess that 60% came from bag 1, where cherry,
+        red and a hole each have probability 0.6. In bag 2 each has 0.4. What share of a red cherry
+        sweet with a hole does bag 1 get?
+        ---
+        **[[memberships; #1; P(component 1) %]]**, from naive Bayes's two scores,
+        $0.6 \times 0.6^3$ and $0.4 \times 0.4^3$. The M step is naive Bayes's counting too, with
+        each sweet split between the bags.
+        ---
+        **Now break it:** set Components to 3, and press End.
+        ---
+        Three bags fit no better than two. Eight kinds of sweet cannot pin down eleven parameters,
+        so many different answers tie.
+        """),
+        asking="data",
+        guess=Guess("Bag 1's share, in %", "[[memberships; #1; P(component 1) %]]"),
     ),
     Scene(
-        "Fifteen labels",
-        "em",
-        go_to(presets.HELPED, 117),
-        "Of 600 descriptions, only 15 have their label shown. Can the other 585, with no labels at "
-        "all, improve on naive Bayes?\n\n---\n\n"
-        "Yes, by **17.8** points. A word that never had a label picks one up from the "
-        "words beside it.\n\n"
-        "Now break it: try “Unlabelled rows hurt”, where the model is wrong.",
-        asking=0,
+        "Only a few labels",
+        _TOPIC,
+        go_to(presets.HELPED, 113),
+        cleandoc(r"""
+        These texts describe games, mail programs and fonts. The learner is shown the label of only
+        [[Labels shown]], and EM treats the other labels as hidden. Do the unlabelled texts help it
+        to classify?
+        --- step 0
+        Naive Bayes on the few labelled texts gets **[[Right by naive Bayes]]** of the rest right.
+        It knows only the words that those few happen to use.
+        ---
+        Yes: EM gets **[[Right by EM]]** right. A word that never had a label picks one up from the
+        words that it appears with.
+        ---
+        **Now break it:** choose “Unlabelled rows hurt” under Try this, and press End.
+        ---
+        There EM does worse than naive Bayes alone. The model is wrong for slanting groups, and more
+        rows only pull it further towards the wrong fit. Every method in this lecture is as good as
+        its prior and its likelihood.
+        """),
+        asking="data",
+        guess=Guess("Do they help?", "Yes, [[Right by EM]] right", ("They help", "They hurt")),
     ),
 )

@@ -1,41 +1,119 @@
 """The Version space scenes of the built-in lesson."""
 
+from inspect import cleandoc
+
 from msgspec.structs import replace
 
+from bayesgui.protocol.pose import Guess
 from bayesgui.protocol.scene import Scene
-from bayesgui.protocol.topic import END
 from bayesgui.topics.version_space import presets
+
+_TOPIC = "version-space"
+_SPORT, _NUMBERS = replace(presets.OPENING, step=4), replace(presets.NUMBERS, step=4)
+_ASKED = (*presets.RECTANGLES.points, (5, 2, True))
 
 SCENES: tuple[Scene, ...] = (
     Scene(
-        "Learning by elimination",
-        "version-space",
-        replace(presets.OPENING, step=4),
-        "Every conjunction starts out equally likely, and each example removes those that get it "
-        "wrong. How many can survive four days?\n\n---\n\n"
-        "Only **6** of **973**, each with posterior **1/6**. They all lie between S and G.\n\n"
-        "Now break it: flip the second label, and see how late the trouble shows.",
-        asking=0,
+        "Learning a rule from examples",
+        _TOPIC,
+        presets.OPENING,
+        cleandoc(r"""
+        A friend enjoys sport on some days and not on others, by a rule that you do not know.
+        **Which rules are still possible after a few days?** This is Bayes' rule with a likelihood
+        of just 0 or 1.
+        +++
+        An **example** is one row: a day's weather, and a **label**, yes or no.
+
+        A hypothesis is a **conjunction**, which requires some values and leaves the others free.
+        (Sunny, ?, ?, Strong, ?, ?) says yes on sunny days with a strong wind.
+
+        $H$ is the set of all these hypotheses. We assume that one of them is right, that they
+        are equally likely at first, and that no label is wrong.
+
+        A hypothesis is **consistent** if it gets every example right. Its likelihood is then 1,
+        and otherwise 0.
+
+        The **version space** $VS$ is the set of consistent hypotheses. They share the posterior
+        equally, and the rest get none:
+
+        $$P(h \mid D) = 1 / |VS|$$
+
+        **S** is its most specific member, which says yes least often. **G** is the set of its
+        most general members. All the others lie between them.
+        """),
+        asking="data",
     ),
     Scene(
-        "The best question to ask",
-        "version-space",
+        "Four days of sport",
+        _TOPIC,
+        _SPORT,
+        cleandoc(r"""
+        Each tile is one of [[Size of H]] hypotheses, and each of the four days below removes those
+        that get it wrong. About how many will be left?
+        --- step 1
+        Day 1 is a yes. S grows just enough to cover it, and so becomes that very day.
+        **[[Hypotheses left]]** hypotheses cover it too.
+        --- step 2
+        Day 2 is a yes with another humidity, so S stops caring about humidity.
+        **[[Hypotheses left]]** are left, and each one's posterior has risen to
+        [[Posterior of each]].
+        --- step 3
+        Day 3 is a no, which S already rejects. G said yes to everything, so it narrows in each of
+        the smallest ways that shut this day out. **[[Hypotheses left]]** are left.
+        ---
+        **[[Hypotheses left]]**, each with posterior **[[Posterior of each]]**. Day 4, a yes, frees
+        two more of S's values, and removes the member of G that rejected it.
+        ---
+        **Now break it:** click day 2's label to make it a no. Press Home, then step with the right
+        arrow. When does the mistake show?
+        ---
+        Not until day 4, which leaves no hypothesis at all. With a likelihood of 0 or 1, one wrong
+        label removes the true rule for good.
+        """),
+        asking=0,
+        guess=Guess("Hypotheses left after four days", "[[Hypotheses left]]"),
+    ),
+    Scene(
+        "Choosing the next question",
+        _TOPIC,
         presets.RECTANGLES,
-        "A hidden rectangle holds the blue points and none of the orange. Why are the ringed "
-        "squares the best to ask about next?\n\n---\n\n"
-        "Of **4,356** rectangles, **42** still fit. Each ringed square lies in exactly half of "
-        "them, so either answer halves the doubt.\n\n"
-        "Now break it: drag a negative point inside S.",
+        cleandoc(r"""
+        A hidden rectangle holds every + point and no − point. You may ask for the label of one
+        more square $(x, y)$. Which of the three below would teach you the most?
+        ---
+        (5, 2). Of the **[[Hypotheses left]]** rectangles that still fit, all hold (5, 4) and none
+        holds (1, 9), so you know those labels already. Each ringed square lies in exactly half.
+        ---
+        **Now break it:** click the ringed square (5, 2) to label it +.
+        ---
+        **[[Hypotheses left]]** are left, and a − would have left as many. Halving is the most that
+        a yes-or-no question can promise: one bit.
+        """),
+        asking="data",
+        guess=Guess("The square to ask about", "[[Best queries]]", ("(5, 4)", "(5, 2)", "(1, 9)")),
+        after=replace(presets.RECTANGLES, points=_ASKED),
     ),
     Scene(
-        "A suspicious coincidence",
-        "version-space",
-        replace(presets.NUMBERS, step=END),
-        "A rule accepts 16, 8, 2 and 64. Both “even” and “powers of 2” fit. Which do you believe, "
-        "and would the lecture's likelihood agree?\n\n---\n\n"
-        "If examples are drawn from the concept, “powers of 2” reaches **0.9735**. A likelihood "
-        "of 0 or 1 stays with “even”, at **0.7123**.\n\n"
-        "Now break it: make the prior uniform.",
-        asking=0,
+        "Guess the rule",
+        _TOPIC,
+        _NUMBERS,
+        cleandoc(r"""
+        I have a rule for numbers up to 100, and pick four at random from those that obey it:
+        [[Examples]]. Both “even” and “powers of 2” fit, and “even” has the larger prior. Which do
+        you believe?
+        ---
+        **[[MAP concept, size principle]]**. If the rule were “even”, four powers of 2 would be a
+        coincidence. A rule with $k$ members gives each example the likelihood $1/k$: the **size
+        principle**. A likelihood of 0 or 1 misses this, and stays with
+        [[MAP concept, 0/1 likelihood]].
+        ---
+        **Now break it:** set Prior to uniform, so that odd rules are as likely as natural ones.
+        ---
+        The winner is now **[[MAP concept, size principle]]**, which nobody would propose. The
+        likelihood favours the smallest rule, and only the prior keeps it sensible.
+        """),
+        asking="data",
+        guess=Guess("The rule", "[[MAP concept, size principle]]", ("even", "powers of 2")),
+        after=replace(_NUMBERS, uniform=True),
     ),
 )

@@ -36,6 +36,7 @@ class Mouse(QObject):
         self._pressed_at: QPointF | None = None
         self._ended: Callable[[], None] | None = None
         self.dragging = False
+        self.quiet = False  # hovering says nothing, since it might give an answer away
         self.readout = Label(look="readout")
         self.readout.setParent(viewport)
         self.readout.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -98,7 +99,7 @@ class Mouse(QObject):
             layers = self._on_top() if view.rect.contains(position) else []
             found = next(filter(None, (layer.hover(view, position) for layer in layers)), Hover())
             self._viewport.setCursor(found.cursor)
-            self._show_readout(found.text, position)
+            self._show_readout("" if self.quiet else found.text, position)
         return self._held is not None
 
     def _release(self, position: QPointF) -> bool:

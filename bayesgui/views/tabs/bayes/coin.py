@@ -38,9 +38,15 @@ class CoinPage(Page[CoinResult]):
         self.estimates.horizontalHeader().hide()
         main = Card(QUESTION, self.plot, hint="Shaded: the credible interval · scroll to zoom")
         super().__init__(main, (self.history, 1), Card("Estimates", self.estimates))
+        self.givens += [self.curves, self.legend]
 
     def draw(self, result: CoinResult, stepped: bool) -> None:
         shown = result.densities
+        if self.bare:
+            self.curves.set([Curve(shown.x, shown.prior, _PRIOR, dashed=True, fill=0.1)])
+            self.legend.set([Key("prior", _PRIOR, dashed=True)])
+            self.plot.frame((-0.02, 1.02), (0, 1.3 * max(np.percentile(shown.prior, 95), 2.0)))
+            return
         top = 1.3 * max(shown.tallest, 2.0)
         self.curves.set(
             [

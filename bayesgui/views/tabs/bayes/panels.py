@@ -55,7 +55,7 @@ class PanelsLayer(Layer):
             write(painter, head.translated(0, 18), panel.symbol, "muted", 12)
             for row, length in enumerate(lengths[place] if place < 2 or not self.secret else ()):
                 cell = QRectF(head.left(), area.top() + _HEAD + row * height, width, height)
-                bar = _paint_cell(painter, cell, panel, row, length)
+                bar = _paint_cell(painter, cell, panel, row, length, not self.secret)
                 if place == 0:
                     name = QRectF(area.left(), bar.top(), margin, bar.height())
                     write(painter, name, self._names[row], pixels=min(int(height), 13))
@@ -64,7 +64,9 @@ class PanelsLayer(Layer):
         return min(max(view.rect.height() - _HEAD, 24) / max(len(self._names), 1), _TALLEST_ROW)
 
 
-def _paint_cell(painter: QPainter, cell: QRectF, panel: Panel, row: int, length: float) -> QRectF:
+def _paint_cell(
+    painter: QPainter, cell: QRectF, panel: Panel, row: int, length: float, marks: bool
+) -> QRectF:
     """Paint a bar with its number below, or on it if rows are tight, and return its track."""
     roomy = cell.height() >= 2 * _TEXT
     spare = _TEXT + cell.height() / 8 if roomy else min(cell.height() / 5, 3)
@@ -76,7 +78,7 @@ def _paint_cell(painter: QPainter, cell: QRectF, panel: Panel, row: int, length:
     painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
     under = QRectF(cell.left(), track.bottom() + 1, cell.width(), _TEXT)
     line = under if roomy else track.adjusted(3, 0, -3, 0)
-    marked, pixels = row in panel.marked, min(int(cell.height()), 12)
+    marked, pixels = marks and row in panel.marked, min(int(cell.height()), 12)
     used = write(painter, line, panel.texts[row], "ink", pixels, marked)
     if marked:
         mark = f"{panel.mark} tie" if len(panel.marked) > 1 else panel.mark

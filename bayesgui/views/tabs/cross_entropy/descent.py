@@ -48,6 +48,7 @@ class DescentPage(Page[DescentResult]):
             Card("Where each has got to", self.table),
         )
         self._model = model
+        self.givens += [self.field, self.contours, self.start]
 
     def draw(self, result: DescentResult, stepped: bool) -> None:
         spec, paths = result.spec, result.paths

@@ -34,6 +34,7 @@ class CoinsPage(Page[CoinsResult]):
             Card("How biased is each coin?", self.plot, hint=hint), sets, (self.score_card, 1)
         )
         self._model = model
+        self.givens += [self.plot.shading, self.plot.contours]
         self.sets.cell_clicked.connect(self._pick)
         self.table.edited.connect(self._type_bias)
 

@@ -59,6 +59,8 @@ class _Tape(Layer):
 
 
 class MessagePage(Page[MessageResult]):
+    lists_rows = True
+
     def __init__(self, model: PageModel[MdlSpec, MessageResult]) -> None:
         self.tape, self.diagram = _Tape(), diagram.Diagram()
         self.tape_plot, self.plot = Plot("The message", self.tape), self.diagram.plot(QUESTION)
@@ -67,10 +69,11 @@ class MessagePage(Page[MessageResult]):
         main = Card(QUESTION, self.tape_plot, self.plot, hint="Step to read one field at a time")
         self.table = Grid("Fields", left=2)
         super().__init__(main, (Card("Read so far", self.table), 1))
+        self.givens += [self.tape]
 
     def draw(self, result: MessageResult, stepped: bool) -> None:
         fields = result.decoded.fields
-        self.tape.set(fields, len(result.meanings))
+        self.tape.set(fields, 0 if self.bare else len(result.meanings))
         self.diagram.set(result.shown, result.current)
         diagram.frame(self.plot, result.boxes, result.bits)
         self.main.figure.setText(result.report["Length"].text)

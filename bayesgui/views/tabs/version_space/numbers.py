@@ -37,12 +37,14 @@ class NumberPage(Page[NumberResult]):
         self.concepts = Grid("Concepts")
         self._card = Card("Posterior", self.concepts, hint="Bold is MAP · hover for the likelihood")
         super().__init__(Card(QUESTION, self.plot, hint=_HINT), (self._card, 1))
+        self.givens += [*self.maps, self._examples, self._titles]
 
     def draw(self, result: NumberResult, stepped: bool) -> None:
         titles = []
         for index, (tiles, inference) in enumerate(zip(self.maps, result.inferences, strict=True)):
             left = index * (_SIDE + 1)
-            tiles.set(shaded(inference.posterior.predictive[result.layout()]), _LABELS, (left, 0))
+            chances = inference.posterior.predictive[result.layout()] * (not self.bare)
+            tiles.set(shaded(chances), _LABELS, (left, 0))
             titles.append(Tag(left + (_SIDE - 1) / 2, _SIDE, inference.name, bold=True))
         self._titles.set(titles)
         seen = [tiles.centre(divmod(at, _SIDE)) for tiles in self.maps for at in result.seen()]

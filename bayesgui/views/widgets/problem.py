@@ -1,0 +1,111 @@
+"""What stands in for a page's cards: the problem as it is set, or a lesson's board."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+
+from bayesgui import words
+from bayesgui.data import edits
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.protocol import placeholders
+from bayesgui.protocol.pose import Pose
+from bayesgui.protocol.report import Fact, Listing
+from bayesgui.protocol.topic import AnyResult
+from bayesgui.views import theme
+from bayesgui.views.text import Label
+from bayesgui.views.widgets.card import Card, Scroller
+from bayesgui.views.widgets.grid import Grid
+from bayesgui.views.widgets.prose import Prose
+
+_MOST_ROWS = 200
+_LONGEST_FACT = 400
+
+
+class Asides:
+    """`main` is the page's main card, which takes the data's rows if it has no plot of them."""
+
+    def __init__(self, main: Card) -> None:
+        self._givens, self._within = Givens(), Givens()
+        self._rows, self._board = Grid("The data", left=99, most_rows=2), Prose("Board", 15)
+        self._givens_card, self._board_card = Card("Given", self._givens), Card("", self._board)
+        for part in (self._rows, self._within):
+            main.column.addWidget(part, 1)
+            part.hide()
+        for card in (self._givens_card, self._board_card):
+            card.setParent(main.parentWidget())
+        self._board.verticalScrollBar().rangeChanged.connect(self._show_last_line)
+
+    def withdraw(self) -> None:
+        for part in (self._rows, self._within):
+            part.hide()
+
+    def show(
+        self, result: AnyResult, pose: Pose, empty: bool, lists_rows: bool, but: Collection[str]
+    ) -> Card | None:
+        """Fill a main card that is `empty`, and return the card for its side, if there is one."""
+        report, dataset = result.report, result.dataset
+        tables = [each for each in report.tables if each.part == "problem" and each.name not in but]
+        if dataset and empty:
+            self._rows.show_listing(_rows_of(dataset))
+            self._rows.show()
+        elif empty:
+            self._within.show_givens(report.givens, tables)
+            self._within.show()
+        if pose.board:
+            self._board.show_markdown(placeholders.filled(pose.board, report))
+            return self._board_card
+        if not pose.hidden or (empty and not dataset):
+            return None
+        rows = [_rows_of(dataset)] if dataset and lists_rows and not empty else []
+        about = [Fact("Rows", len(dataset.rows))] if dataset else []
+        self._givens.show_givens([*about, *report.givens], [*rows, *tables])
+        return self._givens_card
+
+    def _show_last_line(self, _: int, last: int) -> None:
+        self._board.verticalScrollBar().setValue(last)
+
+
+class Givens(Scroller):
+    def __init__(self) -> None:
+        super().__init__(QWidget())
+        self._shown: object = None
+
+    def show_givens(self, facts: Sequence[Fact], tables: Sequence[Listing]) -> None:
+        lines = [(fact.name, words.clipped(fact.text, _LONGEST_FACT)) for fact in facts]
+        texts = [(table.title, table.texts(table.make(), _MOST_ROWS)) for table in tables]
+        if (lines, texts) == self._shown:
+            return
+        self._shown, body, grid = (lines, texts), QWidget(), QGridLayout()
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 4, 0)
+        column.addLayout(grid)
+        grid.setVerticalSpacing(theme.px(4))
+        for across in range(2):
+            grid.setColumnStretch(across, 1)
+        for down, (name, text) in enumerate(lines):
+            for across, label in enumerate((Label(name, "muted", True), Label(text, wrap=True))):
+                label.setAlignment(Qt.AlignmentFlag.AlignTop)
+                label.setMinimumWidth(theme.px(60))
+                grid.addWidget(label, down, across)
+        for title, (headings, *rows) in texts:
+            table = Grid(title, most_rows=len(rows))
+            table.set(headings, rows)
+            table.setFixedHeight(table.sizeHint().height())
+            column.addSpacing(theme.px(4))
+            column.addWidget(Label(title, "title", True))
+            column.addWidget(table)
+        column.addStretch()
+        self.setWidget(body)
+        body.setAutoFillBackground(False)
+
+
+def _rows_of(dataset: Dataset) -> Listing:
+    """Return the first rows in use, as the model reads them. One that counts as several is one."""
+    table = dataset.table
+    rows = (np.unique(dataset.rows) if table.weight else dataset.rows)[:_MOST_ROWS]
+    columns = (*dataset.inputs, *filter(None, (dataset.target, table.weight)))
+    used = edits.numbered(edits.taken(replace(table, columns=columns), rows), rows)
+    return Listing("the data", lambda: used, formats={c.name: words.exact for c in used.columns})
