@@ -43,6 +43,11 @@ class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """A classifier's mistakes cost this much, where a topic lets the user say."""
         return ()
 
+    @property
+    def problem(self) -> tuple[object, ...]:
+        """These choices say what is asked, as opposed to how it is solved or shown."""
+        return self.table, self.data.label, self.mode
+
     def for_another_label(self) -> Self:
         """Return the spec without what names the label's classes."""
         return self
@@ -170,6 +175,12 @@ class Topic(Generic[S]):
 
     def mode_of(self, spec: S) -> Mode[S, Any]:
         return next(mode for mode in self.modes if mode.active(spec))
+
+    def preset_of(self, spec: S) -> int | None:
+        """Return the place of the preset that the spec grew from, while it poses that problem."""
+        posed = [(preset.title, preset.spec.problem) for preset in self.presets]
+        ours = spec.preset, spec.problem
+        return posed.index(ours) if ours in posed else None
 
     def needs(self, spec: S) -> Needs | None:
         needs = self.mode_of(spec).needs

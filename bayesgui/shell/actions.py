@@ -86,6 +86,7 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         Action("figure", "Export a &figure…", lambda w: w.exports.save_figure(), "Ctrl+E"),
         Action("animation", "Export an an&imation…", lambda w: w.exports.save_animation()),
         Action("solution", "Export a &worked solution…", lambda w: w.exports.save_solution()),
+        Action("lesson", "Export the &lesson…", lambda w: w.exports.save_lesson()),
         Submenu("&Export results as CSV", lambda w, menu: w.exports.fill_results(menu)),
         None,
         Action("quit", "&Quit", lambda w: w.close(), "Ctrl+Q"),
@@ -169,6 +170,7 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         Action(
             "help", "This &topic", lambda w: help.show_topic(w.tabs.window(), w.tabs.name), "F1"
         ),
+        Action("glossary", "&Glossary", lambda w: help.show_glossary(w.tabs.window(), w.tabs.name)),
         Action(
             "shortcuts",
             "&Shortcuts",

@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QWidget
 from bayesgui import __version__, catalogue
 from bayesgui.data.samples import samples
 from bayesgui.resources import resource
+from bayesgui.shell.explaining import Explainer
 from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card
 
 _GESTURES = {
     "Scroll, or drag the background": "zoom or pan a scatter plot",
+    "Rest the pointer on a term": "see what it means",
     "Double-click": "reset the zoom",
     "Shift and drag": "select points",
     "Right-click": "copy or export a plot or a table",
@@ -39,6 +41,7 @@ class Sheet(QDialog):
             page.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             page.show_markdown(markdown)
             layout.addWidget(Card("", page))
+        Explainer(self, self.windowTitle)
         self.show()
 
 
@@ -46,6 +49,18 @@ def show_topic(parent: QWidget, topic: str) -> Sheet:
     text = resource(f"help/{topic}.md").read_text(encoding="utf-8")
     sections = re.split(r"^(?=#+ )", text.replace("$$\n$$", "$$\n\n$$"), flags=re.MULTILINE)
     return Sheet(parent, catalogue.TITLES[topic], "".join(sections[:-2]), "".join(sections[-2:]))
+
+
+def show_glossary(parent: QWidget, topic: str) -> Sheet:
+    """The topic's own terms are on the left, and all the others on the right."""
+    from bayesgui.glossary import terms
+
+    sections: dict[str, str] = {}
+    for term in terms():
+        text = sections.get(term.section, f"## {term.section}\n\n")
+        sections[term.section] = f"{text}**{term.name}** · {term.meaning}\n\n"
+    own = sections.pop(catalogue.TITLES[topic])
+    return Sheet(parent, "Glossary", own, "".join(sections.values()))
 
 
 def show_shortcuts(parent: QWidget, menus: Mapping[str, Mapping[str, str]]) -> Sheet:

@@ -54,3 +54,7 @@ class BayesOptimalSpec(Spec, frozen=True):
     source: VersionSpaceSpec = VersionSpaceSpec()  # its table, data and step are this spec's
     ties: Ties = "specific"
     examples: Annotated[int, Meta(ge=1, le=MOST_EXAMPLES)] = 30  # how far the curves reach
+
+    @property
+    def problem(self) -> tuple[object, ...]:
+        return *super().problem, self.voters, self.costs, self.source.problem

@@ -41,3 +41,7 @@ class MdlSpec(EvaluatedSpec, frozen=True):
     copies: Annotated[int, Meta(ge=1, le=MOST_COPIES)] = 1
     questions: tuple[Question, ...] | None = None  # None is the best tree that can be found
     node: Path = ()  # the selected one
+
+    @property
+    def problem(self) -> tuple[object, ...]:
+        return *super().problem, self.size, self.noise, self.copies

@@ -46,6 +46,10 @@ class VersionSpaceSpec(Spec, frozen=True):
     numbers: Annotated[tuple[Number, ...], Meta(max_length=MOST_NUMBERS)] = (16, 8, 2, 64)
     uniform: bool = False  # the number game's prior
 
+    @property
+    def problem(self) -> tuple[object, ...]:
+        return *super().problem, self.points, self.grid, self.numbers
+
 
 def go_to(spec: VersionSpaceSpec, step: int) -> VersionSpaceSpec:
     return replace(spec, step=step, picked=None)
