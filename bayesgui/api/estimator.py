@@ -12,7 +12,7 @@ import pandas as pd
 from bayesgui import words
 from bayesgui.api import frames
 from bayesgui.data import edits, roles
-from bayesgui.data.table import Role, Table
+from bayesgui.data.table import Column, Role, Table
 from bayesgui.datasets.dataset import Dataset, prepare
 from bayesgui.datasets.selection import Needs, Selection
 from bayesgui.errors import InputError, NotFittedError, NoticeWarning
@@ -192,6 +192,16 @@ def within(name: str, value: Any, low: float, high: float, whole: bool = False) 
     return words.parse_within(name, repr(float(value)), (low, high), whole)
 
 
+def _is_copy(column: Column, source: Column, likely: bool) -> bool:
+    """Say whether one column is the other, perhaps recoded or rescaled.
+
+    Any two whose values never repeat are recodings, so that counts only if it was `likely` anyway.
+    """
+    (ours, distinct), theirs = pd.factorize(column.values), pd.factorize(source.values)[0]
+    telling = likely or len(distinct) < len(ours) or np.array_equal(column.values, source.values)
+    return telling and np.array_equal(ours, theirs)
+
+
 def with_vector(table: Table, values: Any, name: str, role: Role) -> tuple[Table, str]:
     """Give the role to the column that `values` names, or to a new one that holds them."""
     if values is None:
@@ -199,14 +209,12 @@ def with_vector(table: Table, values: Any, name: str, role: Role) -> tuple[Table
     if isinstance(values, str):
         key = table.find(values).key
         return edits.with_role(table, key, role), key
-    series, unnamed = frames.vector(values, name, table.rows), table.unnamed
-    column = frames.column_of(
-        series.name if isinstance(series.name, str) else name, series, "category"
-    )
+    title, unnamed = frames.title_of(values), table.unnamed
+    column = frames.vector(values, name if title is None else title, table.rows)
     # X may still hold the column that they were taken from, which must not be an input.
     suspects = (c for c in table.columns if c.name == column.name or c.role == role)
     for source in suspects:
-        if np.array_equal(pd.factorize(source.values)[0], pd.factorize(column.values)[0]):
+        if _is_copy(column, source, title is not None or source.role == role):
             table = edits.with_role(table, source.key, "ignored")
     *columns, column = edits.beside(table, table.name, [column]).columns
     column = replace(column, key=f"column {len(columns) + 1}") if unnamed else column

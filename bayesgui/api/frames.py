@@ -45,14 +45,22 @@ def table_of(data: Any, needed: Sequence[Field] | None = None) -> Table:
 
     A named column that cannot be read is passed over, unless it is `needed`; by default, all are.
     """
+    if _is_numeric(data, 2):  # pandas would take longer than a small fit
+        limits.check_shape(*data.shape)
+        return Table("X", tuple(map(_finite, _numbered(data.shape[1]), data.T)))
     frame = _frame(data)
     limits.check_shape(*frame.shape)
-    named = any(isinstance(name, str) for name in frame.columns)
-    numbered = (f"column {place + 1}" for place in range(frame.shape[1]))
+    titles = frame.columns.tolist()
+    named = any(isinstance(title, str) for title in titles)
+    names = distinct_names(map(str, titles)) if named else _numbered(len(titles))
     kinds, columns = frame.attrs.get(_KINDS, {}), []
-    for place, name in enumerate(distinct_names(map(str, frame.columns) if named else numbered)):
+    floats = frame.to_numpy().T if set(frame.dtypes) == {np.dtype(float)} else None
+    for place, name in enumerate(names):
         try:
-            columns.append(column_of(name, frame.iloc[:, place], kinds.get(name)))
+            if floats is None:
+                columns.append(column_of(name, frame.iloc[:, place], kinds.get(name)))
+            else:
+                columns.append(_finite(name, floats[place]))
         except InputError:
             if needed is None or not named or name in (field.name for field in needed):
                 raise
@@ -67,12 +75,12 @@ def column_for(table: Table, values: Any, name: str) -> Column:
     """Return the table's column that `values` names, or else make one of them."""
     if isinstance(values, str):
         return table.find(values)
-    return column_of(name, vector(values, name, table.rows), "category")
+    return vector(values, name, table.rows)
 
 
 def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Column:
     """Make a column by the series' type. Levels keep a categorical's order, or that of the rows."""
-    cells = cells.infer_objects()
+    cells = cells.infer_objects() if cells.dtype == object else cells
     if cells.dtype == object and pd.api.types.infer_dtype(cells) in _NUMBERS:
         cells = cells.map(float, na_action="ignore").astype("Float64")
     if cells.dtype.kind == "M" or (
@@ -83,10 +91,7 @@ def column_of(name: str, cells: "pd.Series[Any]", kind: str | None = None) -> Co
     if cells.dtype.kind in "cm":
         raise InputError(f"{words.quoted(name)} holds {cells.dtype} values; convert it to numbers.")
     if cells.dtype.kind in "iuf":
-        values = cells.to_numpy(float, na_value=np.nan)
-        if np.isinf(values).any():
-            raise InputError(f"{words.quoted(name)} holds infinity; use NaN for a missing value.")
-        return numbers(name, values)
+        return _finite(name, cells.to_numpy(float, na_value=np.nan))
     declared = isinstance(cells.dtype, pd.CategoricalDtype)
     try:
         codes, found = (cells.cat.codes, cells.cat.categories) if declared else pd.factorize(cells)
@@ -107,13 +112,39 @@ def text_of(value: object) -> str:
     return words.exact(float(value)) if number else str(value)  # type: ignore[arg-type]
 
 
-def vector(values: Any, name: str, rows: int) -> "pd.Series[Any]":
-    """Check that `values` has one for each row, and return them as a series."""
+def vector(values: Any, name: str, rows: int) -> Column:
+    """Check that `values` has one for each row, and return them as a column of that name."""
+    if _is_numeric(values, 1) and len(values) == rows:
+        return _finite(name, values)
     if np.ndim(values) == 2 and np.shape(values)[1] == 1:
         values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else np.asarray(values)[:, 0]
     if np.ndim(values) != 1 or len(values) != rows:
         raise InputError(f"{name} must have one value for each of the {rows:,} rows of X.")
-    return pd.Series(values)
+    return column_of(name, pd.Series(values), "category")
+
+
+def title_of(values: Any) -> str | None:
+    """Return the name of a series, or of a frame's only column."""
+    title = getattr(values, "name", None)
+    if isinstance(values, pd.DataFrame):
+        title = next(iter(values.columns), None)
+    return title if isinstance(title, str) else None
+
+
+def _is_numeric(data: Any, dimensions: int) -> bool:
+    plain = type(data) is np.ndarray and data.ndim == dimensions
+    return plain and data.dtype.kind in "iuf" and data.size > 0
+
+
+def _finite(name: str, values: Any) -> Column:
+    column = numbers(name, values)
+    if np.count_nonzero(np.isinf(column.values)):
+        raise InputError(f"{words.quoted(name)} holds infinity; use NaN for a missing value.")
+    return column
+
+
+def _numbered(columns: int) -> list[str]:
+    return [f"column {place + 1}" for place in range(columns)]
 
 
 def _frame(data: Any) -> pd.DataFrame:

@@ -156,6 +156,8 @@ class LeastSquares(Regressor[Polynomial | Regression]):
             y = defaults.label_of(table, selection, polynomial.NEEDS)
             x = defaults.inputs_of(table, selection, polynomial.NEEDS)[0]
             return Selection(y.key, inputs=(x[0].key,)) if x and y else selection
+        if not single and not any(map(defaults.gaps, table.columns)):
+            return selection
         usable = defaults.inputs_of(table, selection, _EVERY_X if single else _EVERY_INPUT)[0]
         if single and len(usable) > 1:
             raise InputError(

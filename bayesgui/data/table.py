@@ -176,7 +176,7 @@ class Table:
     def weight(self) -> Column | None:
         return next((column for column in self.columns if column.role == "weight"), None)
 
-    @property
+    @cached_property
     def unnamed(self) -> bool:
         """Whether it was read without a header. A column of weights may have been given a name."""
         named = (column for column in self.columns if column.role != "weight")

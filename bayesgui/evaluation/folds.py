@@ -22,6 +22,7 @@ class Folds:
     unit: str  # what a fold is: a "fold", a "row" or an "id"
     seed: int | None  # None where chance has no part
     notices: tuple[Notice, ...]
+    group: str = ""  # the name of the column whose equal values stay together
 
     def confined(self, codes: Ints, count: int) -> Bools:
         """Say which of `count` values occur among the (rows,) codes, but in one fold only."""
@@ -47,11 +48,12 @@ def deal(dataset: Dataset, testing: Testing) -> Folds:
         dealt = maths.stratified(labels, count, rng)
     else:
         dealt = maths.grouped(labels, ids, count, rng)
+    by = group.name if group and ids is not None else ""
     if count == units:
         unit = "id" if testing.group is None else "group"
-        return Folds(dealt, count, f"Leave one {unit} out", unit, None, tuple(notices))
+        return Folds(dealt, count, f"Leave one {unit} out", unit, None, tuple(notices), by)
     method = f"{count}-fold cross-validation"
-    return Folds(dealt, count, method, "fold", testing.seed, tuple(notices))
+    return Folds(dealt, count, method, "fold", testing.seed, tuple(notices), by)
 
 
 def group_of(dataset: Dataset, testing: Testing) -> Column | None:

@@ -108,6 +108,8 @@ def report_of(scores: ClassScores | ValueScores) -> Report:
     """Return the report of a trial alone, which says nothing of the model."""
     trial = scores.trial
     givens = [Fact("Test", trial.method)]
+    if trial.folds and trial.folds.group:
+        givens.append(Fact("Grouped by", trial.folds.group))
     if trial.folds and trial.folds.seed is not None:
         givens.append(Fact("Seed", str(trial.folds.seed)))
     return Report(QUESTION, [*givens, *scores.givens()], scores.answers(), scores.tables())

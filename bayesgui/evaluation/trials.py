@@ -127,29 +127,30 @@ def _refitted(
     dataset: Dataset, learner: Learner, whole: Fit, folds: Folds
 ) -> tuple[Predictions, list[Notice]]:
     """Fit a model for each fold. The rows of a fold that leaves no model get no prediction."""
-    if folds.count > MOST_FITS:
+    # The copies of a row that counts several times leave one and the same model when left out.
+    alike = np.searchsorted(dataset.rows, dataset.rows) if folds.unit == "row" else folds.of_rows
+    distinct = np.unique(alike).tolist()
+    if len(distinct) > MOST_FITS:
         raise InputError(
-            f"Leaving one out takes {folds.count:,} fits of this model, and the limit is "
+            f"Leaving one out takes {len(distinct):,} fits of this model, and the limit is "
             f"{MOST_FITS:,}. Use k-fold instead."
         )
     parts: list[tuple[Ints, Predictions]] = []
     failures, doubts, said = [], [], {notice.text for notice in whole.notices}
-    for fold in range(folds.count):
-        progress.report("Cross-validating", fold / folds.count)
-        held = folds.of_rows == fold
-        if not held.any():
-            continue
+    for done, fold in enumerate(distinct):
+        progress.report("Cross-validating", done / len(distinct))
+        places, others = np.flatnonzero(alike == fold), np.flatnonzero(folds.of_rows != fold)
+        times = len(places) if folds.unit == "row" else 1
         try:
-            fit = learner.fit(dataset.subset(np.flatnonzero(~held)), learner.options)
+            fit = learner.fit(dataset.subset(others), learner.options)
         except InputError as error:
-            failures.append(str(error))
+            failures += [str(error)] * times
             continue
         doubts += [
             n.text.partition(". ")[0].removesuffix(".") + "."
             for n in fit.notices
             if n.warning and n.text not in said
-        ][:1]
-        places = np.flatnonzero(held)
+        ][:1] * times
         parts.append((places, predict(fit.model, dataset.subset(places))))
     if not parts:
         raise InputError(f"No fold leaves rows that a model can be fitted to. {failures[0]}")

@@ -10,7 +10,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import bayesgui
-from tests.evaluation.tables import INPUTS, assert_scores, patients
+from bayesgui.evaluation import trials
+from tests.evaluation.tables import INPUTS, assert_scores, patients, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::bayesgui.NoticeWarning")
 
@@ -79,3 +80,19 @@ def test_an_infinite_log_loss_is_explained():
         bayesgui.MdlTree().cross_validate(X, y, folds=4)
     with pytest.warns(bayesgui.NoticeWarning, match="MDL tree gave some true class"):
         bayesgui.NaiveBayes().cross_validate(X, y, folds=4, compare=True)
+
+
+def test_counted_rows_are_left_out_a_copy_at_a_time(monkeypatch):
+    X, y = patients(8)[["a"]], patients(8).b
+    counts = np.arange(8) % 3 + 1
+    rows = np.arange(8).repeat(counts)
+    held = cross_val_predict(LinearRegression(), X.iloc[rows], y[rows], cv=LeaveOneOut())
+    monkeypatch.setattr(trials, "MOST_FITS", 8)
+    found = bayesgui.LeastSquares().cross_validate(X, y, counts, folds="loo")
+    assert (found["folds"], found["mae"]) == (15, pytest.approx(np.abs(y[rows] - held).mean()))
+
+
+def test_the_report_names_the_column_that_groups_the_folds(command, tmp_path):
+    path = written(patients(), tmp_path / "t.csv")
+    out = command("naive-bayes", path, "--label", "outcome", "--folds", 3, "--group", "ward")[1]
+    assert "Grouped by: ward" in " ".join(out.split())

@@ -115,3 +115,12 @@ def test_bad_parameters_are_value_errors(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         LeastSquares(**bad).fit(X, Y)
     assert not hasattr(LeastSquares(), "coef_")
+
+
+def test_an_input_called_y_is_dropped_only_if_it_is_the_answer():
+    places = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2)), columns=["x", "y"])
+    heights = places.to_numpy() @ [1, 2] + np.cos(np.arange(20))
+    assert LeastSquares().fit(places, heights).terms_ == ["x", "y"]
+    for answer in (places.y.to_numpy(), np.exp(places.y)):
+        with pytest.warns(UserWarning, match="left out: “y”"):
+            assert LeastSquares().fit(places, answer).inputs_ == ["x"]
