@@ -12,7 +12,7 @@ from bayesgui.data import dates
 from bayesgui.data.table import Table
 from bayesgui.datasets.schema import Schema
 from bayesgui.learners.estimates import Estimates
-from bayesgui.learners.terms import Feature, Reference, references_of
+from bayesgui.learners.terms import Feature, Reference, Term, references_of
 from bayesgui.protocol.report import Fact, Format, Listing, tabulated
 
 NAME = "coefficients"
@@ -22,6 +22,7 @@ ODDS_INTERVAL = "odds ratio from", "odds ratio to"
 _DIGITS = 7  # enough to predict from by hand
 _LEAST_P = 1e-300
 _MOST_PLOTTED = 14  # terms
+_LONGEST_NAME = 19  # characters that fit beside an axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +41,19 @@ def effects_of(estimates: Estimates, features: Sequence[Feature]) -> Effects:
     values = np.atleast_2d(estimates.values)[:, slopes] * steps
     intervals = estimates.intervals.reshape(len(values), -1, 2)[:, slopes] * steps[:, None]
     sizes = np.nan_to_num(np.abs(values), nan=np.inf).max(axis=0)
+    if len(features) > _MOST_PLOTTED:  # a rare value's large slope moves the fit little
+        sizes *= [1 if each.term.code is None else each.values.std() for each in features]
     kept = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_PLOTTED])
-    names = tuple(features[place].term.name for place in kept)
+    names = tuple(_short(features[place].term) for place in kept)
     return Effects(names, values[:, kept], intervals[:, kept], len(features) - len(kept))
+
+
+def _short(term: Term) -> str:
+    """Shorten a long name at its column's, so that the category's values can be told apart."""
+    if term.code is None or len(term.name) <= _LONGEST_NAME:
+        return term.name
+    value = term.key.removeprefix(term.column)
+    return words.clipped(term.name.removesuffix(value), max(_LONGEST_NAME - len(value), 5)) + value
 
 
 def listing(estimates: Estimates, source: str, odds: bool = False) -> Listing:

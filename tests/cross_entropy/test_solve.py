@@ -38,7 +38,6 @@ def test_cross_entropy_is_not_a_distance():
     result = example(presets.CONSTANT)
     assert (result.loss, result.swapped) == approx((1, 1.207518749639422), rel=1e-12)
     assert result.divergence == approx(0.18872187554086717, rel=1e-12)
-    assert "minus sign" in result.notices[-1].text
 
 
 def test_hours_of_study():

@@ -86,3 +86,11 @@ def test_it_can_be_cancelled_at_either_stage(stage):
     values = np.random.default_rng(0).normal(size=(3, 300))
     with progress.watched(Impatient()), pytest.raises(progress.Cancelled):
         learner.fit(dataset(values, values.sum(axis=0) > 0), Options())
+
+
+@pytest.mark.parametrize("seed", [13, 16, 27, 31, 36, 43])
+def test_a_threshold_that_is_slightly_out_is_moved_and_not_patched(seed):
+    values = np.random.default_rng(seed).normal(size=(700 if seed % 3 else 200, 8)).T
+    data = dataset(values, (values[2] > 0.3) ^ (values[5] > -0.2))
+    planted = ((), "c2", 0.3), ((0,), "c5", -0.2), ((1,), "c5", -0.2)
+    assert as_short_as_planted(data, *planted).root.leaves == 4

@@ -90,6 +90,25 @@ def rearranged(node: Node, depth: int) -> Iterator[Node]:
         yield grafted(node.subset, Node(node.subset, node.label, split, below), depth)
 
 
+def merged(node: Node, loss: Loss, copies: int, depth: int) -> Iterator[Node]:
+    """Yield the tree whose threshold is the nearest one of the same number that is asked below.
+
+    A threshold that is slightly out gets patched by a later question. Nothing is then wrong, so
+    `moved` sees no reason to move it.
+    """
+    if node.split is None:
+        return
+    attribute, cut = node.split.attribute, node.split.cut
+    later = [
+        n.split for path, n in node.walk() if path and n.split and n.split.attribute == attribute
+    ]
+    if later:
+        nearest = min(later, key=lambda split: abs(split.cut - cut))
+        tree = grafted(node.subset, Node(node.subset, node.label, nearest, node.children), depth)
+        children = tuple(tuned(child, loss, copies, depth + 1) for child in tree.children)
+        yield Node(tree.subset, tree.label, tree.split, children)
+
+
 def raised(node: Node, loss: Loss, copies: int, depth: int) -> Iterator[Node]:
     """Yield the fullest branch's subtree in the node's place, if it may be the shorter."""
     fullest = max(node.children, key=lambda child: child.subset.counts.sum())

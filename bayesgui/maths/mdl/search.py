@@ -83,7 +83,11 @@ class _Search:
             others += revision.raised(node, loss, copies, depth)
             effort += sum(1 + len(each.subset.rows) / 500 for _, each in node.walk())
             if effort < _EFFORT:
-                others += revision.rearranged(node, depth)
+                for other in revision.rearranged(node, depth):
+                    others.append(other)
+                    for child in other.children:  # the new order may bring two thresholds together
+                        others += revision.merged(child, loss, copies, depth + 1)
+                others += revision.merged(node, loss, copies, depth)
         for other in others:
             for _, node in other.walk():
                 if node.split:
