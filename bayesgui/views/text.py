@@ -1,6 +1,6 @@
 """Keeping users' text as text. Qt reads `<` as markup in tooltips and `&` as a mnemonic."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 from bayesgui.views import theme
 
 _LONGEST = 400  # characters, which is more than any line has room for
+_faces: dict[int, "Face"] = {}
 
 
 def tooltip(text: str) -> str:
@@ -42,9 +43,9 @@ class Face:
         return self._metrics.elidedText(line, Qt.TextElideMode.ElideRight, room)
 
 
-@cache
 def face(pixels: int, bold: bool = False, tabular: bool = False) -> Face:
-    return Face(theme.font(pixels, bold, tabular))
+    font = theme.font(pixels, bold, tabular)  # which is shared, and so lasts
+    return _faces.get(id(font)) or _faces.setdefault(id(font), Face(font))
 
 
 class Label(QLabel):

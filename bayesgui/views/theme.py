@@ -62,10 +62,16 @@ DARK = Theme(
 )
 
 _applied: list[tuple[Theme, float]] = []
+_exporting: list[bool] = []
 
 
 def current() -> Theme:
     return _applied[0][0] if _applied else LIGHT
+
+
+def of_window() -> Theme:
+    """Return the theme that widgets are styled in, whichever is being used to paint."""
+    return _applied[-1][0] if _applied else LIGHT
 
 
 def zoom() -> float:
@@ -103,9 +109,23 @@ def pen(name: str, width: float = 1.0, opacity: float = 1.0, dashed: bool = Fals
     return made
 
 
-@cache
 def font(pixels: int = TEXT_PIXELS, bold: bool = False, tabular: bool = False) -> QFont:
     """Return the bundled face. `tabular` gives digits one width, so changing numbers hold still."""
+    return _font(pixels, bold, tabular and not _exporting)
+
+
+@contextmanager
+def plain_digits() -> Iterator[None]:
+    """Do without tabular digits meanwhile, which a PDF's reader cannot search or copy."""
+    _exporting.append(True)
+    try:
+        yield
+    finally:
+        _exporting.pop()
+
+
+@cache
+def _font(pixels: int, bold: bool, tabular: bool) -> QFont:
     made = QFont(_family())
     made.setPixelSize(pixels)
     made.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
@@ -148,12 +168,11 @@ def apply(theme: Theme, factor: float = 1.0) -> None:
 @contextmanager
 def using(theme: Theme) -> Iterator[None]:
     """Have whatever paints meanwhile take this theme's colours. The window must not repaint."""
-    before = list(_applied)
-    _applied[:] = [(theme, zoom())]
+    _applied.insert(0, (theme, zoom()))
     try:
         yield
     finally:
-        _applied[:] = before
+        del _applied[0]
 
 
 def dress(widget: QWidget, theme: Theme) -> None:

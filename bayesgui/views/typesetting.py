@@ -6,7 +6,7 @@ which are all one width, and the real digits are stamped over the zeros' places.
 
 import re
 from functools import cache, lru_cache
-from itertools import count
+from itertools import accumulate, count
 from xml.etree.ElementTree import Element
 
 from msgspec import Struct
@@ -14,6 +14,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath, QTransform
 
 SIZE = 18.0  # pixels
+_LONGEST, _DEEPEST = 600, 7  # typesetting takes twice as long for each level of nesting
 
 _NUMBER = re.compile(r"<mn>(\d[\d.]+)</mn>")
 # Spaces that lead a text are set as one ordinary gap.
@@ -52,6 +53,21 @@ def outline(latex: str) -> Outline:
         for digit, slot in zip(number, slots, strict=True):
             path.addPath(slot.map(_digits()[int(digit)]))
     return Outline(path, stencil.box)
+
+
+def guarded_outline(latex: str) -> Outline | None:
+    """Typeset a user's formula, or return None for one that must be shown as it was typed."""
+    marks = re.findall(r"[{}]|\\left|\\right|\\begin|\\end", latex)
+    depth = max(
+        accumulate(1 if mark in ("{", r"\left", r"\begin") else -1 for mark in marks), default=0
+    )
+    if len(latex) > _LONGEST or depth > _DEEPEST or re.search(r"\\(def|(re)?new|Declare)", latex):
+        return None
+    try:
+        found = outline(latex)
+    except Exception:  # the typesetter has no error of its own for bad input
+        return None
+    return found if 0 < found.box.width() < 3000 and 0 < found.box.height() < 600 else None
 
 
 def _markup(latex: str) -> str:

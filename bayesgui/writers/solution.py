@@ -12,7 +12,17 @@ from bayesgui.datasets.dataset import Dataset
 from bayesgui.protocol.report import Fact, Listing, Working
 from bayesgui.protocol.steps import Steps
 from bayesgui.protocol.topic import AnyResult, AnyTopic, Spec
-from bayesgui.writers.blocks import Block, Facts, Formula, Heading, Paragraph, rows_of
+from bayesgui.writers.blocks import (
+    Block,
+    Facts,
+    Formula,
+    Heading,
+    Note,
+    Paragraph,
+    Rows,
+    Text,
+    rows_of,
+)
 
 MOST_STEPS = 5000
 _SMALL = 60  # rows that could be worked by hand; a longer table shows only half as many
@@ -24,19 +34,12 @@ def worked_solution(title: str, topic: AnyTopic, spec: Spec, table: Table) -> li
     steps = Steps(topic, spec, table, MOST_STEPS)
     last = topic.finished(spec, table)
     report = last.report
-    blocks: list[Block] = [Heading(f"{title}: {report.question}", 1), Heading("The problem", 2)]
-    blocks += [Facts([*about(last.dataset), *report.givens]), *_data(last.dataset)]
-    blocks += listings(last, "problem", _MOST_ANSWER_ROWS)
-    blocks.append(Heading("The working", 2))
-    room = _MOST_STEP_ROWS if last.dataset is None or len(last.dataset.rows) <= _SMALL else 0
-    for part in report.derivation():
-        if isinstance(part, Working):
-            blocks += _worked("", part)
-        elif room or part.part != "step":
-            blocks += rows_of(part, part.make(), _MOST_ANSWER_ROWS)
+    blocks = [*set_problem(title, last), Heading("The working", 2)]
+    blocks += derivation(last, _MOST_ANSWER_ROWS)
+    room = _MOST_STEP_ROWS if is_small(last.dataset) else 0
     cut = False
     for result in steps.results("Working out the steps"):
-        blocks += _worked(result.timeline.caption if result.timeline else "", result.working)
+        blocks += worked(result)
         for listing in (each for each in result.report.tables if each.part == "step"):
             cut |= room <= 0
             if room > 0:
@@ -47,6 +50,37 @@ def worked_solution(title: str, topic: AnyTopic, spec: Spec, table: Table) -> li
     notes = [*steps.notes, *(n.text for n in last.notices if n.kind != "teaching")]
     notes += ["This example is too long for every step to have its table."] if cut else []
     return [*blocks, *map(Paragraph, notes)]
+
+
+def set_problem(title: str, result: AnyResult, question: str = "") -> list[Block]:
+    """Return the problem with none of its answers, under a `question` in Markdown."""
+    report, dataset = result.report, result.dataset
+    return [
+        Heading(f"{title}: {report.question}", 1),
+        *([Note(question)] if question else []),
+        Heading("The problem", 2),
+        Facts([*about(dataset), *report.givens]),
+        *(data_rows(dataset, _SMALL) if dataset else ()),
+        *listings(result, "problem", _MOST_ANSWER_ROWS),
+    ]
+
+
+def is_small(dataset: Dataset | None) -> bool:
+    return dataset is None or len(dataset.rows) <= _SMALL
+
+
+def derivation(result: AnyResult, most: int, level: int = 3) -> Iterator[Block]:
+    """Yield the working that belongs to no one step, with up to `most` rows of each table."""
+    for part in result.report.derivation():
+        if isinstance(part, Working):
+            yield from _worked("", part, level)
+        elif is_small(result.dataset) or part.part != "step":
+            yield from rows_of(part, part.make(), most)
+
+
+def worked(result: AnyResult, level: int = 3) -> Iterator[Text]:
+    """Yield a step's heading, its sentence and its formula."""
+    return _worked(result.timeline.caption if result.timeline else "", result.working, level)
 
 
 def about(dataset: Dataset | None) -> list[Fact]:
@@ -64,30 +98,32 @@ def about(dataset: Dataset | None) -> list[Fact]:
     return facts
 
 
-def listings(result: AnyResult, part: str, most: int) -> Iterator[Block]:
+def listings(result: AnyResult, part: str, most: int) -> Iterator[Rows]:
     for listing in result.report.tables:
         if listing.part == part:
             table = listing.make()
             yield from rows_of(listing, table, table.rows if listing.whole else most)
 
 
-def _data(dataset: Dataset | None) -> Iterator[Block]:
-    """Yield the rows in use. One that counts as several is listed once, with its count."""
-    if dataset is not None:
-        table = dataset.table
-        rows = np.unique(dataset.rows) if table.weight else dataset.rows
-        most = len(rows) if len(rows) <= _SMALL else _SMALL // 2
-        columns = (*dataset.inputs, *filter(None, (dataset.target, table.weight)))
-        used = edits.taken(replace(table, columns=columns), rows[:most])
-        numbered = edits.numbered(used, rows[:most])
-        exactly = {column.name: words.exact for column in numbered.columns}
-        listing = Listing("the data", lambda: numbered, formats=exactly)
-        yield from rows_of(listing, numbered, most, len(rows))
+def data_rows(dataset: Dataset, whole: int) -> Iterator[Rows]:
+    """Yield the rows in use or, of more than `whole`, half as many.
+
+    One that counts as several is listed once, with its count.
+    """
+    table = dataset.table
+    rows = np.unique(dataset.rows) if table.weight else dataset.rows
+    most = len(rows) if len(rows) <= whole else whole // 2
+    columns = (*dataset.inputs, *filter(None, (dataset.target, table.weight)))
+    used = edits.taken(replace(table, columns=columns), rows[:most])
+    numbered = edits.numbered(used, rows[:most])
+    exactly = {column.name: words.exact for column in numbered.columns}
+    listing = Listing("the data", lambda: numbered, formats=exactly)
+    yield from rows_of(listing, numbered, most, len(rows))
 
 
-def _worked(caption: str, working: Working) -> Iterator[Block]:
+def _worked(caption: str, working: Working, level: int) -> Iterator[Text]:
     said = working.title.casefold() in caption.casefold()
-    yield Heading(caption if said else " · ".join(filter(None, (caption, working.title))), 3)
+    yield Heading(caption if said else " · ".join(filter(None, (caption, working.title))), level)
     yield Paragraph(working.text)
     if working.formula:
         yield Formula(working.formula)

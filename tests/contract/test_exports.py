@@ -145,7 +145,7 @@ def test_any_text_stays_text_in_a_solution(tmp_path):
         blocks.Paragraph(said),
         rows,
     ]
-    (tmp_path / "a.tex").write_text(as_latex(found), "ascii")
+    (tmp_path / "a.tex").write_text(as_latex(found), "utf-8")
     text = compiled(tmp_path / "a.tex")
     assert all(part in text for part in ("R&D", "100%", "[U+6F22]", "input{/etc/hostname}"))
     assert "age\\<30 \\<b\\> R\\&D \\$" in as_markdown(found)

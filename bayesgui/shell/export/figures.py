@@ -8,6 +8,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QPointF, QRectF, QSize, Q
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter, QPicture, QRegion
 from PySide6.QtWidgets import QWidget
 
+from bayesgui.shell.export.pdf.lines import paint_column
+from bayesgui.shell.export.pdf.strips import strips
 from bayesgui.shell.export.style import PRINT, Style
 from bayesgui.views import theme
 from bayesgui.views.ancestors import enclosing
@@ -16,6 +18,7 @@ from bayesgui.views.plots.clipping import apply_marks
 from bayesgui.views.plots.labels import paint_keys
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.card import Card
+from bayesgui.writers.blocks import Note
 
 _LAYOUT_AREA = 840 * 560  # whatever its pixels, a plot is laid out at about this size
 _MARGIN, _LEADING = 12, 4
@@ -29,6 +32,7 @@ class Figure:
     layout: QSizeF
     draw: Callable[[QPainter, float, bool], None]  # with the density, and whether it is for print
 
+    @theme.plain_digits()
     def paint(self, painter: QPainter, width: float, vector: bool) -> None:
         scale = width / self.layout.width()
         painter.save()
@@ -37,8 +41,8 @@ class Figure:
         painter.restore()
 
 
-def of_plot(plot: Plot, size: QSize, style: Style = PRINT) -> Figure:
-    """Return a plot under its title and over its legend."""
+def of_plot(plot: Plot, size: QSize, style: Style = PRINT, question: str = "") -> Figure:
+    """Return a plot under its title, and any `question` in Markdown, and over its legend."""
     layout = QSizeF(size) * math.sqrt(_LAYOUT_AREA / (size.width() * size.height()))
     title = plot.accessibleName() if style.title is None else style.title
     card = enclosing(plot, Card)
@@ -60,6 +64,9 @@ def of_plot(plot: Plot, size: QSize, style: Style = PRINT) -> Figure:
                 room = QRectF(area.topLeft(), QSizeF(area.width(), area.height() / 4))
                 written = painter.drawText(room, _WRAPPED, text)
                 area.setTop(min(written.bottom(), room.bottom()) + _LEADING)
+        asked = strips(Note(question), area.width(), 14)
+        room = QRectF(area.topLeft(), QSizeF(area.width(), area.height() / 3))
+        area.setTop(paint_column(painter, asked, room))
         _draw_plot(painter, plot, area.adjusted(0, _LEADING, 0, 0), density, vector, style, True)
 
     return Figure(title or plot.accessibleName(), layout, draw)

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +12,16 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
 from bayesgui import catalogue, progress, words
+from bayesgui.documents import notes
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.files import replacing
 from bayesgui.models.runner import Runner
+from bayesgui.protocol.pose import SOLVED, Pose
 from bayesgui.protocol.steps import Steps
 from bayesgui.protocol.topic import Result
 from bayesgui.shell.export import figures
+from bayesgui.shell.export.solving import check_revealed
 from bayesgui.shell.export.stage import Stage
 from bayesgui.shell.export.style import PRINT, Style
 
@@ -45,15 +48,22 @@ class Job:
     plot: int | None = None
     style: Style = PRINT
 
+    @cached_property
+    def pose(self) -> Pose:
+        """Hidden answers stay hidden, under their question. It may have to solve."""
+        pose = notes.pose_for_export(self.document, self.topic)
+        return Pose(True, pose.bare, pose.question) if pose.hidden else SOLVED
+
     def figure(self) -> None:
-        result = self._solved()
+        result, pose = self._solved(), self.pose
         with self._stage(moving=False) as stage:
             drawn = self.runner.on_gui(
-                lambda: render(self._figure(stage, result), self.size, self.path)
+                lambda: render(self._figure(stage, result, pose), self.size, self.path)
             )
         write(drawn, self.path)
 
     def animation(self) -> None:
+        check_revealed(self.document)
         steps = self._steps(_MOST_FRAMES)
         if len(steps) < 2:
             raise InputError("This view has no steps to animate.")
@@ -85,8 +95,8 @@ class Job:
         finally:
             self.runner.later(stage.close)
 
-    def _figure(self, stage: Stage, result: Result[Any]) -> figures.Figure:
-        stage.show(result)
+    def _figure(self, stage: Stage, result: Result[Any], pose: Pose = SOLVED) -> figures.Figure:
+        stage.show(result, pose)
         plots = stage.tab.plots()
         if self.plot is None:
             return figures.of_part(
@@ -94,7 +104,7 @@ class Job:
             )
         if self.plot >= len(plots):
             raise InputError(f"This tab has only {words.counted(len(plots), 'plot')}.")
-        return figures.of_plot(plots[self.plot], self.size, self.style)
+        return figures.of_plot(plots[self.plot], self.size, self.style, pose.question)
 
     def _gif(self, stage: Stage, steps: Steps) -> bytes:
         def frame(result: Result[Any]) -> QImage:

@@ -11,19 +11,23 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 from bayesgui import catalogue
 from bayesgui.data.table import Table
 from bayesgui.data.writing import write_csv
+from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.models.runner import Kind
 from bayesgui.notices import Notice
 from bayesgui.protocol.topic import AnyResult
 from bayesgui.shell.export import figures, jobs
 from bayesgui.shell.export.figure_dialog import FigureDialog
+from bayesgui.shell.export.lesson import LessonJob
+from bayesgui.shell.export.lesson_dialog import LessonDialog
+from bayesgui.shell.export.publishing import FORMATS, publish
+from bayesgui.shell.export.solving import check_revealed, solution_of
+from bayesgui.shell.export.style import LECTURE, usual_paper
 from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Grid
-from bayesgui.writers.files import FORMATS, write_blocks
-from bayesgui.writers.solution import worked_solution
 
 _PLOT_SIZE, _SLIDE_SIZE = QSize(1800, 1200), QSize(1280, 720)
 _FITTING: tuple[Kind, ...] = ("edit", "import", "solve")
@@ -70,7 +74,7 @@ class Exports:
             plots, found = tab.plots(), _on_show(tab, plot)
             chosen = plots.index(found) if found else None
             job = self._ask_job("Export a figure", chosen, _PLOT_SIZE, jobs.FIGURES)
-            if job and job.plot is None:
+            if job and (job.plot is None or job.document.bookmark.hidden):
                 self._write(job.path, job.figure)
             elif job and job.plot is not None:  # from the plot itself, so that a zoom is kept
                 figure = figures.of_plot(plots[job.plot], job.size, job.style)
@@ -86,17 +90,37 @@ class Exports:
             elif job := self._ask_job("Export an animation", None, _SLIDE_SIZE, jobs.ANIMATIONS):
                 self._write(job.path, job.animation)
 
-        self._when_fitted(save)
+        self._when_revealed(save)
 
     def save_solution(self) -> None:
         def save(tab: AnyTab) -> None:
-            model = tab.model
-            title = catalogue.TITLES[model.name]
-            work = partial(worked_solution, title, model.topic, model.spec, model.table)
+            name, runner = tab.model.name, self._services.runner
+            title, work = catalogue.TITLES[name], partial(solution_of, self._marked, name)
             if path := self._ask("Export a worked solution", f"{title} worked solution", FORMATS):
-                self._write(path, lambda: write_blocks(work(), path))
+                self._write(path, lambda: publish(title, work(), path, runner))
 
         self._when_fitted(save)
+
+    def save_lesson(self) -> None:
+        """Export the document's lesson or, if it has none, the built-in one."""
+        services = self._services
+
+        def save() -> None:
+            document, lecture = services.document.state, catalogue.lecture()
+            own = document.scenes not in ((), lecture)
+            document = document if document.scenes else Document(scenes=lecture)
+            saved = services.document.path
+            title = (saved.stem if saved else "Lesson") if own else LECTURE
+            dialog = LessonDialog(services.window, title, document.scenes, own, usual_paper())
+            if not services.dialogs.run(dialog):
+                return
+            title, edition = dialog.value(), dialog.edition.value
+            paper, topic = dialog.paper.value, dialog.topic.value
+            if path := self._ask("Export the lesson", f"{title} {edition}", FORMATS):
+                job = LessonJob(document, edition, title, path, services.runner, paper, topic)
+                self._write(path, job.write)
+
+        services.settled(("edit", "import"), save)
 
     def save_results(self, name: str, at_step: bool = False) -> None:
         """Save the report's table of that name."""
@@ -106,7 +130,7 @@ class Exports:
             title = tab.model.table_in_use.name if tab.model.table_in_use.columns else ""
             self._save_csv(f"{title} {name}", lambda: fit().exported(name))
 
-        self._when_fitted(save)
+        self._when_revealed(save)
 
     def save_table(self) -> None:
         def save() -> None:
@@ -147,7 +171,19 @@ class Exports:
             if path := services.dialogs.path_to_open(services.preferences.folder()):
                 self._importing.read_file(path, imported)
 
-        self._when_fitted(choose)
+        self._when_revealed(choose)
+
+    @property
+    def _marked(self) -> Document:
+        return self._services.document.marked
+
+    def _when_revealed(self, export: Callable[[AnyTab], None]) -> None:
+        try:
+            check_revealed(self._marked)
+        except InputError as error:
+            self._services.dialogs.tell(str(error))
+        else:
+            self._when_fitted(export)
 
     def _when_fitted(self, export: Callable[[AnyTab], None]) -> None:
         """Call `export` with the tab on show, once its result is that of all the user has done."""
@@ -191,21 +227,23 @@ class Exports:
         )
         if path is None:
             return None
-        document, topic = services.document.state, services.tabs.name
+        document, topic = self._marked, services.tabs.name
         return jobs.Job(document, topic, path, services.runner, size, plot, dialog.chosen_style())
 
     def _save_csv(self, name: str, make: Callable[[], Table]) -> None:
         if path := self._ask("Save as CSV", name, {".csv": "CSV table"}):
             self._write(path, lambda: write_csv(make(), path))
 
-    def _write(self, path: Path, work: Callable[[], None]) -> None:
+    def _write(self, path: Path, work: Callable[[], Sequence[str] | None]) -> None:
+        """`work` may return what the user must know about the file."""
         services = self._services
-        services.background(
-            f"Writing {path.name}",
-            work,
-            lambda _: services.announce(f"Wrote {path.name}"),
-            "export",
-        )
+
+        def written(notes: Sequence[str] | None) -> None:
+            services.announce(f"Wrote {path.name}")
+            if notes:
+                services.dialogs.tell("\n\n".join(notes))
+
+        services.background(f"Writing {path.name}", work, written, "export")
 
     def _ask(self, title: str, name: str, formats: dict[str, str]) -> Path | None:
         stem = re.sub(r'[\\/:*?"<>|.\s]+', " ", name).strip()[:80]

@@ -1,14 +1,15 @@
 """A tab that is laid out but never seen, to export from without disturbing the real one."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QPushButton, QWidget
 
 from bayesgui.documents.document import Document
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
+from bayesgui.protocol.pose import SOLVED, Pose
 from bayesgui.protocol.topic import Result
 from bayesgui.shell.export.style import PRINT, Style
 from bayesgui.shell.tabs import build_tab
@@ -20,6 +21,11 @@ from bayesgui.views.widgets.card import Card, Hint, settle_layouts
 from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.inputs import Choice, Segments
 
+# The main card with the supporting ones, the main card alone, or only its plots.
+Part = Literal["page", "card", "plots"]
+
+_GROWTHS = (1.0, 1.1, 1.2, 1.3)  # tried in turn, until nothing is scrolled out of sight
+
 
 class Stage:
     """It only draws: results are handed to it. Use it on the GUI thread, and close it.
@@ -27,6 +33,7 @@ class Stage:
     One that is `moving` keeps the timeline, which says how far an animation has got.
     """
 
+    @theme.plain_digits()
     def __init__(
         self, document: Document, topic: str, style: Style = PRINT, moving: bool = False
     ) -> None:
@@ -35,7 +42,9 @@ class Stage:
         self._model.reset(document)
         self._put_away: list[QWidget] = []
         self.tab: AnyTab = build_tab(topic, self._model, self._runner)
-        self.tab.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self._window = QWidget()  # in which the tab can take any size, unknown to the desktop
+        self._window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        self.tab.setParent(self._window)
         self.tab.setContentsMargins(GAP, GAP, GAP, GAP)
         if "controls" in style.omitted:
             self.tab.tuck_controls(True)
@@ -47,10 +56,13 @@ class Stage:
         """Give the tab this shape, at the least size that has room for all of it."""
         width, height = (1280, 660) if "controls" in self._style.kept else (1024, 600)
         least = QSize(theme.px(width), theme.px(height))
-        self.tab.setFixedSize(shape.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+        self._resize(shape.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
 
-    def show(self, result: Result[Any], document: Document | None = None) -> None:
-        """Draw a result, perhaps on the tables of a `document`."""
+    @theme.plain_digits()
+    def show(
+        self, result: Result[Any], pose: Pose = SOLVED, document: Document | None = None
+    ) -> None:
+        """Draw a result, perhaps with another `document`, whose tab has its spec."""
         while self._put_away:
             self._put_away.pop().show()
         model, omitted = self.tab.model, self._style.omitted
@@ -60,8 +72,9 @@ class Stage:
             model.topic,
             modes=[replace(mode, solve=lambda *_: result) for mode in model.topic.modes],
         )
-        self._model.reset((document or self._document).with_spec(self._topic, result.spec))
-        self.tab.show()
+        self._model.reset(document or self._document.with_spec(self._topic, result.spec))
+        self._window.show()
+        self.tab.take_pose(pose)
         if page := self.tab.page:
             if self._style.title is not None:
                 page.main.title.setText(self._style.title)
@@ -71,11 +84,40 @@ class Stage:
                 self._drop_controls(page)
         settle_layouts()
 
+    def isolate(self, part: Part, size: QSize) -> QWidget:
+        """Put away all else, and return that part at this size, or larger if it needs to be."""
+        tab, page = self.tab, self.tab.page
+        assert page is not None
+        direct = Qt.FindChildOption.FindDirectChildrenOnly
+        others = [tab.notices, *tab.findChildren(QWidget, options=direct)]
+        if part != "page":
+            others += page.findChildren(QWidget, options=direct)
+        if part == "plots":
+            others += [page.main.title, *page.main.findChildren(Grid)]
+        for widget in others:
+            if not widget.isAncestorOf(page.main):
+                self._hide(widget)
+        tab.setContentsMargins(0, 0, 0, 0)
+        size = size * theme.zoom()
+        areas = [area for area in page.findChildren(QAbstractScrollArea) if area.isVisible()]
+        for growth in (*_GROWTHS, 1.0):
+            least = page.minimumSizeHint().expandedTo(size * growth)
+            self._resize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+            if not any(area.verticalScrollBar().isVisible() for area in areas):
+                break
+        return page
+
     def close(self) -> None:
-        self.tab.close()
+        self._window.close()
         self._runner.close()
-        for part in (self.tab, self._model, self._runner):
+        for part in (self._window, self._model, self._runner):
             part.deleteLater()
+
+    @theme.plain_digits()
+    def _resize(self, size: QSize) -> None:
+        self._window.resize(size)
+        self.tab.setFixedSize(size)
+        settle_layouts()
 
     def _drop_hints(self, page: QWidget) -> None:
         for hint in page.findChildren(Hint):

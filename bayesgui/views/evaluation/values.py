@@ -25,7 +25,7 @@ _HINT = "Residuals · a pattern here is something that the model has missed"
 class ValuesPage(Page[Evaluation[ValueScores]]):
     def __init__(self, model: PageModel[Any, Evaluation[ValueScores]]) -> None:
         self.scores, self.hint = Scores(), Hint(_HINT)
-        self.zero, self.selected = Curves(), aid(Rings("accent", 9))
+        self.zero, self.selected = Curves(), aid(Rings("accent", 9), "selections")
         self.residuals, self.pairs = (Points(self._select, self._describe) for _ in range(2))
         self.plot = Plot("Residuals", self.zero, self.residuals, self.selected, zoomable=True)
         card = Card(QUESTION)

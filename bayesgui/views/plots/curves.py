@@ -58,7 +58,7 @@ def _paint_piece(
 ) -> None:
     line = view.polygon(x, y)
     painter.setPen(Qt.PenStyle.NoPen)
-    if curve.fill:
+    if curve.fill and len(x) > 1:
         painter.setBrush(theme.colour(curve.colour, curve.fill))
         back = np.broadcast_to(base, y.shape)[::-1]
         painter.drawPolygon(view.polygon(np.concatenate([x, x[::-1]]), np.concatenate([y, back])))
@@ -66,7 +66,7 @@ def _paint_piece(
         painter.setBrush(theme.colour(curve.colour, curve.opacity))
         for vertex in line.toList():
             painter.drawEllipse(vertex, curve.dots, curve.dots)
-    if curve.width:
+    if curve.width and len(x) > 1:  # Qt writes a path that PDF readers refuse for fewer
         painter.setPen(theme.pen(curve.colour, curve.width, curve.opacity, curve.dashed))
         painter.drawPolyline(line)
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from bayesgui.views.plots.labels import Key
 
 # What helps to work a plot on screen. A figure for print has none of it unless asked.
-Aid = Literal["hints", "controls", "handles", "trails"]
+Aid = Literal["hints", "controls", "handles", "selections", "trails"]
 Range = tuple[float, float]
 Point = tuple[float, float]
 Drag = Callable[["View", QPointF], None]

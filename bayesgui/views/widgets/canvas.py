@@ -57,7 +57,10 @@ class Canvas(Card):
         example_tool: Tool = "select",
         own_edits: bool = False,
     ) -> None:
-        self.points, self.selected = Points(self._pick, self._describe), aid(Rings("ink", 7))
+        self.points, self.selected = (
+            Points(self._pick, self._describe),
+            aid(Rings("ink", 7), "selections"),
+        )
         self.brush = Brush(self.points, self._select, lambda index: int(self._rows[index]))
         self.stacks = Stacks()
         layers = (*below, self.stacks, self.points, self.selected, aid(self.brush), *above)

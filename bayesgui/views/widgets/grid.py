@@ -1,7 +1,7 @@
 """A small table of text from a result, whose cells may be clicked or edited."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import (
@@ -139,15 +139,17 @@ class Grid(QTableView):
         self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells)
 
     def drop_controls(self) -> None:
-        """Leave out the untitled columns of cells to click at the rows' ends, as print does."""
+        """Leave out the cells to click at the rows' ends and the marks of what can be typed."""
         headers, rows = self.cells.headers, self.cells.rows
+        if len(rows) > _MOST_LISTED:
+            return
         kept = len(headers)
-        while kept > 1 and not headers[kept - 1] and len(rows) <= _MOST_LISTED:
+        while kept > 1 and not headers[kept - 1]:
             if not all(_cell(cell).text in _CONTROLS for row in rows for cell in row[kept - 1 :]):
                 break
             kept -= 1
-        if kept < len(headers):
-            self.set(headers[:kept], [row[:kept] for row in rows])
+        cells = [[replace(_cell(cell), typed=None) for cell in row[:kept]] for row in rows]
+        self.set(headers[:kept], cells)
 
     def typed(self, row: int, column: int, text: str) -> None:
         shape = list(self.cells.headers), len(self.cells.rows)

@@ -2,7 +2,6 @@
 
 import math
 import re
-from itertools import accumulate
 
 from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import (
@@ -16,10 +15,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QTextEdit
 
 from bayesgui.views import theme, typesetting
+from bayesgui.writers.markup import FORMULA
 
-_FORMULA = re.compile(r"\$\$(.+?)\$\$|(?<![\\\w])\$(?=\S)([^$\n]+)(?<=\S)\$(?!\d)", re.DOTALL)
 _SLOT = "\ue000"  # holds a formula's place while the Markdown is read
-_LONGEST, _DEEPEST, _MOST = 600, 7, 60  # typesetting takes twice as long for each level of nesting
+_MOST = 60  # formulas
 _NO_HTML = (
     QTextDocument.MarkdownFeature.MarkdownDialectCommonMark
     | QTextDocument.MarkdownFeature.MarkdownNoHTML
@@ -29,13 +28,14 @@ _NO_HTML = (
 class Prose(QTextEdit):
     _markdown = ""
 
-    def __init__(self, name: str, pixels: int = 14) -> None:
+    def __init__(self, name: str, pixels: int = 14, spacing: int = 4) -> None:
+        """`spacing` is the room between paragraphs."""
         super().__init__(readOnly=True)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._pixels = pixels
+        self._pixels, self._spacing = pixels, spacing
 
     def show_markdown(self, markdown: str) -> None:
         if markdown != self._markdown:
@@ -52,12 +52,12 @@ class Prose(QTextEdit):
 
     def _lay_out(self) -> None:
         source = self._markdown.replace(_SLOT, "")
-        formulas = list(_FORMULA.finditer(source))[:_MOST]
+        formulas = list(FORMULA.finditer(source))[:_MOST]
         document = self.document()
         document.setDefaultFont(theme.ui_font(self._pixels))
         document.setDocumentMargin(2)
         # With a hidden space after the mark, an image is only a link, which cannot be followed.
-        document.setMarkdown(_FORMULA.sub(_SLOT, source, _MOST).replace("![", "!\u200b["), _NO_HTML)
+        document.setMarkdown(FORMULA.sub(_SLOT, source, _MOST).replace("![", "!\u200b["), _NO_HTML)
         self._space_headings()
         cursor = QTextCursor(document)
         for index, found in enumerate(formulas):
@@ -65,13 +65,14 @@ class Prose(QTextEdit):
             if cursor.isNull():
                 break
             self._insert(cursor, found, f"formula:{index}")
+        self.moveCursor(QTextCursor.MoveOperation.Start)  # or a long text would open at its end
 
     def _space_headings(self) -> None:
         block = self.document().begin()
         while block.isValid():
             cursor, form = QTextCursor(block), block.blockFormat()
             form.setTopMargin(theme.px(12 if form.headingLevel() and block.position() else 0))
-            form.setBottomMargin(theme.px(4 if block.next().isValid() else 0))
+            form.setBottomMargin(theme.px(self._spacing if block.next().isValid() else 0))
             cursor.setBlockFormat(form)
             if form.headingLevel():
                 cursor.movePosition(
@@ -84,7 +85,7 @@ class Prose(QTextEdit):
 
     def _insert(self, cursor: QTextCursor, found: re.Match[str], name: str) -> None:
         latex, density = (found[1] or found[2]).strip(), 2 * self.devicePixelRatioF()
-        outline = _outline(latex if found[1] else rf"\textstyle {latex}")
+        outline = typesetting.guarded_outline(latex if found[1] else rf"\textstyle {latex}")
         if outline is None:
             cursor.insertText(found[0])
             return
@@ -113,18 +114,3 @@ class Prose(QTextEdit):
         form.setHeight(height)
         form.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
         cursor.insertImage(form)
-
-
-def _outline(latex: str) -> typesetting.Outline | None:
-    """None for what cannot be typeset, which is then shown as it was typed."""
-    marks = re.findall(r"[{}]|\\left|\\right|\\begin|\\end", latex)
-    depth = max(
-        accumulate(1 if mark in ("{", r"\left", r"\begin") else -1 for mark in marks), default=0
-    )
-    if len(latex) > _LONGEST or depth > _DEEPEST or re.search(r"\\(def|(re)?new|Declare)", latex):
-        return None
-    try:
-        outline = typesetting.outline(latex)
-    except Exception:  # the typesetter has no error of its own for bad input
-        return None
-    return outline if 0 < outline.box.width() < 3000 and 0 < outline.box.height() < 600 else None

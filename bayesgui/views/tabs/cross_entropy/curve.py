@@ -36,7 +36,12 @@ _NAME_PLACES = ((0.7, -1), (1.1, 1), (-0.8, -1))  # the log-odds, and below or a
 
 class CurvePage(Page[CurveResult]):
     def __init__(self, model: PageModel[CrossEntropySpec, CurveResult]) -> None:
-        self.stems, self.curves, self.tags, self.picked = Curves(), Curves(), Tags(), aid(Rings())
+        self.stems, self.curves, self.tags, self.picked = (
+            Curves(),
+            Curves(),
+            Tags(),
+            aid(Rings(), "selections"),
+        )
         self.handles = aid(Handles(self._drag_handle, 10, "Drag to move or to tilt your curve"))
         self.names = Tags()
         self.label_lines = LabelLines(self._nearest, self._flip, self._move, self._add)

@@ -28,7 +28,7 @@ _GRAIN = 1000  # the log-odds are linear, so one cell traces their contours exac
 class MapPage(Page[MapResult]):
     def __init__(self, model: PageModel[CrossEntropySpec, MapResult]) -> None:
         self.field, self.boundary = Field(4), Contours("ink", 2, grain=_GRAIN)
-        self.margins, self.picked = Contours("ink", 1, 0.35, _GRAIN), aid(Rings())
+        self.margins, self.picked = Contours("ink", 1, 0.35, _GRAIN), aid(Rings(), "selections")
         self.legend = Legend(right=True)
         self.canvas = Canvas(
             model,

@@ -30,7 +30,7 @@ class RegionsPage(Page[RegionsResult]):
 
     def __init__(self, model: PageModel[CrossEntropySpec, RegionsResult]) -> None:
         self.field, self.borders, self.curves = Field(3), Borders(), Curves()
-        self.picked, self.legend = aid(Rings()), Legend(right=True)
+        self.picked, self.legend = aid(Rings(), "selections"), Legend(right=True)
         self.canvas = Canvas(
             model,
             QUESTION,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Colours, Floats
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
 from bayesgui.topics.em.result import EmResult, largest_responsibilities, with_centre
@@ -32,7 +32,11 @@ class MixturePage(FitPage[EmResult]):
     def __init__(self, model: Model) -> None:
         self.bars, self.densities = Bars(), Curves(tween=True)
         self.shading, self.contours = Field(grain=5), Contours("muted", 1.0, 0.6)
-        self.ellipses, self.trails, self.picked = Ellipses(), aid(Curves(), "trails"), aid(Rings())
+        self.ellipses, self.trails, self.picked = (
+            Ellipses(),
+            aid(Curves(), "trails"),
+            aid(Rings(), "selections"),
+        )
         self.centres, self.whiskers = Handles(self._drag_centre), Whiskers()
         self.labelled = Rings("ink", 6.5)
         self.unlikely, self.box = Rings("warning", 7), Curves()
@@ -69,9 +73,7 @@ class MixturePage(FitPage[EmResult]):
         self.contours.set(density.heights if density else None, density.levels if density else ())
         trail = self._draw_histogram(result) if single else self._draw_plane(result, colours)
         x, y = places.points[0], axes.rug if single else places.points[1]
-        looks = (
-            (palette.neutral(len(x)), None) if self.bare else (colouring.colours, colouring.labels)
-        )
+        looks = _unfitted(result) if self.bare else (colouring.colours, colouring.labels)
         self.canvas.show_rows(result.dataset.rows, x, y, *looks, axes.keys)
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
@@ -149,6 +151,13 @@ class MixturePage(FitPage[EmResult]):
         result = self._model.result
         places = dict(enumerate(to[: len(result.axes.names)]))
         self._model.edit("Move centre", lambda _: with_centre(result, component, places), True)
+
+
+def _unfitted(result: EmResult) -> tuple[Colours, None]:
+    """Return the points' colours and shapes before any fit: grey, unless a label is shown."""
+    grey = palette.neutral(len(result.colouring.colours))
+    shown = result.labels.shown if result.labels else False
+    return np.where(shown, result.colouring.colours, grey), None
 
 
 def _box(across: Range, up: Range) -> Curve:

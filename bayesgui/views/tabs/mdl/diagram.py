@@ -53,7 +53,10 @@ class Diagram(Layer):
         for box in self.boxes:
             if areas[box.path].intersects(view.rect):
                 _paint_box(
-                    painter, view, box, box.path == self._selected and "handles" not in view.omitted
+                    painter,
+                    view,
+                    box,
+                    box.path == self._selected and "selections" not in view.omitted,
                 )
 
     def click(self, view: View, position: QPointF) -> bool:

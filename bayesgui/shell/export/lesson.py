@@ -1,0 +1,258 @@
+"""A lesson as blocks: a handout to work on, its key, or slides."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, groupby
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bayesgui import catalogue, progress
+from bayesgui.documents import notes
+from bayesgui.documents.document import Document
+from bayesgui.errors import InputError
+from bayesgui.models.runner import Runner
+from bayesgui.protocol import placeholders
+from bayesgui.protocol.pose import ASKING, SOLVED, Pose
+from bayesgui.protocol.report import Fact, Report
+from bayesgui.protocol.scene import Beat, Scene
+from bayesgui.protocol.topic import AnyResult, Spec
+from bayesgui.shell.export.publishing import publish
+from bayesgui.shell.export.studio import Framing, Studio
+from bayesgui.shell.export.style import Edition
+from bayesgui.writers import solution
+from bayesgui.writers.blocks import (
+    Block,
+    Facts,
+    Heading,
+    NewPage,
+    Note,
+    Paper,
+    Paragraph,
+    Room,
+    Rows,
+    Slide,
+    Text,
+    Together,
+)
+
+_ASKED = Framing("plots", 660, 320, 0.9)
+_ANSWERED = Framing("page", 900, 430)
+_UNDER_TEXT, _BESIDE_TEXT = Framing("page", 1000, 420), Framing("card", 580, 520)
+_LINES = 5  # to answer on
+_MOST_ROWS = 20  # of the data, and of a table in the working
+_MOST_STATED = 60  # rows of a table that the problem states
+_ACROSS, _LEAST_FOLDED = 96, 4  # characters on a line, and rows in each length of a narrow table
+_MOST_STEPS = 8  # that a key goes through one by one
+
+
+@dataclass(frozen=True)
+class LessonJob:
+    """With a `topic`, only its scenes are exported."""
+
+    document: Document
+    edition: Edition
+    title: str
+    path: Path
+    runner: Runner
+    paper: Paper | None = None
+    topic: str | None = None
+
+    def write(self) -> list[str]:
+        """Write the file from any thread, and return what the user must know about it."""
+        scenes = [each for each in self.document.scenes if self.topic in (None, each.topic)]
+        if not scenes:
+            on = f" on {catalogue.TITLES[self.topic]}" if self.topic else ""
+            raise InputError(f"The document has no lesson{on} to export.")
+        title = f"{self.title}: key" if self.edition == "key" else self.title
+        studio = Studio(self.document, self.runner)
+        try:
+            blocks = list(_Lesson(self.document, scenes, studio).blocks(self.edition, title))
+            return publish(title, blocks, self.path, self.runner, self.paper)
+        finally:
+            studio.close()
+
+
+class _Lesson:
+    def __init__(self, document: Document, scenes: Sequence[Scene], studio: Studio) -> None:
+        self._document, self._scenes, self._studio = document, scenes, studio
+        self._drawn: set[tuple[Spec, Pose]] = set()  # for explanations, which need not repeat one
+
+    def blocks(self, edition: Edition, title: str) -> Iterator[Block]:
+        slides, numbers, done = edition == "slides", count(1), count()
+        write = {"handout": self._handout, "key": self._key, "slides": self._slides}[edition]
+        sections = [(key, list(run)) for key, run in groupby(self._scenes, lambda s: s.topic)]
+        # A lesson that goes back and forth between topics has no sections.
+        sectioned = 1 < len(sections) == len(dict(sections)) < len(self._scenes)
+        yield Slide(title) if slides else Heading(title, 1)
+        for topic, scenes in sections:
+            name = catalogue.TITLES[topic]
+            if sectioned and slides:
+                yield Slide(name)
+            elif sectioned:
+                yield from [NewPage()] if topic != sections[0][0] else []
+                yield Heading(name, 2)
+            for scene in scenes:
+                progress.report("Working through the scenes", next(done) / len(self._scenes))
+                heading = f"{next(numbers)}. {scene.title}" if scene.asks else scene.title
+                try:
+                    yield from list(write(scene, heading))
+                except InputError as error:  # which its tab shows too
+                    said = Note(placeholders.filled(scene.question, None)), Paragraph(str(error))
+                    yield Slide(heading, said) if slides else Together([Heading(heading, 3), *said])
+
+    def _handout(self, scene: Scene, heading: str) -> Iterator[Block]:
+        if not scene.asks:
+            yield Together(list(self._explanation(scene, heading, self._gives_away(scene))))
+            return
+        beat, guess = scene.beats[0], scene.guess
+        result, pose = self._solved(scene, beat), _on_paper(beat.pose)
+        plotted = self._studio.has_plot(scene, result, pose)
+        blocks: list[Block] = [Heading(heading, 3), self._said(scene, beat)]
+        if plotted:
+            blocks.append(self._studio.picture(scene, result, pose, _ASKED))
+        blocks += _problem(result, plotted)
+        room = Room(_LINES, guess.prompt, guess.choices) if guess and not guess.line else None
+        yield Together([*blocks, room or Room(_LINES)])
+
+    def _key(self, scene: Scene, heading: str) -> Iterator[Block]:
+        if not scene.asks:
+            yield from self._explanation(scene, heading, blank=False)
+            return
+        first, answer = scene.beats[0], scene.beats[scene.answered]
+        asked, result = self._solved(scene, first), self._solved(scene, answer)
+        question = Heading(heading, 3), self._said(scene, first), Facts(_givens(asked))
+        yield Together([*question, Heading("Answer", 4), self._said(scene, answer)])
+        yield self._studio.picture(scene, result, SOLVED, _ANSWERED)
+        yield from self._working(scene, result)
+        yield from _board(answer, result.report)
+        for place, beat in enumerate(scene.beats[scene.answered + 1 :], scene.answered):
+            yield from [Heading("Going further", 4)] if place == scene.answered else []
+            yield self._said(scene, beat)
+            yield from _board(beat, self._solved(scene, beat).report, scene.beats[place])
+
+    def _working(self, scene: Scene, answer: AnyResult) -> Iterator[Block]:
+        """Yield the steps from the question to its answer; of a long run, those that are taught."""
+        stops = {beat.spec.step: beat for beat in scene.beats[1 : scene.answered]}
+        last = answer.timeline.step if answer.timeline else 0
+        between = range(scene.beats[0].spec.step + 1, last)
+        derivation = list(solution.derivation(answer, _MOST_ROWS + 1, level=4))
+        if all(_by_hand(part) for part in derivation if isinstance(part, Rows)):
+            yield from map(_folded, derivation)
+        for step in sorted({*stops, *(between if len(between) < _MOST_STEPS else ())}):
+            result = notes.solved(self._document, scene, replace(scene.spec, step=step))
+            title, *working = solution.worked(result, level=4)
+            told = step in stops and stops[step].passages != scene.beats[0].passages
+            yield Together([title, *([self._said(scene, stops[step])] if told else []), *working])
+        yield Together(list(solution.worked(answer, level=4)))
+        if solution.is_small(answer.dataset):
+            tables = solution.listings(answer, "step", _MOST_ROWS + 1)
+            yield from map(_folded, filter(_by_hand, tables))
+
+    def _explanation(self, scene: Scene, heading: str, blank: bool) -> Iterator[Block]:
+        """Yield a scene that asks nothing. With `blank`, it has its givens but no answers."""
+        yield Heading(heading, 3)
+        for before, beat in zip((None, *scene.beats), scene.beats, strict=False):
+            result = self._solved(scene, beat)
+            report = _only_givens(result.report) if blank else result.report
+            passages = (
+                Note(placeholders.filled(beat.passages[-1].text, report)),
+                *_board(beat, report, before),
+            )
+            for note in passages:
+                yield _with_blanks(note) if blank else note
+        pose = ASKING if blank else _on_paper(beat.pose)
+        if (beat.spec, pose) not in self._drawn and self._studio.has_plot(scene, result, pose):
+            self._drawn.add((beat.spec, pose))
+            framing = _ASKED if pose.hidden or beat.pose.board else _ANSWERED
+            yield self._studio.picture(scene, result, pose, framing)
+
+    def _gives_away(self, scene: Scene) -> bool:
+        """Say whether an explanation works on the same example as one of the lesson's questions."""
+
+        def answers(each: Scene) -> set[tuple[str, str]]:
+            specs = (beat.spec for beat in each.beats if not beat.pose.hidden or each is scene)
+            reports = (notes.report_of(self._document, each, spec) for spec in specs)
+            return {(fact.name, fact.text) for r in reports if r for fact in r.answers}
+
+        own = answers(scene)
+        questions = (each for each in self._scenes if each.asks and each.topic == scene.topic)
+        return any(own & answers(each) for each in questions)
+
+    def _slides(self, scene: Scene, heading: str) -> Iterator[Block]:
+        for place, beat in enumerate(scene.beats):
+            progress.check()
+            result, pose = self._solved(scene, beat), _on_paper(beat.pose)
+            text: list[Text] = [self._said(scene, beat)]
+            if (
+                place and beat.passages == scene.beats[0].passages
+            ):  # a step with no words of its own
+                text = list(solution.worked(result, level=4))[1:]
+            elif scene.asks and place > scene.answered + 1:  # under the prompt that it answers
+                text = [Note(notes.told(self._document, scene, beat))]
+            elif scene.asks and not place and scene.guess and scene.guess.choices:
+                text.append(Paragraph(f"Choose: {' · '.join(scene.guess.choices)}"))
+            text += _board(beat, result.report)
+            framing = _BESIDE_TEXT if beat.pose.board else _UNDER_TEXT
+            drawn = not beat.pose.board or self._studio.has_plot(scene, result, pose)
+            picture = self._studio.picture(scene, result, pose, framing) if drawn else None
+            title = f"{heading} · {_stage(scene, place)}" if scene.asks and place else heading
+            yield Slide(title, text, picture, catalogue.TITLES[scene.topic])
+
+    def _solved(self, scene: Scene, beat: Beat) -> AnyResult:
+        return notes.solved(self._document, scene, beat.spec)
+
+    def _said(self, scene: Scene, beat: Beat) -> Note:
+        return Note(notes.said(self._document, scene, beat.passages[-1]))
+
+
+def _stage(scene: Scene, place: int) -> str:
+    if place < scene.answered:
+        return "on the way"
+    return "the answer" if place == scene.answered else "going further"
+
+
+def _on_paper(pose: Pose) -> Pose:
+    """Return the pose without its guess and its board, which are set as text."""
+    return replace(ASKING, bare=pose.bare) if pose.hidden else SOLVED
+
+
+def _board(beat: Beat, report: Report, before: Beat | None = None) -> list[Note]:
+    """Return what is on the board, or only what has been added to it since `before`."""
+    board = beat.pose.board.removeprefix(before.pose.board if before else "").strip()
+    return [Note(placeholders.filled(board, report))] if board else []
+
+
+def _with_blanks(note: Note) -> Note:
+    """Leave a blank to write in for each placeholder that is still unfilled."""
+    text = note.markdown
+    for name in placeholders.names(text):
+        text = text.replace(f"[[{name}]]", r"\_" * 8)
+    return Note(text)
+
+
+def _only_givens(report: Report) -> Report:
+    stated = [listing for listing in report.tables if listing.part == "problem"]
+    return Report(report.question, report.givens, (), stated)
+
+
+def _givens(result: AnyResult) -> list[Fact]:
+    return [*solution.about(result.dataset), *result.report.givens]
+
+
+def _problem(result: AnyResult, plotted: bool) -> Iterator[Block]:
+    """Yield all that the problem states. Rows that a plot shows are listed too if they are few."""
+    yield Facts(_givens(result))
+    tables = list(solution.listings(result, "problem", _MOST_STATED))
+    if result.dataset and not (plotted and len(result.dataset.rows) > _MOST_ROWS):
+        tables += solution.data_rows(result.dataset, _MOST_ROWS)
+    yield from map(_folded, tables)
+
+
+def _by_hand(table: Rows) -> bool:
+    """Say whether a student could work the table out, as one that fits across a page."""
+    return len(table.cells) <= _MOST_ROWS + 1 and len(list(table.pieces(_ACROSS))) == 1
+
+
+def _folded(block: Block) -> Block:
+    return block.folded(_ACROSS, _LEAST_FOLDED) if isinstance(block, Rows) else block
