@@ -22,7 +22,7 @@ ODDS_INTERVAL = "odds ratio from", "odds ratio to"
 _DIGITS = 7  # enough to predict from by hand
 _LEAST_P = 1e-300
 _MOST_PLOTTED = 14  # terms
-_LONGEST_NAME = 19  # characters that fit beside an axis
+_LONGEST_NAME = 30  # characters that fit beside an axis
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ def _short(term: Term) -> str:
     if term.code is None or len(term.name) <= _LONGEST_NAME:
         return term.name
     value = term.key.removeprefix(term.column)
-    return words.clipped(term.name.removesuffix(value), max(_LONGEST_NAME - len(value), 5)) + value
+    return words.clipped(term.name.removesuffix(value), max(_LONGEST_NAME - len(value), 8)) + value
 
 
 def listing(estimates: Estimates, source: str, odds: bool = False) -> Listing:

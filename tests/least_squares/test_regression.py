@@ -264,8 +264,8 @@ def test_the_plot_of_many_terms_keeps_those_that_matter_and_their_values():
     rng = np.random.default_rng(0)
     makers, power = np.r_[np.zeros(160, int), np.arange(1, 21).repeat(2)], rng.normal(size=200)
     y = 2 * power + 3 * (makers > 0) + rng.normal(size=200) / 10
-    maker = categories("The manufacturer", [f"Firm {each:02}" for each in makers])
+    maker = categories("The manufacturer of the car", [f"Firm {each:02}" for each in makers])
     cars = Table("cars", (maker, numbers("power", power), numbers("y", y, "label")))
     names = TOPIC.solve(LeastSquaresSpec(mode="regression"), cars).effects.names
     assert names[-1] == "power" and len(set(names)) == 14
-    assert all(name.startswith("The manu… = Firm ") for name in names[:-1])
+    assert all(name.startswith("The manufacturer of… = Firm ") for name in names[:-1])

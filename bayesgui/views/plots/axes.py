@@ -21,6 +21,7 @@ class Axis:
     spell: Callable[[float], str] | None = None  # for percentages, or logarithms as their powers
     dated: bool = False  # its values are days since 1970, and its ticks follow the calendar
     hint: str = ""  # what the mouse can do along it, after the title
+    longest: int = 120  # pixels of a label beside the upright axis
 
     def ticks(self, span: Range, pixels: float, room: Callable[[str], float]) -> Ticks:
         """Return as many ticks as fit in `pixels`, where a label needs `room`."""

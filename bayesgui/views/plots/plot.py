@@ -27,7 +27,6 @@ from bayesgui.views.plots.rulers import TICK_PIXELS, TITLE_ROOM, Rulers
 from bayesgui.views.text import face
 
 _TOP, _RIGHT = 7, 14  # margins
-_LONGEST_TICK = 120
 _ANIMATION_MS = 170
 
 
@@ -192,7 +191,7 @@ class Plot(QWidget):
         if self._equal and not self._zoomed and not self.mouse.dragging:
             self._equalise(size.width() - self._area.left() - _RIGHT, height)
         ticks = up.ticks(self._box.viewRange()[1], height, lambda _: 20 + height / 16)
-        self._y_ticks = [(at, small.elided(label, _LONGEST_TICK)) for at, label in ticks]
+        self._y_ticks = [(at, small.elided(label, up.longest)) for at, label in ticks]
         widest = max((small.width(label) for _, label in self._y_ticks), default=0)
         left = 8 * (int(widest) // 8) + 1
         left += (18 if ticks else 0) + (TITLE_ROOM if up.title else 0)

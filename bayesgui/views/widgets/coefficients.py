@@ -114,7 +114,7 @@ class IntervalsCard(Card):
         )
         reached = np.concatenate([[0], values[known], ends[np.isfinite(ends)]])
         names = dict(zip(lines.tolist(), effects.names, strict=True))
-        self.plot.set_axes(f"change in {change}", Axis(names=names))
+        self.plot.set_axes(f"change in {change}", Axis(names=names, longest=210))
         self.plot.frame(padded(reached.min(), reached.max()), (0.4 - count, 0.6), effects.names)
         more = f" · {effects.omitted:,} smaller not drawn" if effects.omitted else ""
         self.hint.setText(f"95% intervals · for a number, per standard deviation of it{more}")
