@@ -186,6 +186,8 @@ class Driver:
         self.settle()
 
     def choose(self, name, text, within=None):
+        if name == "Mode":
+            return self.push(text, self.find(name))
         box = self.find(name, QComboBox, within)
         for _ in range(50):  # a menu of tables is filled once the window is on screen
             if (index := box.findText(text)) >= 0:

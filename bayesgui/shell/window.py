@@ -27,6 +27,7 @@ from bayesgui.models.runner import Kind, Runner
 from bayesgui.resources import resource
 from bayesgui.shell import actions
 from bayesgui.shell.dialogs import Dialogs
+from bayesgui.shell.explaining import Explainer
 from bayesgui.shell.files import Files
 from bayesgui.shell.importing import Importing
 from bayesgui.shell.lessons import Lessons
@@ -63,6 +64,7 @@ class Window(QMainWindow):
         self.runner = Runner(parent=self)
         self.lesson: LessonModel = LessonModel(self.document, self.runner)
         self.tabs: Tabs = Tabs(self.document, self.runner)
+        Explainer(self, lambda: catalogue.TITLES[self.tabs.name])
         self.status = Status(self.runner)
         self._services = Services(
             self,

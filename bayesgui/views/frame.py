@@ -23,13 +23,13 @@ from bayesgui.views.page import GAP, Page
 from bayesgui.views.plots.mouse import DragFollower
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
-from bayesgui.views.widgets.binding import Binding
 from bayesgui.views.widgets.card import Card, Scroller, Stack
 from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.data_controls import DataControls
 from bayesgui.views.widgets.focus import order_by_place
 from bayesgui.views.widgets.grid import TypingGate
 from bayesgui.views.widgets.inputs import Choice
+from bayesgui.views.widgets.modes import Modes
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
 from bayesgui.views.widgets.working import WorkingStrip
@@ -58,9 +58,9 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self._tucked = self._peeking = self._posed = False
         self.controls = Controls(model)
         self.data = DataControls(model, lambda: self.requested.emit("open"))
-        chosen = Binding[S, str](lambda spec: spec.mode, self.with_mode)
-        titles = {mode.key: mode.title for mode in model.topic.modes}
-        self.controls.choice("Mode", titles, chosen, bare=True)
+        modes = Modes({mode.key: mode.title for mode in model.topic.modes})
+        modes.chosen.connect(self._choose_mode)
+        self.controls.add(modes, lambda spec: modes.show_mode(spec.mode))
         self.transport, self.notices = Transport(self.playback), Notices(self._remedy)
         self.working = WorkingStrip()
         self.transport.setParent(self)
@@ -165,7 +165,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self._peeking &= self.controls_withheld
         self.tuck_controls(self._tucked)
         self.guesses.show_pose(pose)
-        strip = (None if pose.board else self.guesses) if pose.hidden else self.working
+        strip = None if pose.board else self.guesses if pose.hidden else self.working
         for each in sorted((self.working, self.guesses), key=lambda each: each is strip):
             each.setVisible(each is strip)  # never both, or the window would grow to hold them
         self._show_result()
@@ -211,6 +211,11 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         panel.column.addLayout(footer)
         return panel
 
+    def _choose_mode(self, key: str) -> None:
+        if key != self.model.spec.mode:
+            self.model.edit("Change mode", lambda spec: self.with_mode(spec, key))
+            self.controls.refresh(self.model.spec)  # puts back a mode that was refused
+
     def _try(self, index: int) -> None:
         preset = self.model.topic.presets[index]
         self.model.edit(f"Try “{preset.title}”", lambda _: preset.applied())
@@ -236,7 +241,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
     def _show_spec(self) -> None:
         spec, presets = self.model.spec, self.model.topic.presets
         titles = [preset.title for preset in presets]
-        index = titles.index(spec.preset) if spec.preset in titles else None
+        index = self.model.topic.preset_of(spec)
         self.presets.show_value(dict(enumerate(titles)), index)
         self._preset_hint.setText("" if index is None else presets[index].hint)
         self._preset_hint.setVisible(index is not None)

@@ -38,7 +38,7 @@ def test_every_example_is_stated_worked_and_answered(spec):
     last = TOPIC.finished(spec, Document().table(spec.table))
     assert len(steps_of(blocks)) == last.step + 1
     problem = as_markdown(blocks).partition("## The working")[0].lower()
-    assert "prior" in problem and "likelihoods:" in problem
+    assert "prior" in problem and re.search("likelihoods?:", problem)
     assert not re.search(r"click|drag|handout|remove|change a|\bnan\b", as_markdown(blocks), re.I)
 
 

@@ -206,7 +206,7 @@ def test_tab_reaches_every_control_from_the_top(app, topic):
     for _ in range(60):
         app.press("Tab")
         reached.append(QApplication.focusWidget())
-    assert reached[0].accessibleName() == "Mode"
+    assert reached[0].parent().accessibleName() == "Mode"
     for kind in (QAbstractButton, QComboBox, QLineEdit, QSlider):
         for widget in app.tab.findChildren(kind):
             grouped = isinstance(widget, QAbstractButton) and widget.group()  # the arrows do these

@@ -33,6 +33,11 @@ def update(priors: Floats, chances: Floats, counts: Ints) -> Update:
     impossible = chances == 0
     logs: Floats = counts.astype(float) @ np.log(np.where(impossible, 1, chances)).T
     logs[counts @ impossible.T > 0] = -np.inf
+    return weighed(priors, logs)
+
+
+def weighed(priors: Floats, logs: Floats) -> Update:
+    """Apply Bayes' rule to (hypotheses,) priors and (..., hypotheses) log-likelihoods."""
     with np.errstate(divide="ignore", invalid="ignore"):
         joints = logs + np.log(priors)
         top = joints.max(axis=-1, keepdims=True)
@@ -46,14 +51,18 @@ def argmaxes(logs: Floats) -> tuple[int, ...]:
     best = logs.max()
     if best == -np.inf:
         return ()
-    return tuple(np.flatnonzero(logs >= best - _TIE * (1 - best)).tolist())
+    return tuple(np.flatnonzero(logs >= best - _TIE * (1 + abs(best))).tolist())
+
+
+def kept_steps(length: int) -> Ints:
+    """Return the steps, from 0 to `length`, at which a history is kept."""
+    if length <= _EVERY_STEP:
+        return np.arange(length + 1)
+    return np.union1d([0], np.geomspace(1, length, _EVERY_STEP).round().astype(np.intp))
 
 
 def cumulative_counts(sequence: Ints, outcomes: int) -> tuple[Ints, Ints]:
     """Return steps from 0 to the end (steps,), and the counts by then (steps, outcomes)."""
-    length = len(sequence)
-    steps = np.arange(min(length, _EVERY_STEP) + 1)
-    if length > _EVERY_STEP:
-        steps = np.union1d([0], np.geomspace(1, length, _EVERY_STEP).round().astype(np.intp))
+    steps = kept_steps(len(sequence))
     parts = [np.bincount(sequence[a:b], minlength=outcomes) for a, b in pairwise([0, *steps])]
     return steps, np.cumsum(parts, axis=0)

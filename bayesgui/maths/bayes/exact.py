@@ -39,6 +39,10 @@ def likelihood(chances: Sequence[Fraction], counts: Sequence[int]) -> Fraction:
     return math.prod((p**n for p, n in zip(chances, counts, strict=True)), start=Fraction(1))
 
 
+def mean(values: Sequence[Fraction], chances: Sequence[Fraction]) -> Fraction:
+    return sum((value * p for value, p in zip(values, chances, strict=True)), Fraction(0))
+
+
 def normalised(weights: Sequence[Fraction]) -> tuple[Fraction, ...] | None:
     total = sum(weights)
     return tuple(weight / total for weight in weights) if total else None

@@ -1,4 +1,4 @@
-"""Bayes' rule: the cancer test, any table of hypotheses, and a coin."""
+"""Bayes' rule: one test, any problem from given probabilities, and a coin."""
 
 from bayesgui.protocol.topic import Topic
 from bayesgui.topics.bayes import edits, presets

@@ -25,6 +25,13 @@ def both(value: Fraction, longest: int = _LONGEST) -> str:
     return f"{value} = {decimal(value)}" if _short(value, longest) else decimal(value)
 
 
+def brief(value: Fraction | float) -> str:
+    """Write a factor of a product: as a fraction if that is short, and otherwise as digits."""
+    if isinstance(value, Fraction):
+        return str(value) if _short(value) else decimal(value)
+    return words.number(value)
+
+
 def fact(name: str, value: Fraction | None) -> Fact:
     return Fact(name, "undefined") if value is None else Fact(name, value, both(value))
 
@@ -48,9 +55,11 @@ def equals(value: Fraction | None) -> str:
 
 def typed(value: float) -> str:
     """Write a probability as a user would type it, so that it reads back the same."""
-    decimals, fraction = words.exact(value), exact.rational(value)
-    return str(fraction) if len(decimals) > 8 and _short(fraction) else decimals
+    decimals = words.exact(value)
+    if len(decimals) > 8 and _short(fraction := exact.rational(value)):
+        return str(fraction)
+    return decimals
 
 
 def _short(value: Fraction, longest: int = _LONGEST) -> bool:
-    return value.denominator > 1 and max(value.numerator, value.denominator) <= longest
+    return value.denominator > 1 and max(abs(value.numerator), value.denominator) <= longest

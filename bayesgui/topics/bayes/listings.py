@@ -12,6 +12,7 @@ from bayesgui.protocol.report import Listing, tabulated
 from bayesgui.topics.bayes import formatting
 
 FACTORS = ("prior", "likelihood", "joint", "posterior")
+GIVEN = "priors and likelihoods"
 WORKED = "prior, likelihood, joint and posterior"
 
 _LONGEST = 10**12 - 1  # a table has room for longer fractions than a formula has
@@ -20,13 +21,17 @@ Texts = Sequence[Sequence[str]]
 
 
 def hypotheses(
-    names: Sequence[str], outcomes: Sequence[str], priors: Floats, chances: Floats
+    names: Sequence[str],
+    outcomes: Sequence[str],
+    priors: Floats,
+    chances: Floats,
+    name: str = GIVEN,
 ) -> Listing:
     """List the priors (hypotheses,) and the chances (hypotheses, outcomes) as they were typed."""
     titles = ["prior", *(f"P({outcome} | h)" for outcome in outcomes)]
     columns = ("hypothesis", names), *zip(titles, [priors, *chances.T], strict=True)
     return Listing(
-        "priors and likelihoods",
+        name,
         lambda: tabulated("Hypotheses", *columns),
         "problem",
         formats=dict.fromkeys(titles, formatting.typed),

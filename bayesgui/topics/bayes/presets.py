@@ -2,11 +2,13 @@
 
 from bayesgui.datasets.selection import Selection
 from bayesgui.protocol.topic import Preset
-from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
+from bayesgui.topics.bayes.spec import Action, BayesSpec, Hypothesis, Numeric, Test
+from bayesgui.topics.bayes.story import TAXI
 
 OPENING = BayesSpec(step=1)
 SECOND_TEST = BayesSpec(results=(0, 0), step=2)
 URNS = BayesSpec(mode="table", step=1)
+DICE = BayesSpec(mode="table", likelihood="uniform", step=7)
 THREE_HEADS = BayesSpec(mode="coin", alpha=1, beta=1, tosses=(0, 0, 0), step=3)
 
 PRESETS = (
@@ -26,6 +28,11 @@ PRESETS = (
         BayesSpec(sensitivity=1, step=1),
     ),
     Preset(
+        "The taxi problem",
+        "The witness is right 80% of the time, but blue cabs are few.",
+        BayesSpec(prior=0.15, sensitivity=0.8, false_alarm=0.2, story=TAXI, step=1),
+    ),
+    Preset(
         "Which urn?",
         "Balls are drawn and put back. MAP and ML differ until the draws outweigh the prior.",
         URNS,
@@ -43,6 +50,52 @@ PRESETS = (
             ),
             observations=(0,) * 15,
             step=3,
+        ),
+    ),
+    Preset(
+        "Two different tests",
+        "A positive scan, then a negative biopsy. Each test has its own chances.",
+        BayesSpec(
+            mode="table",
+            outcomes=("+", "-", "+", "-"),
+            tests=(Test("Scan", 2), Test("Biopsy", 2)),
+            hypotheses=(
+                Hypothesis("Ill", 0.1, (0.9, 0.1, 0.8, 0.2)),
+                Hypothesis("Healthy", 0.9, (0.2, 0.8, 0.05, 0.95)),
+            ),
+            observations=(0, 3),
+            step=2,
+        ),
+    ),
+    Preset(
+        "Losses, and rejecting",
+        "Step through. While neither fish is probable enough, it costs least to reject.",
+        BayesSpec(
+            mode="table",
+            outcomes=("light", "dark"),
+            hypotheses=(
+                Hypothesis("Salmon", 0.6, (0.75, 0.25)),
+                Hypothesis("Bass", 0.4, (0.25, 0.75)),
+            ),
+            actions=(Action("salmon", (0, 10)), Action("bass", (5, 0)), Action("reject", (1, 1))),
+            observations=(0, 0, 1, 0),
+            step=1,
+        ),
+    ),
+    Preset(
+        "Which die?",
+        "h is the number of sides. The smallest die that allows every roll wins.",
+        DICE,
+    ),
+    Preset(
+        "The locomotive problem",
+        "Locomotives are numbered 1 to h, and you see number 60. How many are there?",
+        BayesSpec(
+            mode="table",
+            likelihood="uniform",
+            numeric=Numeric("1 to 1000", observations=(60, 30, 90)),
+            credible=0.9,
+            step=1,
         ),
     ),
     Preset(

@@ -1,4 +1,4 @@
-"""The cancer test."""
+"""One test with two results, for one of two hypotheses: the cancer test, or any other story."""
 
 import math
 from collections.abc import Sequence
@@ -17,11 +17,9 @@ from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.protocol.topic import Mode, Result
 from bayesgui.topics.bayes import formatting, listings, sequence
-from bayesgui.topics.bayes.spec import BayesSpec
+from bayesgui.topics.bayes.spec import BayesSpec, Story
 
-QUESTION = "Given the test, how likely is cancer?"
 PEOPLE = 100_000
-NAMES = ("cancer", "healthy")
 
 _OUTCOMES = ("positive", "negative")
 _RULE = r"P(c \mid D) = \frac{P(D \mid c)\,P(c)}{P(D)}"
@@ -41,11 +39,12 @@ class Stage:
 class Frequencies:
     """These are expected among `PEOPLE`. Those who match have had the results seen so far."""
 
-    matching: tuple[Fraction, Fraction]  # with cancer, and healthy
+    matching: tuple[Fraction, Fraction]  # under each hypothesis
     others: tuple[Fraction, Fraction]
     who: str  # what those who match did, such as "test positive"
     rest: str  # and what the others did
     posterior: Fraction | None
+    story: Story
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -65,41 +64,44 @@ class ScreeningResult(Result[BayesSpec]):
         sentences = (
             ("MAP flips at a prior of {}.", test.tying_prior),
             ("One positive result is a tie at a false alarm rate of {}.", test.tying_false_alarm),
-            ("Treating pays once a miss costs {} false alarms.", test.tying_cost),
+            ("Acting on it pays once a miss costs {} false alarms.", test.tying_cost),
         )
         found = [text.format(formatting.both(value)) for text, value in sentences if value]
         return "\n\n".join(found) or "There are none: a hypothesis is ruled out."
 
     def describe(self) -> Report:
-        test, update = self.test, self.test.update
+        test, update, story = self.test, self.test.update, self.spec.story
+        names, (first, second) = story.names, conditions(story)
+        told = f"a positive stands for {story.things} that {story.results[0]}"
         rates = [(rate, 1 - rate) for rate in (test.sensitivity, test.false_alarm)]
         results = ", ".join(_OUTCOMES[code] for code in self.spec.results)
         history = [[np.nan if s.posterior is None else s.posterior for s in self.stages]]
         return Report(
-            QUESTION,
+            question(story),
             givens=(
-                formatting.fact("Prior of cancer", test.prior),
-                formatting.fact("Chance of a positive with cancer", test.sensitivity),
-                formatting.fact("Chance of a positive if healthy", test.false_alarm),
+                formatting.fact(f"Prior of {names[0]}", test.prior),
+                formatting.fact(f"Chance of a positive {first}", test.sensitivity),
+                formatting.fact(f"Chance of a positive {second}", test.false_alarm),
+                *([] if story.results[0] == Story().results[0] else [Fact("Results", told)]),
                 Fact("Observations", results or "none"),
-                Fact("Assumed", "results are independent, given the patient's true state"),
+                Fact("Assumed", "results are independent, given the hypothesis"),
             ),
             answers=(
-                formatting.fact("Posterior of cancer", test.posterior),
-                Fact("MAP", _named(self.map)),
-                Fact("ML", _named(self.ml)),
+                formatting.fact(f"Posterior of {names[0]}", test.posterior),
+                Fact("MAP", _named(names, self.map)),
+                Fact("ML", _named(names, self.ml)),
                 formatting.fact("Evidence P(D)", update.evidence),
                 formatting.fact("Prior at which MAP flips", test.tying_prior),
             ),
             tables=(
                 listings.hypotheses(
-                    NAMES, _OUTCOMES, np.array(update.priors, float), np.array(rates, float)
+                    names, _OUTCOMES, np.array(update.priors, float), np.array(rates, float)
                 ),
-                *listings.worked(NAMES, lambda: listings.in_fractions(update)),
+                *listings.worked(names, lambda: listings.in_fractions(update)),
                 Listing("weight of evidence", self._weights),
-                listings.posterior(NAMES, lambda: listings.as_floats(update)),
+                listings.posterior(names, lambda: listings.as_floats(update)),
                 listings.history(
-                    np.arange(len(self.stages)), ["P(cancer)"], np.array(history, float)
+                    np.arange(len(self.stages)), [f"P({names[0]})"], np.array(history, float)
                 ),
             ),
         )
@@ -113,7 +115,10 @@ class ScreeningResult(Result[BayesSpec]):
             ("stage", [each.name for each in self.stages]),
             ("odds", [prior.ratio, *(f"×{each.ratio}" for each in results)]),
             ("bits", [words.number(prior.bits), *bits]),
-            ("P(cancer)", ["undefined" if p is None else formatting.decimal(p) for p in chances]),
+            (
+                f"P({self.spec.story.names[0]})",
+                ["undefined" if p is None else formatting.decimal(p) for p in chances],
+            ),
         )
 
 
@@ -130,7 +135,7 @@ def solve(spec: BayesSpec, _: Table) -> ScreeningResult:
         alone = replace(last, positives=1 - code, negatives=code)
         stages.append(_stage(_OUTCOMES[code].capitalize(), alone.update.likelihoods, tests[-1]))
     test = tests[timeline.step]
-    frequencies = _frequencies(test)
+    frequencies = _frequencies(test, spec.story)
     marks = [exact.log(p) / math.log(10) for p in (test.prior, test.tying_prior) if p]
     powers = np.linspace(max(math.floor(min([-3.7, *marks]) - 0.2), -300), 0, 161)
     return ScreeningResult(
@@ -149,7 +154,17 @@ def solve(spec: BayesSpec, _: Table) -> ScreeningResult:
     )
 
 
-SCREENING = Mode("test", "The cancer test", solve)
+SCREENING = Mode("test", "One test", solve)
+
+
+def question(story: Story) -> str:
+    return f"Given the {story.source}, how likely is {story.names[0]}?"
+
+
+def conditions(story: Story) -> list[str]:
+    """Say under which hypothesis a rate holds: "with cancer", and "if healthy"."""
+    pairs = zip(story.states, story.names, strict=True)
+    return [f"{'with' if state.startswith('have ') else 'if'} {name}" for state, name in pairs]
 
 
 def _stage(name: str, pair: Sequence[Fraction], test: Screening) -> Stage:
@@ -158,46 +173,49 @@ def _stage(name: str, pair: Sequence[Fraction], test: Screening) -> Stage:
     return Stage(name, ratio, bits, test.posterior)
 
 
-def _frequencies(test: Screening) -> Frequencies:
+def _frequencies(test: Screening, story: Story) -> Frequencies:
     sick, healthy = (PEOPLE * joint for joint in test.update.joints)
     others = PEOPLE * test.prior - sick, PEOPLE * (1 - test.prior) - healthy
     opposite = replace(test, positives=test.negatives, negatives=test.positives)
-    rest = _who(opposite) if test.positives + test.negatives == 1 else "get other results"
-    return Frequencies((sick, healthy), others, _who(test), rest, test.posterior)
+    rest = _who(opposite, story) if test.positives + test.negatives == 1 else "get other results"
+    return Frequencies((sick, healthy), others, _who(test, story), rest, test.posterior, story)
 
 
-def _named(best: tuple[int, ...]) -> str:
-    return NAMES[best[0]] if len(best) == 1 else "tie" if best else "undefined"
+def _named(names: Sequence[str], best: tuple[int, ...]) -> str:
+    return names[best[0]] if len(best) == 1 else "tie" if best else "undefined"
 
 
-def _who(test: Screening) -> str:
-    seen = [(n, s) for n, s in ((test.positives, "positive"), (test.negatives, "negative")) if n]
+def _who(test: Screening, story: Story) -> str:
+    seen = [
+        (n, s) for n, s in zip((test.positives, test.negatives), story.results, strict=True) if n
+    ]
     if not seen:
         return "are not yet tested"
     if len(seen) == 2:
         return f"get these {test.positives + test.negatives} results"
     count, side = seen[0]
-    return f"test {side}" + {1: "", 2: " twice"}.get(count, f" {count} times")
+    return side + {1: "", 2: " twice"}.get(count, f" {count} times")
 
 
 def _working(test: Screening, frequencies: Frequencies) -> Working:
-    update = test.update
+    update, story = test.update, frequencies.story
+    first, second = story.states
     sick, healthy = map(formatting.decimal, frequencies.matching)
     if not test.positives + test.negatives:
         return Working(
             "Before any test",
-            f"Of {PEOPLE:,} people, {sick} have cancer (c) and {healthy} do not. "
+            f"Of {PEOPLE:,} {story.things}, {sick} {first} (c) and {healthy} {second}. "
             "With no results to go on, the posterior is the prior.",
             ("P(c)", formatting.equals(test.prior)),
         )
     if frequencies.posterior is None:
-        text = "Nobody gets these results, with cancer (c) or without: the posterior is undefined."
+        text = "Neither hypothesis allows these results, so the posterior is undefined."
     else:
         text = (
-            f"Of {PEOPLE:,} people, {sick} with cancer (c) and {healthy} without it "
-            f"{frequencies.who} (D). So {words.percent(float(frequencies.posterior))} of them "
-            "have cancer. "
-            f"{_verdict('MAP', update.joints)}; {_verdict('ML', update.likelihoods)}."
+            f"Of {PEOPLE:,} {story.things}, those that {frequencies.who} (D) are {sick} that "
+            f"{first} (c) and {healthy} that {second}. "
+            f"So {words.percent(float(frequencies.posterior))} of them {first}. "
+            f"{_verdict('MAP', story, update.joints)}; {_verdict('ML', story, update.likelihoods)}."
         )
     top = rf"{formatting.typeset(update.likelihoods[0])} \times {formatting.typeset(test.prior)}"
     bottom = " + ".join(map(formatting.typeset, update.joints))
@@ -205,9 +223,9 @@ def _working(test: Screening, frequencies: Frequencies) -> Working:
     return Working("Bayes' rule", text, formula)
 
 
-def _verdict(rule: str, scores: Sequence[Fraction]) -> str:
+def _verdict(rule: str, story: Story, scores: Sequence[Fraction]) -> str:
     best = exact.argmaxes(scores)
-    return f"{rule} says {NAMES[best[0]]}" if len(best) == 1 else f"{rule} is a tie"
+    return f"{rule} says {story.names[best[0]]}" if len(best) == 1 else f"{rule} is a tie"
 
 
 def _notices(test: Screening, step: int) -> tuple[Notice, ...]:
@@ -215,6 +233,6 @@ def _notices(test: Screening, step: int) -> tuple[Notice, ...]:
         advice = "Remove one, or move a probability off 0 or 1."
         return (Notice("These results are impossible.", "fit", warning=True, advice=advice),)
     if step > 1:
-        text = "Results are taken to be independent, given the patient's true state."
+        text = "Results are taken to be independent, given the hypothesis."
         return (Notice(text, "teaching"),)
     return ()

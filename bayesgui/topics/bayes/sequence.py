@@ -86,7 +86,7 @@ def with_text(spec: BayesSpec, text: str) -> BayesSpec:
     """Read "red, blue", "red blue", "HHT" or "H*70 T*30"."""
     known, codes = spec.notation.names, list[int]()
     for part in filter(None, map(str.strip, text.split(","))):
-        pieces = [part] if _run(part, known) else re.sub(r"\s*([*×])\s*", r"\1", part).split()
+        pieces = [part] if _run(part, known) else re.sub(r"\s*([*×=])\s*", r"\1", part).split()
         for piece in pieces:
             runs = [_run(piece, known)]
             if not runs[0] and all(len(name) == 1 for name in known):
@@ -109,6 +109,11 @@ def _run(text: str, known: Sequence[str]) -> tuple[int, int] | None:
         loose, others = name.replace(words.MINUS, "-").casefold(), [k.casefold() for k in known]
         if loose in others:
             return others.index(loose), count
+        # An outcome needs its test's name only if another test has it too.
+        loose = re.sub(r"\s*=\s*", "=", loose)
+        fits = [at for at, other in enumerate(others) if loose in (other, other.partition("=")[2])]
+        if loose and len(fits) == 1:
+            return fits[0], count
     return None
 
 

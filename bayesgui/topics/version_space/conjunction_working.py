@@ -15,7 +15,7 @@ from bayesgui.maths.version_space.subsets import MOST_GROUPS
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
-from bayesgui.topics.version_space import results
+from bayesgui.topics.version_space import movements, results
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ def examples_named(dataset: Dataset, examples: list[int]) -> str:
 
 
 def step_working(
-    run: Elimination, step: int, found: Boundaries, mistakes: Mistakes | None
+    run: Elimination, step: int, before: Boundaries, found: Boundaries, mistakes: Mistakes | None
 ) -> Working:
     total = run.examples.space.count
     if step == 0:
@@ -48,7 +48,11 @@ def step_working(
     title = f"{noun} {in_rows(run.dataset, step - 1)} is {results.sign(positive)}"
     if mistakes:
         return results.softened(title, mistakes)
-    why = why_empty(run.dataset, run.examples, found.conflict) if found.conflict else ""
+    if found.conflict:
+        why = why_empty(run.dataset, run.examples, found.conflict)
+    else:
+        specific, general = (before.specific, found.specific), (before.general, found.general)
+        why = movements.of_conjunctions(run.attributes, positive, specific, general)
     return results.eliminated(title, run.sizes.at(step - 1), run.sizes.at(step), total, why)
 
 

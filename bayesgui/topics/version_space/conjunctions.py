@@ -24,7 +24,7 @@ from bayesgui.maths.version_space.spaces import UNKNOWN, Conjunction
 from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
 from bayesgui.protocol.report import Fact, Listing, Report, tabulated
 from bayesgui.protocol.topic import Mode
-from bayesgui.topics.version_space import results
+from bayesgui.topics.version_space import movements, results
 from bayesgui.topics.version_space.conjunction_working import (
     Boundaries,
     examples_named,
@@ -117,6 +117,15 @@ class ConjunctionResult(EliminationResult):
         best = np.flatnonzero(self.mistakes.each == self.mistakes.fewest)[:most]
         return list(map(self.examples.space.hypothesis, best.tolist()))
 
+    def find_s(self) -> list[movements.Stage]:
+        return movements.find_s(self.attributes, self.examples, self.step)
+
+    def find_s_mistake(self) -> str:
+        """Name the first example that Find-S gets wrong without noticing, if there is one."""
+        stages, seen = self.find_s(), self.examples.take(slice(self.step))
+        first = boundaries.first_mistake(seen, stages[-1].hypothesis)[0] if stages else None
+        return "" if first is None else f"negative example {in_rows(self.dataset, first)}"
+
     def describe(self) -> Report:
         found, written = self.boundaries, self.attributes.written
         first = [written(member, specific=True) for member in found.specific.members]
@@ -125,6 +134,10 @@ class ConjunctionResult(EliminationResult):
         members = found.general.count if found.general else None
         givens = self._givens("a value or “?” for each attribute, and the empty concept ∅")
         answers = self._answers(specific, general, members)
+        if self.spec.find_s:
+            stages, mistake = self.find_s(), self.find_s_mistake()
+            answers.append(Fact("Find-S", written(stages[-1].hypothesis if stages else (), True)))
+            answers += [Fact("Find-S wrongly covers", mistake)] if mistake else []
         if self.otherwise is not None:
             name = "Left if each attribute can take another value"
             answers.append(Fact(name, self.otherwise, count(self.otherwise)))
@@ -150,6 +163,7 @@ class ConjunctionResult(EliminationResult):
                 Listing("members, from S to G", self._members),
                 *self._tables(specific, general, members),
                 Listing("MAP hypotheses", self._best),
+                Listing("steps of Find-S", self._find_s, "answer" if self.spec.find_s else None),
             ],
         )
 
@@ -157,6 +171,15 @@ class ConjunctionResult(EliminationResult):
         inputs = self.attributes.inputs
         values = [words.listed(map(words.clipped, a.values), _VALUES_SHOWN) for a in inputs]
         return tabulated("Attributes", ("attribute", [a.name for a in inputs]), ("values", values))
+
+    def _find_s(self) -> Table:
+        stages = self.find_s()
+        return tabulated(
+            "Find-S",
+            ("example", [in_rows(self.dataset, stage.example) for stage in stages]),
+            ("h", [self.attributes.written(stage.hypothesis, True) for stage in stages]),
+            ("change", [stage.change for stage in stages]),
+        )
 
     def _changes(self) -> Table:
         steps = np.array([step for step in self.sizes.steps[1:] if step <= self.step], np.intp)
@@ -208,7 +231,10 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
             )
     picked = None if spec.picked is None else run.attributes.coded(spec.picked)
     if picked is None:
-        working = step_working(run, step, found, mistakes)
+        size = run.sizes.at(step)
+        moved = step and (size is None or size != run.sizes.at(step - 1)) and not mistakes
+        before = _boundaries(run, step - 1) if moved and size != 0 else found
+        working = step_working(run, step, before, found, mistakes)
     else:
         working = fate_working(run, step, found, mistakes, picked)
     otherwise = None
@@ -263,6 +289,20 @@ def lattice_levels(result: ConjunctionResult) -> list[list[tuple[Conjunction, st
     named = [[(member, name(member)) for member in level] for level in levels]
     twice = [(h, "G") for level in levels[:1] for h in level if apart and h not in inner]
     return [*named, twice] if twice else named
+
+
+def find_s_remark(result: ConjunctionResult) -> str:
+    """Say what Find-S does with the latest example if that is nothing, and what it overlooks."""
+    step, stages = result.step, result.find_s()
+    if mistake := result.find_s_mistake():
+        return f"It covers {mistake}, but Find-S reads no negatives and so never notices."
+    if not step:
+        return "Find-S will generalise h just enough to cover each positive example."
+    if stages and stages[-1].example == step - 1:
+        return ""
+    does = "h already covers it" if result.examples.labels[step - 1] else "Find-S ignores it"
+    sign = results.sign(bool(result.examples.labels[step - 1]))
+    return f"Example {in_rows(result.dataset, step - 1)} is {sign}, and {does}."
 
 
 def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:

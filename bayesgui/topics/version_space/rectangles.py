@@ -129,7 +129,9 @@ def solve(spec: VersionSpaceSpec, _: Table) -> RectangleResult:
             mistakes = count_mistakes(space, x * space.side + y, labels > 0, spec.noise)
             posterior, working = mistakes.posterior, results.softened(title, mistakes)
         else:
-            why = "" if alive.any() else _why_empty(points, conflict)
+            why = (
+                _why_moved(space, points, removals) if alive.any() else _why_empty(points, conflict)
+            )
             working = results.eliminated(
                 title, sizes.at(step - 1), sizes.at(step), space.count, why
             )
@@ -241,6 +243,27 @@ def _conflict(points: tuple[Point, ...]) -> tuple[int, ...]:
         if _trapped(tuple(points[index] for index in (*rest, negative))) is not None:
             needed = rest
     return (*needed, negative)
+
+
+def _why_moved(space: Rectangles, points: tuple[Point, ...], removals: Ints) -> str:
+    """Say what the last of the points did to S and G, where some rectangle is left."""
+    positive, step = points[-1][2], len(points)
+    old, new = _around(points[:-1]), _around(points)
+    if new is None:
+        s = "S loses that square, if it had it."
+    elif old == new:
+        s = "S already covers it." if positive else "S already excludes it."
+    elif old is None:
+        s = "The first positive point is S."
+    else:
+        s = f"S missed it, so S grows to {', '.join(_spelled(new))}."
+    before, after = (space.maximal(removals >= seen) for seen in (step - 1, step))
+    wrong = words.counted(len(set(before) - set(after)), "rectangle")
+    if before == after:
+        return f"{s} G already {'covers' if positive else 'excludes'} it."
+    if positive:
+        return f"{s} G drops {wrong} that missed it."
+    return f"{s} G cuts back {wrong} that covered it to just short of the point."
 
 
 def _why_empty(points: tuple[Point, ...], conflict: tuple[int, ...]) -> str:

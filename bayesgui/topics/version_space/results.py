@@ -197,10 +197,10 @@ def before_examples(total: int, what: str) -> Working:
 
 
 def eliminated(title: str, before: int | None, size: int | None, total: int, why: str) -> Working:
-    """Explain an example without noise. `why` is the reason for an empty version space."""
+    """Explain an example without noise. `why` says how S and G moved, or why nothing is left."""
     rule = r"P(h \mid D) = \frac{1}{|VS|}"
     if size is None:
-        return Working(title, "Too many hypotheses are left to count them.", (rule,))
+        return Working(title, f"{why} Too many hypotheses are left to count them.".strip(), (rule,))
     left, whole = latex.typeset(count(size)), latex.typeset(count(total))
     evidence = rf"\quad P(D) = \frac{{|VS|}}{{|H|}} = {latex.over(left, whole)}"
     if size == 0:
@@ -209,14 +209,15 @@ def eliminated(title: str, before: int | None, size: int | None, total: int, why
             why,
             (r"P(h \mid D) = \frac{0}{0} = \text{undefined},", evidence),
         )
-    removed = "" if before is None else f"It removes {hypotheses(before - size)}. "
-    if before == size:
-        removed = "Every member already agreed with it. "
-    gained = words.number(math.log2(total / size))
+    text = (
+        f"That leaves {hypotheses(size)} at 1/{count(size)} each"
+        if size > 1
+        else "One hypothesis is left"
+    )
+    text += f": {words.number(math.log2(total / size))} bits learnt so far."
     return Working(
         title,
-        f"{removed}That leaves {count(size)} of {count(total)}, each with posterior "
-        f"1/{count(size)}. The examples so far are worth {gained} bits.",
+        f"{why} {'So nothing changes.' if size == before else text}",
         (f"{rule} = {latex.over(1, left)},", evidence),
     )
 

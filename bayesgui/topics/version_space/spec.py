@@ -35,7 +35,9 @@ _POINTS = (
 class VersionSpaceSpec(Spec, frozen=True):
     mode: ModeKey = "conjunctions"
     noise: Annotated[float, Meta(ge=0, le=MOST_NOISE)] = 0.0  # the chance that a label is wrong
+    chart: Literal["posterior", "size"] = "posterior"
 
+    find_s: bool = False  # its steps are shown in place of S and G
     other_values: bool = False  # whether an attribute that shows one value can take another
     query: tuple[str, ...] = ()  # the new instance's values
     picked: tuple[str | None, ...] | None = None  # a hypothesis's values, None standing for "?"

@@ -1,6 +1,6 @@
 """The left-hand panel. Each control is declared with the part of the spec it shows and edits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -40,6 +40,8 @@ class Controls(QWidget, Generic[S]):
         self._column.setSpacing(6)
         self._rows: list[tuple[Callable[[], _Made[S]], str, When[S]]] = []
         self._made: dict[int, _Made[S]] = {}  # by place in `_rows`
+        self._captions: dict[str, Label] = {}  # of headings and controls, by their declared text
+        self._wording: Callable[[S], Mapping[str, str]] = lambda _: {}
 
     def refresh(self, spec: S) -> None:
         for place, (_, _, when) in enumerate(self._rows):
@@ -50,6 +52,13 @@ class Controls(QWidget, Generic[S]):
                     show(spec)
                 if wanted == widget.isHidden():
                     widget.setVisible(wanted)
+        for declared, text in self._wording(spec).items():
+            if declared in self._captions:
+                self._captions[declared].setText(text)
+
+    def reword(self, wording: Callable[[S], Mapping[str, str]]) -> None:
+        """Have some headings and labels, known by their declared text, follow the spec."""
+        self._wording = wording
 
     def add(
         self,
@@ -71,7 +80,7 @@ class Controls(QWidget, Generic[S]):
         above = 8 if self._rows or self._nested else 0
 
         def make() -> _Made[S]:
-            heading = Label(text, "title")
+            heading = self._captions[text] = Line(text, "title")
             heading.setContentsMargins(0, above, 0, 0)
             return heading, None
 
@@ -259,6 +268,7 @@ class Controls(QWidget, Generic[S]):
         widget, show = make()
         if label:
             caption, control = Line(label, "muted"), widget
+            self._captions[label] = caption
             caption.setFixedWidth(theme.px(_LABEL_WIDTH))
             widget = row(caption, control, spacing=4)
             control.show()

@@ -10,7 +10,7 @@ from bayesgui.models.page import AnyPageModel
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Tag, Tags
-from bayesgui.views.plots.layer import Point, Pointer
+from bayesgui.views.plots.layer import Point, Pointer, Range
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.card import Card
 
@@ -32,12 +32,16 @@ class History(Card):
         lines: Floats,
         colours: Sequence[str],
         band: Floats | None = None,
+        span: Range | None = None,
     ) -> None:
-        """Draw `lines` (n, steps), faint after `now`, over a `band` (2, steps)."""
+        """Draw `lines` (n, steps), faint after `now`, over a `band` (2, steps).
+
+        They are probabilities, unless they have a `span` of their own.
+        """
         self._last = int(steps[-1])
         x, here = self._place(steps), self._place(np.array([now, now]))
         seen = int(np.searchsorted(steps, now, "right"))
-        curves = [Curve(here, np.array([0.0, 1.0]), "faint", 1, dashed=True)]
+        curves = [Curve(here, np.array(span or (0.0, 1.0)), "faint", 1, dashed=True)]
         if band is not None:
             curves.append(Curve(x, band[1], colours[0], 0, fill=0.15, base=band[0]))
         for y, colour in zip(lines, colours, strict=True):
@@ -47,8 +51,8 @@ class History(Card):
         ends = enumerate(lines[:, seen - 1] if len(lines) > 1 else ())
         self._tags.set([Tag(x[seen - 1], y, str(i + 1), side=(1, 0)) for i, y in ends if y >= 0])
         spell = _as_count if self._last > _LONGEST_EVEN else None
-        self.plot.set_axes(Axis(self._noun, True, 0, spell=spell), _CHANCES)
-        self.plot.frame(padded(x[0], max(x[-1], 1), 0.06), (-0.05, 1.05))
+        self.plot.set_axes(Axis(self._noun, True, 0, spell=spell), Axis() if span else _CHANCES)
+        self.plot.frame(padded(x[0], max(x[-1], 1), 0.06), span or (-0.05, 1.05))
 
     def _place(self, steps: Ints) -> Floats:
         places = steps.astype(float)

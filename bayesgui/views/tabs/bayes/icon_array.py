@@ -1,4 +1,4 @@
-"""The picture of 100,000 people, beside a close-up of those with the results in question."""
+"""The picture of 100,000 people or things, beside a close-up of those with the results seen."""
 
 import math
 from collections.abc import Iterator
@@ -13,20 +13,29 @@ from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.bayes import formatting
 from bayesgui.topics.bayes.screening import PEOPLE, Frequencies
+from bayesgui.topics.bayes.spec import Story
 from bayesgui.views import theme
 from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.layer import Hover, Layer, View
 from bayesgui.views.tabs.bayes.painting import write
+from bayesgui.views.text import face
 
-COLOURS = (palette.colour(1), palette.colour(0))  # with cancer, and healthy
+COLOURS = (palette.colour(1), palette.colour(0))  # the hypothesis in question, and the other
 
-_VERBS = ("have cancer", "are healthy")
+_NAMED = {"blue": 0, "orange": 1, "green": 2, "pink": 3, "yellow": 4, "purple": 6, "red": 8}
 _COLUMNS, _ROWS = 25, 40
 _PER_SQUARE = PEOPLE // (_COLUMNS * _ROWS)
 _PALE = 0.2  # the opacity of those who had other results
 _HEAD, _FOOT, _LABEL = 46, 50, 24  # heights in pixels
 _MOST_DOTS, _FEWEST_PEOPLE = 5000, 10
 _LARGEST_PITCH = 26
+
+
+def colours(story: Story) -> tuple[str, ...]:
+    """Return the hypotheses' colours: their own, if that is what they are called after."""
+    places = [_NAMED.get(name.casefold()) for name in story.names]
+    named = tuple(palette.colour(place) for place in dict.fromkeys(places) if place is not None)
+    return named if len(named) == 2 else COLOURS
 
 
 class _Block(Struct, frozen=True):
@@ -78,11 +87,11 @@ class IconArray(Layer):
         close = QRectF(left, everyone.top, area.right() - left, _ROWS * everyone.pitch)
         self._paint_everyone(painter, view, counts, everyone, left - area.left() - 8)
         if self.secret:
-            question = f"Of those who {counts.who}, how many have cancer?"
+            question = f"Of those that {counts.who}, how many {counts.story.states[0]}?"
             write(painter, _line(close, close.center().y()), question, "muted")
             return
         if counts.posterior is None:
-            write(painter, _line(close, area.top()), "Nobody gets these results", "ink", 17, True)
+            write(painter, _line(close, area.top()), "None get these results", "ink", 17, True)
             return
         first, count = float(counts.others[0]), float(sum(counts.matching))
         top = everyone.top + first // (_PER_SQUARE * _COLUMNS) * everyone.pitch
@@ -95,20 +104,23 @@ class IconArray(Layer):
         self, painter: QPainter, view: View, counts: Frequencies, block: _Block, width: float
     ) -> None:
         column = QRectF(block.left, 0, width, 0)
-        _paint_heading(
-            painter, column, view, f"{PEOPLE:,} people", f"Each square is {_PER_SQUARE} people"
-        )
+        title, scale = (f"{count:,} {counts.story.things}" for count in (PEOPLE, _PER_SQUARE))
+        _paint_heading(painter, column, view, title, f"Each square is {scale}")
         start = 0.0
         for side, matches in ((0, False), (0, True), (1, True), (1, False)):
             people = (counts.matching if matches else counts.others)[side]
-            colour = theme.colour(COLOURS[side], 1 if matches else _PALE)
+            colour = theme.colour(colours(counts.story)[side], 1 if matches else _PALE)
             stop = start + float(people) / _PER_SQUARE
-            text = _described(people, side, counts.who if matches else counts.rest)
+            text = _described(
+                people, counts.story.states[side], counts.who if matches else counts.rest
+            )
             self._fill(painter, view, block, start, stop, colour, text)
             start = stop
-        for side, verb in enumerate(_VERBS):
+        for side, verb in enumerate(counts.story.states):
             line = _line(column, block.top + _ROWS * block.pitch + 8 + 19 * side)
-            painter.fillRect(QRectF(line.left(), line.top() + 5, 10, 10), QColor(COLOURS[side]))
+            painter.fillRect(
+                QRectF(line.left(), line.top() + 5, 10, 10), QColor(colours(counts.story)[side])
+            )
             everyone = formatting.decimal(counts.matching[side] + counts.others[side])
             write(painter, line.adjusted(16, 0, 0, 0), f"{everyone} {verb}")
         if counts.others[1] > PEOPLE / 3 and block.pitch >= 5:
@@ -123,7 +135,7 @@ class IconArray(Layer):
         else:
             unit = next(unit for unit in (1, 5, 25) if total / unit <= _MOST_DOTS)
             count = float(total / unit)
-            scale = f"Each dot is {'one person' if unit == 1 else f'{unit} people'}"
+            scale = f"Each dot is {'one of them' if unit == 1 else f'{unit} {counts.story.things}'}"
         _paint_heading(painter, area, view, f"{formatting.decimal(total)} {counts.who}", scale)
         dots = count * float(posterior), count * float(1 - posterior)
         inner = area.adjusted(8, 2, -6, -2)
@@ -134,12 +146,14 @@ class IconArray(Layer):
 
         pitch = next(filter(fits, range(_LARGEST_PITCH, 2, -1)), 2)
         y, columns = inner.top(), max(int(inner.width() // pitch), 1)
-        for side, verb in enumerate(_VERBS):
+        for side, verb in enumerate(counts.story.states):
             people = counts.matching[side]
             write(painter, _line(inner, y + 2), f"{formatting.decimal(people)} {verb}", bold=True)
             block = _Block(inner.left(), y + _LABEL, columns, pitch, True)
-            text = _described(people, side, counts.who)
-            self._fill(painter, view, block, 0, dots[side], QColor(COLOURS[side]), text)
+            text = _described(people, verb, counts.who)
+            self._fill(
+                painter, view, block, 0, dots[side], QColor(colours(counts.story)[side]), text
+            )
             y = block.bottom(dots[side]) + 4
 
     def _fill(
@@ -173,8 +187,8 @@ def _draw_cells(painter: QPainter, box: QRectF, block: _Block, colour: QColor) -
         painter.fillPath(row.translated(0, box.top() + line * block.pitch), colour)
 
 
-def _described(people: Fraction, side: int, who: str) -> str:
-    return f"{formatting.decimal(people)} {_VERBS[side]} and {who}"
+def _described(people: Fraction, state: str, who: str) -> str:
+    return f"{formatting.decimal(people)} {state} and {who}"
 
 
 def _line(column: QRectF, top: float) -> QRectF:
@@ -189,7 +203,9 @@ def _paint_heading(painter: QPainter, column: QRectF, view: View, title: str, sc
 def _paint_others(painter: QPainter, counts: Frequencies, block: _Block, counted: bool) -> None:
     """Paint a label on the pale squares."""
     title = f"The rest {counts.rest}" if counted else f"Pale: {counts.rest}"
-    box = QRectF(0, 0, 164, 66) if counted else QRectF(0, 0, _COLUMNS * block.pitch, 30)
+    widest = _COLUMNS * block.pitch
+    wanted = max(face(12, True).width(title) + 20, 164)
+    box = QRectF(0, 0, min(wanted, widest), 66) if counted else QRectF(0, 0, widest, 30)
     box.moveCenter(
         QPointF(block.left + _COLUMNS * block.pitch / 2, block.top + (_ROWS - 7) * block.pitch)
     )
@@ -198,7 +214,7 @@ def _paint_others(painter: QPainter, counts: Frequencies, block: _Block, counted
     painter.drawRoundedRect(box, 6, 6)
     inner = box.adjusted(9, 0, -3, 0)
     write(painter, _line(inner, box.top() + 5), title, "ink", 12, counted)
-    for side, verb in enumerate(_VERBS if counted else ()):
+    for side, verb in enumerate(counts.story.states if counted else ()):
         text = f"{formatting.decimal(counts.others[side])} {verb}"
         write(painter, _line(inner, box.top() + 23 + 17 * side), text, "muted", 12)
 
@@ -217,10 +233,10 @@ def _paint_answer(
     painter: QPainter, counts: Frequencies, posterior: Fraction, close: QRectF
 ) -> None:
     line = QRectF(close.left(), close.bottom() + 8, close.width(), 38)
-    used = write(painter, line, words.percent(float(posterior)), COLOURS[0], 30, True)
+    used = write(painter, line, words.percent(float(posterior)), colours(counts.story)[0], 30, True)
     rest = line.adjusted(used + 12, 0, 0, 0)
     sick, total = counts.matching[0], counts.matching[0] + counts.matching[1]
-    write(painter, _line(rest, line.top()), "of them have cancer", bold=True)
+    write(painter, _line(rest, line.top()), f"of them {counts.story.states[0]}", bold=True)
     share = f"{formatting.decimal(sick)} out of {formatting.decimal(total)}"
     write(painter, _line(rest, line.top() + 18), share, "muted", 12)
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bayesgui.arrays import Floats
 from bayesgui.protocol import palette
-from bayesgui.topics.bayes.hypotheses import Panel
+from bayesgui.topics.bayes.belief import Panel
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Hover, Layer, View
 from bayesgui.views.tabs.bayes.painting import write
@@ -20,7 +20,7 @@ _TALLEST_ROW, _WIDEST_NAME = 88, 130
 class PanelsLayer(Layer):
     def __init__(self) -> None:
         super().__init__()
-        self.secret = False  # leaves the joint and the posterior to be worked out
+        self.secret = False  # leaves all but the prior to be worked out
         self._names: Sequence[str] = ()
         self._panels: Sequence[Panel] = ()
         self._lengths: Floats = np.empty(0)
@@ -53,9 +53,9 @@ class PanelsLayer(Layer):
             )
             write(painter, head, panel.title, bold=True)
             write(painter, head.translated(0, 18), panel.symbol, "muted", 12)
-            for row, length in enumerate(lengths[place] if place < 2 or not self.secret else ()):
+            for row, length in enumerate(lengths[place] if not (place and self.secret) else ()):
                 cell = QRectF(head.left(), area.top() + _HEAD + row * height, width, height)
-                bar = _paint_cell(painter, cell, panel, row, length, not self.secret)
+                bar = _paint_cell(painter, cell, panel, row, length)
                 if place == 0:
                     name = QRectF(area.left(), bar.top(), margin, bar.height())
                     write(painter, name, self._names[row], pixels=min(int(height), 13))
@@ -64,9 +64,7 @@ class PanelsLayer(Layer):
         return min(max(view.rect.height() - _HEAD, 24) / max(len(self._names), 1), _TALLEST_ROW)
 
 
-def _paint_cell(
-    painter: QPainter, cell: QRectF, panel: Panel, row: int, length: float, marks: bool
-) -> QRectF:
+def _paint_cell(painter: QPainter, cell: QRectF, panel: Panel, row: int, length: float) -> QRectF:
     """Paint a bar with its number below, or on it if rows are tight, and return its track."""
     roomy = cell.height() >= 2 * _TEXT
     spare = _TEXT + cell.height() / 8 if roomy else min(cell.height() / 5, 3)
@@ -78,7 +76,7 @@ def _paint_cell(
     painter.drawRoundedRect(track.adjusted(0, 0, (length - 1) * track.width(), 0), 3, 3)
     under = QRectF(cell.left(), track.bottom() + 1, cell.width(), _TEXT)
     line = under if roomy else track.adjusted(3, 0, -3, 0)
-    marked, pixels = marks and row in panel.marked, min(int(cell.height()), 12)
+    marked, pixels = row in panel.marked, min(int(cell.height()), 12)
     used = write(painter, line, panel.texts[row], "ink", pixels, marked)
     if marked:
         mark = f"{panel.mark} tie" if len(panel.marked) > 1 else panel.mark

@@ -1,4 +1,4 @@
-"""The cancer test: the icon array, the posterior against the prior, and the results one by one."""
+"""One test: the icon array, the posterior against the prior, and the results one by one."""
 
 import math
 
@@ -8,7 +8,7 @@ from bayesgui import words
 from bayesgui.maths.bayes import exact
 from bayesgui.models.page import PageModel
 from bayesgui.topics.bayes import sequence
-from bayesgui.topics.bayes.screening import QUESTION, ScreeningResult
+from bayesgui.topics.bayes.screening import ScreeningResult, question
 from bayesgui.topics.bayes.spec import BayesSpec
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
@@ -18,18 +18,18 @@ from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
-from bayesgui.views.tabs.bayes.icon_array import COLOURS, IconArray
+from bayesgui.views.tabs.bayes.icon_array import IconArray, colours
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.grid import Cell, Grid
 
-_HEADINGS = {"stage": "", "odds": "odds", "bits": "bits", "P(cancer)": "P(cancer)"}
-_REMOVE = len(_HEADINGS)  # the column of the crosses
+_REMOVE = 4  # the column of the crosses
 
 
 class ScreeningPage(Page[ScreeningResult]):
     def __init__(self, model: PageModel[BayesSpec, ScreeningResult]) -> None:
         self.people = IconArray()
-        self.plot = Plot(QUESTION, self.people)
+        asked = question(model.live.spec.story)
+        self.plot = Plot(asked, self.people)
         self.plot.set_axes(Axis(names={}), Axis(names={}))
         self.curve, self.tie, self.tags = Curves(tween=True), Rings("ink", 3.5), Tags()
         self.handle = Handles(self._drag_prior, 7, "Drag to change the prior")
@@ -42,7 +42,7 @@ class ScreeningPage(Page[ScreeningResult]):
         )
         self.stages = Grid("Weight of evidence", most_rows=4)
         super().__init__(
-            Card(QUESTION, self.plot),
+            Card(asked, self.plot),
             (Card("Posterior against prior", self.prior_plot), 1),
             Card("Weight of evidence", self.stages),
         )
@@ -52,6 +52,7 @@ class ScreeningPage(Page[ScreeningResult]):
 
     def draw(self, result: ScreeningResult, stepped: bool) -> None:
         self.people.set(result.frequencies)
+        self.plot.setAccessibleName(result.report.question)
         verdicts = (f"{rule}: {result.report[rule].text}" for rule in ("MAP", "ML"))
         self.main.figure.setText("  ·  ".join(verdicts))
         self._draw_curve(result)
@@ -65,12 +66,12 @@ class ScreeningPage(Page[ScreeningResult]):
 
     def _draw_curve(self, result: ScreeningResult) -> None:
         powers, test, posterior = result.powers, result.test, result.frequencies.posterior
-        low, tie = float(powers[0]), test.tying_prior
+        low, tie, colour = float(powers[0]), test.tying_prior, colours(result.spec.story)[0]
         at = np.array([exact.log(tie) / math.log(10)] if tie else [])
         self.curve.set(
             [
                 Curve(powers[[0, -1]], np.full(2, 0.5), "faint", 1, dashed=True),
-                Curve(powers, result.curve, COLOURS[0], fill=0.1),
+                Curve(powers, result.curve, colour, fill=0.1),
             ]
         )
         self.tie.set(at, np.full(len(at), 0.5))
@@ -78,7 +79,7 @@ class ScreeningPage(Page[ScreeningResult]):
         text = f"MAP flips at {words.percent(float(tie))}" if tie else ""
         self.tags.set([Tag(x, 0.5, text, side=side) for x in at])
         here = [max(exact.log(test.prior) / math.log(10), low), float(posterior or 0)]
-        self.handle.set(np.array([here]), [COLOURS[0]])
+        self.handle.set(np.array([here]), [colour])
         self.prior_plot.frame((1.03 * low, -0.04 * low), (-0.05, 1.05))
 
     def _draw_stages(self, result: ScreeningResult) -> None:
@@ -92,7 +93,9 @@ class ScreeningPage(Page[ScreeningResult]):
             text, tip = ("×", "Remove") if row else ("", "")
             return [Cell(text, None, "muted", tint=tint(row), tip=tip)]
 
-        self.stages.show_listing(result.report.table("weight of evidence"), _HEADINGS, dress, cross)
+        chance = f"P({result.spec.story.names[0]})"
+        headings = {"stage": "", "odds": "odds", "bits": "bits", chance: chance}
+        self.stages.show_listing(result.report.table("weight of evidence"), headings, dress, cross)
         self.stages.scrollTo(self.stages.cells.index(result.step, 0))
 
     def _drag_prior(self, _: int, to: Point) -> None:

@@ -19,6 +19,7 @@ from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.inputs import Entry
 
 _PRIORS = {False: "Plausible first", True: "Uniform"}
+_CHARTS = {"posterior": "The posterior", "size": "Size by example"}
 
 
 class Tab(TopicTab[VersionSpaceSpec]):
@@ -35,6 +36,10 @@ class Tab(TopicTab[VersionSpaceSpec]):
         _add_numbers(controls.group(NUMBERS.active))
         noisy, limits = controls.group(any_of(CONJUNCTIONS, RECTANGLES)), (0, MOST_NOISE)
         noisy.number("Label noise", limits, field(lambda spec: spec.noise), slide=limits)
+        exact = noisy.group(lambda spec: not spec.noise)
+        exact.heading("Show")
+        exact.choice("Side plot", _CHARTS, field(lambda spec: spec.chart))
+        exact.switch("Find-S, in place of S and G", field(lambda s: s.find_s), CONJUNCTIONS.active)
 
     def _add_declaring(self, controls: Controls[VersionSpaceSpec]) -> None:
         entry = Entry("Declare a value", "Wind=Gusty")

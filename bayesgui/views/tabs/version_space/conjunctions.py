@@ -12,11 +12,13 @@ from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
+from bayesgui.topics.version_space.conjunction_working import in_rows
 from bayesgui.topics.version_space.conjunctions import (
     QUESTION,
     ConjunctionResult,
     conflict_lines,
     fate,
+    find_s_remark,
     lattice_levels,
 )
 from bayesgui.topics.version_space.hypothesis_grid import MOST_TILES
@@ -40,6 +42,7 @@ from bayesgui.views.widgets.inputs import button, row
 _TILES = "A tile per hypothesis, by number of constraints"
 _BARE = Axis(names={})
 _MOST_BARS = 8
+_MOST_STAGES = 4  # of Find-S
 _LINE = 100  # characters of a boundary's members that fit on one
 
 
@@ -83,7 +86,7 @@ class ConjunctionPage(Page[ConjunctionResult]):
             each = " each" if result.size and result.size > 1 else ""
             self.main.figure.setText(f"posterior {result.report[EACH].text}{each}")
         self.examples.show_result(result)
-        self.sizes.show_result(result)
+        self.sizes.show_result(result, stepped)
         self._draw_query(result)
 
     def _draw_grid(self, result: ConjunctionResult) -> None:
@@ -110,6 +113,9 @@ class ConjunctionPage(Page[ConjunctionResult]):
         def node(hypothesis: Conjunction, name: str) -> Node:
             return Node(spelled(hypothesis, name.startswith("S")), hypothesis, name)
 
+        if result.spec.find_s:
+            self.lattice.set(_find_s_rows(result), [], result.picked)
+            return
         if found.conflict:
             rows = [[Node(line)] for line in conflict_lines(result)]
         elif found.lattice:
@@ -200,6 +206,16 @@ class ConjunctionPage(Page[ConjunctionResult]):
         model.edit_table("Add example", lambda _: edits.with_answer(result, positive), True)
         model.edit("Add example", lambda spec: go_to(spec, step), True)
         model.live.end_gesture()
+
+
+def _find_s_rows(result: ConjunctionResult) -> list[list[Node]]:
+    """Lay out Find-S's latest hypotheses from the top down, and a remark below them."""
+    rows = [[Node("∅", (), "At first")]]
+    for example, hypothesis, _ in result.find_s():
+        made = f"After example {in_rows(result.dataset, example)}"
+        rows.append([Node(result.attributes.spelled(hypothesis, True), hypothesis, made)])
+    remark = find_s_remark(result)
+    return [*rows, *([[Node(remark)]] if remark else [])][-_MOST_STAGES:]
 
 
 def _lines(members: list[Node], total: int | None, most: int, name: str) -> list[list[Node]]:

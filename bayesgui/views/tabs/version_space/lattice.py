@@ -21,7 +21,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 class Node(Struct, frozen=True):
     text: str
     hypothesis: Conjunction | None = None  # None for a remark
-    boundary: str = ""  # "S", "G" or both
+    boundary: str = ""  # "S", "G" or both, or the step at which Find-S came to it
 
 
 class Lattice(Layer):

@@ -82,7 +82,7 @@ class RectanglePage(Page[RectangleResult]):
         self._best.set(*np.array(np.divmod(result.best, spec.grid + 1), float))
         self._conflict.set(*points[list(result.conflict), :2].T)
         self.plot.frame((-0.5, spec.grid + 0.5), (-0.5, spec.grid + 0.5))
-        self.sizes.show_result(result)
+        self.sizes.show_result(result, stepped)
 
         headings = {"boundary": "", "across": "across", "up": "up"}
         self.boundaries.show_listing(result.report.table("S and G"), headings, _dress)
