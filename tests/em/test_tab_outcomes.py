@@ -57,3 +57,14 @@ def test_public_tables_go_from_the_dialog_to_memberships(app, corpus, tmp_path, 
         rows = list(csv.DictReader(file))
     assert len(rows) == read_table(corpus / "text" / name).rows
     assert {row["component"] for row in rows} - {""} == {"1", "2"}
+
+
+@pytest.mark.parametrize(
+    "title", ["Two bags of sweets", "Unlabelled rows help", "Unlabelled rows hurt"]
+)
+def test_every_side_view_can_be_shown(app, title):
+    app.go("em", title)
+    for side in app.result.sides:
+        app.model.change("Change side view", side=side, step=3)
+        app.settle()
+        assert app.page.side_card.views.value == side

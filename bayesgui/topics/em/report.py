@@ -62,11 +62,18 @@ def _givens(result: "FitResult") -> Iterator[Fact]:
 
 
 def _answers(result: "FitResult") -> Iterator[Fact]:
-    mixture, bic, icl = result.run.mixture, result.model.bic, result.icl
     if result.labels:
         for name, right in result.right.items():
             yield Fact(f"Right by {name}", *out_of(right, len(result.labels.withheld)))
-        return
+    else:
+        yield from _scores(result)
+    if found := result.cross_table:
+        yield Fact("Checked against", found.column.name)
+        yield Fact("Adjusted Rand index", found.rand, words.number(found.rand, 3))
+
+
+def _scores(result: "FitResult") -> Iterator[Fact]:
+    mixture, bic, icl = result.run.mixture, result.model.bic, result.icl
     yield Fact("Free parameters", mixture.free_parameters)
     yield Fact("BIC", bic, words.fixed(bic, 2))
     if result.certainty and icl is not None:
@@ -77,9 +84,6 @@ def _answers(result: "FitResult") -> Iterator[Fact]:
         sizes = [f"{size:,}" for size in result.certainty.sizes]
         noise = "".join(f", with {size} in the noise" for size in sizes[k:])
         yield Fact("Class sizes", words.listed(sizes[:k], k) + noise)
-    if found := result.cross_table:
-        yield Fact("Checked against", found.column.name)
-        yield Fact("Adjusted Rand index", found.rand, words.number(found.rand, 3))
 
 
 def _listings(result: "FitResult") -> Iterator[Listing]:
