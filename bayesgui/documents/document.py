@@ -117,18 +117,19 @@ class Document:
 
         A table edited since is kept, beside the old one.
         """
-        document, key = self, scene.spec.table
+        spec = spec or scene.spec
+        document, key = self, spec.table
         if scene.table is not None:
             same = (k for k, table in self.own_tables().items() if _alike(table, scene.table))
             key = next(same, "")
             if not key:
                 document, key = self.with_table(scene.table)
-        return document.with_spec(scene.topic, structs.replace(spec or scene.spec, table=key))
+        return document.with_spec(scene.topic, structs.replace(spec, table=key))
 
     def self_contained(self, tab: str) -> "Document":
         """Spell out the tab on show, and the samples in use, so that no release changes them."""
         specs = {**self.specs, tab: self.spec(tab)}
-        wanted = [*specs.values(), *(scene.spec for scene in self.scenes if scene.table is None)]
+        wanted = [*specs.values(), *(spec for scene in self.scenes for spec in scene.on_samples)]
         used = {spec.table: self.table(spec.table) for spec in wanted if spec.table}
         return replace(self, tables={**self.own_tables(), **used}, specs=specs)
 

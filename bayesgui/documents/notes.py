@@ -14,7 +14,7 @@ from bayesgui.protocol.topic import AnyResult, Spec
 
 def solved(document: Document, scene: Scene, spec: Spec) -> AnyResult:
     """Solve one of the scene's specs on the scene's own table."""
-    table = scene.table or document.table(scene.spec.table)
+    table = scene.table or document.table(spec.table)
     return catalogue.topic(scene.topic).solve(spec, table)
 
 

@@ -242,7 +242,7 @@ def _document(manifest: Manifest, tables: dict[str, Table]) -> Document:
         for s in manifest.scenes
     )
     tables = {key: table for key, table in tables.items() if not key.startswith(_SNAPSHOT)}
-    wanted = [*specs.values(), *(scene.spec for scene in scenes if scene.table is None)]
+    wanted = [*specs.values(), *(spec for scene in scenes for spec in scene.on_samples)]
     if any(spec.table and spec.table not in tables for spec in wanted):
         raise ValueError("a tab uses a table that is not there")
     return Document(tables, specs, scenes, manifest.bookmark)

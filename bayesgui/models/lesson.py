@@ -117,7 +117,7 @@ class LessonModel(QObject):
         state = document.state
         if state == state.at_scene(scene, now.spec) or then.spec is scene.after:
             state = state.at_scene(scene, then.spec)
-        elif scene.answered > 1 and now.spec != then.spec:  # a walk goes on with their problem
+        elif scene.walks and now.spec != then.spec:  # a walk goes on with their problem
             walked = structs.replace(state.spec(scene.topic), step=then.spec.step)
             state = state.with_spec(scene.topic, walked)
         document.bookmark = Bookmark(self.place, beat, then.pose.hidden)

@@ -5,7 +5,6 @@ row's first cell, or `#2` for the second row, and by its column. A last ` %` ask
 """
 
 import re
-from collections.abc import Callable
 
 from bayesgui import words
 from bayesgui.protocol.report import Report
@@ -13,6 +12,7 @@ from bayesgui.protocol.report import Report
 _PLACEHOLDER = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>$]")
 _MOST_ROWS = 1000  # of a table, among which a row is looked for
+_MOST_OFFERED = 8  # rows of a table whose cells the editor lists
 
 
 def names(text: str) -> list[str]:
@@ -21,13 +21,30 @@ def names(text: str) -> list[str]:
 
 def filled(text: str, report: Report | None, markdown: bool = True) -> str:
     """Fill in the text. What the report lacks stays as typed, and with no report is an ellipsis."""
-    literal: Callable[[str], str] = (lambda s: _MARKUP.sub(r"\\\g<0>", s)) if markdown else str
 
     def fill(found: re.Match[str]) -> str:
         value = "…" if report is None else looked_up(found[1], report)
-        return found[0] if value is None else literal(value)
+        return found[0] if value is None else literal(value) if markdown else value
 
     return _PLACEHOLDER.sub(fill, text)
+
+
+def literal(text: str) -> str:
+    """Escape text, so that Markdown shows it as it is."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def offered(report: Report) -> dict[str, str]:
+    """Return the names of the answers, the givens and small tables' cells, and how each reads."""
+    found = {fact.name: fact.text for fact in (*report.answers, *report.givens)}
+    for listing in (each for each in report.tables if each.part == "answer"):
+        table = listing.make()
+        if table.rows <= _MOST_OFFERED:
+            (_, *columns), *rows = listing.texts(table)
+            for row, *cells in rows:
+                for column, cell in zip(columns, cells, strict=True):
+                    found.setdefault(f"{listing.name}; {row}; {column}", cell)
+    return {name: text for name, text in found.items() if text and names(f"[[{name}]]") == [name]}
 
 
 def looked_up(name: str, report: Report) -> str | None:

@@ -44,7 +44,7 @@ class Bookmark(Struct, frozen=True, forbid_unknown_fields=True):
 
 class _Part(Struct, frozen=True):
     text: str
-    board: str
+    board: str | None  # None without a line of +++
     step: int | None
 
 
@@ -53,7 +53,8 @@ class Scene:
     """Lines of `---` cut the note into parts: the question, its answer, and any that follow.
 
     A part under `--- step 2` is shown at that step, on the way to the answer. Within a part, what
-    follows a line of `+++` is added to the board beside the plot.
+    follows a line of `+++` is added to the board beside the plot. A scene whose first part has that
+    line explains, and asks nothing.
     """
 
     title: str
@@ -64,7 +65,7 @@ class Scene:
     asking: Asking = None
     walk: bool = False  # through the run's steps, between the question and the answer
     guess: Guess | None = None
-    after: Spec | None = None  # of the same table, for a last part that follows the answer
+    after: Spec | None = None  # for a last part that follows the answer; of `table`, if any
 
     @property
     def question(self) -> str:
@@ -75,9 +76,17 @@ class Scene:
         return next((part.text for part in self._parts[1:] if part.step is None), "")
 
     @property
+    def on_samples(self) -> tuple[Spec, ...]:
+        """Its specs, unless it has a table of its own for them."""
+        return () if self.table else tuple(filter(None, (self.spec, self.after)))
+
+    @property
     def asks(self) -> bool:
-        """Whether it puts a question. One that begins on the board explains instead."""
-        return not self._parts[0].board and any(part.text for part in self._parts[1:])
+        return self._parts[0].board is None and len(self._parts) > 1
+
+    @property
+    def walks(self) -> bool:
+        return bool(self._steps)
 
     @property
     def answered(self) -> int:
@@ -87,19 +96,20 @@ class Scene:
     @cached_property
     def beats(self) -> tuple[Beat, ...]:
         first, *others = self._parts
-        hidden = self.asks or (bool(first.board) and self.asking == "data")
-        start = self._at(self.asking) if self.asks and isinstance(self.asking, int) else self.spec
-        question, board = Passage(first.text, start), first.board
+        explains, asking = first.board is not None, self.asking
+        hidden = self.asks or (explains and asking == "data")
+        start = self._at(asking) if others and isinstance(asking, int) else self.spec
+        question, board = Passage(first.text, start), first.board or ""
         pose = Pose(hidden, self.asking == "data", guess=self.guess, board=board)
         beats, pose = [Beat(start, (question,), pose)], replace(pose, hidden=False)
         for part in self._steps:
-            spec, board = self._at(part.step or 0), f"{board}\n\n{part.board}".strip()
+            spec, board = self._at(part.step or 0), _added(board, part)
             said = Passage(part.text, spec) if part.text else question
             beats.append(Beat(spec, (said,), replace(pose, board=board)))
         before, rest = question, [part for part in others if part.step is None]
         for index, part in enumerate(rest):
             spec = self.after if self.after and 0 < index == len(rest) - 1 else self.spec
-            said, board = Passage(part.text, spec), f"{board}\n\n{part.board}".strip()
+            said, board = Passage(part.text, spec), _added(board, part)
             passages = (before, said) if self.asks else (said,)
             pose = replace(pose, judged=not index, board=board, controls=self.asks and index > 0)
             beats.append(Beat(spec, passages, pose))
@@ -110,7 +120,8 @@ class Scene:
     def _parts(self) -> list[_Part]:
         pieces, parts = [None, *_RULE.split(self.note)], list[_Part]()
         for step, piece in zip(pieces[::2], pieces[1::2], strict=True):
-            text, board, *_ = (each.strip() for each in (*_BOARD.split(piece or "", 1), ""))
+            text, *boards = (each.strip() for each in _BOARD.split(piece or "", 1))
+            board = next(iter(boards), None)
             if text or board or step or not parts:
                 parts.append(_Part(text, board, int(step) if step else None))
         return parts
@@ -124,7 +135,11 @@ class Scene:
         first = self.asking if isinstance(self.asking, int) else 0
         strides = (n if n <= _SINGLE_STEPS else 2 ** (n - 4) for n in count(1))
         steps = takewhile(lambda step: step < self.spec.step, (first + n for n in strides))
-        return [_Part("", "", step) for step in steps]
+        return [_Part("", None, step) for step in steps]
 
     def _at(self, step: int) -> Spec:
         return replace(self.spec, step=step)
+
+
+def _added(board: str, part: _Part) -> str:
+    return f"{board}\n\n{part.board or ''}".strip()

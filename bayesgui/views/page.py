@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 GAP = 8
 _SIDE_WIDTH = 328
-_SIDE_SHARE, _BOARD_SHARE = 0.3, 0.46  # of the page's width
+_SIDE_SHARE, _GIVENS_SHARE, _BOARD_SHARE = 0.3, 0.38, 0.46  # of the page's width
 
 Part = Layer | QWidget
 
@@ -112,7 +112,8 @@ class Page(QWidget, Generic[R]):
         self._fit_side()
 
     def _fit_side(self) -> None:
-        share = _BOARD_SHARE if self.pose.board else _SIDE_SHARE
+        pose = self.pose
+        share = _BOARD_SHARE if pose.board else _GIVENS_SHARE if pose.hidden else _SIDE_SHARE
         self._side.setFixedWidth(max(theme.px(_SIDE_WIDTH), round(share * self.width())))
 
 
@@ -126,7 +127,9 @@ def _others(parent: QWidget, kept: list[QWidget]) -> Iterator[QWidget]:
 
 
 def _on_show(part: Part) -> bool:
-    return part.visible if isinstance(part, Layer) else part.isVisibleTo(part.parentWidget())
+    return (
+        part.visible if isinstance(part, Layer) else part.isVisibleTo(part.parentWidget() or part)
+    )
 
 
 def _show(part: Part, shown: bool) -> None:

@@ -28,8 +28,8 @@ def _scene(scene: Plain) -> None:
     """A note had only two parts, so the lines that now mark more of them are escaped."""
     first, *rest = re.split(r"(?m)(^ *---+ *$)", scene["note"], maxsplit=1)
     answer = [rest[0], re.sub(r"(?m)^ *---+ *$", "***", rest[1])] if rest else []
-    note = re.sub(r"(?m)^( *)(\+\+\+|---+ *step +\d+) *$", r"\1\\\2", "".join([first, *answer]))
-    scene["note"] = note
+    marks = r"(?m)^( *)(\+\+\+|---+ *step +\d+) *$"
+    scene["note"] = re.sub(marks, r"\1\\\2", "".join([first, *answer]))
     if scene["asking"] == "covered":
         scene["asking"] = "data"
 

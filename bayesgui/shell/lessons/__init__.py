@@ -1,5 +1,7 @@
 """Making and opening lessons."""
 
+from msgspec.structs import replace
+
 from bayesgui.catalogue import lecture
 from bayesgui.documents.document import Document
 from bayesgui.models.lesson import LessonModel
@@ -39,11 +41,14 @@ class Lessons:
         before = model.scenes, model.place
         showing = scenes[place] if text == "Add scene" else model.scene
         current = services.document.state.scene_of(services.tabs.name)
-        editor = LessonEditor(services.window, scenes, place, current, services.dialogs.confirm)
+        confirm, state = services.dialogs.confirm, services.document.state
+        editor = LessonEditor(
+            services.window, scenes, place, current, confirm, state, services.runner
+        )
 
         def follow() -> None:
             """What is typed is in the document at once, so that it is saved and recovered."""
-            kept = [i for i, s in enumerate(editor.scenes) if showing and s.spec is showing.spec]
+            kept = [i for i, s in enumerate(editor.scenes) if showing and _same_view(s, showing)]
             place = editor.place if editor.place in kept else next(iter(kept), None)
             model.set_scenes(text, tuple(editor.scenes), place)
 
@@ -53,3 +58,10 @@ class Lessons:
         follow()
         services.dialogs.run(editor)
         services.document.end_gesture()
+
+
+def _same_view(one: Scene, other: Scene) -> bool:
+    """A walk may have pinned the step of a run that went to its end."""
+    return one.spec is other.spec or (
+        one.walk and replace(one.spec, step=other.spec.step) == other.spec
+    )

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from msgspec import structs
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QHBoxLayout,
     QListWidget,
@@ -14,8 +17,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bayesgui import catalogue
+from bayesgui import catalogue, words
+from bayesgui.documents import notes
+from bayesgui.documents.document import Document
+from bayesgui.models.runner import Runner
+from bayesgui.protocol import placeholders
 from bayesgui.protocol.scene import Asking, Scene
+from bayesgui.protocol.topic import AnyResult
+from bayesgui.shell.lessons.guess_fields import GuessFields
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice, button, row, typed_field
@@ -26,6 +35,14 @@ _ASKING: dict[Asking, str] = {
     0: "While asking, go back to the first step",
     "data": "While asking, show the data without the fit",
 }
+_AFTER = "End on the current view"
+_EXAMPLE = """What should the class predict?
+--- step 1
+What to say at that step, if anything.
+---
+The answer, with a number from the report, such as [[Slope]].
++++
+A line for the board beside the plot."""
 
 
 class LessonEditor(QDialog):
@@ -40,20 +57,25 @@ class LessonEditor(QDialog):
         place: int,
         current: Scene,
         confirm: Callable[[str], bool],
+        document: Document,
+        runner: Runner,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lesson")
-        self.resize(900, 540)
+        self.resize(1040, 620)
         self.scenes, self._given = list(scenes), list(scenes)
-        self._confirm = confirm
+        self._confirm, self._current = confirm, current
+        self._document, self._runner = document, runner
+        self._result: AnyResult | None = None  # of the scene that is being edited
         self.list, self.title, self.note = QListWidget(), typed_field("Title", ""), QPlainTextEdit()
         self.list.setAccessibleName("Scenes")
         self.note.setAccessibleName("Note")
         self.note.setTabChangesFocus(True)
-        self.note.setPlaceholderText(
-            "What should the class predict?\n---\nThe answer, such as $P(h \\mid D) = 0.21$."
-        )
+        self.note.setPlaceholderText(_EXAMPLE)
         self._preview, self.asking = Prose("Preview"), Choice("While asking")
+        self._numbers, self._guess = Choice("Insert a number", "Insert a number…"), GuessFields()
+        self._walk, self._after = QCheckBox("Walk through the steps"), QCheckBox(_AFTER)
+        self._after.setToolTip("The note's last part, after the answer, is shown with that view")
         order = Card("Scenes", self.list)
         order.setFixedWidth(320)
         order.column.addWidget(
@@ -66,15 +88,14 @@ class LessonEditor(QDialog):
         self._details = Card(
             "Scene", hint="Markdown, with $formulas$. The answer goes under a line of ---"
         )
-        retake = button(
-            "Set to the current view",
-            lambda: self._change(topic=current.topic, spec=current.spec, table=current.table),
-        )
+        retake = button("Set to the current view", self._retake)
         self._details.header.addWidget(retake)
         for widget, stretch in (
             (self.title, 0),
             (self.note, 1),
-            (self.asking, 0),
+            (row(self._numbers, self._after), 0),
+            (row(self.asking, self._walk), 0),
+            (self._guess, 0),
             (Label("Preview", "muted"), 0),
             (self._preview, 1),
         ):
@@ -93,6 +114,11 @@ class LessonEditor(QDialog):
         self.title.textEdited.connect(lambda text: self._change(title=text))
         self.note.textChanged.connect(lambda: self._change(note=self.note.toPlainText()))
         self.asking.chosen.connect(lambda asking: self._change(asking=asking))
+        self._numbers.chosen.connect(self._insert)
+        self._guess.edited.connect(lambda guess: self._change(guess=guess))
+        self._walk.clicked.connect(self._set_walk)
+        self._after.clicked.connect(lambda on: self._change(after=current.spec if on else None))
+        self.finished.connect(lambda: runner.drop(self))
         self._show_list(place)
         self._show_scene()
         self.title.setFocus()
@@ -110,6 +136,26 @@ class LessonEditor(QDialog):
         self.scenes[self.place] = replace(self.scenes[self.place], **fields)
         self._show_list(self.place)
         self.changed.emit()
+
+    def _retake(self) -> None:
+        current = self._current
+        self._change(topic=current.topic, spec=current.spec, table=current.table, after=None)
+        self._show_scene()
+
+    def _insert(self, name: str) -> None:
+        if self._guess.answer.hasFocus():
+            self._guess.answer.insert(f"[[{name}]]")
+        else:
+            self.note.insertPlainText(f"[[{name}]]")
+            self.note.setFocus()
+        self._numbers.setCurrentIndex(-1)
+
+    def _set_walk(self, walk: bool) -> None:
+        """A walk needs the step at which the run really ends."""
+        spec, timeline = self.scenes[self.place].spec, self._result and self._result.timeline
+        if timeline and timeline.step < spec.step:
+            spec = structs.replace(spec, step=timeline.step)
+        self._change(walk=walk, spec=spec)
 
     def _move(self, by: int) -> None:
         if 0 <= self.place + by < len(self.scenes) and self.scenes:
@@ -132,12 +178,26 @@ class LessonEditor(QDialog):
             )
             self.list.setCurrentRow(place)
         self._details.setEnabled(bool(self.scenes))
-        self._preview.show_markdown(
-            f"{self.scenes[place].question}\n\n{self.scenes[place].answer}" if self.scenes else ""
-        )
+        self._runner.drop(self)
+        if self.scenes:
+            work = partial(_previewed, self._document, self.scenes[place])
+            self._runner.submit(self, "Working", work, self._show_preview, self._show_no_preview)
+        else:
+            self._show_no_preview("")
         self._details.title.setText(
             catalogue.TITLES[self.scenes[place].topic] if self.scenes else "No scenes"
         )
+
+    def _show_preview(self, found: tuple[AnyResult, dict[str, str], str]) -> None:
+        self._result, numbers, markdown = found
+        self._preview.show_markdown(markdown)
+        self._numbers.show_value(numbers, None)
+        self._walk.setEnabled(self._result.timeline is not None)
+
+    def _show_no_preview(self, sentence: str) -> None:
+        self._result = None
+        self._preview.show_markdown(placeholders.literal(sentence))
+        self._numbers.show_value({}, None)
 
     def _show_scene(self) -> None:
         scene = self.scenes[self.place] if self.scenes else None
@@ -145,6 +205,27 @@ class LessonEditor(QDialog):
         asking = scene.asking if scene else None
         own = {} if asking in _ASKING else {asking: f"While asking, go back to step {asking}"}
         self.asking.show_value(_ASKING | own, asking)
+        self._guess.show_guess(scene.guess if scene else None)
+        self._walk.setChecked(bool(scene and scene.walk))
+        self._after.setChecked(bool(scene and scene.after))
+        self._after.setEnabled(bool(scene and (scene.after or _same_data(scene, self._current))))
         with QSignalBlocker(self.note):
             self.note.setPlainText(scene.note if scene else "")
         self._show_list(self.place)
+
+
+def _previewed(document: Document, scene: Scene) -> tuple[AnyResult, dict[str, str], str]:
+    """Return the scene's result, the numbers that a note can name, and its note as it will read."""
+    result = notes.solved(document, scene, scene.spec)
+    numbers = {
+        name: f"{name}:  {words.clipped(text)}"
+        for name, text in placeholders.offered(result.report).items()
+    }
+    passages = dict.fromkeys(beat.passages[-1] for beat in scene.beats)
+    said = [notes.said(document, scene, passage) for passage in passages]
+    board = placeholders.filled(scene.beats[-1].pose.board, result.report)
+    return result, numbers, "\n\n".join([*said, board])
+
+
+def _same_data(one: Scene, other: Scene) -> bool:
+    return (one.topic, one.table) == (other.topic, other.table)

@@ -48,7 +48,10 @@ class LessonStrip(QFrame):
             {place: f"{place + 1}. {each.title}" for place, each in enumerate(model.scenes)},
             model.place,
         )
-        self.note.show_markdown(model.note if scene else "Press Page Down to begin.")
+        note = model.note if scene else "Press Page Down to begin."
+        if scene and scene.beats[0].pose.board and (model.place, model.beat) == (0, 0):
+            note += "\n\nPage Down goes on, and Page Up goes back."
+        self.note.show_markdown(note)
         self._next.setText("Reveal" if model.reveals else "Next →")
         self._next.setEnabled(not model.at_end)
         self._back.setEnabled(bool(model.place or (scene and len(scene.beats) > 2 and model.beat)))

@@ -20,7 +20,6 @@ SCENES = (
         cleandoc(r"""
         Several explanations are possible, and then you see some data. **How much should you now
         believe each one?** One rule answers that, and every later topic is that rule at work.
-        Press Page Down to go on, and Page Up to go back.
         +++
         A **hypothesis** $h$ is one explanation, such as “has cancer”. The **data** $D$ is what
         you saw, such as a positive test.
@@ -101,7 +100,7 @@ SCENES = (
         likelihood, but it has the largest product of the two. ML ignores the prior, and says
         [[ML]].
         ---
-        **Now break it:** click the priors of urns A and B in the table, and type 1/3 in each.
+        **Now break it:** press Equal priors, as if each urn were picked as often.
         ---
         With equal priors the posterior is just the likelihood, rescaled. MAP and ML both say
         **[[MAP]]**.

@@ -105,7 +105,7 @@ SCENES = (
         ---
         **Now break it:** click the ringed point to turn it into a pass.
         ---
-        Its cost falls to almost nothing, and the ML curve springs back beside yours. Cross entropy
+        As a pass it costs almost nothing, and the ML curve springs back beside yours. Cross entropy
         punishes being sure and wrong above all else.
         """),
         asking="data",
@@ -122,12 +122,12 @@ SCENES = (
         Which is lower after five steps?
         ---
         Newton's method has reached the bottom, **[[Newton, at step 5]]**. Gradient descent is still
-        at **[[Gradient, at step 5]]**, since its steps shrink as the ground levels.
+        at **[[Gradient, at step 5]]**, since it only takes short steps.
         ---
         **Now break it:** raise the Learning rate, which scales the gradient's steps, to 30.
         ---
-        Gradient descent now overshoots, and zigzags across the valley. Its rate has to be tuned,
-        and Newton's method has none to tune.
+        Gradient descent now overshoots, right off the map, and has to come back. Its rate must be
+        tuned, while Newton's method has none to tune.
         """),
         asking=0,
         walk=True,

@@ -6,11 +6,14 @@ from msgspec.structs import replace
 
 from bayesgui.protocol.pose import Guess
 from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import END
 from bayesgui.topics.em import presets
-from bayesgui.topics.em.spec import go_to
+from bayesgui.topics.em.spec import Placement, go_to
 
 _TOPIC = "em"
 _COINS, _PLATEAU = replace(go_to(presets.COINS, 1), row=1), go_to(presets.PLATEAU, 61)
+_TWINS = replace(presets.COINS, coins=replace(presets.COINS.coins, start=(0.5, 0.5)))
+_FREED = replace(presets.STUCK, placement=Placement(("x",), ((0.5,), (10.5,), (15.5,)), (1.0,)))
 
 SCENES: tuple[Scene, ...] = (
     Scene(
@@ -69,7 +72,7 @@ SCENES: tuple[Scene, ...] = (
         ---
         **Now break it:** drag a centre far away, and then press Space to play on.
         ---
-        Your drag drops the log-likelihood, and from there EM climbs again, nearly always to the
+        A drag drops the log-likelihood, and from there EM climbs again, nearly always to the
         same two groups. No step of its own ever goes down.
         """),
         asking=0,
@@ -90,32 +93,34 @@ SCENES: tuple[Scene, ...] = (
         ---
         **Now break it:** in the table of coins, type 0.5 as A's chance of heads, and press End.
         ---
-        Two equal coins take half of every set each, so they are refitted alike and stay equal for
-        ever. EM needs a start that tells the components apart.
+        Two equal coins take half of every set each, so both are refitted to
+        **[[Coin A's chance of heads]]** and stay there. EM needs a start that tells the
+        components apart.
         """),
         asking=0,
         guess=Guess("Coin A's share of the set, in %", "[[the sets; 2; P(A) %]]"),
+        after=go_to(_TWINS, END),
     ),
     Scene(
-        "Can a step make things worse?",
+        "Why EM always climbs",
         _TOPIC,
         replace(go_to(presets.OPENING, 8), side="bound"),
         cleandoc(r"""
-        The M step does not raise the log-likelihood directly. It raises a **bound** $F$, which is
-        never above the log-likelihood, and which the E step has just made equal to it. An M step
-        comes next. Could the log-likelihood fall?
+        Could a step make things worse? The M step does not work on the log-likelihood itself, but
+        on a simpler **bound** $F$, which is never above it. Both are drawn on the right. An E step
+        has just lifted the bound until the two touch.
+        +++
+        --- step 6
+        The **M step** raises the bound as far as it can. The log-likelihood cannot be below the
+        bound, so it is pushed up too, to **[[Log-likelihood]]**. A gap opens between them.
+        --- step 7
+        The **E step** closes the gap. The log-likelihood stays at [[Log-likelihood]], since no
+        component has moved.
         ---
-        No. It started equal to $F$, then $F$ rose, and it cannot be below $F$. On the right, the
-        bound climbs like a staircase under the curve, which is now at **[[Log-likelihood]]**.
-        ---
-        **Now break it:** press the right arrow a few times, and try to catch the bound above the
-        curve.
-        ---
-        You cannot. Each E step lifts the bound until it touches, and each M step lifts both. That
-        promises a climb, but not the highest peak, nor a quick one.
+        Another M step, to **[[Log-likelihood]]**. So no step of EM's can go down. That promises a
+        climb, but not a quick one, nor the highest peak, as the next two scenes show.
         """),
-        asking=7,
-        guess=Guess("Could it fall?", "No", ("Yes", "No")),
+        asking=5,
     ),
     Scene(
         "Is it time to stop?",
@@ -156,11 +161,12 @@ SCENES: tuple[Scene, ...] = (
         ---
         **Now break it:** drag centre 2 over to the middle pair, and press End.
         ---
-        Each mean now takes one pair, and the log-likelihood is far higher. In practice EM is run
-        from many starts, and the best is kept.
+        Each mean now takes one pair, and the log-likelihood reaches **[[Log-likelihood]]**. In
+        practice EM is run from many starts, and the best is kept.
         """),
         asking=0,
         guess=Guess("One mean in each pair?", "No", ("Yes", "No")),
+        after=go_to(_FREED, END),
     ),
     Scene(
         "Naive Bayes without the label",
@@ -188,9 +194,9 @@ SCENES: tuple[Scene, ...] = (
         _TOPIC,
         go_to(presets.HELPED, 113),
         cleandoc(r"""
-        These texts describe games, mail programs and fonts. The learner is shown the label of only
-        [[Labels shown]], and EM treats the other labels as hidden. Do the unlabelled texts help it
-        to classify?
+        These texts describe games, mail programs and fonts. You see every label, but the learner
+        is shown only [[Labels shown]], and EM treats the others as hidden. Do the unlabelled texts
+        help it to classify?
         --- step 0
         Naive Bayes on the few labelled texts gets **[[Right by naive Bayes]]** of the rest right.
         It knows only the words that those few happen to use.
@@ -200,11 +206,12 @@ SCENES: tuple[Scene, ...] = (
         ---
         **Now break it:** choose “Unlabelled rows hurt” under Try this, and press End.
         ---
-        There EM does worse than naive Bayes alone. The model is wrong for slanting groups, and more
-        rows only pull it further towards the wrong fit. Every method in this lecture is as good as
-        its prior and its likelihood.
+        There naive Bayes gets **[[Right by naive Bayes]]** right, and EM only **[[Right by EM]]**.
+        The model is wrong for slanting groups, and more rows pull it further astray. Every method
+        in this lecture is only as good as its prior and its likelihood.
         """),
         asking="data",
         guess=Guess("Do they help?", "Yes, [[Right by EM]] right", ("They help", "They hurt")),
+        after=go_to(presets.HURT, END),
     ),
 )

@@ -75,27 +75,29 @@ SCENES: tuple[Scene, ...] = (
     Scene(
         "One point far from the rest",
         _TOPIC,
-        presets.OUTLIER,
+        replace(presets.OUTLIER, noise="gaussian"),
         cleandoc(r"""
         Four points lie on a line of slope 1, and the fifth is far above it. Where will the least
         squares line go?
         ---
-        It is pulled up to a slope of **[[coefficients by term; x; least squares]]** (dashed),
-        since Gaussian noise finds one large error almost impossible. **Laplace** noise expects a
-        few. It leads to absolute errors in place of squares, and keeps the slope at
-        **[[coefficients by term; x; coefficient]]**.
+        It is pulled up to a slope of **[[coefficients by term; x; coefficient]]**, which suits
+        neither the four nor the fifth. Gaussian noise finds one large error almost impossible, and
+        prefers several middling ones.
         ---
-        **Now break it:** drag the high point up and down.
+        **Now break it:** switch Noise to Laplace, which expects the odd large error. Then drag the
+        high point up and down.
         ---
-        The dashed line follows it. The Laplace line stays put while the point is above it: it
-        feels which side a point is on, and not how far off. Choosing a loss is choosing a noise.
+        Laplace noise leads to absolute errors in place of squares. Its line keeps the slope
+        **[[coefficients by term; x; coefficient]]** however high the point goes, while least
+        squares (dashed) follows it. Choosing a loss is choosing a noise.
         """),
         asking="data",
         guess=Guess(
             "Draw the least squares line",
-            "slope [[coefficients by term; x; least squares]]",
+            "slope [[coefficients by term; x; coefficient]]",
             line=True,
         ),
+        after=presets.OUTLIER,
     ),
     Scene(
         "A prior on the slope",

@@ -88,11 +88,12 @@ SCENES = (
         ---
         **Now break it:** choose XOR under Try this, where neither column says anything alone.
         ---
-        Naive Bayes gets about half right, no better than a coin, while the tilted ellipses get
-        nearly all. It cannot see what lies only in a combination of columns.
+        Naive Bayes gets **[[points right; #1; share]]** right, no better than a coin, while tilted
+        ellipses get [[points right; #2; share]]. It cannot see what lies only in a combination.
         """),
         asking="data",
         guess=Guess("The share that it gets right, in %", "[[points right; #1; share]]"),
+        after=replace(presets.CORRELATED, table="sample:xor"),
     ),
     Scene(
         "Counting words",

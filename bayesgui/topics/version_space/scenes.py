@@ -10,6 +10,7 @@ from bayesgui.topics.version_space import presets
 
 _TOPIC = "version-space"
 _SPORT, _NUMBERS = replace(presets.OPENING, step=4), replace(presets.NUMBERS, step=4)
+_SHORTCUT = replace(presets.MISLABELLED, step=4, find_s=True)
 _ASKED = (*presets.RECTANGLES.points, (5, 2, True))
 
 SCENES: tuple[Scene, ...] = (
@@ -41,7 +42,6 @@ SCENES: tuple[Scene, ...] = (
         **S** is its most specific member, which says yes least often. **G** is the set of its
         most general members. All the others lie between them.
         """),
-        asking="data",
     ),
     Scene(
         "Four days of sport",
@@ -72,6 +72,29 @@ SCENES: tuple[Scene, ...] = (
         """),
         asking=0,
         guess=Guess("Hypotheses left after four days", "[[Hypotheses left]]"),
+        after=replace(presets.MISLABELLED, step=4),
+    ),
+    Scene(
+        "A shortcut: Find-S",
+        _TOPIC,
+        _SHORTCUT,
+        cleandoc(r"""
+        **Find-S** keeps just one hypothesis. It starts with “never”, frees whatever values it must
+        to cover each yes, and skips every no. Day 2 is still mislabelled here. Will Find-S's rule
+        get all four days right?
+        ---
+        No. It ends at **[[Find-S]]**, which says yes to [[Find-S wrongly covers]]. It never looks
+        at a no, so it cannot notice.
+        ---
+        **Now break it:** untick Find-S, to keep both S and G again.
+        ---
+        **[[Hypotheses left]]** hypotheses are left, and the examples that conflict are named. With
+        good labels Find-S gives S, which is a MAP hypothesis, but it cannot tell when none fits.
+        """),
+        asking="data",
+        walk=True,
+        guess=Guess("All four right?", "No", ("Yes", "No")),
+        after=replace(_SHORTCUT, find_s=False),
     ),
     Scene(
         "Choosing the next question",

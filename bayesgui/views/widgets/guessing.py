@@ -46,7 +46,7 @@ class GuessedLine(Handles):
         self._lie_level(view)
         (x, y), ends, line, name = self.places[1], np.array(view.x), Curves(), Tags()
         line.set([Curve(ends, y + self.slope * (ends - x), _HUE, 2.4)])
-        name.set([Tag(x, y, "your guess    ", _HUE, (-1, 1), bold=True)])
+        name.set([Tag(x, y, "your guess", _HUE, (-2, 2), bold=True, backed=True)])
         for layer in (line, name):
             layer.paint(painter, view)
         if self.movable:
@@ -84,6 +84,8 @@ class GuessStrip(QFrame):
         self.entry.setMaxLength(_LONGEST)
         self.entry.entered.connect(self._commit)
         self.verdict = Label(look="title", wrap=True)  # for the tab to put under its main plot
+        self.verdict.setFont(theme.ui_font(15, bold=True))
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._choices: QWidget | None = None
         self._lines: dict[Plot, GuessedLine] = {}
         self._pose, self._text = Pose(), ""
@@ -107,6 +109,7 @@ class GuessStrip(QFrame):
     def show_pose(self, pose: Pose) -> None:
         """A guess lasts until another is asked for."""
         guess, printed = pose.guess, bool(pose.question)
+        self.entry.commit()
         if guess != self._pose.guess:
             self._start(guess)
         self._pose = pose

@@ -29,11 +29,12 @@ class Asides:
 
     def __init__(self, main: Card) -> None:
         self._givens, self._within = Givens(), Givens()
-        self._rows, self._board = Grid("The data", left=99, most_rows=2), Prose("Board", 15)
+        self._rows, self._board = Grid("The data", left=99, most_rows=2), Prose("Board", 16, 13)
         self._givens_card, self._board_card = Card("Given", self._givens), Card("", self._board)
         for part in (self._rows, self._within):
             main.column.addWidget(part, 1)
             part.hide()
+        self._board_card.column.setContentsMargins(*map(theme.px, (18, 14, 14, 10)))
         for card in (self._givens_card, self._board_card):
             card.setParent(main.parentWidget())
         self._board.verticalScrollBar().rangeChanged.connect(self._show_last_line)

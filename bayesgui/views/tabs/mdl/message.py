@@ -69,12 +69,12 @@ class MessagePage(Page[MessageResult]):
         main = Card(QUESTION, self.tape_plot, self.plot, hint="Step to read one field at a time")
         self.table = Grid("Fields", left=2)
         super().__init__(main, (Card("Read so far", self.table), 1))
-        self.givens += [self.tape]
+        self.givens += [self.tape, self.diagram]
 
     def draw(self, result: MessageResult, stepped: bool) -> None:
         fields = result.decoded.fields
         self.tape.set(fields, 0 if self.bare else len(result.meanings))
-        self.diagram.set(result.shown, result.current)
+        self.diagram.set(() if self.bare else result.shown, result.current)
         diagram.frame(self.plot, result.boxes, result.bits)
         self.main.figure.setText(result.report["Length"].text)
 

@@ -1,0 +1,69 @@
+"""A "now break it" on a plot or a table is done as its note says, with the tool that is armed."""
+
+import pytest
+
+
+def at(app, title):
+    app.do("lecture")
+    lesson = app.window.lesson
+    lesson.go_to([scene.title for scene in lesson.scenes].index(title), ask=False)
+    lesson.next()
+    app.settle()
+    assert "Now break it" in lesson.note
+    return app
+
+
+def answer(app, name):
+    return app.result.report[name].value
+
+
+def test_a_wrong_label_shows_only_on_the_fourth_day(app):
+    examples = at(app, "Four days of sport").page.examples
+    app.click_cell(examples, 1, examples.texts(0)[0].index("EnjoySport"))
+    app.press("Home")
+    app.press("Right", 3)
+    assert answer(app, "Hypotheses left") == 32
+    app.press("Right")
+    assert answer(app, "Hypotheses left") == 0
+
+
+def test_the_laplace_line_ignores_how_high_the_outlier_is(app):
+    at(app, "One point far from the rest").choose("Noise", "Laplace")
+    app.drag(app.page.canvas.plot, (4, 25), (4, 15))
+    slopes = app.result.report.table("coefficients by term").make()
+    assert slopes.column("coefficient").values[1] == pytest.approx(1)
+    assert slopes.column("least squares").values[1] == pytest.approx(3, abs=0.1)
+
+
+def test_flipping_the_surprise_brings_the_ml_curve_back(app):
+    at(app, "One surprising student").click(app.page.canvas.plot, (11, 0))
+    assert answer(app, "Midpoint") == pytest.approx(2.71, abs=0.01)
+
+
+def test_em_climbs_back_from_a_drag(app):
+    best = answer(at(app, "One run, step by step"), "Log-likelihood")
+    app.drag(app.page.canvas.plot, app.result.means[0], (2.2, 90))
+    assert answer(app, "Log-likelihood") < best - 100
+    app.press("End")
+    assert answer(app, "Log-likelihood") == pytest.approx(best, abs=0.01)
+
+
+def test_equal_coins_stay_equal(app):
+    at(app, "One E step by hand").type_cell(app.page.table, 0, 2, "0.5")
+    app.press("End")
+    assert [answer(app, f"Coin {c}'s chance of heads") for c in "AB"] == pytest.approx([0.66] * 2)
+
+
+def test_a_dragged_mean_leaves_the_local_optimum(app):
+    at(app, "Three means for three pairs").drag(app.page.canvas.plot, (0.5, 0), (10.5, 0))
+    app.press("End")
+    assert sorted(app.result.means[:, 0]) == pytest.approx([0.5, 10.5, 20.5])
+
+
+def test_a_third_bag_fits_no_better(app):
+    at(app, "Naive Bayes without the label").press("End")
+    two = answer(app, "Log-likelihood")
+    app.type("Components", "3")
+    app.press("End")
+    assert answer(app, "Free parameters") == 11
+    assert answer(app, "Log-likelihood") == pytest.approx(two, abs=0.05)
