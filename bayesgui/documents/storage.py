@@ -123,7 +123,9 @@ def save(
         total = len({column.cells for table in every.values() for column in table.columns})
         members, columns = _Members(archive, f"Saving {path.name}", total), dict[_Column, int]()
         tables = {key: _stored(table, members, columns) for key, table in every.items()}
-        specs, bookmark = dict(document.specs), document.bookmark
+        # A lesson opens at its beginning, unless that would show answers that were hidden.
+        bookmark = document.bookmark if document.bookmark.hidden else Bookmark()
+        specs = dict(document.specs)
         manifest = Manifest(VERSION, author, tab, [*columns], tables, specs, scenes, bookmark)
         text = msgspec.json.format(msgspec.json.encode(manifest))
         members.make_room(len(text))
