@@ -126,9 +126,12 @@ def _cancelling(watch: Watch) -> Iterator[None]:
 def _painter(dark: bool = False) -> "Runner":
     """Start Qt with no display, and return a runner that paints on this thread."""
     start_qt(offscreen=True)
+    from PySide6.QtCore import QLoggingCategory
+
     from bayesgui.models.runner import Runner
     from bayesgui.views import theme
 
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # it remarks on each fallback font
     theme.apply(theme.DARK if dark else theme.LIGHT)
     return Runner(synchronous=True)
 

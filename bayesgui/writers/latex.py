@@ -38,8 +38,8 @@ _PREAMBLE = r"""\documentclass[11pt]{article}
 \newcommand{\minor}[1]{\par\smallskip\textbf{#1}\par\nopagebreak}
 % What belongs together begins a new page, unless it fits on this one or would fit on none.
 \newcommand{\together}[1]{\par\setbox0\vbox{#1}%
-  \ifdim\ht0<\textheight\vskip0pt plus\ht0\penalty-100\vskip0pt plus-\ht0\medskip\box0
-  \else\unvbox0\fi}
+  \ifdim\ht0<\textheight\medskip\box0
+  \else\ifdim\pagetotal>0.5\textheight\newpage\fi\unvbox0\fi}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \setcounter{LTchunksize}{200}
@@ -121,7 +121,8 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
         case Note(markdown):
             yield from map(_passage, markup.passages(markdown))
         case Picture(share=share):
-            yield rf"\centerline{{\includegraphics[width={share:g}\linewidth]{{{files[block]}}}}}"
+            picture = rf"\includegraphics[width={share:g}\linewidth]{{{files[block]}}}"
+            yield rf"\medskip\centerline{{{picture}}}"
         case Room(lines, prompt, choices):
             boxes = r"\qquad ".join(rf"$\square$~{escaped(choice)}" for choice in choices)
             if prompt or boxes:
@@ -175,6 +176,9 @@ def _passage(passage: markup.Passage) -> str:
     if passage.kind == "formula" and (latex := latex_text.formula(passage.spans[0].text)):
         return _displayed([latex])
     text = "".join(map(_span, passage.spans))
+    if passage.kind == "code":
+        line = passage.spans[0].text
+        return rf"\vspace{{-\parskip}}\hspace*{{{len(line) - len(line.lstrip())}ex}}{text}"
     if passage.kind == "item":
         indent, marker = 1.6 * (passage.depth + 1), passage.marker or r"$\bullet$"
         return rf"{{\leftskip={indent:g}em\leavevmode\llap{{{marker}\enspace}}{text}\par}}"

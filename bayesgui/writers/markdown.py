@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
 
 from bayesgui.writers import markup
 from bayesgui.writers.blocks import (
@@ -45,7 +46,9 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
                 yield f"{_escaped(piece.caption)}:"
                 yield "\n".join(f"| {line} |" for line in (head, rule, *body))
         case Note(markdown):  # written afresh, so that what the window shows as text stays text
-            yield from map(_passage, markup.passages(markdown))
+            for code, run in groupby(markup.passages(markdown), lambda each: each.kind == "code"):
+                written = map(_passage, run)
+                yield from ["\n".join(["```", *written, "```"])] if code else written
         case Picture(description):
             yield f"![{_escaped(description)}]({files[block]})"
         case Room(lines, prompt, choices):
@@ -65,7 +68,7 @@ def _passage(passage: markup.Passage) -> str:
     if passage.kind == "formula":
         return f"$$\n{passage.spans[0].text}\n$$"
     if passage.kind == "code":
-        return f"    {passage.spans[0].text}"
+        return passage.spans[0].text
     text = "".join(map(_span, passage.spans))
     if passage.kind == "item":
         return f"{'   ' * passage.depth}{passage.marker or '-'} {text}"

@@ -47,7 +47,8 @@ def of_plot(plot: Plot, size: QSize, style: Style = PRINT, question: str = "") -
     title = plot.accessibleName() if style.title is None else style.title
     card = enclosing(plot, Card)
     caption = ""
-    if card and card.findChild(Plot) is plot:  # a card's hint is about its first plot
+    # A card's hint is about its first plot.
+    if card and card.findChild(Plot) is plot and not card.hint.isHidden():
         caption = card.hint.text() if "hints" in style.kept else card.hint.caption
 
     def draw(painter: QPainter, density: float, vector: bool) -> None:

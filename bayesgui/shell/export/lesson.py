@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, groupby
+from itertools import count, groupby, pairwise
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -77,6 +77,7 @@ class _Lesson:
     def __init__(self, document: Document, scenes: Sequence[Scene], studio: Studio) -> None:
         self._document, self._scenes, self._studio = document, scenes, studio
         self._drawn: set[tuple[Spec, Pose]] = set()  # for explanations, which need not repeat one
+        self._derived: list[Together] = []
 
     def blocks(self, edition: Edition, title: str) -> Iterator[Block]:
         slides, numbers, done = edition == "slides", count(1), count()
@@ -138,7 +139,7 @@ class _Lesson:
         between = range(scene.beats[0].spec.step + 1, last)
         derivation = list(solution.derivation(answer, _MOST_ROWS + 1, level=4))
         if all(_by_hand(part) for part in derivation if isinstance(part, Rows)):
-            yield from map(_folded, derivation)
+            yield from self._new_parts(derivation)
         for step in sorted({*stops, *(between if len(between) < _MOST_STEPS else ())}):
             result = notes.solved(self._document, scene, replace(scene.spec, step=step))
             title, *working = solution.worked(result, level=4)
@@ -148,6 +149,15 @@ class _Lesson:
         if solution.is_small(answer.dataset):
             tables = solution.listings(answer, "step", _MOST_ROWS + 1)
             yield from map(_folded, filter(_by_hand, tables))
+
+    def _new_parts(self, derivation: Sequence[Block]) -> Iterator[Block]:
+        """Yield each headed part that no earlier question's working has had word for word."""
+        starts = [at for at, block in enumerate(derivation) if isinstance(block, Heading)]
+        for start, stop in pairwise(sorted({0, *starts, len(derivation)})):
+            part = Together([_folded(block) for block in derivation[start:stop]])
+            if part not in self._derived:
+                self._derived.append(part)
+                yield part
 
     def _explanation(self, scene: Scene, heading: str, blank: bool) -> Iterator[Block]:
         """Yield a scene that asks nothing. With `blank`, it has its givens but no answers."""
@@ -159,13 +169,16 @@ class _Lesson:
                 Note(placeholders.filled(beat.passages[-1].text, report)),
                 *_board(beat, report, before),
             )
-            for note in passages:
-                yield _with_blanks(note) if blank else note
+            yield Together([_with_blanks(note) if blank else note for note in passages])
         pose = ASKING if blank else _on_paper(beat.pose)
-        if (beat.spec, pose) not in self._drawn and self._studio.has_plot(scene, result, pose):
-            self._drawn.add((beat.spec, pose))
+        if (beat.spec, pose) in self._drawn:
+            return
+        self._drawn.add((beat.spec, pose))
+        if self._studio.has_plot(scene, result, pose):
             framing = _ASKED if pose.hidden or beat.pose.board else _ANSWERED
             yield self._studio.picture(scene, result, pose, framing)
+        elif result.dataset:
+            yield from map(_folded, solution.data_rows(result.dataset, _MOST_ROWS))
 
     def _gives_away(self, scene: Scene) -> bool:
         """Say whether an explanation works on the same example as one of the lesson's questions."""
@@ -194,8 +207,7 @@ class _Lesson:
                 text.append(Paragraph(f"Choose: {' · '.join(scene.guess.choices)}"))
             text += _board(beat, result.report)
             framing = _BESIDE_TEXT if beat.pose.board else _UNDER_TEXT
-            drawn = not beat.pose.board or self._studio.has_plot(scene, result, pose)
-            picture = self._studio.picture(scene, result, pose, framing) if drawn else None
+            picture = self._studio.picture(scene, result, pose, framing)
             title = f"{heading} · {_stage(scene, place)}" if scene.asks and place else heading
             yield Slide(title, text, picture, catalogue.TITLES[scene.topic])
 

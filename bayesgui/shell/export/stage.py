@@ -82,7 +82,7 @@ class Stage:
                 self._drop_hints(page)
             if "controls" in omitted:
                 self._drop_controls(page)
-        settle_layouts()
+        self._settle()
 
     def isolate(self, part: Part, size: QSize) -> QWidget:
         """Put away all else, and return that part at this size, or larger if it needs to be."""
@@ -117,7 +117,13 @@ class Stage:
     def _resize(self, size: QSize) -> None:
         self._window.resize(size)
         self.tab.setFixedSize(size)
+        self._settle()
+
+    def _settle(self) -> None:
         settle_layouts()
+        if self.tab.page and "controls" in self._style.omitted:
+            for grid in self.tab.page.findChildren(Grid):  # some refill as their width changes
+                grid.drop_controls()
 
     def _drop_hints(self, page: QWidget) -> None:
         for hint in page.findChildren(Hint):
@@ -137,8 +143,6 @@ class Stage:
                 card.title.setText(choice.currentText())
                 card.title.show()
                 self._hide(choice)
-        for grid in page.findChildren(Grid):
-            grid.drop_controls()
 
     def _hide(self, widget: QWidget) -> None:
         if not widget.isHidden():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPolygonF
 
 from bayesgui.arrays import Floats
 from bayesgui.views import theme
@@ -58,7 +58,7 @@ def _paint_piece(
 ) -> None:
     line = view.polygon(x, y)
     painter.setPen(Qt.PenStyle.NoPen)
-    if curve.fill and len(x) > 1:
+    if curve.fill:
         painter.setBrush(theme.colour(curve.colour, curve.fill))
         back = np.broadcast_to(base, y.shape)[::-1]
         painter.drawPolygon(view.polygon(np.concatenate([x, x[::-1]]), np.concatenate([y, back])))
@@ -66,9 +66,15 @@ def _paint_piece(
         painter.setBrush(theme.colour(curve.colour, curve.opacity))
         for vertex in line.toList():
             painter.drawEllipse(vertex, curve.dots, curve.dots)
-    if curve.width and len(x) > 1:  # Qt writes a path that PDF readers refuse for fewer
+    # For a line of no length, Qt writes a path that PDF readers complain of.
+    if curve.width and not (view.vector and _is_a_point(line)):
         painter.setPen(theme.pen(curve.colour, curve.width, curve.opacity, curve.dashed))
         painter.drawPolyline(line)
+
+
+def _is_a_point(line: QPolygonF) -> bool:
+    box = line.boundingRect()
+    return box.width() + box.height() < 0.01
 
 
 class Boxes(Struct, frozen=True, eq=False):

@@ -24,8 +24,11 @@ def table(rows: Rows, width: float, pixels: int) -> Iterator[Strip]:
     least = _widths(rows, width, pixels, wrapped=True)
     for piece in rows.pieces(width + gutter, [each + gutter for each in least]):
         widths = _widths(piece, width, pixels, wrapped=False)
-        if sum(widths) + gutter * (len(widths) - 1) > width:
-            widths = _widths(piece, width, pixels, wrapped=True)
+        room = width - gutter * (len(widths) - 1)
+        if sum(widths) > room:  # each column that wraps gets a share of what is spare
+            narrow = _widths(piece, width, pixels, wrapped=True)
+            share = max(room - sum(narrow), 0) / max(sum(widths) - sum(narrow), 1)
+            widths = [low + share * (high - low) for low, high in zip(narrow, widths, strict=True)]
         yield from _piece(piece, widths, width, pixels)
 
 
