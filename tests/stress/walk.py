@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QScrollBar,
 )
+from shiboken6 import isValid
 
 from bayesgui import catalogue
 from bayesgui.data import edits
@@ -124,7 +125,8 @@ class Walk:
                 self.rng.randrange(len(grid.cells.headers)),
             )
             self.app.click_cell(grid, *cell)
-            if editor := grid.indexWidget(grid.model().index(*cell)):
+            # A result that lands meanwhile may make the list of givens anew.
+            if isValid(grid) and (editor := grid.indexWidget(grid.model().index(*cell))):
                 editor.setText(self.pick(TYPED))
                 if self.rng.random() < 0.8:  # or it is left open for what comes next
                     self.app.press(self.pick(("Return", "Tab")))
