@@ -80,7 +80,7 @@ def answers(names: Names, mixture: Mixture, behind: Mixture | None) -> Answers:
     data, profiles = names.data, mixture.profiles
     assert data.outcomes is not None and profiles is not None
     every, owners = names.seen("category"), profiles.vocabulary.columns
-    lines, places = _lines(every, mixture, profiles), _commonest(data)
+    lines, places = _lines(names, mixture, profiles), _commonest(data)
     some = data.take(places)
     assert some.outcomes is not None
     has = np.array([np.isin(lines, some.outcomes.of_row(row)[0]) for row in range(some.rows)]).T
@@ -97,13 +97,17 @@ def answers(names: Names, mixture: Mixture, behind: Mixture | None) -> Answers:
     )
 
 
-def _lines(every: Ints, mixture: Mixture, profiles: Profiles) -> Ints:
+def _lines(names: Names, mixture: Mixture, profiles: Profiles) -> Ints:
     """Choose the values to show: all, or one of each pair, or those that tell the most."""
+    every = names.seen("category")
     if len(every) <= _MOST_LINES // 2:
         return every
     owners = profiles.vocabulary.columns[every]
     paired = np.bincount(owners)[owners] == 2
-    lines = every[~(paired & np.append(owners[1:] == owners[:-1], False))]
+    # The later by name is yes, true or 1.
+    pairs = every[paired].reshape(-1, 2).tolist()
+    chosen = [max(pair, key=lambda outcome: names.of(outcome)[1].casefold()) for pair in pairs]
+    lines = np.sort(np.append(every[~paired], np.array(chosen, np.intp)))
     spread = mixture.weights @ np.abs(profiles.probabilities - profiles.vocabulary.pooled)[:, lines]
     return np.sort(lines[np.argsort(-spread.round(9), kind="stable")[:_MOST_LINES]])
 

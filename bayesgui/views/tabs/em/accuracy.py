@@ -37,7 +37,7 @@ class AccuracyCard(SideCard):
         self.tags.set(tags or [Tag(0.5, -0.4, _PROMPT, "muted")])
         shares = Axis(spell=lambda share: f"{share:.0%}") if boxes else Axis(names={})
         self.plot.set_axes(shares, Axis(names={}))
-        self.plot.frame((0, 1.04), (-1.45, 0.65))
+        self.plot.frame((-0.03, 1.06), (-1.45, 0.65))
         gain = (result.right["EM"] - result.right["naive Bayes"]) / rows if boxes else 0
         self.figure.setText(
             f"{'+' if gain > 0 else ''}{words.fixed(100 * gain, 1)} points" if gain else ""

@@ -1,12 +1,14 @@
 """Each component's most telling words, and its most typical texts."""
 
 import numpy as np
+from PySide6.QtCore import QEvent, QObject
 
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
 from bayesgui.topics.em.outcomes import MOST_WORDS
 from bayesgui.topics.em.result import WordsResult
+from bayesgui.views import theme
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.labels import Tag, Tags
@@ -18,12 +20,12 @@ from bayesgui.views.widgets.grid import Cell, Grid
 
 _HINT = "The most telling words come first · click a text for its working"
 _MOST_ACROSS = 6
-_LONGEST_TEXT = 72
+_LONGEST_TEXT, _LINE_PIXELS = 72, 19
 
 
 class WordsPage(FitPage[WordsResult]):
     def __init__(self, model: Model) -> None:
-        self.bars, self.tags = Bars(0), Tags()
+        self.bars, self.tags, self._across = Bars(0), Tags(), 1
         self.plot = Plot("Telling words", self.bars, self.tags)
         self.plot.set_axes(Axis(names={}), Axis(names={}))
         self.documents = Grid("Typical documents")
@@ -31,6 +33,17 @@ class WordsPage(FitPage[WordsResult]):
         card = Card("Words", self.plot, hint=_HINT)
         card.column.addWidget(self.documents)
         super().__init__(model, card)
+        self.plot.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._frame()
+        return False
+
+    def _frame(self) -> None:
+        """Show as many words as there is height for."""
+        lines = min(self.plot.height() // theme.px(_LINE_PIXELS) - 2, MOST_WORDS)
+        self.plot.frame((0, self._across), (0.5 - max(lines, 1), 1.7))
 
     def draw(self, result: WordsResult, stepped: bool) -> None:
         mixture, labels = result.run.mixture, components.labels(result.run.mixture)
@@ -48,7 +61,8 @@ class WordsPage(FitPage[WordsResult]):
             tags += [Tag(place, at, text, side=(1, 0)) for at, text in zip(y, spelled, strict=True)]
         self.bars.set(boxes)
         self.tags.set(tags)
-        self.plot.frame((0, len(shown)), (0.4 - MOST_WORDS, 1.7))
+        self._across = len(shown)
+        self._frame()
         self.plot.animate(stepped)
         more = f"The {_MOST_ACROSS} largest components · click a text for its working"
         self.main.hint.setText(more if len(shown) < result.k else _HINT)
