@@ -36,10 +36,10 @@ from bayesgui.writers.blocks import (
     Together,
 )
 
-_ASKED = Framing("plots", 660, 320, 0.9)
+_ASKED = Framing("plots", 630, 300, 0.82)
 _ANSWERED = Framing("page", 900, 430)
 _UNDER_TEXT, _BESIDE_TEXT = Framing("page", 1000, 420), Framing("card", 580, 520)
-_LINES = 5  # to answer on
+_LINES = 4  # to answer on, at least
 _MOST_ROWS = 20  # of the data, and of a table in the working
 _MOST_STATED = 60  # rows of a table that the problem states
 _ACROSS, _LEAST_FOLDED = 96, 4  # characters on a line, and rows in each length of a narrow table

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Protocol, cast
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -126,15 +127,25 @@ def _room(room: Room, width: float, pixels: int) -> list[Strip]:
         painter.drawRect(QRectF(-1.4 * pixels, 0.3 * pixels, 0.8 * pixels, 0.8 * pixels))
         text.paint(painter)
 
+    def beside(text: Strip, painter: QPainter) -> None:
+        painter.translate(0, -text.height)
+        box(text, painter)
+
     found: list[Strip] = []
+    widths = [face(pixels).width(choice) + 3.5 * pixels for choice in room.choices]
+    start = face(pixels, True).width(room.prompt) + 3 * pixels
+    inline = bool(room.prompt) and start + sum(widths) < width  # the choices follow the prompt
     if room.prompt:
         prompt = plain(room.prompt, width if room.choices else 0.65 * width, pixels, bold=True)
         prompt[0].above, found = pixels, found + prompt
         if not room.choices:
             left = min(face(pixels, True).width(room.prompt), 0.65 * width) + pixels
             found.append(Strip(0, partial(rule, left, left + 0.3 * width, -0.2 * pixels)))
-    for choice in room.choices:
+    for choice, left in zip(room.choices, accumulate(widths, initial=start), strict=False):
         first, *others = plain(choice, width - LEADING * pixels, pixels)
+        if inline:
+            found.append(Strip(0, partial(beside, first), indent=left))
+            continue
         for strip in (Strip(first.height, partial(box, first), 0.15 * pixels), *others):
             strip.indent = 1.5 * pixels
             found.append(strip)
