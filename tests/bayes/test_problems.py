@@ -1,6 +1,8 @@
 """Problems from given probabilities, against exact arithmetic and scipy."""
 
 import math
+import subprocess
+import sys
 from fractions import Fraction as F
 
 import numpy as np
@@ -174,6 +176,12 @@ def test_losses_follow_their_hypotheses_and_actions():
     spec = edits.without_hypothesis(edits.with_hypothesis(FISH), 0)
     spec = losses.with_actions(spec, "reject, salmon", ("Bass", "h3"))
     assert spec.actions == (Action("reject", (1, 1)), Action("salmon", (10, 10)))
+
+
+def test_the_opening_view_loads_neither_any_problem_nor_the_glossary():
+    script = "import sys, bayesgui.shell.window, bayesgui.views.tabs.bayes; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"bayesgui.topics.bayes.belief", "bayesgui.glossary"} & set(loaded)
 
 
 def test_problems_are_typed_and_pasted_in_the_window(app):

@@ -17,7 +17,12 @@ def run():
             (math.log10(0.008), float(app.result.frequencies.posterior)),
         )
         yield painted("drag the prior", dragging(app, plot, start, (-1, 0.5)))
-    for preset in ("A second opinion", "Which urn?", "Seven heads in ten"):
+    for preset in (
+        "A second opinion",
+        "Which urn?",
+        "The locomotive problem",
+        "Seven heads in ten",
+    ):
         with window("bayes", preset) as app:
             yield painted(f"step: {preset}", stepping(app))
     with window("bayes", "Seven heads in ten") as app:

@@ -83,6 +83,7 @@ def test_it_draws_fits_and_explains_itself_at_both_ends(app, topic, preset):
         assert_fits(app)
         working = app.result.working
         assert working.title and working.text
+        assert "handout" not in f"{working} {app.result.notices}"  # few classes have it
         for part in working.formula:
             assert not typesetting.outline(part).path.isEmpty()
         plot = app.tab.plots()[0]

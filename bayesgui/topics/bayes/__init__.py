@@ -2,8 +2,8 @@
 
 from bayesgui.protocol.topic import Topic
 from bayesgui.topics.bayes import edits, presets
+from bayesgui.topics.bayes.any_problem import HYPOTHESES
 from bayesgui.topics.bayes.coin import COIN
-from bayesgui.topics.bayes.hypotheses import HYPOTHESES
 from bayesgui.topics.bayes.screening import SCREENING
 
 TOPIC = Topic(

@@ -13,7 +13,7 @@ from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import exact
 from bayesgui.protocol.topic import END
-from bayesgui.topics.bayes.hypotheses import HYPOTHESES, NEEDS
+from bayesgui.topics.bayes.any_problem import HYPOTHESES, NEEDS
 from bayesgui.topics.bayes.screening import SCREENING
 from bayesgui.topics.bayes.spec import (
     MOST_HYPOTHESES,

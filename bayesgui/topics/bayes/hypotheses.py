@@ -12,16 +12,14 @@ from bayesgui.arrays import Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
-from bayesgui.datasets.selection import Needs
 from bayesgui.errors import InputError
 from bayesgui.maths.bayes import discrete, exact
 from bayesgui.protocol.report import Fact, Listing, Report, tabulated
-from bayesgui.protocol.topic import Mode
-from bayesgui.topics.bayes import listings, numeric, ranges, sequence
+from bayesgui.topics.bayes import listings, ranges, sequence
+from bayesgui.topics.bayes.any_problem import NEEDS
 from bayesgui.topics.bayes.belief import ASSUMED, MOST_EXACT, QUESTION, ProblemResult, believe
-from bayesgui.topics.bayes.spec import MOST_OUTCOMES, BayesSpec, Hypothesis
+from bayesgui.topics.bayes.spec import BayesSpec, Hypothesis
 
-NEEDS = Needs("Bayes' rule", "classes", least_classes=1, most_classes=MOST_OUTCOMES, empty=True)
 NEXT = "the next observation"
 
 
@@ -86,9 +84,7 @@ class HypothesesResult(ProblemResult):
         )
 
 
-def solve(spec: BayesSpec, table: Table) -> ProblemResult:
-    if spec.is_numeric:
-        return numeric.solve(spec)
+def solve(spec: BayesSpec, table: Table) -> HypothesesResult:
     if spec.spans[-1].stop != len(spec.outcomes):
         raise InputError("The tests do not match the outcomes. Type the outcomes again.")
     space = _space(spec.hypotheses, tuple(spec.spans))
@@ -113,9 +109,6 @@ def solve(spec: BayesSpec, table: Table) -> ProblemResult:
         history=discrete.update(space.priors, space.chances, seen.history[1]).posteriors,
         **vars(belief),
     )
-
-
-HYPOTHESES = Mode("table", "Any problem", solve, lambda spec: NEEDS if spec.table else None)
 
 
 def names_of(spec: BayesSpec) -> tuple[str, ...]:

@@ -211,9 +211,10 @@ def _working(test: Screening, frequencies: Frequencies) -> Working:
     if frequencies.posterior is None:
         text = "Neither hypothesis allows these results, so the posterior is undefined."
     else:
+        matching = formatting.decimal(sum(frequencies.matching, Fraction(0)))
         text = (
-            f"Of {PEOPLE:,} {story.things}, those that {frequencies.who} (D) are {sick} that "
-            f"{first} (c) and {healthy} that {second}. "
+            f"Of {PEOPLE:,} {story.things}, {matching} {frequencies.who} (D): {sick} {first} (c) "
+            f"and {healthy} {second}. "
             f"So {words.percent(float(frequencies.posterior))} of them {first}. "
             f"{_verdict('MAP', story, update.joints)}; {_verdict('ML', story, update.likelihoods)}."
         )

@@ -145,6 +145,10 @@ class EmSpec(Spec, frozen=True):
     labels_shown: Index | None = None  # to EM, in the mode that has some; by default, all
 
     @property
+    def problem(self) -> tuple[object, ...]:
+        return *super().problem, self.coins.heads, self.coins.tosses
+
+    @property
     def labelled(self) -> bool:
         return self.mode == "labels"
 

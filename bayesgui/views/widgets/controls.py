@@ -99,6 +99,16 @@ class Controls(QWidget, Generic[S]):
         self.add(inner, inner.refresh, when=when)
         return inner
 
+    def later(self, build: Callable[["Controls[S]"], None], when: When[S]) -> None:
+        """A group whose controls `build` declares when it is first wanted."""
+
+        def make() -> _Made[S]:
+            inner = Controls(self._model, nested=True)
+            build(inner)
+            return inner, inner.refresh
+
+        self._declare(make, when=when)
+
     def fold(
         self, title: str, build: Callable[["Controls[S]"], None], when: When[S] = None
     ) -> None:

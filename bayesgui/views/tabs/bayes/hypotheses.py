@@ -2,7 +2,7 @@
 
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
-from bayesgui.topics.bayes import losses, sequence
+from bayesgui.topics.bayes import listings, losses, sequence
 from bayesgui.topics.bayes.belief import QUESTION, ProblemResult
 from bayesgui.topics.bayes.hypotheses import NEXT
 from bayesgui.topics.bayes.numeric import ESTIMATES
@@ -21,7 +21,7 @@ _LOSSES = {"action": "action", "expected loss": "expected loss"}
 
 
 class HypothesesPage(Page[ProblemResult]):
-    own_tables = ("priors and likelihoods",)
+    own_tables = (listings.GIVEN, losses.MATRIX)
 
     def __init__(self, model: PageModel[BayesSpec, ProblemResult]) -> None:
         self.panels = PanelsLayer()

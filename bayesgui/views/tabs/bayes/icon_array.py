@@ -135,7 +135,9 @@ class IconArray(Layer):
         else:
             unit = next(unit for unit in (1, 5, 25) if total / unit <= _MOST_DOTS)
             count = float(total / unit)
-            scale = f"Each dot is {'one of them' if unit == 1 else f'{unit} {counts.story.things}'}"
+            things = counts.story.things
+            one = "one person" if things == "people" else f"one of the {things}"
+            scale = f"Each dot is {one if unit == 1 else f'{unit} {things}'}"
         _paint_heading(painter, area, view, f"{formatting.decimal(total)} {counts.who}", scale)
         dots = count * float(posterior), count * float(1 - posterior)
         inner = area.adjusted(8, 2, -6, -2)

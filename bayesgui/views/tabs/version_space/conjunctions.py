@@ -76,8 +76,9 @@ class ConjunctionPage(Page[ConjunctionResult]):
 
     def draw(self, result: ConjunctionResult, stepped: bool) -> None:
         self._draw_grid(result)
-        self.boundaries.setVisible(result.mistakes is None)
-        self.masses.setVisible(result.mistakes is not None)
+        # One goes before the other comes, or the window would grow to hold both.
+        (self.boundaries if result.mistakes else self.masses).hide()
+        (self.masses if result.mistakes else self.boundaries).show()
         if result.mistakes:
             self._draw_masses(result.mistakes)
             self.main.figure.setText(f"best posterior {result.report[BEST].text}")

@@ -35,8 +35,8 @@ class SizeCard(Card):
     def show_result(self, result: EliminationResult, stepped: bool) -> None:
         """With noise the posterior is not level, and the page draws it in another way."""
         level = result.spec.chart == "posterior" and not result.noise
-        self.posterior.setVisible(level)
-        self.plot.setVisible(not level)
+        (self.plot if level else self.posterior).hide()
+        (self.posterior if level else self.plot).show()
         self.title.setText(
             "Hypotheses left, and their posterior" if level else "Version space size"
         )
