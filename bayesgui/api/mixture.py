@@ -53,7 +53,7 @@ class Mixture(Estimator[MixtureModel]):
     Attributes
     ----------
     n_components_ : int
-    covariance_type_ : str
+    covariance_type_ : str, or None with no measurements
     weights_ : (components,) array
     noise_weight_ : float
         What the `weights_` leave to the noise.
@@ -139,8 +139,8 @@ class Mixture(Estimator[MixtureModel]):
         return len(self.weights_)
 
     @property
-    def covariance_type_(self) -> str:
-        return self._model().mixture.family.name
+    def covariance_type_(self) -> str | None:
+        return self._model().mixture.family.name if self.means_.size else None
 
     @property
     def weights_(self) -> Floats:
@@ -210,7 +210,8 @@ class Mixture(Estimator[MixtureModel]):
 def loaded(model: MixtureModel, notices: Iterable[Notice]) -> Mixture:
     """Return a document's fitted model as an estimator."""
     k, family = len(model.mixture.weights), model.mixture.family
+    name = family.name if model.scales.columns else None
     mixed = bool(model.vocabularies and model.scales.columns)
     return Mixture.of(
-        model, notices, n_components=k, covariance_type=family.name, noise=family.noise, mixed=mixed
+        model, notices, n_components=k, covariance_type=name, noise=family.noise, mixed=mixed
     )

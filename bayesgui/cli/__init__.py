@@ -14,7 +14,7 @@ from bayesgui.progress import Cancelled
 # Each is a module here with `add_arguments(parser)` and `run(arguments)`.
 COMMANDS = {
     "inspect": "show how a table is read",
-    "em": "fit a Gaussian mixture",
+    "em": "find groups, by fitting a mixture",
     "naive-bayes": "train, test and apply a naive Bayes classifier",
     "version-space": "find the conjunctions that fit a table",
     "least-squares": "fit a polynomial",

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from bayesgui.cli import common, fitting
+from bayesgui.data.writing import write_csv
 from bayesgui.errors import InputError
 from bayesgui.learners import semi_supervised
 from bayesgui.learners.mixture import (
@@ -13,6 +14,7 @@ from bayesgui.learners.mixture import (
     MOST_RESTARTS,
     NEEDS,
     Options,
+    check_measured,
     measured,
 )
 from bayesgui.maths.em.families import FAMILIES, SPELLINGS
@@ -98,6 +100,9 @@ def run(arguments: Namespace) -> None:
     )
     covariance = SPELLINGS.get(arguments.covariance)
     with common.showing_progress():
+        if not arguments.known:
+            data = fit.observed(spec, fit.dataset_for(spec, table))
+            check_measured(data, covariance, spec.noise)
         if arguments.known:
             spec = replace(spec, mode=LABELS.key, labels_shown=arguments.shown, side="accuracy")
             spec = TOPIC.at_end(spec, table)
@@ -107,6 +112,10 @@ def run(arguments: Namespace) -> None:
             spec = replace(spec, k=arguments.k, covariance=covariance or "full")
             spec = fit.best_fit(spec, table, arguments.restarts)
         result = solve(spec, table)
+        if arguments.known and arguments.output and not arguments.predict:
+            # A prediction would not know the labels, which the fitted rows keep.
+            write_csv(result.exported("memberships"), arguments.output)
+            arguments.output = None
     fitting.finish(arguments, "em", result, _plain(result) if arguments.json else {})
 
 

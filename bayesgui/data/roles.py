@@ -208,6 +208,8 @@ def _label(columns: Sequence[Column]) -> Column | None:
         return last if last.kind == "category" else None
     # The last may be one more answer of the same sort, as in a row of votes.
     alike = _values(last) == _values(columns[-2])
+    if alike and len(columns) > 3 and _values(first) == _values(last):
+        return None
 
     def suits(column: Column) -> bool:
         if column.kind != "number" or not _classes(column):

@@ -177,6 +177,8 @@ def prepare(table: Table, selection: Selection, needs: Needs) -> Dataset:
         *notices,
         *_offer(inputs, selection, needs),
     ]
+    if needs.lone_numbers and len(inputs) == 1:
+        selection = replace(selection, kinds=((inputs[0].key, "number"), *selection.kinds))
     inputs = [
         column.as_category if defaults.kind_of(column, selection, needs) == "category" else column
         for column in inputs

@@ -34,6 +34,7 @@ class Needs:
     most_classes: int = MOST_CLASSES
     most_levels: int | None = None  # of a category as an input
     categories_up_to: int = 0  # numbers with no more values than this are read as categories
+    lone_numbers: bool = False  # but a number that is the only input stays one
     offers_categories: bool = False  # for other small whole numbers, in one click
     holes: bool = False  # it can use a row that lacks some inputs, in a second table too
     constants: tuple[Kind, ...] = ()  # the kinds of input that it keeps though they have one value

@@ -40,6 +40,7 @@ NEEDS = Needs(
     inputs=("number", "category", "text"),
     preferred="number",
     categories_up_to=2,
+    lone_numbers=True,  # since one category is never a mixture
     offers_categories=True,
     holes=True,
 )
@@ -173,6 +174,7 @@ class MixtureModel(FittedModel):
 def fit(dataset: Dataset, options: Options) -> tuple[MixtureModel, list[Notice]]:
     """Fit the best mixture that the search finds, and say what is doubtful about it."""
     data, scope = observations(dataset), options.scope
+    check_measured(data, options.covariance, options.noise)
     end = search(Starts(data), scope).best()[0].end
     notices = [
         *degeneracies(end, data.rows, finished=True, searched=True),
@@ -195,8 +197,8 @@ def search(starts: Starts, scope: Scope) -> Search:
 
 def observations(dataset: Dataset) -> Observations:
     """Lay the dataset's inputs out for the E step."""
-    features = features_of(dataset)
-    outcomes = tally(features, len(dataset.rows)) if features else None
+    features, levels = features_of(dataset), [column.levels for column in counted(dataset.inputs)]
+    outcomes = tally(features, levels, len(dataset.rows)) if features else None
     return observe([dataset.values(column) for column in measured(dataset.inputs)], outcomes)
 
 
@@ -224,6 +226,15 @@ def features_of(dataset: Dataset) -> list[Feature]:
 
 def _feature(column: Column, rows: Ints, bags: Bags | None) -> Feature:
     return Feature(column.values[rows], 0 if bags else len(column.levels), bags)
+
+
+def check_measured(data: Observations, covariance: FamilyName | None, noise: bool) -> None:
+    """Refuse a family or noise that was asked for, if there is no measurement for it."""
+    if not data.columns and (covariance or noise):
+        raise InputError(
+            f"{'Noise' if noise else 'A covariance'} needs a measurement, and only categories or "
+            "text are fitted."
+        )
 
 
 def check_model(starts: Starts, k: int, family: Family) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def outliers(dataset: Dataset, data: Observations) -> tuple[Notice, Ints] | None
 
 def of_search(data: Observations, k: int, most_k: int | None) -> Iterator[Notice]:
     """Say what is doubtful about the number of components that BIC chose."""
-    if data.outcomes and data.outcomes.vocabulary.has_text:
+    if data.outcomes and all(data.outcomes.vocabulary.texts) and not data.columns:
         text = (
             "BIC charges each component for every word, so on text it keeps few. Choose the "
             "number yourself to see finer subjects."
@@ -79,16 +80,17 @@ def degeneracies(
         elif searched:
             sequel = "The search allowed for that."
         text = (
-            f"The variance floor is reached, or nearly, by {_components(floored)}: the rows there "
-            f"share a value or lie in a flat plane, so the likelihood flatters the fit. {sequel}"
+            f"The variance floor is reached, or nearly, by {_components(mixture, floored)}: the "
+            "rows there share a value or lie in a flat plane, so the likelihood flatters the fit. "
+            f"{sequel}"
         )
         yield Notice(text, "fit", warning=not searched)
     if run.iteration and (starved := mixture.collapsed(rows) & ~floored).any():
-        text = f"Almost no rows belong to {_components(starved)}."
+        text = f"Almost no rows belong to {_components(mixture, starved)}."
         advice = "Drag the centre to some points." if mixture.means.size else "Try a new start."
         yield Notice(text, "fit", warning=True, advice=advice)
     if not mixture.names and (twins := mixture.twins(0.01 if finished else 1e-9)).any():
-        notice = identical(_components(twins).capitalize())
+        notice = identical(_components(mixture, twins).capitalize())
         yield notice if mixture.means.size else replace(notice, advice="Try a new start.")
 
 
@@ -112,6 +114,8 @@ def why_stopped(stopping: Stopping, run: Trace[Any]) -> Notice:
     return Notice(text, "convergence", warning=stopping.tolerance > 0)
 
 
-def _components(which: Bools) -> str:
+def _components(mixture: Mixture, which: Bools) -> str:
+    if mixture.names:
+        return words.listed(map(words.quoted, compress(mixture.names, which)))
     indices = (np.flatnonzero(which) + 1).tolist()
     return f"{'components' if len(indices) > 1 else 'component'} {words.listed(indices)}"

@@ -28,6 +28,7 @@ NEEDS = replace(
     name="EM with some labels",
     label="classes",
     preferred=None,
+    lone_numbers=False,
     most_classes=MOST_COMPONENTS,
     unlabelled=True,
 )
@@ -63,7 +64,8 @@ def partly_labelled(dataset: Dataset, count: int | None, seed: int) -> PartlyLab
         np.zeros(len(f.bags.vocabulary), bool) if f.bags else ~levels.occurring(c.values, f.levels)
         for f, c in zip(features, counted, strict=True)
     ]
-    outcomes = tally(features, len(truth), np.where(shown, truth, -1), _LAPLACE, spare)
+    values = [column.levels for column in counted]
+    outcomes = tally(features, values, len(truth), np.where(shown, truth, -1), _LAPLACE, spare)
     columns = [dataset.values(column) for column in mixture.measured(dataset.inputs)]
     data, split = observe(columns, outcomes), Split(np.where(shown, truth, k), k)
     (factors,) = classifier.fit([*map(Feature, columns), *features], split, _LAPLACE)

@@ -32,9 +32,12 @@ class Sketch:
         self._append("Spray", at + rng.normal(0, radius / 2, (_SPRAYED, 2)) * pixel, pixel)
 
     def move(self, row: int, to: Point, pixel: Point, text: str = "Move point") -> None:
-        values, rows = self._rounded(np.array([to]), pixel), np.array([row])
+        def moved(table: Table) -> Table:
+            values = self._rounded(table, np.array([to]), pixel)
+            return edits.with_values(table, np.array([row]), values)
+
         if row < self.model.live.table.rows:
-            self.model.edit_table(text, lambda t: edits.with_values(t, rows, values), merge=True)
+            self.model.edit_table(text, moved, merge=True)
 
     def erase(self, at: Point, pixel: Point, radius: float) -> None:
         def erased(table: Table) -> Table:
@@ -47,7 +50,7 @@ class Sketch:
     def _append(self, text: str, points: Floats, pixel: Point) -> None:
         def appended(table: Table) -> Table:
             start = table.rows
-            table = edits.with_rows(table, len(points), self._rounded(points, pixel))
+            table = edits.with_rows(table, len(points), self._rounded(table, points, pixel))
             if self.label and self.level:
                 for row in range(start, table.rows):
                     table = edits.with_cell(table, row, self.label, self.level)
@@ -55,8 +58,8 @@ class Sketch:
 
         self.model.draw_on_table(text, appended)
 
-    def _rounded(self, points: Floats, pixel: Point) -> dict[str, Floats]:
-        columns = map(self.model.live.table.column, (self.across, self.up))
+    def _rounded(self, table: Table, points: Floats, pixel: Point) -> dict[str, Floats]:
+        columns = map(table.column, (self.across, self.up))
         return {
             column.key: np.array([column.rounded(value, size) for value in values.tolist()])
             for column, values, size in zip(columns, points.T, pixel, strict=True)

@@ -9,6 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from bayesgui.data.samples import sample_table
+from bayesgui.data.table import Table, categories
 from bayesgui.datasets.dataset import prepare
 from bayesgui.datasets.selection import Selection
 from bayesgui.learners import naive_bayes
@@ -59,6 +60,16 @@ def test_the_command_fills_in_blank_labels(command, tmp_path):
     data = json.loads(command("em", path, "--known", "kind", "--predict", path, "--json")[1])
     assert (data["rows"], data["withheld"]) == (40, 0)
     assert data["labels"] == ["low"] * 20 + ["high"] * 20
+    path.write_text(path.read_text() + "0.5,high\n")
+    command("em", path, "--known", "kind", "-o", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[-1].startswith("0.5,high,high,")
     for flags in (("--known", "kind", "--noise"), ("-k", 2, "--shown", 3)):
         status, out, errors = command("em", path, *flags)
         assert (status, out, errors.count("\n")) == (2, "", 1)
+
+
+def test_a_value_that_is_declared_and_unused_is_smoothed_as_naive_bayes_does():
+    sky = categories("sky", "aabbab", levels=("a", "never", "b"))
+    table = Table("t", (sky, categories("class", "xxxyyy", "label")))
+    found = at(EmSpec(mode="labels"), table).model.profiles()["sky"]
+    assert_allclose(found["a"], [(2 + 1) / (3 + 3), (1 + 1) / (3 + 3)])

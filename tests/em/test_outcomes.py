@@ -184,3 +184,25 @@ def test_a_row_that_no_component_can_have_gets_no_answer():
     found = model.apply(worded(np.array([[0, 1, 0], [1, 1, -1]])))
     assert np.isnan(found.probabilities[:, 0]).all() and "impossible" in found.notices[-1].text
     assert_array_equal(np.sort(found.probabilities[:, 1]), [0, 1])
+
+
+def test_a_survey_keeps_its_last_question_and_a_guessed_label_is_offered(command, tmp_path):
+    frame = pd.DataFrame(np.array(["no", "yes"])[survey(8, levels=2, missing=0)[0]]).add_prefix("q")
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    assert len(json.loads(command("em", tmp_path / "a.csv", "-k", 2, "--json")[1])["columns"]) == 5
+    assert command("em", tmp_path / "a.csv", "-k", 2, "--noise")[0] == 2
+    tennis = sample_table("sample:tennis")
+    (remedy,) = (n.remedy for n in TOPIC.solve(EmSpec(), tennis).notices if n.remedy)
+    assert len(TOPIC.solve(replace(EmSpec(), **remedy.changes), tennis).dataset.inputs) == 5
+
+
+def test_the_order_of_the_rows_changes_no_fit():
+    codes = survey(9, 400, 8, 4, 6)[0]
+    one, other = (best(worded(rows), k=8).run.log_likelihood for rows in (codes, codes[::-1]))
+    assert one == pytest.approx(other, abs=1e-3)
+
+
+def test_a_sample_of_many_rows_does_not_invent_classes():
+    table = worded(survey(10, 60_000, 12, 4, 3, missing=0)[0])
+    spec = sweep.choose(EmSpec(), table)
+    assert (spec.k, max(each.k for each in spec.sweep.candidates)) == (3, 9)

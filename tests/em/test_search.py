@@ -145,3 +145,14 @@ def test_a_slipped_decimal_point_is_named_and_noise_takes_it():
     for seed in range(6):
         result = at(EmSpec(noise=True, seed=seed), table)
         assert_allclose(np.sort(result.run.mixture.means[:, 1]), [54.5, 80], atol=0.3)
+
+
+def test_nine_tens_and_nine_twenties_are_two_components():
+    assert_allclose(found(as_table([10] * 9 + [20] * 9)).run.mixture.means, [[10], [20]])
+
+
+@pytest.mark.parametrize("shape", [(10, 4), (15, 8)])
+def test_a_tiny_table_of_noise_gets_no_tilted_groups(shape):
+    for seed in range(4):
+        result = found(as_table(np.random.default_rng(seed).normal(size=shape).round(2)))
+        assert result.k == 1 or not result.run.mixture.family.tilted

@@ -19,6 +19,7 @@ from bayesgui.maths.em.steps import MixtureSteps
 
 _FIRST_ROWS, _GROWTH = 12_000, 8
 _SAMPLED = Stopping(1e-6, 100)
+_BRIEF = 13  # iterations
 _HORIZON = 10  # a run is left if this many more gains like its last would not bring it level
 _CHANCE = 8  # times what a parameter usually flatters
 _ALIKE = 0.05  # in standard deviations of the means, and parts of the weights
@@ -107,15 +108,17 @@ class Finals:
         left = dict(enumerate(starts))
         for sample in self._samples:
             runs = {index: self._begun(start, sample, 1) for index, start in left.items()}
+            going = list(runs)
             for iteration in count(1, CYCLE):
                 doing = f"Finishing {len(runs)} of the fits on {sample.data.rows:,} rows"
                 for index, run in runs.items():
                     progress.report(f"{doing}, iteration {iteration:,}")
-                    if iteration == 1 or not ends[index].end.reason:
+                    if index in going:
                         ends[index] = run(iteration)
                 kept = _leading({index: ends[index] for index in runs})
                 runs = {index: runs[index] for index in kept}
-                if all(ends[index].end.reason for index in kept):
+                going = _worth_going({index: ends[index] for index in kept}, iteration)
+                if not going:
                     break
             left = {index: self._starts.respelled(ends[index].mixture) for index in kept}
         return ends[kept[0]], list(ends.values())
@@ -162,3 +165,18 @@ def _leading(ends: dict[int, Finalist]) -> list[int]:
         if index != best and one.may_beat(ends[best]):
             kept += [] if any(one.repeats(ends[other]) for other in kept) else [index]
     return kept
+
+
+def _worth_going(ends: dict[int, Finalist], iteration: int) -> list[int]:
+    """Return the keys of the runs that have not stopped.
+
+    A model with more parameters than a sample supports would only go on to fit its noise.
+    """
+    going = [index for index, one in ends.items() if not one.end.reason]
+    sample = next(iter(ends.values())).sample
+    if iteration < _BRIEF or not sample.unseen:
+        return going
+    surest = max(
+        ends.values(), key=lambda one: -one.bic / 2 - sample.caution(one.mixture.free_parameters)
+    )
+    return [i for i in going if ends[i].mixture.free_parameters <= surest.mixture.free_parameters]

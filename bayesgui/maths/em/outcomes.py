@@ -36,18 +36,22 @@ class Outcomes:
     rows: int
     labels: Ints | None = None  # (rows,) components that are known, and -1 for the hidden
     weights: Floats | None = None
+    # Each code's place in the alphabet, which the order of the rows cannot change.
+    ranks: tuple[Ints, ...] = ()
 
     def take(self, rows: Ints | slice, weights: Floats | None) -> "Outcomes":
         features = tuple(replace(each, values=each.values[rows]) for each in self.features)
         labels = None if self.labels is None else self.labels[rows]
         count = len(range(self.rows)[rows]) if isinstance(rows, slice) else len(rows)
-        return Outcomes(self.vocabulary, features, count, labels, weights)
+        return Outcomes(self.vocabulary, features, count, labels, weights, self.ranks)
 
     @cached_property
     def patterns(self) -> Repeats:
         keys, kinds = np.zeros(self.rows, np.int64), 1
         labels = () if self.labels is None else (self.labels,)
-        for codes in (*(feature.values for feature in self.features), *labels):
+        columns = [feature.values for feature in self.features]
+        columns = list(map(np.take, self.ranks, columns)) or columns
+        for codes in (*columns, *labels):
             more = int(codes.max(initial=0)) + 2
             if kinds * more >> 62:
                 keys, kinds = np.unique(keys, return_inverse=True)[1], self.rows
@@ -119,17 +123,22 @@ class Outcomes:
 
 def tally(
     features: Sequence[Feature],
+    levels: Sequence[Sequence[str]],
     rows: int,
     labels: Ints | None = None,
     smoothing: Smoothing | None = None,
     spare: Sequence[Bools] = (),
 ) -> Outcomes:
-    """Lay out columns of (rows,) codes. Smoothing also provides for each one's `spare` outcomes."""
+    """Lay out columns of (rows,) codes for `levels`.
+
+    Smoothing also provides for each one's `spare` outcomes.
+    """
     sizes = tuple(len(f.bags.vocabulary) if f.bags else f.levels for f in features)
     texts = tuple(f.bags is not None for f in features)
     extra = np.concatenate([*spare, np.zeros(0 if spare else sum(sizes), bool)])
     vocabulary = Vocabulary(sizes, texts, np.ones(sum(sizes)), extra, smoothing or Smoothing())
-    draft = Outcomes(vocabulary, tuple(features), rows, labels)
+    ranks = tuple(np.append(np.argsort(np.array(each, object)).argsort(), -1) for each in levels)
+    draft = Outcomes(vocabulary, tuple(features), rows, labels, None, ranks)
     totals = draft.matrix @ draft.patterns.counts
     found = replace(draft, vocabulary=replace(vocabulary, totals=totals))
     vars(found).update(patterns=draft.patterns, matrix=draft.matrix)  # they hold no totals

@@ -11,6 +11,7 @@ from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.starts import local_scale, nearest, seeds
 
 _TREE_ROWS, _PURSUIT_STEPS = 500, 20
+_HARDLY = 0.02  # the cosine of two components' responsibilities
 
 
 class Partitions:
@@ -113,13 +114,21 @@ def splits(points: Floats, weights: Floats, responsibilities: Floats) -> list[Fl
     return found
 
 
-def merges(weights: Floats, responsibilities: Floats, most: int) -> list[Floats]:
-    """Return the (k - 1, rows) responsibilities after joining the pairs that overlap most."""
-    overlaps = (responsibilities * weights) @ responsibilities.T
-    sizes = np.sqrt(np.diag(overlaps).clip(1e-30))
+def merges(points: Floats, weights: Floats, responsibilities: Floats, most: int) -> list[Floats]:
+    """Return the (k - 1, rows) responsibilities after joining the pairs that overlap most.
+
+    Among pairs that hardly overlap, Ward's cost over the (d, rows) points decides.
+    """
+    held = responsibilities * weights
+    overlaps, counts = held @ responsibilities.T, held.sum(axis=1).clip(1e-30)
+    sizes, means = np.sqrt(np.diag(overlaps).clip(1e-30)), held @ points.T / counts[:, None]
     ones, others = np.triu_indices(len(sizes), 1)
+    costs = np.sum((means[ones] - means[others]) ** 2, axis=1) / (
+        1 / counts[ones] + 1 / counts[others]
+    )
+    shared = (overlaps / np.outer(sizes, sizes))[ones, others].clip(_HARDLY)
     found = []
-    for pair in np.argsort(-(overlaps / np.outer(sizes, sizes))[ones, others])[:most]:
+    for pair in np.lexsort([costs, -shared])[:most]:
         joined = np.delete(responsibilities, others[pair], axis=0)
         joined[ones[pair]] += responsibilities[others[pair]]
         found.append(joined)

@@ -1,5 +1,6 @@
 """Weighted samples that keep the rare rows, and do not depend on the order of the rows."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -32,6 +33,10 @@ class Sample:
         Rows flatter their own fit by half a nat a parameter, and the weights magnify that.
         """
         return parameters * self.unseen / 2
+
+    def caution(self, parameters: int) -> float:
+        """Return what more BIC would charge if the sample's own rows were all the evidence."""
+        return parameters * self.unseen * (math.log(self.data.total / (self.unseen + 1)) - 1) / 2
 
     def margin(self, parameters: Any) -> Any:
         """Return how far a log-likelihood may still be off, against another fit's."""

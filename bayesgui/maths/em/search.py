@@ -26,6 +26,8 @@ RESTARTS = 10
 USUAL_MOST_K, MOST_COMPONENTS = 9, 64
 _SCOUTED_ROWS = 1500
 _ROWS_PER_COLUMN = 4  # for each component, in a sample of a wide table
+_FEWEST_ROWS = 5  # of an average upright component, however wide the table
+_PROFILE_EFFORT = 3  # times the rows and the starts
 _RUNNERS_UP = 3  # distinct fits of one model that may reach the finals
 _WATCHED_ROWS = 5000  # up to here, one more run costs little
 
@@ -99,6 +101,9 @@ class Search:
 
     @cached_property
     def _outcome(self) -> tuple[Finalist, list[Standing]]:
+        return self._decide()
+
+    def _decide(self) -> tuple[Finalist, list[Standing]]:
         scope = self._scope
         if scope.families[0].locks != Locks():  # which the scouts do not know
             draws = candidate_draws(scope.k or 1, scope.seed, scope.restarts)
@@ -114,6 +119,9 @@ class Search:
         if self._seen_whole(survey) and len(more) > len(entrants):
             entrants = more
             winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
+        if further := self._further(survey, len(winner.mixture.weights)):
+            self._surveys, self._surveyed = [*self._surveys, further], False
+            return self._decide()
         winner = self._watchable(winner)
         self._starts.keep(winner.run)
         if scope.k:
@@ -129,9 +137,14 @@ class Search:
         return winner, list({(s.k, s.family): s for s in standings}.values())
 
     def _neighbours(self, survey: Survey, winner: Finalist) -> list[Standing]:
-        """Finish the models with fewer classes and with one more, which a paper would list."""
-        k = len(winner.mixture.weights)
-        models = [model for model in survey.bests if k != model[0] <= k + 1]
+        """Finish the models with fewer classes, and one more, which a paper would list.
+
+        A class too many converges slowly, so on many patterns that one waits for a click.
+        """
+        k, patterns = len(winner.mixture.weights), len(self._starts.data.distinct(_WATCHED_ROWS))
+        models = [
+            model for model in survey.bests if k != model[0] <= k + (patterns < _WATCHED_ROWS)
+        ]
         return [_standing(end, end.doubt) for end in (self._held(survey, m) for m in models)]
 
     def _held(self, survey: Survey, model: Model) -> Finalist:
@@ -145,10 +158,13 @@ class Search:
     def _first(self, dtype: type[np.floating] = np.float32) -> Survey | None:
         scope, columns = self._scope, self._starts.data.columns
         top = scope.k or scope.most_k or USUAL_MOST_K
-        sample = self._sampler.sample(max(_SCOUTED_ROWS, _ROWS_PER_COLUMN * top * (columns + 2)))
+        # Profiles have far more local optima than Gaussians, and only one family to scout.
+        effort = 1 if columns else _PROFILE_EFFORT
+        rows = max(effort * _SCOUTED_ROWS, _ROWS_PER_COLUMN * top * (columns + 2))
+        sample = self._sampler.sample(rows)
         sample = replace(sample, data=filled(sample.data))
         partitions = Partitions(sample.data, scope.seed)
-        survey = Survey(Scouts(sample, dtype), partitions, scope.families, scope.restarts)
+        survey = Survey(Scouts(sample, dtype), partitions, scope.families, effort * scope.restarts)
         return self._next(survey.including(self._models(survey, range(scope.k or 1, top + 1))))
 
     def _next(self, survey: Survey) -> Survey | None:
@@ -157,7 +173,7 @@ class Search:
             return None
         single = survey.scouts.dtype is np.float32
         try:
-            following = survey.next_round() or self._further(survey)
+            following = survey.next_round() or self._further(survey, self._surest(survey))
         except np.linalg.LinAlgError:
             if not single:
                 raise
@@ -169,24 +185,34 @@ class Search:
             return self._first(np.float64)
         return following
 
-    def _further(self, survey: Survey) -> Survey | None:
-        """Add larger ks if no limit was set and the largest is winning."""
+    def _further(self, survey: Survey, k: int) -> Survey | None:
+        """Add larger ks if no limit was set and the winning `k` is the largest."""
         top, outcomes = max(k for k, _ in survey.models), self._starts.data.outcomes
-        if self._scope.k or self._scope.most_k or not survey.leader or survey.leader.k < top:
+        if self._scope.k or self._scope.most_k or k < top:
             return None
         if outcomes and outcomes.vocabulary.has_text:  # the scouts do not charge for rare words
             return None
         models = self._models(survey, range(top + 1, min(top + top // 2, MOST_COMPONENTS) + 1))
-        return survey.including(models).next_round() if models else None
+        return replace(survey, over=False).including(models).next_round() if models else None
+
+    def _surest(self, survey: Survey) -> int:
+        """Return the k that the sample's own rows support, since weights magnify chance finds."""
+        sample = survey.scouts.sample
+
+        def merit(scout: Scout) -> tuple[bool, float]:
+            parameters = sample.data.parameters(scout.k, scout.family)
+            return scout.eligible, scout.score - sample.caution(parameters)
+
+        return max(survey.bests.values(), key=merit).k if survey.bests else 0
 
     def _models(self, survey: Survey, ks: Iterable[int]) -> list[Model]:
         """Return the distinct models that the rows can have and, if k is free, that could win."""
         data, models = self._starts.data, dict[tuple[int, str], Model]()
         for k in ks:
             for family in (*self._scope.families, *survey.stepping_stones()):
-                least = k * max(family.rows_to_win(data.columns, data.rows), 2)
-                if family.tilted:
-                    least = max(least, data.columns + k + 1)
+                # With fewer rows for each, even a shared covariance finds groups in any noise.
+                each = data.columns + 2 if family.tilted else min(data.columns + 2, _FEWEST_ROWS)
+                least = k * max(family.rows_to_win(data.columns, data.rows), each)
                 given = family is self._scope.families[0] and k == self._scope.k
                 sound = data.rows >= least and (k == 1 or data.identifies(k, family))
                 if given or (sound and not self._starts.obstacle(k, family)):

@@ -20,7 +20,7 @@ _PIONEERS: tuple[FamilyName, ...] = ("full", "tied", "diag", "VEV")
 _DONORS = 2  # fits of each k from which every family starts
 _LEADERS = 3  # fits whose components are split and merged
 _MERGES = 3
-_MOST_ROUNDS = 6  # since the last new k
+_MOST_ROUNDS = 10  # since the last new k
 _SAME = 0.02  # fits whose sorted weights differ by less, in all, are taken for one
 
 
@@ -55,8 +55,9 @@ class Survey:
         """Return the survey a round on, or None if there is nothing left worth trying."""
         donors = [scout for scout in self._donors() if scout not in self._shared]
         leaders = [s for s in _distinct(self.contenders, _LEADERS) if s not in self._varied]
-        leaders = leaders if self._rounds > 1 or not donors else []
-        starts = [*self._first_starts(), *self._shares(donors), *self._variations(leaders)]
+        starts = [*self._first_starts(), *self._shares(donors)]
+        leaders = leaders if self._rounds > 1 or not starts else []
+        starts += self._variations(leaders)
         if not starts or self._rounds >= _MOST_ROUNDS:
             return None
         best = self.leader.score if self.leader and self.leader.eligible else -math.inf
@@ -136,7 +137,7 @@ class Survey:
         """Yield each leader with a component split, with two merged, and with both."""
         for leader in leaders:
             points, weights = leader.expansion.places, leader.expansion.weights
-            joined = merges(weights, leader.responsibilities, _MERGES)
+            joined = merges(points, weights, leader.responsibilities, _MERGES)
             varied: list[Floats] = [*joined, *splits(points, weights, leader.responsibilities)]
             for fewer in joined:
                 varied += splits(points, weights, fewer)

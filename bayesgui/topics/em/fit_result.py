@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
 
+from msgspec.structs import replace
+
+from bayesgui import words
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
@@ -70,6 +73,7 @@ class FitResult(stepping.Stepped[Mixture]):
         return report.describe(self)
 
 
+_RUN = ("start", "placement", "step", "reached", "moves", "leaps", "earlier")  # of a spec
 _certainty, _named_outliers = remembered()(certainty), remembered()(outliers)
 _right = remembered(2)(PartlyLabelled.right)
 
@@ -108,7 +112,7 @@ def solve(spec: EmSpec, table: Table) -> FitResult:
             *(() if labels else _outliers(spec, dataset, data, timeline.finished)),
             *_of_search(spec, data, comparison),
             *diagnoses.notices(spec, dataset, run, moved, timeline.finished),
-            *dataset.notices,
+            *_of_dataset(spec, dataset),
             *holes(data),
         ),
         timeline=timeline,
@@ -172,6 +176,19 @@ def _working(
     return working.m_step(run, dataset, names.data, across)
 
 
+def _of_dataset(spec: EmSpec, dataset: Dataset) -> Iterator[Notice]:
+    """Among categories, the label that was guessed may be just the last question: offer it."""
+    label, kinds = dataset.table.label, {column.kind for column in dataset.inputs}
+    offered = label and label.kind == "category" and kinds == {"category"} and not spec.labelled
+    for notice in dataset.notices:
+        if label and offered and f"{words.quoted(label.name)} (the label)" in notice.text:
+            fresh = restarted(spec, data=replace(spec.data, inputs=(*dataset.keys, label.key)))
+            changes = {name: getattr(fresh, name) for name in ("data", *_RUN)}
+            flag = f"--role {label.name}=input fits it too."
+            notice = dataclasses.replace(notice, remedy=Remedy("Fit it too", changes, flag))
+        yield notice
+
+
 def _of_search(spec: EmSpec, data: Observations, found: sweep.Comparison) -> Iterator[Notice]:
     """Say what is doubtful about a search, while its winner is on show."""
     best, advice = found.best, "Clear “Up to k” and search again." if spec.most_k else ""
@@ -192,8 +209,7 @@ def _outliers(
     notice, rows = found
     fresh = reset_run(spec) if spec.start == "hand" else restarted(spec)
     fresh = go_to(fresh, END) if finished else fresh
-    run = ("start", "placement", "step", "reached", "moves", "leaps", "earlier")
-    changes = {name: getattr(fresh, name) for name in run}
+    changes = {name: getattr(fresh, name) for name in _RUN}
     noisy = Remedy("Add noise", changes | {"noise": True}, "Add --noise to set such rows apart.")
     disable = f"Disable the {'row' if len(rows) == 1 else 'rows'}"
     without = Remedy(disable, changes, disables=tuple(map(int, rows)))

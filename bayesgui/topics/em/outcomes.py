@@ -18,7 +18,8 @@ from bayesgui.maths.em.profiles import Profiles
 from bayesgui.maths.em.rows import assignments, responsibilities
 
 MOST_WORDS, _MOST_DOCUMENTS = 10, 2  # for each component
-_MOST_LINES, _MOST_PATTERNS = 22, 20
+_LEAST_BITS = 1e-9  # or a word is no likelier here than anywhere
+_MOST_LINES, _MOST_PATTERNS, _FEW_VALUES = 16, 14, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +101,7 @@ def answers(names: Names, mixture: Mixture, behind: Mixture | None) -> Answers:
 def _lines(names: Names, mixture: Mixture, profiles: Profiles) -> Ints:
     """Choose the values to show: all, or one of each pair, or those that tell the most."""
     every = names.seen("category")
-    if len(every) <= _MOST_LINES // 2:
+    if len(every) <= _FEW_VALUES:
         return every
     owners = profiles.vocabulary.columns[every]
     paired = np.bincount(owners)[owners] == 2
@@ -149,6 +150,7 @@ def _subjects(names: Names, mixture: Mixture) -> Iterator[Subject]:
     owners = assignments(names.data, mixture)[firsts]
     for component, (own, fits) in enumerate(zip(bits, typical / lengths, strict=True)):
         best = every[np.argsort(-own[every], kind="stable")[:MOST_WORDS]]
+        best = best[own[best] > _LEAST_BITS]
         members = np.flatnonzero(owners == component)
         members = members[np.argsort(-fits[members], kind="stable")[:_MOST_DOCUMENTS]]
         yield Subject(best, own[best], firsts[members])

@@ -60,7 +60,9 @@ def estimates(
     title = f"{which} weights, and means ± standard deviations" if names else f"{which} weights"
     yield Listing(title, means, part)
     if len(values := outcomes.seen("category")):
-        yield Listing(f"{which} profiles", partial(profiles, outcomes, mixture, values), part)
+        digits = dict.fromkeys(components.names(mixture), partial(words.fixed, decimals=4))
+        make = partial(profiles, outcomes, mixture, values)
+        yield Listing(f"{which} profiles", make, part, formats=digits)
     unchanging = part == "step" and mixture.family.locks.covariances
     if 0 < len(names) <= _MOST_COVARIANCE_COLUMNS and not unchanging:
         yield Listing(f"{which} covariances", covariances, part)
@@ -80,7 +82,8 @@ def profiles(names: Names, mixture: Mixture, outcomes: Ints) -> Table:
 
 def telling_words(names: Names, mixture: Mixture) -> Table:
     spelled = [[names.of(word)[1] for word in each.words] for each in subjects(names, mixture)]
-    return tabulated("telling words", *zip(components.names(mixture), spelled, strict=False))
+    padded = [[*own, *[""] * (max(map(len, spelled)) - len(own))] for own in spelled]
+    return tabulated("telling words", *zip(components.names(mixture), padded, strict=False))
 
 
 def typical_documents(dataset: Dataset, names: Names, mixture: Mixture) -> Table:
@@ -141,6 +144,8 @@ def filled(dataset: Dataset, data: Observations, mixture: Mixture) -> Table:
         if gaps.any():
             values, doubt = column.values.copy(), np.full(table.rows, np.nan)
             values[dataset.rows[gaps]] = offsets[index, gaps] + data.centre[index]
+            if column.dated and not np.any(column.values % 1 > 0):  # days, with no time
+                values = values.round()
             doubt[dataset.rows[gaps]] = sigmas[index, gaps]
             columns[column.key] = column.holding("number", values)
             doubts.append(numbers(f"sd of {column.name}", doubt))

@@ -245,7 +245,7 @@ class Controls(QWidget, Generic[S]):
         label: str,
         limits: tuple[float, float],
         bind: Binding[S, N],
-        slide: tuple[float, float] | None = None,
+        slide: tuple[float, float] | Callable[[], tuple[float, float]] | None = None,
         log: bool = False,
         whole: bool = False,
         when: When[S] = None,
@@ -256,19 +256,25 @@ class Controls(QWidget, Generic[S]):
             entry = self._number_entry(label, limits, bind, whole)
             return entry, lambda spec: entry.show_value(f"{bind.read(spec):.10g}")
 
-        def make_slider(low: float, high: float) -> _Made[S]:
-            slider = Slider(label, low, high, log)
+        def make_slider(ends: Callable[[], tuple[float, float]]) -> _Made[S]:
+            def show(spec: S) -> None:
+                slider.set_ends(*ends())
+                slider.show_value(bind.read(spec))
+
+            slider = Slider(label, *ends(), log)
             slider.slid.connect(
                 lambda value: self._write(
                     label, bind, lambda: round(value) if whole else value, True
                 )
             )
             slider.sliderReleased.connect(self._model.end_gesture)
-            return slider, lambda spec: slider.show_value(bind.read(spec))
+            return slider, show
 
         self._declare(make_entry, label, when)
         if slide:
-            self._declare(lambda: make_slider(*slide), when=when)
+            self._declare(
+                lambda: make_slider(slide if callable(slide) else lambda: slide), when=when
+            )
 
     def _declare(self, make: Callable[[], _Made[S]], label: str = "", when: When[S] = None) -> None:
         self._rows.append((make, label, when))

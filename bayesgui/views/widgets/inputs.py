@@ -185,6 +185,9 @@ class Slider(QSlider):
         self._low, self._high, self._log = low, high, log
         self.valueChanged.connect(self._slide)
 
+    def set_ends(self, low: float, high: float) -> None:
+        self._low, self._high = low, high
+
     def show_value(self, value: float) -> None:
         if not self.isSliderDown():
             scale: Callable[[float], float] = math.log if self._log else float
@@ -198,7 +201,9 @@ class Slider(QSlider):
 
     def _slide(self, notch: int) -> None:
         share, low, high = notch / self._NOTCHES, self._low, self._high
-        if self._log:
+        if share == 1:
+            value = high
+        elif self._log:
             value = float(f"{low * (high / low) ** share:.3g}")
         else:
             value = round(low + (high - low) * share, 2 - math.floor(math.log10(high - low) - 0.3))

@@ -105,7 +105,9 @@ class Tab(TopicTab[EmSpec]):
         shown = Binding[EmSpec, float](
             self._labels_shown, lambda spec, to: change_model(spec, labels_shown=int(to))
         )
-        controls.number("Shown to EM", (0, END), shown, slide=(2, 2000), log=True, whole=True)
+        controls.number(
+            "Shown to EM", (0, END), shown, slide=self._labels_range, log=True, whole=True
+        )
         controls.buttons(("Show other rows", lambda: self.model.edit("Show other rows", reseeded)))
 
     def _add_model(self, controls: Controls[EmSpec]) -> None:
@@ -203,12 +205,17 @@ class Tab(TopicTab[EmSpec]):
         """Say whether the Gaussians' controls apply, as they may to a fit that was refused."""
         return bool(self._fitted()) or self._fit() is None
 
-    def _labels_shown(self, spec: EmSpec) -> float:
+    def _labels_range(self) -> tuple[float, float]:
+        """Return the fewest and the most labels that can be shown."""
         shown = self._fit()
         if shown is None or shown.labels is None:
-            return spec.labels_shown or 0
+            return 1, 2
         most = int(np.count_nonzero(shown.labels.truth >= 0))
-        return most if spec.labels_shown is None else min(max(spec.labels_shown, shown.k), most)
+        return min(shown.k, most - 1), most
+
+    def _labels_shown(self, spec: EmSpec) -> float:
+        least, most = self._labels_range()
+        return most if spec.labels_shown is None else min(max(spec.labels_shown, least), most)
 
     def _current(self) -> FitResult | None:
         return None if self.model.problem else self.model.current(MIXTURE)

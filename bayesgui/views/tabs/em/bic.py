@@ -85,7 +85,7 @@ class BicCard(SideCard):
         prompt = f"{_PROMPT}\nin every family of covariance" if measured else _PROMPT
         self.tags.set([] if marks else [Tag((1 + most) / 2, 0.5, prompt, "muted")])
         collapsed = sum(model.collapsed for model in found.scored)
-        title = f"components ({collapsed} collapsed, not drawn)" if collapsed else "components"
+        title = f"components ({collapsed} fits collapsed)" if collapsed else "components"
         self.plot.set_axes(Axis(title, whole=True), _SCORES if marks else Axis(names={}))
         span = padded(*ranking.span(found, lines[: len(_LEADERS)]), 0.1) if marks else (0, 1)
         self.plot.frame((0.5, most + 0.5), span, most)

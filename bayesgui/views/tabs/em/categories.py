@@ -20,10 +20,10 @@ from bayesgui.views.tabs.em.page import FitPage
 from bayesgui.views.widgets.card import Card
 
 # Across the plot, where a probability runs from 0 to 1:
-_NAMES, _LEFT, _WIDTH = -1.05, 1.12, 1.15  # the names' edge, and the patterns' place
+_NAMES, _LEFT, _WIDTH = -1.05, 1.1, 1.0  # the names' edge, and the patterns' place
 _RIGHT = _LEFT + _WIDTH + 0.02
 _HEAD = 0.26  # of the lines' height, for the patterns' bars and the headings
-_LETTERS = 26  # of a column's name and a value together
+_LETTERS = 25  # of a column's name and a value together
 _TICKS = {0.0: "0", 0.25: "", 0.5: "0.5", 0.75: "", 1.0: "1"}
 
 
@@ -144,7 +144,8 @@ def _names(result: CategoriesResult) -> Iterator[Tag]:
     last = None
     for line, outcome in enumerate(result.answers.lines.tolist()):
         column, value = result.names.of(outcome)
-        value = words.clipped(value, _LETTERS // 2 if column is not last else _LETTERS)
+        beside = min(len(column.name), _LETTERS // 2) if column is not last else 0
+        value = words.clipped(value, _LETTERS - beside)
         yield Tag(-0.03, -line, value, side=(-1, 0))
         if column is not last:
             name = words.clipped(column.name, _LETTERS - len(value))

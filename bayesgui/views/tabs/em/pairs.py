@@ -17,6 +17,7 @@ from bayesgui.views.plots.labels import Legend
 from bayesgui.views.plots.layer import Layer, Point, Pointer, View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points
+from bayesgui.views.plots.stacks import Stacks
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.tabs.em.page import FitPage, legend_keys
 from bayesgui.views.text import face
@@ -32,7 +33,9 @@ class PairsPage(FitPage[EmResult]):
         self.frames, self.points, self.outlines = Bars(gap=0), Points(), Curves()
         pointer = Pointer(self._open, self._describe)
         self.scales, self.legend = _Scales(), Legend(right=True)
-        layers = self.frames, self.points, self.outlines, self.scales, self.legend, pointer
+        self.stacks = Stacks()
+        marks = self.stacks, self.points, self.outlines
+        layers = self.frames, *marks, self.scales, self.legend, pointer
         self.plot = Plot("Grid of pairs", *layers)
         self.plot.set_axes(Axis(names={}), Axis(names={}))
         super().__init__(model, Card("Grid of pairs", self.plot, hint=_HINT))
@@ -43,14 +46,15 @@ class PairsPage(FitPage[EmResult]):
         (left, bottom), side = np.array(list(pairs.cells)).T + MARGIN, 1 - 2 * MARGIN
         self.frames.set([Boxes(left, left + side, bottom, bottom + side, "line", 0.4)])
         self.points.set(pairs.x, pairs.y, pairs.colours, pairs.shapes)
+        self.stacks.set(pairs.x, pairs.y, pairs.colours)
         self.outlines.set([Curve(x, y, "ink", 1.2, 0.8) for x, y in pairs.outlines])
         self.scales.set(pairs)
         self.legend.set(legend_keys(result))
         size = len(pairs.columns) - 1
         self.plot.frame((-_LEFT * size, size), (-_BELOW * size, size))
         parts, dataset = [_HINT], result.dataset
-        if len(pairs.columns) < len(dataset.inputs):
-            parts.append(f"{len(pairs.columns)} of {len(dataset.inputs):,} columns")
+        if len(pairs.columns) < result.data.columns:
+            parts.append(f"{len(pairs.columns)} of {result.data.columns:,} columns")
         if pairs.rows < len(dataset.rows):
             parts.append(f"a sample of {pairs.rows:,} rows")
         self.main.hint.setText(" · ".join(parts))

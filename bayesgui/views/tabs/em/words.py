@@ -48,7 +48,7 @@ class WordsPage(FitPage[WordsResult]):
     def draw(self, result: WordsResult, stepped: bool) -> None:
         mixture, labels = result.run.mixture, components.labels(result.run.mixture)
         shown = np.sort(np.argsort(-mixture.weights, kind="stable")[:_MOST_ACROSS]).tolist()
-        longest = max(result.subjects[j].telling.max() for j in shown) or 1
+        longest = max(result.subjects[j].telling.max(initial=0) for j in shown) or 1
         boxes, tags, letters = [], [], 72 // len(shown)
         for place, j in enumerate(shown):
             subject, colour = result.subjects[j], palette.colour(j)
