@@ -20,7 +20,7 @@ def solved(document: Document, scene: Scene, spec: Spec) -> AnyResult:
 
 def report_of(document: Document, scene: Scene, spec: Spec) -> Report | None:
     try:
-        return solved(document, scene, spec).report
+        return solved(document, scene, spec).stated
     except InputError:  # which the tab shows
         return None
 
@@ -42,4 +42,4 @@ def pose_for_export(document: Document, topic: str) -> Pose:
     pose, scene = document.pose(topic), document.scene
     if not (pose.hidden and scene and scene.topic == topic):
         return pose
-    return replace(pose, question=told(document, scene, scene.beats[0]))
+    return replace(pose, question=told(document, scene, scene.in_print.beats[0]))

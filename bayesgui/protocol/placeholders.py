@@ -2,6 +2,7 @@
 
 `[[Slope]]` is the fact of that name. `[[losses; Divergence; per label]]` is a table's cell, by its
 row's first cell, or `#2` for the second row, and by its column. A last ` %` asks for a percentage.
+`[[on screen: Drag the line.]]` is words for the window, which print leaves out.
 """
 
 import re
@@ -10,13 +11,23 @@ from bayesgui import words
 from bayesgui.protocol.report import Report
 
 _PLACEHOLDER = re.compile(r"\[\[([^\[\]\n]+)\]\]")
+_ON_SCREEN = re.compile(r"( *)\[\[on\s+screen:\s*((?:\[\[[^\[\]]*\]\]|[^\[\]])*)\]\]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>$]")
 _MOST_ROWS = 1000  # of a table, among which a row is looked for
 _MOST_OFFERED = 8  # rows of a table whose cells the editor lists
 
 
 def names(text: str) -> list[str]:
-    return _PLACEHOLDER.findall(text)
+    return _PLACEHOLDER.findall(_on_screen(text))
+
+
+def in_print(text: str) -> str:
+    """Return the text without the words that are only for the window."""
+    return _ON_SCREEN.sub("", text)
+
+
+def _on_screen(text: str) -> str:
+    return _ON_SCREEN.sub(r"\1\2", text)
 
 
 def filled(text: str, report: Report | None, markdown: bool = True) -> str:
@@ -26,7 +37,7 @@ def filled(text: str, report: Report | None, markdown: bool = True) -> str:
         value = "…" if report is None else looked_up(found[1], report)
         return found[0] if value is None else literal(value) if markdown else value
 
-    return _PLACEHOLDER.sub(fill, text)
+    return _PLACEHOLDER.sub(fill, _on_screen(text))
 
 
 def literal(text: str) -> str:

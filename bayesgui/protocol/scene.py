@@ -1,5 +1,6 @@
 """A scene of a lesson: a tab in an exact state, with a note that unfolds a beat at a time."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
+from bayesgui.protocol import placeholders
 from bayesgui.protocol.pose import Guess, Pose
 from bayesgui.protocol.topic import END, Index, Spec
 
@@ -74,6 +76,10 @@ class Scene:
     @property
     def answer(self) -> str:
         return next((part.text for part in self._parts[1:] if part.step is None), "")
+
+    @property
+    def in_print(self) -> "Scene":
+        return dataclasses.replace(self, note=placeholders.in_print(self.note))
 
     @property
     def on_samples(self) -> tuple[Spec, ...]:

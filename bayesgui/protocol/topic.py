@@ -20,7 +20,7 @@ from bayesgui.errors import InputError
 from bayesgui.learners.costs import Costs
 from bayesgui.learners.model import FittedModel
 from bayesgui.notices import Notice
-from bayesgui.protocol.report import Report, Working
+from bayesgui.protocol.report import Fact, Report, Working
 
 END = 1_000_000_000  # a step past any run's last; solving stops at the real end
 Index = Annotated[int, msgspec.Meta(ge=0, le=END)]
@@ -92,6 +92,12 @@ class Result(Generic[S]):
         In a cycle, every displaced result would keep its arrays until the next collection.
         """
         return copy(self).describe()
+
+    @property
+    def stated(self) -> Report:
+        """The report as a problem sets it and a note quotes it, with the number of rows given."""
+        rows = [Fact("Rows", len(self.dataset.rows))] if self.dataset else []
+        return replace(self.report, givens=[*rows, *self.report.givens])
 
     @property
     def unfinished(self) -> bool:

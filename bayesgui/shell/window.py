@@ -181,7 +181,7 @@ class Window(QMainWindow):
         held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if action := self._yielding.get(QKeySequence(event.key() | held.value).toString()):
             action.trigger()
-        else:
+        elif not self.tabs.current.take_guess(event.text()):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

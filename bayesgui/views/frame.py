@@ -80,6 +80,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
             Choice("Try this", "Choose an example…"),
             Label(look="muted", wrap=True),
         )
+        self._invitation = Label("Try this", "title")  # gives its room to a blurb
         self.presets.chosen.connect(self._try)
         self.refusal = Label(look="warning", wrap=True)
         self._refusal_timer = QTimer(self, singleShot=True, interval=_REFUSAL_MS)
@@ -170,6 +171,10 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
             each.setVisible(each is strip)  # never both, or the window would grow to hold them
         self._show_result()
 
+    def take_guess(self, typed: str) -> bool:
+        """Begin the audience's guess with this character, if it can begin one."""
+        return self.pose.hidden and self.guesses.begin_typing(typed)
+
     @cached_property
     def guesses(self) -> "GuessStrip":
         from bayesgui.views.widgets.guessing import GuessStrip
@@ -204,7 +209,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         footer = QVBoxLayout()
         footer.setContentsMargins(0, 4, 6, 0)
         footer.setSpacing(6)
-        for widget in (self.refusal, Label("Try this", "title"), self.presets, self._preset_hint):
+        for widget in (self.refusal, self._invitation, self.presets, self._preset_hint):
             footer.addWidget(widget)
         for label in (self.refusal, self._preset_hint):
             label.setFont(theme.ui_font(12))
@@ -245,6 +250,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self.presets.show_value(dict(enumerate(titles)), index)
         self._preset_hint.setText("" if index is None else presets[index].hint)
         self._preset_hint.setVisible(index is not None)
+        self._invitation.setVisible(index is None)
         if self._refused_at != (spec, self.model.table):
             self.refusal.hide()
         self.controls.refresh(spec)
@@ -292,7 +298,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         if self._posed:
             if self.guesses.verdict.parent() is not page.main:
                 page.main.column.addWidget(self.guesses.verdict)
-            self.guesses.show_result(result.report, next(iter(self.plots()), None))
+            self.guesses.show_result(result.stated, next(iter(self.plots()), None))
 
     def _release(self, shown: AnyPageModel) -> None:
         self.playback.held = False

@@ -132,8 +132,8 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
         case NewPage():
             yield r"\clearpage"
         case Together(blocks):
-            parts = (_boxed(each, files) for each in blocks)
-            yield "\\together{%\n" + "\n\n".join(filter(None, parts)) + "}"
+            boxed = (_boxed(each, files) for each in blocks)
+            yield "\\together{%\n" + "\n\n".join(filter(None, boxed)) + "}"
         case Slide():
             yield _slide(block, files)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from bayesgui import words
-from bayesgui.data import edits
+from bayesgui.data import derived, edits
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.protocol.report import Fact, Listing, Working
@@ -28,6 +28,7 @@ MOST_STEPS = 5000
 _SMALL = 60  # rows that could be worked by hand; a longer table shows only half as many
 _MOST_STEP_ROWS = 3000  # in all the steps' tables together
 _MOST_ANSWER_ROWS = 1000
+_DERIVED_DIGITS = 6
 
 
 def worked_solution(title: str, topic: AnyTopic, spec: Spec, table: Table) -> list[Block]:
@@ -95,6 +96,10 @@ def about(dataset: Dataset | None) -> list[Fact]:
         facts.append(Fact("Predicted" if dataset.inputs else "Observed", dataset.label.name))
     if dataset.needs.label == "positive":
         facts.append(Fact("Positive", dataset.positive))
+    keys = (column.key for column in (*dataset.inputs, dataset.target) if column)
+    for column in derived.ancestry(dataset.table, keys):
+        if column.formula and column.name != derived.default_name(dataset.table, column.formula):
+            facts.append(Fact(f"Formula of {column.name}", derived.shown(dataset.table, column)))
     return facts
 
 
@@ -117,8 +122,15 @@ def data_rows(dataset: Dataset, whole: int) -> Iterator[Rows]:
     used = edits.taken(replace(table, columns=columns), rows[:most])
     numbered = edits.numbered(used, rows[:most])
     exactly = {column.name: words.exact for column in numbered.columns}
+    exactly |= {column.name: _derived_cell for column in columns if column.formula}
     listing = Listing("the data", lambda: numbered, formats=exactly)
     yield from rows_of(listing, numbered, most, len(rows))
+
+
+def _derived_cell(value: float) -> str:
+    """Round what a formula gave, since the formula states it exactly. Whole digits all stay."""
+    digits = max(_DERIVED_DIGITS, len(f"{abs(value):.0f}") + 2)
+    return words.exact(float(f"{value:.{digits}g}"))
 
 
 def _worked(caption: str, working: Working, level: int) -> Iterator[Text]:

@@ -4,9 +4,14 @@ import re
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 from PIL import Image
 
 from bayesgui import catalogue, progress
+from bayesgui.data import edits
+from bayesgui.data.table import Table
+from bayesgui.data.table import numbers as column
+from bayesgui.datasets.selection import Selection
 from bayesgui.documents import notes, storage
 from bayesgui.documents.document import Document
 from bayesgui.models.runner import Runner
@@ -14,8 +19,10 @@ from bayesgui.protocol import placeholders
 from bayesgui.protocol.pose import Guess
 from bayesgui.protocol.scene import Bookmark, Scene
 from bayesgui.shell.export.lesson import LessonJob
+from bayesgui.topics.bayes.presets import FISH
 from bayesgui.views import theme
 from bayesgui.writers import solution
+from bayesgui.writers.markdown import as_markdown
 from tests.contract.test_exports import compiled
 from tests.exports.tools import pages_of
 
@@ -66,6 +73,7 @@ def test_the_lectures_handout_has_every_question_and_no_answer(command, tmp_path
         assert not secret & numbers(text), scene.title
         checked += len(secret)
     assert checked > 15
+    assert not re.search(r"\b([Dd]rag|[Cc]lick|on screen)\b", text)
 
 
 @pytest.mark.parametrize("ending", ["pdf", "md", "tex"])
@@ -158,3 +166,30 @@ def test_bad_flags_get_a_sentence(command, tmp_path, monkeypatch, flags, said):
     storage.save(Document(), "bayes", tmp_path / "a.bayes")
     status, _, errors = command("export", *flags.format("a.bayes").split())
     assert status == 2 and said in errors and not list(tmp_path.glob("a.p*"))
+
+
+def test_a_key_states_the_tables_and_works_every_step_and_loss(tmp_path):
+    scene = Scene("Fish", "bayes", structs.replace(FISH, step=3), "?\n---\n!", asking="data")
+    export("key", tmp_path / "a.md", Document(scenes=(scene,)))
+    text = (tmp_path / "a.md").read_text("utf-8")
+    assert "loss of reject" in text and "0 × 9/11 + 10 × 2/11" in text
+    assert all(f"Observation {step} of 4" in text for step in (1, 2, 3))
+
+
+def test_words_for_the_screen_stay_there_and_rows_can_be_quoted(tmp_path):
+    note = "[[Rows]] points. [[on screen: Drag all\n[[Rows]].]]\n---\nDone."
+    scene = Scene("Line", "least-squares", catalogue.topic("least-squares").opening, note)
+    document = Document(scenes=(replace(scene, guess=Guess("Draw it", "", line=True)),))
+    assert notes.told(document, scene, scene.beats[0]) == "5 points. Drag all\n5."
+    export("handout", tmp_path / "a.md", document)
+    text = (tmp_path / "a.md").read_text("utf-8")
+    assert "5 points.\n" in text and "Draw it" in text and "Drag" not in text
+
+
+def test_a_solution_gives_a_derived_columns_formula_and_rounds_its_cells():
+    plain = Table("t", (column("x", [2, 3, 5]), column("y", [1.23456789, 2, 4])))
+    table, topic = edits.with_definitions(plain, ["l=log(x)"]), catalogue.topic("least-squares")
+    chosen = Selection(label="y", inputs=(table.columns[-1].key,))
+    spec = structs.replace(topic.opening, data=chosen)
+    text = as_markdown(solution.set_problem("Line", topic.solve(spec, table)))
+    assert "Formula of l: log(x)" in text and "| 0.693147 | 1.23456789 |" in text

@@ -60,7 +60,9 @@ class LessonJob:
 
     def write(self) -> list[str]:
         """Write the file from any thread, and return what the user must know about it."""
-        scenes = [each for each in self.document.scenes if self.topic in (None, each.topic)]
+        scenes = [
+            each.in_print for each in self.document.scenes if self.topic in (None, each.topic)
+        ]
         if not scenes:
             on = f" on {catalogue.TITLES[self.topic]}" if self.topic else ""
             raise InputError(f"The document has no lesson{on} to export.")
@@ -110,6 +112,8 @@ class _Lesson:
         result, pose = self._solved(scene, beat), _on_paper(beat.pose)
         plotted = self._studio.has_plot(scene, result, pose)
         blocks: list[Block] = [Heading(heading, 3), self._said(scene, beat)]
+        if guess and guess.line and guess.prompt:
+            blocks.append(Paragraph(guess.prompt))
         if plotted:
             blocks.append(self._studio.picture(scene, result, pose, _ASKED))
         blocks += _problem(result, plotted)
@@ -122,21 +126,22 @@ class _Lesson:
             return
         first, answer = scene.beats[0], scene.beats[scene.answered]
         asked, result = self._solved(scene, first), self._solved(scene, answer)
-        question = Heading(heading, 3), self._said(scene, first), Facts(_givens(asked))
+        stated = map(_folded, filter(_by_hand, solution.listings(asked, "problem", _MOST_ROWS + 1)))
+        question = Heading(heading, 3), self._said(scene, first), Facts(_givens(asked)), *stated
         yield Together([*question, Heading("Answer", 4), self._said(scene, answer)])
         yield self._studio.picture(scene, result, SOLVED, _ANSWERED)
         yield from self._working(scene, result)
-        yield from _board(answer, result.report)
+        yield from _board(answer, result.stated)
         for place, beat in enumerate(scene.beats[scene.answered + 1 :], scene.answered):
             yield from [Heading("Going further", 4)] if place == scene.answered else []
             yield self._said(scene, beat)
-            yield from _board(beat, self._solved(scene, beat).report, scene.beats[place])
+            yield from _board(beat, self._solved(scene, beat).stated, scene.beats[place])
 
     def _working(self, scene: Scene, answer: AnyResult) -> Iterator[Block]:
         """Yield the steps from the question to its answer; of a long run, those that are taught."""
         stops = {beat.spec.step: beat for beat in scene.beats[1 : scene.answered]}
         last = answer.timeline.step if answer.timeline else 0
-        between = range(scene.beats[0].spec.step + 1, last)
+        between = range(1 + (scene.asking if isinstance(scene.asking, int) else 0), last)
         derivation = list(solution.derivation(answer, _MOST_ROWS + 1, level=4))
         if all(_by_hand(part) for part in derivation if isinstance(part, Rows)):
             yield from self._new_parts(derivation)
@@ -147,7 +152,10 @@ class _Lesson:
             yield Together([title, *([self._said(scene, stops[step])] if told else []), *working])
         yield Together(list(solution.worked(answer, level=4)))
         if solution.is_small(answer.dataset):
-            tables = solution.listings(answer, "step", _MOST_ROWS + 1)
+            tables = list(solution.listings(answer, "step", _MOST_ROWS + 1))
+            for table in solution.listings(answer, "answer", _MOST_ROWS + 1):
+                if all(table.cells != earlier.cells for earlier in tables):
+                    tables.append(table)
             yield from map(_folded, filter(_by_hand, tables))
 
     def _new_parts(self, derivation: Sequence[Block]) -> Iterator[Block]:
@@ -164,7 +172,7 @@ class _Lesson:
         yield Heading(heading, 3)
         for before, beat in zip((None, *scene.beats), scene.beats, strict=False):
             result = self._solved(scene, beat)
-            report = _only_givens(result.report) if blank else result.report
+            report = _only_givens(result.stated) if blank else result.stated
             passages = (
                 Note(placeholders.filled(beat.passages[-1].text, report)),
                 *_board(beat, report, before),
@@ -205,7 +213,7 @@ class _Lesson:
                 text = [Note(notes.told(self._document, scene, beat))]
             elif scene.asks and not place and scene.guess and scene.guess.choices:
                 text.append(Paragraph(f"Choose: {' · '.join(scene.guess.choices)}"))
-            text += _board(beat, result.report)
+            text += _board(beat, result.stated)
             framing = _BESIDE_TEXT if beat.pose.board else _UNDER_TEXT
             picture = self._studio.picture(scene, result, pose, framing)
             title = f"{heading} · {_stage(scene, place)}" if scene.asks and place else heading

@@ -219,11 +219,11 @@ def _previewed(document: Document, scene: Scene) -> tuple[AnyResult, dict[str, s
     result = notes.solved(document, scene, scene.spec)
     numbers = {
         name: f"{name}:  {words.clipped(text)}"
-        for name, text in placeholders.offered(result.report).items()
+        for name, text in placeholders.offered(result.stated).items()
     }
     passages = dict.fromkeys(beat.passages[-1] for beat in scene.beats)
     said = [notes.said(document, scene, passage) for passage in passages]
-    board = placeholders.filled(scene.beats[-1].pose.board, result.report)
+    board = placeholders.filled(scene.beats[-1].pose.board, result.stated)
     return result, numbers, "\n\n".join([*said, board])
 
 

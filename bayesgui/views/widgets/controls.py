@@ -257,11 +257,12 @@ class Controls(QWidget, Generic[S]):
             return entry, lambda spec: entry.show_value(f"{bind.read(spec):.10g}")
 
         def make_slider(ends: Callable[[], tuple[float, float]]) -> _Made[S]:
+            slider = Slider(label, *ends(), log)
+
             def show(spec: S) -> None:
                 slider.set_ends(*ends())
                 slider.show_value(bind.read(spec))
 
-            slider = Slider(label, *ends(), log)
             slider.slid.connect(
                 lambda value: self._write(
                     label, bind, lambda: round(value) if whole else value, True

@@ -140,6 +140,15 @@ class GuessStrip(QFrame):
         self.verdict.setText(verdict)
         self.verdict.setVisible(bool(verdict))
 
+    def begin_typing(self, text: str) -> bool:
+        """Start a guess with a key that nothing else wanted, if a number is being asked for."""
+        taken = self.entry.isVisible() and (text.isdecimal() or text == "-")
+        if taken:
+            self.entry.setFocus()
+            self.entry.selectAll()
+            self.entry.insert(text)
+        return taken
+
     def _start(self, guess: Guess | None) -> None:
         self._text = ""
         self.entry.show_value("")

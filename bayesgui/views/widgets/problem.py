@@ -47,7 +47,7 @@ class Asides:
         self, result: AnyResult, pose: Pose, empty: bool, lists_rows: bool, but: Collection[str]
     ) -> Card | None:
         """Fill a main card that is `empty`, and return the card for its side, if there is one."""
-        report, dataset = result.report, result.dataset
+        report, dataset = result.stated, result.dataset
         tables = [each for each in report.tables if each.part == "problem" and each.name not in but]
         if dataset and empty:
             self._rows.show_listing(_rows_of(dataset))
@@ -61,8 +61,7 @@ class Asides:
         if not pose.hidden or (empty and not dataset):
             return None
         rows = [_rows_of(dataset)] if dataset and lists_rows and not empty else []
-        about = [Fact("Rows", len(dataset.rows))] if dataset else []
-        self._givens.show_givens([*about, *report.givens], [*rows, *tables])
+        self._givens.show_givens(report.givens, [*rows, *tables])
         return self._givens_card
 
     def _show_last_line(self, _: int, last: int) -> None:
