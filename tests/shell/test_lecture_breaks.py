@@ -67,3 +67,23 @@ def test_a_third_bag_fits_no_better(app):
     app.press("End")
     assert answer(app, "Free parameters") == 11
     assert answer(app, "Log-likelihood") == pytest.approx(two, abs=0.05)
+
+
+def test_a_thirteen_leaves_only_the_largest_die(app):
+    at(app, "Which die?").type("Observations", "6, 6, 8, 7, 7, 5, 4, 13")
+    assert list(app.result.update.posteriors) == [0, 0, 0, 0, 1]
+
+
+def test_a_second_look_makes_the_salmon_worth_naming(app):
+    assert answer(at(app, "Salmon or bass?"), "Best action") == "reject"
+    app.click_cell(app.page.next, 0, 0)
+    assert answer(app, "Best action") == "salmon"
+    assert float(answer(app, "Its expected loss")) == pytest.approx(10 * 0.025 / 0.3625)
+
+
+def test_bernoulli_ends_on_the_number_that_the_note_quotes(app):
+    at(app, "Counting words").choose("Text", "Bernoulli")
+    assert "press End" in app.window.lesson.note
+    app.press("End")
+    china, other = 3 / 4 * 4 / 5 / 5**2 * (3 / 5) ** 3, 1 / 4 * (2 / 3) ** 6
+    assert float(answer(app, "P(other)")) == pytest.approx(other / (china + other))

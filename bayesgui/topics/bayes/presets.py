@@ -9,6 +9,17 @@ OPENING = BayesSpec(step=1)
 SECOND_TEST = BayesSpec(results=(0, 0), step=2)
 URNS = BayesSpec(mode="table", step=1)
 DICE = BayesSpec(mode="table", likelihood="uniform", step=7)
+FISH = BayesSpec(
+    mode="table",
+    outcomes=("light", "dark"),
+    hypotheses=(
+        Hypothesis("Salmon", 0.6, (0.75, 0.25)),
+        Hypothesis("Bass", 0.4, (0.25, 0.75)),
+    ),
+    actions=(Action("salmon", (0, 10)), Action("bass", (5, 0)), Action("reject", (1, 1))),
+    observations=(0, 0, 1, 0),
+    step=1,
+)
 THREE_HEADS = BayesSpec(mode="coin", alpha=1, beta=1, tosses=(0, 0, 0), step=3)
 
 PRESETS = (
@@ -70,17 +81,7 @@ PRESETS = (
     Preset(
         "Losses, and rejecting",
         "Step through. While neither fish is probable enough, it costs least to reject.",
-        BayesSpec(
-            mode="table",
-            outcomes=("light", "dark"),
-            hypotheses=(
-                Hypothesis("Salmon", 0.6, (0.75, 0.25)),
-                Hypothesis("Bass", 0.4, (0.25, 0.75)),
-            ),
-            actions=(Action("salmon", (0, 10)), Action("bass", (5, 0)), Action("reject", (1, 1))),
-            observations=(0, 0, 1, 0),
-            step=1,
-        ),
+        FISH,
     ),
     Preset(
         "Which die?",

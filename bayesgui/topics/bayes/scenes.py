@@ -11,6 +11,9 @@ from bayesgui.topics.bayes import presets
 _TOPIC = "bayes"
 _ONE_BALL = replace(presets.URNS, observations=presets.URNS.observations[:1])
 _EQUAL_URNS = tuple(replace(urn, prior=1 / 3) for urn in _ONE_BALL.hypotheses)
+_ROLLS = presets.DICE.numeric
+_THIRTEEN = replace(_ROLLS, observations=(*_ROLLS.observations, 13))
+_ONE_FISH = replace(presets.FISH, observations=(0,))
 
 SCENES = (
     Scene(
@@ -108,6 +111,55 @@ SCENES = (
         asking="data",
         guess=Guess("The most probable urn", "[[MAP]]", ("Urn A", "Urn B", "Urn C")),
         after=replace(_ONE_BALL, hypotheses=_EQUAL_URNS),
+    ),
+    Scene(
+        "Which die?",
+        _TOPIC,
+        presets.DICE,
+        cleandoc(r"""
+        A box holds five fair dice, with [[Values of h]] sides. I pick one at random and roll
+        [[Observations]]. The hypothesis $h$ is its number of sides. How probable is the
+        eight-sided die?
+        --- step 1
+        The first 6 rules out the four-sided die. Each other die gives a 6 the likelihood $1/h$, so
+        the smallest of them leads.
+        --- step 3
+        The 8 rules out the six-sided die, however well it was doing. Three dice are left.
+        ---
+        **[[Posterior of the MAP hypothesis %]]**. The larger dice allow every roll too, but they
+        spread their probability over faces that never came, and each roll costs them again.
+        ---
+        **Now break it:** under Observations, add one more roll, a 13.
+        ---
+        Only **[[MAP]]** can roll a 13, so it takes the whole posterior. One likelihood of 0
+        outweighs any amount of earlier evidence.
+        """),
+        asking="data",
+        guess=Guess("The chance of eight sides, in %", "[[Posterior of the MAP hypothesis %]]"),
+        after=replace(presets.DICE, numeric=_THIRTEEN, step=8),
+    ),
+    Scene(
+        "Salmon or bass?",
+        _TOPIC,
+        _ONE_FISH,
+        cleandoc(r"""
+        A machine sorts fish, and this one looks light. It may label the fish salmon or bass, or
+        reject it for a person to check. The table gives each action's **loss**, or cost, for each
+        kind of fish. Which action loses least on average?
+        ---
+        To **[[Best action]]** it, although MAP says [[MAP]], at
+        [[Posterior of the MAP hypothesis %]]. An action's **expected loss** is each of its losses
+        times that fish's posterior, summed.
+        ---
+        **Now break it:** on the right, click “light” to take a second look that agrees.
+        ---
+        At [[Posterior of the MAP hypothesis %]], the label **[[Best action]]** is worth its risk:
+        it loses [[Its expected loss]]. The posterior says what to believe, and the losses what to
+        do.
+        """),
+        asking="data",
+        guess=Guess("The best action", "[[Best action]]", ("salmon", "bass", "reject")),
+        after=replace(_ONE_FISH, observations=(0, 0), step=2),
     ),
     Scene(
         "Three heads in a row",

@@ -86,7 +86,8 @@ SCENES: tuple[Scene, ...] = (
         $$2p\,(1 - p) \le 2p$$
         ---
         So Gibbs errs at most twice as often as the best possible rule. That holds at every
-        instance, and so on average. Drag h1 towards 1: the ratio nears 2, and never passes it.
+        instance, and so on average. As h1's posterior nears 1, the ratio nears 2, and never passes
+        it. [[on screen: Drag its bar to see.]]
         +++
         $$e_{Gibbs} \le 2\,e_{opt}$$
 

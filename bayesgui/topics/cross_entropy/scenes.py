@@ -62,8 +62,8 @@ SCENES = (
         +++
         $$C(h) = -\sum_i \left[ d_i \log_2 h(x_i) + (1 - d_i) \log_2 (1 - h(x_i)) \right]$$
         ---
-        The minus sign turns the largest likelihood into the smallest cost. Drag the handles m and s
-        to bring your curve's cost down to the ML curve's.
+        The minus sign turns the largest likelihood into the smallest cost.
+        [[on screen: Drag the handles m and s to bring your curve's cost down to the ML curve's.]]
         +++
         $$h_{ML} = \arg\min_h C(h)$$
 

@@ -8,11 +8,12 @@ from bayesgui.protocol.pose import Guess
 from bayesgui.protocol.scene import Scene
 from bayesgui.protocol.topic import END
 from bayesgui.topics.em import presets
-from bayesgui.topics.em.spec import Placement, go_to
+from bayesgui.topics.em.spec import EmSpec, Placement, go_to
 
 _TOPIC = "em"
 _COINS, _PLATEAU = replace(go_to(presets.COINS, 1), row=1), go_to(presets.PLATEAU, 61)
 _TWINS = replace(presets.COINS, coins=replace(presets.COINS.coins, start=(0.5, 0.5)))
+_THREE_BAGS = EmSpec(table=presets.SWEETS.table, k=3, row=0)
 _FREED = replace(presets.STUCK, placement=Placement(("x",), ((0.5,), (10.5,), (15.5,)), (1.0,)))
 
 SCENES: tuple[Scene, ...] = (
@@ -107,8 +108,8 @@ SCENES: tuple[Scene, ...] = (
         replace(go_to(presets.OPENING, 8), side="bound"),
         cleandoc(r"""
         Could a step make things worse? The M step does not work on the log-likelihood itself, but
-        on a simpler **bound** $F$, which is never above it. Both are drawn on the right. An E step
-        has just lifted the bound until the two touch.
+        on a simpler **bound** $F$, which is never above it. An E step has just lifted the bound
+        until the two touch. [[on screen: Both are drawn on the right.]]
         +++
         --- step 6
         The **M step** raises the bound as far as it can. The log-likelihood cannot be below the
@@ -128,21 +129,23 @@ SCENES: tuple[Scene, ...] = (
         _PLATEAU,
         cleandoc(r"""
         From another start, the third iteration has raised the log-likelihood by less than a
-        thousandth per point. Look at the ellipses. Has EM finished?
+        thousandth per point. Many programs would stop here. Look at the ellipses. Would going on
+        change them much?
         --- step 24
         After [[Iterations]] iterations the two have still barely moved, and the log-likelihood is
         only **[[Log-likelihood]]**. This is a **plateau**.
         ---
-        No. Both components lay across both groups. Once they begin to slide apart it is quick, and
+        Yes. Both components lay across both groups. Once they begin to slide apart it is quick, and
         the run ends at **[[Log-likelihood]]** after [[Iterations]] iterations.
         ---
-        **Now break it:** open When to stop, and set Gain per row to 0.001.
+        **Now break it:** open When to stop, the last of the controls, and set Gain per row to
+        0.001.
         ---
         EM now claims to have converged after [[Iterations]] iterations, at **[[Log-likelihood]]**,
         without finding the groups. A small gain does not prove that the top is near.
         """),
         asking=7,
-        guess=Guess("Has it finished?", "No", ("Yes", "No")),
+        guess=Guess("Will they change much?", "Yes", ("Yes", "No")),
         after=replace(_PLATEAU, tolerance=1e-3),
     ),
     Scene(
@@ -183,11 +186,12 @@ SCENES: tuple[Scene, ...] = (
         ---
         **Now break it:** set Components to 3, and press End.
         ---
-        Three bags fit no better than two. Eight kinds of sweet cannot pin down eleven parameters,
-        so many different answers tie.
+        Three bags end at **[[Log-likelihood]]**, and so do two. Eight kinds of sweet cannot pin
+        down [[Free parameters]] parameters, so many different answers tie.
         """),
         asking="data",
         guess=Guess("Bag 1's share, in %", "[[memberships; #1; P(component 1) %]]"),
+        after=go_to(_THREE_BAGS, END),
     ),
     Scene(
         "Only a few labels",

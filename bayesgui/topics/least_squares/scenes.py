@@ -45,7 +45,8 @@ SCENES: tuple[Scene, ...] = (
         presets.OPENING,
         cleandoc(r"""
         Why square the errors? Start with one point. Its likelihood is the height of the bell at
-        that point, drawn as a short thick stroke. Drag your line, and watch the strokes change.
+        that point, drawn as a short thick stroke.
+        [[on screen: Drag your line, and watch the strokes change.]]
         +++
         $$p(y_i \mid h) = \frac{1}{\sqrt{2\pi}\,\sigma}\, e^{-(y_i - h(x_i))^2 / 2\sigma^2}$$
         ---
@@ -63,8 +64,8 @@ SCENES: tuple[Scene, ...] = (
         For your line, this is **[[the two lines; log-likelihood; your line]]**.
         ---
         Only the last sum depends on the line, and it is subtracted. So the likeliest line has the
-        least squared error, whatever $\sigma$ is. Drag your line onto the dashed one, and watch
-        the two numbers move together.
+        least squared error, whatever $\sigma$ is.
+        [[on screen: Drag your line onto the dashed one, and watch the two numbers move together.]]
         +++
         $$h_{ML} = \arg\min_h \sum_i (y_i - h(x_i))^2$$
 

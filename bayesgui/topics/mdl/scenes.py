@@ -61,8 +61,8 @@ SCENES: tuple[Scene, ...] = (
         +++
         $L(D \mid h) = -\log_2 P(D \mid h)$, here **[[Data]]**
         ---
-        So the most probable hypothesis is the one with the shortest message. Click along the small
-        Posterior plot to try other degrees: each extra bit halves the posterior.
+        So the most probable hypothesis is the one with the shortest message: each extra bit halves
+        the posterior. [[on screen: Click along the small Posterior plot to try other degrees.]]
         +++
         $$h_{MAP} = \arg\min_h \left[ L(h) + L(D \mid h) \right]$$
 

@@ -54,12 +54,14 @@ SCENES = (
         It was sunny on [[factors; #2; Yes]] of the Yes days, and on [[factors; #2; No]] of the No
         days. Multiply each score by its own fraction. This pushes towards No.
         --- step 2
-        It was cool on [[factors; #3; Yes]] against [[factors; #3; No]], which pushes back to Yes.
+        It was cool on [[factors; #3; Yes]] of the Yes days and [[factors; #3; No]] of the No days,
+        which pushes back to Yes.
         --- step 3
-        It was humid on [[factors; #4; Yes]] against [[factors; #4; No]]: towards No again.
+        It was humid on [[factors; #4; Yes]] of the Yes days and [[factors; #4; No]] of the No days:
+        towards No again.
         --- step 4
-        The wind was strong on [[factors; #5; Yes]] against [[factors; #5; No]]. That is the last
-        factor.
+        The wind was strong on [[factors; #5; Yes]] of the Yes days and [[factors; #5; No]] of the
+        No days. That is the last factor.
         ---
         [[Prediction]]. The scores are **[[posterior; Yes; score]]** for Yes and
         **[[posterior; No; score]]** for No, so No has probability **[[P(No)]]**.
@@ -107,7 +109,8 @@ SCENES = (
         [[Prediction]], with probability **[[P(China)]]**. Each repeat of “Chinese” is another
         factor, and smoothing gives the two unseen words **[[factors; #3; China]]** each, not zero.
         ---
-        **Now break it:** switch Text to Bernoulli, which asks only whether each word is present.
+        **Now break it:** switch Text to Bernoulli, which asks only whether each word is present,
+        and press End.
         ---
         “Chinese” now counts once, and the verdict flips to “[[Prediction]]”, at **[[P(other)]]**.
         The data is the same; only the assumed likelihood has changed.

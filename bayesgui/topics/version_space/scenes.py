@@ -130,7 +130,8 @@ SCENES: tuple[Scene, ...] = (
         principle**. A likelihood of 0 or 1 misses this, and stays with
         [[MAP concept, 0/1 likelihood]].
         ---
-        **Now break it:** set Prior to uniform, so that odd rules are as likely as natural ones.
+        **Now break it:** set Prior to uniform, so that contrived rules are as likely as natural
+        ones.
         ---
         The winner is now **[[MAP concept, size principle]]**, which nobody would propose. The
         likelihood favours the smallest rule, and only the prior keeps it sensible.

@@ -65,7 +65,7 @@ class IconArray(Layer):
     def __init__(self) -> None:
         super().__init__()
         self._counts: Frequencies | None = None
-        self.secret = False  # shows no close-up, which would give the answer away
+        self.secret = False  # shows only the prior, since the matching squares are the answer
         self._regions: list[tuple[QRectF, str]] = []
 
     def set(self, counts: Frequencies) -> None:
@@ -107,13 +107,9 @@ class IconArray(Layer):
         title, scale = (f"{count:,} {counts.story.things}" for count in (PEOPLE, _PER_SQUARE))
         _paint_heading(painter, column, view, title, f"Each square is {scale}")
         start = 0.0
-        for side, matches in ((0, False), (0, True), (1, True), (1, False)):
-            people = (counts.matching if matches else counts.others)[side]
-            colour = theme.colour(colours(counts.story)[side], 1 if matches else _PALE)
+        for side, people, pale, text in _groups(counts, self.secret):
+            colour = theme.colour(colours(counts.story)[side], _PALE if pale else 1)
             stop = start + float(people) / _PER_SQUARE
-            text = _described(
-                people, counts.story.states[side], counts.who if matches else counts.rest
-            )
             self._fill(painter, view, block, start, stop, colour, text)
             start = stop
         for side, verb in enumerate(counts.story.states):
@@ -123,8 +119,8 @@ class IconArray(Layer):
             )
             everyone = formatting.decimal(counts.matching[side] + counts.others[side])
             write(painter, line.adjusted(16, 0, 0, 0), f"{everyone} {verb}")
-        if counts.others[1] > PEOPLE / 3 and block.pitch >= 5:
-            _paint_others(painter, counts, block, counted=block.pitch >= 7 and not self.secret)
+        if counts.others[1] > PEOPLE / 3 and block.pitch >= 5 and not self.secret:
+            _paint_others(painter, counts, block, counted=block.pitch >= 7)
 
     def _paint_close_up(
         self, painter: QPainter, view: View, counts: Frequencies, posterior: Fraction, area: QRectF
@@ -187,6 +183,19 @@ def _draw_cells(painter: QPainter, box: QRectF, block: _Block, colour: QColor) -
         row.addPath(cell.translated(box.left() + column * block.pitch, 0))
     for line in range(round(box.height() / block.pitch)):
         painter.fillPath(row.translated(0, box.top() + line * block.pitch), colour)
+
+
+def _groups(counts: Frequencies, secret: bool) -> Iterator[tuple[int, Fraction, bool, str]]:
+    """Yield each run of squares: its hypothesis, its people, whether it is pale, and its words."""
+    states = counts.story.states
+    if secret:
+        for side, state in enumerate(states):
+            total = counts.matching[side] + counts.others[side]
+            yield side, total, False, f"{formatting.decimal(total)} {state}"
+        return
+    for side, pale in ((0, True), (0, False), (1, False), (1, True)):
+        people, who = (counts.others, counts.rest) if pale else (counts.matching, counts.who)
+        yield side, people[side], pale, _described(people[side], states[side], who)
 
 
 def _described(people: Fraction, state: str, who: str) -> str:

@@ -52,7 +52,8 @@ class ScoreCard(SideCard):
             iterations = (np.arange(len(bounds)) // 2).astype(float)
             curves.append(Curve(iterations, bounds, _BOUND, 1.6, dots=2.2))
             keys += [Key("log L", "accent"), Key("bound F", _BOUND)]
-            first = max(now + 2 - _BOUND_ITERATIONS, 0)
+            # The first iteration's gain dwarfs the later gaps, so it leaves the view at once.
+            first = max(now + 2 - _BOUND_ITERATIONS, int(now > 1))
             last, seen = first + _BOUND_ITERATIONS, [scores[first : now + 2]]
         self.curves.set(curves)
         self.legend.set(keys)

@@ -15,7 +15,10 @@ from bayesgui.views.plots.layer import Hover, Layer, View
 SPECIFIC, GENERAL = palette.colour(2), palette.colour(3)
 
 _GAP, _PADDING, _DOT, _HEIGHT, _LINE = 6, 7, 4.5, 22, 15
+_LEAST_HEIGHT, _LEAST_DOT = 13, 4  # of a label, and across a dot
 _CENTRED = Qt.AlignmentFlag.AlignCenter
+
+_Laid = tuple[list[str], list[float], float]  # a row's labels, their widths and its height
 
 
 class Node(Struct, frozen=True):
@@ -55,6 +58,8 @@ class Lattice(Layer):
         if all(node.hypothesis is None for nodes in self.rows for node in nodes):
             most = pitch
         laid = [_row(nodes, area.width(), min(_HEIGHT, pitch - 2), most) for nodes in self.rows]
+        if pitch - 2 < _LEAST_HEIGHT and len(self.rows) > 2:
+            laid = self._ends_named(area, laid)
         leading = (area.height() - sum(height for _, _, height in laid)) / max(len(laid), 1)
         top = area.top() + leading / 2
         for nodes, (texts, widths, height) in zip(self.rows, laid, strict=True):
@@ -68,6 +73,16 @@ class Lattice(Layer):
             ]
             top += height + leading
         return found
+
+    def _ends_named(self, area: QRectF, dots: list[_Laid]) -> list[_Laid]:
+        """Label S and G where there is no room to label every row, and shrink the dots between."""
+        height = _LEAST_HEIGHT + 4
+        dot = min((area.height() - 2 * height) / (len(dots) - 2) - 2, 2 * _DOT)
+        if dot < _LEAST_DOT:
+            return dots
+        first, last = (_row(self.rows[at], area.width(), height, height) for at in (0, -1))
+        between = [([""] * len(row), [dot] * len(row), dot) for row in self.rows[1:-1]]
+        return [first, *between, last]
 
     def paint(self, painter: QPainter, view: View) -> None:
         boxes = self.boxes(view)
@@ -108,10 +123,7 @@ class Lattice(Layer):
         return next((node.hypothesis for node in near), None)
 
 
-def _row(
-    nodes: Sequence[Node], width: float, height: float, most_height: float
-) -> tuple[list[str], list[float], float]:
-    """Return a row's labels, their widths and its height."""
+def _row(nodes: Sequence[Node], width: float, height: float, most_height: float) -> _Laid:
     metrics = QFontMetricsF(theme.font(12))
     texts = [f"{node.boundary}:  {node.text}" if node.boundary else node.text for node in nodes]
     widths = [metrics.horizontalAdvance(text) + 2 * _PADDING for text in texts]
@@ -121,6 +133,6 @@ def _row(
         whole = texts[0].replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
         text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, lines * line)
         return [text], [width], _LINE * lines + 6
-    if sum(widths) + _GAP * (len(nodes) - 1) > width or height < 13:
+    if sum(widths) + _GAP * (len(nodes) - 1) > width or height < _LEAST_HEIGHT:
         return [""] * len(nodes), [2 * _DOT] * len(nodes), 2 * _DOT
     return texts, widths, height
