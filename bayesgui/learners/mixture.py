@@ -132,7 +132,7 @@ class MixtureModel(FittedModel):
         values = np.reshape([column.values for column in measured(inputs)], (-1, count))
         blank = np.logical_and.reduce([column.missing for column in inputs])
         reach = _FURTHEST * scales.spread[:, None]
-        far = (np.abs(values - scales.centre[:, None]) > reach).any(axis=0)
+        far = np.logical_or.reduce(np.abs(values - scales.centre[:, None]) > reach)
         rows, outcomes = np.flatnonzero(~blank & ~far), None
         if profiles:
             each = zip(counted(inputs), self.vocabularies, strict=True)
