@@ -118,7 +118,7 @@ class LessonModel(QObject):
         if state == state.at_scene(scene, now.spec) or then.spec is scene.after:
             state = state.at_scene(scene, then.spec)
         elif scene.walks and now.spec != then.spec:  # a walk goes on with their problem
-            walked = structs.replace(state.spec(scene.topic), step=then.spec.step)
+            walked = state.spec(scene.topic).back_at(then.spec.step)
             state = state.with_spec(scene.topic, walked)
         document.bookmark = Bookmark(self.place, beat, then.pose.hidden)
         if then.pose.hidden:  # before the step back, so that nothing is drawn in between

@@ -144,7 +144,7 @@ class Scene:
         return [_Part("", None, step) for step in steps]
 
     def _at(self, step: int) -> Spec:
-        return replace(self.spec, step=step)
+        return self.spec.back_at(step)
 
 
 def _added(board: str, part: _Part) -> str:

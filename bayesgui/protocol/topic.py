@@ -48,6 +48,10 @@ class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """These choices say what is asked, as opposed to how it is solved or shown."""
         return self.table, self.data.label, self.mode
 
+    def back_at(self, step: int) -> Self:
+        """Return the spec as it was on first reaching a step, with no trace of the later ones."""
+        return replace(self, step=step)
+
     def for_another_label(self) -> Self:
         """Return the spec without what names the label's classes."""
         return self

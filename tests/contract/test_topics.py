@@ -2,6 +2,7 @@
 
 import dataclasses
 import warnings
+import weakref
 
 import numpy as np
 from PySide6.QtWidgets import (
@@ -223,3 +224,14 @@ def test_the_dark_theme_reaches_every_plot(app, topic):
     assert not any(np.mean(pixels(plot) == 0xFFFFFFFF) > 0.02 for plot in app.tab.plots())
     app.do("theme")
     assert view_of(app) == light
+
+
+@each_example
+def test_a_displaced_result_is_freed_without_the_collector(app, topic, preset):
+    """In a cycle, every edit of a large table would keep its arrays until the next collection."""
+    app.go(topic, preset)
+    shown = weakref.ref(app.result)
+    for step in range(1, 4):
+        app.model.change("Step", step=(app.model.spec.step + step) % 1000)
+        app.settle()
+    assert shown() is None

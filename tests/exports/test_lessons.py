@@ -57,7 +57,7 @@ def test_the_lectures_handout_has_every_question_and_no_answer(command, tmp_path
     assert command("export", "--lesson", "handout", "-o", tmp_path / "a.pdf")[0] == 0
     text, document = " ".join(pages_of(tmp_path / "a.pdf")), Document(scenes=catalogue.lecture())
     questions = [scene for scene in document.scenes if scene.asks]
-    starts = [text.index(f"{n}. {scene.title}") for n, scene in enumerate(questions, 1)]
+    starts = [text.index(f"{document.scenes.index(s) + 1}. {s.title}") for s in questions]
     assert starts == sorted(starts)
     checked = 0
     for scene in questions:

@@ -162,20 +162,23 @@ class FullCovariances:
         """
         factors = self.factors / floor[:, None]  # in these units the floor is the unit sphere
         try:
-            fitted = factors @ np.linalg.cholesky(scatter)
+            change = np.linalg.cholesky(scatter)
+            fitted = factors @ change
             inverses = np.linalg.inv(fitted)
             clear = np.abs(inverses).max() * len(floor) <= 1  # bounds the largest singular value
         except np.linalg.LinAlgError:
             clear = False
-        floored = np.zeros(len(factors), bool)
-        if not clear:
+        if clear:
+            floored = np.zeros(len(factors), bool)
+            log_volumes = self.log_volumes + np.log(change.diagonal(0, 1, 2)).sum(axis=1)
+        else:
             variances, axes = np.linalg.eigh(scatter)
             axes, sigmas, _ = np.linalg.svd(factors @ (axes * np.sqrt(variances.clip(0))[:, None]))
             floored = sigmas[:, -1] < 1
             sigmas = sigmas.clip(1)[:, None]
             fitted, inverses = axes * sigmas, (axes / sigmas).swapaxes(1, 2)
+            log_volumes = np.log(sigmas).sum(axis=(1, 2)) + np.log(floor).sum()
         floored |= np.square(fitted).sum(axis=2).min(axis=1) < SPIKE**2
-        log_volumes = np.linalg.slogdet(fitted).logabsdet + np.log(floor).sum()
         return type(self)(fitted * floor[:, None], inverses / floor, log_volumes, floored)
 
     def tied(self, family: Family, weights: Floats, scatter: Floats, floor: Floats) -> Self:

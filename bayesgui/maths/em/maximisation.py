@@ -95,12 +95,12 @@ def leap(data: Observations, path: tuple[Mixture, ...], longest: float) -> tuple
     return _refitted(data, last, counts, landed["shifts"], landed["scatter"]), step
 
 
-def _reweighted(mixture: Mixture, counts: Floats) -> Mixture:
-    if mixture.family.locks.weights:
-        return mixture
-    k, shares = len(mixture.weights), counts / counts.sum()
-    noise = float(shares[k]) if mixture.family.noise else 0.0
-    return _with(mixture, weights=shares[:k], noise=noise)
+def _reweighted(mixture: Mixture, counts: Floats, **changes: Any) -> Mixture:
+    """Return the mixture with weights in proportion to the counts, and any other `changes`."""
+    if not mixture.family.locks.weights:
+        k, shares = len(mixture.weights), counts / np.add.reduce(counts)
+        changes |= {"weights": shares[:k], "noise": float(shares[k]) if len(shares) > k else 0.0}
+    return _with(mixture, **changes)
 
 
 def _with(mixture: Mixture, **changes: Any) -> Mixture:
@@ -114,10 +114,10 @@ def _refitted(
     """Return the likeliest mixture for rows with these whitened (k, d) shifts and scatter."""
     family, shapes, k = mixture.family, mixture.shapes, len(shifts)
     means = mixture.means + shapes.unwhiten(shifts)
-    if not family.locks.covariances and (gaussian := counts[:k].sum()) >= NO_ROWS:
+    if not family.locks.covariances and (gaussian := sum(counts[:k].tolist())) >= NO_ROWS:
         fit = _plain_covariances if family.name in PLAIN else _tied_covariances
         shapes = fit(mixture, counts[:k] / gaussian, scatter, data.floor)
-    return _reweighted(_with(mixture, means=means, shapes=shapes), counts)
+    return _reweighted(mixture, counts, means=means, shapes=shapes)
 
 
 def _plain_covariances(mixture: Mixture, weights: Floats, scatter: Floats, floor: Floats) -> Shapes:

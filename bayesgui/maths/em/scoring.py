@@ -30,12 +30,11 @@ class Scorer:
         self.width = mixture.means.size + len(mixture.means)
         self._log_spans = np.log(data.span) - LOG_ROOT_TAU if mixture.family.noise else None
         self.whitener = mixture.shapes.whitener(mixture.means - data.centre, SCALE)
-        with np.errstate(divide="ignore"):
-            peaks = np.log(mixture.all_weights)
+        peaks = np.array([math.log(w) if w else -math.inf for w in mixture.all_weights.tolist()])
         peaks[: self._size[0]] -= mixture.shapes.log_volumes
         if self._log_spans is not None:
             peaks[-1] -= self._log_spans.sum()
-        highest = peaks.max()
+        highest = max(peaks.tolist())
         self.peaks = (peaks - highest)[:, None]
         self.offset = float(highest) - data.columns * LOG_ROOT_TAU
         self._outcomes = data.outcomes

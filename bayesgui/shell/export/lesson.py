@@ -82,7 +82,9 @@ class _Lesson:
         self._derived: list[Together] = []
 
     def blocks(self, edition: Edition, title: str) -> Iterator[Block]:
-        slides, numbers, done = edition == "slides", count(1), count()
+        slides, done = edition == "slides", count()
+        topics = {scene.topic for scene in self._scenes}
+        numbers = (n for n, each in enumerate(self._document.scenes, 1) if each.topic in topics)
         write = {"handout": self._handout, "key": self._key, "slides": self._slides}[edition]
         sections = [(key, list(run)) for key, run in groupby(self._scenes, lambda s: s.topic)]
         # A lesson that goes back and forth between topics has no sections.
@@ -97,7 +99,7 @@ class _Lesson:
                 yield Heading(name, 2)
             for scene in scenes:
                 progress.report("Working through the scenes", next(done) / len(self._scenes))
-                heading = f"{next(numbers)}. {scene.title}" if scene.asks else scene.title
+                heading = f"{next(numbers)}. {scene.title}"
                 try:
                     yield from list(write(scene, heading))
                 except InputError as error:  # which its tab shows too

@@ -111,7 +111,7 @@ PRESETS = (
     ),
     Preset(
         "The wrong covariance",
-        "Upright ellipses cut across slanted groups. Run it, then try Tied.",
+        "Upright ellipses cut across the groups. Run, then try Tied.",
         EmSpec(table="sample:stretched", k=3, covariance="diag", seed=1),
     ),
     Preset(

@@ -4,7 +4,7 @@ Step 2t shows the parameters of iteration t, before their E step; step 2t + 1 sh
 """
 
 import dataclasses
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -147,6 +147,9 @@ class EmSpec(Spec, frozen=True):
     @property
     def problem(self) -> tuple[object, ...]:
         return *super().problem, self.coins.heads, self.coins.tosses
+
+    def back_at(self, step: int) -> Self:
+        return replace(self, step=step, reached=step)
 
     @property
     def labelled(self) -> bool:

@@ -1,7 +1,6 @@
 """The table of components. It wraps into blocks of columns, so it never scrolls sideways."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QSize
@@ -73,7 +72,7 @@ class _Blocks(Sequence[list[Cell]]):
         self._codes = components.codes(mixture).tolist()
         self._first = len(self._labels) + self.wrapped  # rows; later blocks have none for noise
         self._rooms, self._face = [0.0] * across, face(theme.TEXT_PIXELS)  # of the headings
-        self._values = cache(self._row_of_values)
+        self._made: dict[tuple[int, int], list[Cell]] = {}
 
     def place(self, row: int) -> tuple[int, int]:
         """Return a row's component, or -1 for headings, and the first of its block's titles."""
@@ -119,6 +118,11 @@ class _Blocks(Sequence[list[Cell]]):
     def _measured(self) -> Iterator[tuple[int, int]]:
         places = map(self.place, range(min(len(self), _MEASURED_ROWS)))
         return (place for place in places if place[0] >= 0)
+
+    def _values(self, component: int, first: int) -> list[Cell]:
+        if (component, first) not in self._made:
+            self._made[component, first] = self._row_of_values(component, first)
+        return self._made[component, first]
 
     def _row_of_values(self, component: int, first: int) -> list[Cell]:
         code = self._codes[component]
