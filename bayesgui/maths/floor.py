@@ -20,9 +20,13 @@ def resolution(ordered: Floats, spread: float) -> float:
     rises = np.flatnonzero(gaps > 1e-12 * spread)  # anything smaller is rounding
     if len(rises) < 2:
         return spread
-    counts = np.diff(rises, prepend=-1, append=len(gaps))
-    gaps = np.repeat(gaps[rises], np.minimum(counts[:-1], counts[1:]))
-    return float(np.partition(gaps, len(gaps) // 20)[len(gaps) // 20])
+    if len(rises) < len(gaps):
+        counts = np.diff(rises, prepend=-1, append=len(gaps))
+        gaps = gaps[rises]
+        del rises  # on a long column, each of these is as large as it is
+        gaps = gaps.repeat(np.minimum(counts[:-1], counts[1:]))
+    gaps.partition(len(gaps) // 20)
+    return float(gaps[len(gaps) // 20])
 
 
 def sigma_floor(values: Floats, spread: float) -> float:

@@ -87,7 +87,7 @@ def test_a_handout_hides_what_its_key_tells(tmp_path, ending):
     for edition in ("handout", "key"):
         assert export(edition, tmp_path / f"{edition}.{ending}") == []
         found[edition] = read(tmp_path / f"{edition}.{ending}")
-        assert all(part in found[edition] for part in ("1. Ill?", "R&D", "0.008", "Multiply"))
+        assert all(part in found[edition] for part in ("2. Ill?", "R&D", "0.008", "Multiply"))
     assert "Your bet" in found["handout"] and "Break it" in found["key"]
     assert all(secret in found["key"] and secret not in found["handout"] for secret in SECRETS)
 

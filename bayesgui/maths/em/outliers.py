@@ -15,11 +15,11 @@ def gross_outliers(data: Observations) -> list[tuple[int, int]]:
     """
     found = []
     for column, values in enumerate(data.matrix[:-1]):
-        rows = np.arange(data.rows) if data.gaps is None else np.flatnonzero(~data.gaps[column])
-        most = min(data.columns + 1, (len(rows) - _FEWEST_ROWS + 1) // 2)
+        known = values if data.gaps is None else values[~data.gaps[column]]
+        most = min(data.columns + 1, (len(known) - _FEWEST_ROWS + 1) // 2)
         if most < 1:
             continue
-        ordered = np.sort(values[rows])
+        ordered = np.sort(known)
         lows, highs = ordered[: most + 1], ordered[: -most - 2 : -1]
         core = highs[-1] - lows[-1]
         for sign, ends, far in ((1, highs, lows), (-1, lows, highs)):
@@ -27,8 +27,9 @@ def gross_outliers(data: Observations) -> list[tuple[int, int]]:
             other = far[_beyond(np.abs(np.diff(far)), np.abs(far[1:] - ends[-1]))]
             count = _beyond(np.abs(np.diff(ends)), np.abs(ends[1:] - other))
             if count and core > 0:
-                outside = rows[sign * values[rows] > sign * ends[count]]
-                found += [(row, column) for row in outside.tolist()]
+                outside = sign * values > sign * ends[count]
+                outside &= True if data.gaps is None else ~data.gaps[column]
+                found += [(row, column) for row in np.flatnonzero(outside).tolist()]
     return sorted(found)
 
 
