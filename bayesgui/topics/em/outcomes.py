@@ -70,7 +70,7 @@ class Answers:
     lines: Ints  # outcomes
     columns: Ints  # (lines,) which of them belong together
     probabilities: Floats  # (k, lines)
-    left_out: int  # columns
+    left_out: int  # values, besides the other of a pair
     places: Ints  # (patterns,) a fitted row that has each
     sizes: Floats  # (patterns,) rows
     has: Bools  # (lines, patterns)
@@ -80,17 +80,18 @@ class Answers:
 def answers(names: Names, mixture: Mixture, behind: Mixture | None) -> Answers:
     data, profiles = names.data, mixture.profiles
     assert data.outcomes is not None and profiles is not None
-    every, owners = names.seen("category"), profiles.vocabulary.columns
-    lines, places = _lines(names, mixture, profiles), _commonest(data)
+    worth, places = _worth_showing(names, profiles), _commonest(data)
+    spread = mixture.weights @ np.abs(profiles.probabilities - profiles.vocabulary.pooled)[:, worth]
+    lines = np.sort(worth[np.argsort(-spread.round(9), kind="stable")[:_MOST_LINES]])
     some = data.take(places)
     assert some.outcomes is not None
     has = np.array([np.isin(lines, some.outcomes.of_row(row)[0]) for row in range(some.rows)]).T
     patterns = data.outcomes.patterns
     return Answers(
         lines,
-        owners[lines],
+        profiles.vocabulary.columns[lines],
         profiles.probabilities[:, lines],
-        len(set(owners[every].tolist()) - set(owners[lines].tolist())),
+        len(worth) - len(lines),
         places,
         np.ones(len(places)) if data.columns else patterns.counts[patterns.of_rows[places]],
         has,
@@ -98,8 +99,8 @@ def answers(names: Names, mixture: Mixture, behind: Mixture | None) -> Answers:
     )
 
 
-def _lines(names: Names, mixture: Mixture, profiles: Profiles) -> Ints:
-    """Choose the values to show: all, or one of each pair, or those that tell the most."""
+def _worth_showing(names: Names, profiles: Profiles) -> Ints:
+    """Return the values, without one of each pair if there are many."""
     every = names.seen("category")
     if len(every) <= _FEW_VALUES:
         return every
@@ -108,9 +109,7 @@ def _lines(names: Names, mixture: Mixture, profiles: Profiles) -> Ints:
     # The later by name is yes, true or 1.
     pairs = every[paired].reshape(-1, 2).tolist()
     chosen = [max(pair, key=lambda outcome: names.of(outcome)[1].casefold()) for pair in pairs]
-    lines = np.sort(np.append(every[~paired], np.array(chosen, np.intp)))
-    spread = mixture.weights @ np.abs(profiles.probabilities - profiles.vocabulary.pooled)[:, lines]
-    return np.sort(lines[np.argsort(-spread.round(9), kind="stable")[:_MOST_LINES]])
+    return np.sort(np.append(every[~paired], np.array(chosen, np.intp)))
 
 
 @remembered()

@@ -53,7 +53,7 @@ class CategoriesPage(FitPage[CategoriesResult]):
         self.plot.set_axes(Axis(names=_TICKS), Axis(names={}))
         self.plot.frame((_NAMES, _RIGHT), (0.5 - count, 0.5 + head))
         hint = "Click a pattern for its working · colour: responsibility"
-        more = f" · {words.counted(found.left_out, 'column')} that tell less not shown"
+        more = f" · {words.counted(found.left_out, 'more value')} in the export"
         self.main.hint.setText(hint + more if found.left_out else hint)
         self.plot.animate(stepped)
         super().draw(result, stepped)
