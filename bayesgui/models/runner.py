@@ -153,7 +153,7 @@ class Runner(QObject):
         work = partial(_watched, job)
         job.future = _settle(Future(), work) if self.synchronous else self._executor.submit(work)
         if self.synchronous or (patient and wait([job.future], _PATIENCE).done):
-            self._deliver(job.lane)
+            self._deliver(job.lane, nested=not self.synchronous)
         else:
             lane = job.lane  # not the job, which holds the future that holds this callback
             job.future.add_done_callback(lambda _: self._finished.emit(lane))
@@ -167,7 +167,11 @@ class Runner(QObject):
         # Through a timer, or one request upon another would keep input and painting waiting.
         QTimer.singleShot(2, self, answer)
 
-    def _deliver(self, lane: Hashable) -> None:
+    def _deliver(self, lane: Hashable, nested: bool = False) -> None:
+        """Land a job. One that is `nested` in its own submission wakes no waiter until later.
+
+        The submitter may be only the first to hear of a change, with solves still to be asked for.
+        """
         job = self._running.pop(lane)
         # A failed future holds a traceback, which holds the job: a cycle, unless they are parted.
         future, job.future = job.future, None
@@ -186,7 +190,10 @@ class Runner(QObject):
         if error and not isinstance(error, InputError | MemoryError | progress.Cancelled):
             self.crashed.emit(error)
         self.busy_changed.emit()
-        self._wake()
+        if not nested:
+            self._wake()
+        elif self._waiters:
+            QTimer.singleShot(0, self, self._wake)
 
     def _wake(self) -> None:
         while ready := next((w for w in self._waiters if not self.pending(w[0])), None):

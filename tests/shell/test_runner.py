@@ -63,3 +63,16 @@ def test_work_can_have_the_gui_thread_paint(runner, qtbot):
     landed = []
     runner.submit("lane", "", lambda: runner.on_gui(threading.current_thread), landed.append, None)
     qtbot.waitUntil(lambda: landed == [threading.main_thread()])
+
+
+def test_quick_work_wakes_no_waiter_in_the_middle_of_its_submission(qtbot):
+    runner, order = Runner(), []
+
+    def landed(_):
+        runner.after(("view",), lambda: order.append("woken"))
+
+    runner.submit("lane", "Quick", lambda: None, landed, order.append)
+    order.append("submitted")
+    qtbot.waitUntil(lambda: len(order) == 2)
+    runner.close()
+    assert order == ["submitted", "woken"]
