@@ -239,11 +239,6 @@ class Topic(Generic[S]):
             )
         return replace(spec, data=replace(spec.data, positive=dataset.positive))
 
-    def suits(self, spec: S, table: Table) -> bool:
-        """Say whether the spec's mode can use the table with its defaults."""
-        needs = self.needs(spec)
-        return needs is not None and defaults.suits(table, needs)
-
 
 AnyTopic = Topic[Any]
 
