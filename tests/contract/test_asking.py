@@ -2,6 +2,7 @@
 
 import html
 import re
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from bayesgui import catalogue
 from bayesgui.documents import notes, storage
 from bayesgui.documents.document import Document
 from bayesgui.shell.export import figures
+from bayesgui.views.plots.rulers import Rulers
 from bayesgui.views.widgets.grid import Grid
 from tests.contract.cases import each_topic
 from tests.driver import pixels
@@ -51,12 +53,45 @@ def secrets(result, asked):
     return {each for each in figures_in(" ".join(answers)) if value(each) not in known | ticks}
 
 
+def tokens(text):
+    return set(re.findall(r"\d[\d,./]*\d|\w+", text.casefold()))
+
+
+def stated_by(asked):
+    """The words and numbers of the problem, with its rows' numbers and all of a stated range."""
+    report = asked.stated
+    texts = [report.question, *(f"{fact.name} {fact.text}" for fact in report.givens)]
+    for listing in (each for each in report.tables if each.part == "problem"):
+        texts += [listing.title, str(listing.texts(listing.make(), 200))]
+    ranges = re.findall(r"from (\d+) to (\d+)", " ".join(texts))
+    if asked.dataset:
+        table = asked.dataset.table
+        ranges.append((1, min(table.rows, 20)))
+        texts += [column.cell(row) for column in table.columns for row in range(table.rows)]
+        texts += [column.name for column in table.columns]
+    texts += [str(n) for low, high in ranges for n in range(int(low), int(high) + 1)]
+    return tokens(" ".join(texts))
+
+
+def told(tab, finished, asked):
+    """The answers that a page names, or gives in words or whole numbers. Ticks give none."""
+    with patch.object(Rulers, "paint"):
+        shown = text_of(figures.svg(figures.of_part(tab, tab.page, "")).decode())
+    fresh = tokens(shown) - stated_by(asked)
+    answers = finished.report.answers
+    named = {f.name for f in answers if re.search(rf"\b{re.escape(f.name)}\b", shown)}
+    return {name for name in named if tokens(name) & fresh} | {
+        f"{fact.name}: {fact.text}" for fact in answers if tokens(fact.text) & fresh
+    }
+
+
 def check_asking(app, finished, besides=""):
     tab, report = app.tab, app.result.report
     hidden = secrets(finished, app.result) | (
         secrets(app.result, app.result) if tab.page.bare else set()
     )
     assert not hidden & figures_in(f"{drawn(tab)} {besides}")
+    assert not (tab.page.bare and told(tab, finished, app.result))
     assert not tab.working.isVisible() and not tab.notices.isVisible()
     assert not tab.controls.isVisible()
     for plot in tab.plots():
@@ -79,7 +114,7 @@ def check_asking(app, finished, besides=""):
 def test_every_scene_shows_its_problem_and_none_of_its_answer(app, topic):
     scenes = [s for s in catalogue.module("topics", f"{topic}.scenes").SCENES if s.asks]
     app.window.files.begin(Document(scenes=tuple(scenes)))
-    lesson, caught = app.window.lesson, set()
+    lesson, caught, worded = app.window.lesson, set(), set()
     for place, scene in enumerate(scenes):
         lesson.go_to(place)
         app.settle()
@@ -88,7 +123,8 @@ def test_every_scene_shows_its_problem_and_none_of_its_answer(app, topic):
         hidden = check_asking(app, finished, f"{scene.title} {lesson.note}")
         app.press("H")
         caught |= hidden & figures_in(drawn(app.tab))
-    assert caught, "the test cannot see answers even when they are revealed"
+        worded |= told(app.tab, finished, finished)
+    assert caught and worded, "the test cannot see answers even when they are revealed"
 
 
 @each_topic

@@ -10,6 +10,10 @@ from bayesgui.resources import resource
 from bayesgui.views.widgets.prose import Prose
 from tests.contract.cases import each_topic
 
+GESTURE = re.compile(
+    r"\b(drag|click|press|type|(un)?tick|switch|choose \S+ under)\b", re.IGNORECASE
+)
+
 
 @each_topic
 def test_each_scene_fits_the_window_and_takes_its_numbers_from_the_reports(app, topic):
@@ -18,6 +22,8 @@ def test_each_scene_fits_the_window_and_takes_its_numbers_from_the_reports(app, 
     assert scenes[0].beats[0].pose.board and not scenes[0].asks
     for scene in scenes:
         assert not scene.asks or "Now break it" in scene.beats[-1].passages[0].text
+        assert not scene.asks or scene.after, "it says what should be seen, and does not show it"
+        assert not GESTURE.search(scene.in_print.note), scene.title
         assert not re.search(r"\*\*[−+]?\d", scene.note), "a figure is typed into the note"
         for beat in scene.beats:
             app.press("PgDown")

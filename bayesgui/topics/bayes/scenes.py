@@ -56,8 +56,8 @@ SCENES = (
         Only **[[Posterior of cancer %]]**. Healthy people are so many that their few false alarms
         outnumber the true ones. ML says [[ML]], but MAP says [[MAP]].
         ---
-        **Now break it:** drag the dot on the right to make the cancer commoner, until MAP changes
-        its mind.
+        **Now break it:** make the cancer commoner, until MAP changes its mind. [[on screen: Drag
+        the dot on the right.]]
         ---
         MAP flips at a prior of [[Prior at which MAP flips %]]. At [[Prior of cancer %]], the same
         test gives **[[Posterior of cancer %]]**. What a result means depends on who is tested.
@@ -75,11 +75,11 @@ SCENES = (
         independently. Is cancer now more likely than not?
         ---
         Yes: **[[Posterior of cancer %]]**. The first posterior is the second test's prior. Each
-        positive multiplies the odds of cancer by the same factor,
+        positive multiplies the **odds**, P(cancer) over P(healthy), by the same factor:
         **[[weight of evidence; #2; odds]]**.
         ---
-        **Now break it:** under Test results, type + - so that the second is negative. Do the two
-        cancel?
+        **Now break it:** let the second test be negative. Do the two cancel? [[on screen: Under
+        Test results, type + -]]
         ---
         They do not. The negative is the stronger evidence, [[weight of evidence; #3; odds]], so the
         posterior falls below the prior, to **[[Posterior of cancer %]]**.
@@ -103,7 +103,8 @@ SCENES = (
         likelihood, but it has the largest product of the two. ML ignores the prior, and says
         [[ML]].
         ---
-        **Now break it:** press Equal priors, as if each urn were picked as often.
+        **Now break it:** suppose that each urn is picked as often. [[on screen: Press Equal
+        priors.]]
         ---
         With equal priors the posterior is just the likelihood, rescaled. MAP and ML both say
         **[[MAP]]**.
@@ -129,7 +130,7 @@ SCENES = (
         **[[Posterior of the MAP hypothesis %]]**. The larger dice allow every roll too, but they
         spread their probability over faces that never came, and each roll costs them again.
         ---
-        **Now break it:** under Observations, add one more roll, a 13.
+        **Now break it:** roll once more, and get a 13. [[on screen: Add it under Observations.]]
         ---
         Only **[[MAP]]** can roll a 13, so it takes the whole posterior. One likelihood of 0
         outweighs any amount of earlier evidence.
@@ -144,14 +145,15 @@ SCENES = (
         _ONE_FISH,
         cleandoc(r"""
         A machine sorts fish, and this one looks light. It may label the fish salmon or bass, or
-        reject it for a person to check. The table gives each action's **loss**, or cost, for each
-        kind of fish. Which action loses least on average?
+        reject it for a person to check. Each action has a column of **losses**, or costs, with a
+        row for what the fish really is. Which action loses least on average?
         ---
         To **[[Best action]]** it, although MAP says [[MAP]], at
         [[Posterior of the MAP hypothesis %]]. An action's **expected loss** is each of its losses
         times that fish's posterior, summed.
         ---
-        **Now break it:** on the right, click “light” to take a second look that agrees.
+        **Now break it:** take a second look, which agrees with the first. [[on screen: Click
+        “light” on the right.]]
         ---
         At [[Posterior of the MAP hypothesis %]], the label **[[Best action]]** is worth its risk:
         it loses [[Its expected loss]]. The posterior says what to believe, and the losses what to
@@ -167,19 +169,20 @@ SCENES = (
         presets.THREE_HEADS,
         cleandoc(r"""
         A bent coin lands heads with an unknown chance $\theta$. Every value from 0 to 1 is a
-        hypothesis, and the flat prior favours none. The coin lands heads three times. What is the
-        chance of heads next?
+        hypothesis, and the flat prior, called Beta(1, 1), favours none. The coin lands heads three
+        times. What is the chance of heads next?
         --- step 1
-        One head. Each $\theta$ is multiplied by its likelihood, which is $\theta$ itself, so the
-        posterior tilts to the right.
+        One head. The prior of each $\theta$ is multiplied by its likelihood, which is $\theta$
+        itself, so the posterior tilts to the right. With a flat prior, it has the likelihood's
+        shape.
         --- step 2
         Two heads. It is multiplied by $\theta$ again. Small values fade, but only 0 is ruled out.
         ---
         **[[Heads next %]]**, the average of $\theta$ over the posterior. ML takes the single best
         value, $\theta = [[ML]]$, and so claims that tails can never come.
         ---
-        **Now break it:** under Beta prior, set Heads and Tails to 50, as if you had already seen
-        about a hundred even tosses.
+        **Now break it:** start from the prior Beta(50, 50), as if you had already seen about a
+        hundred even tosses. [[on screen: Under Beta prior, set Heads and Tails to 50.]]
         ---
         Three more tosses now hardly count: heads next is **[[Heads next %]]**. A narrow prior takes
         much data to move.

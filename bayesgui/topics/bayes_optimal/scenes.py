@@ -53,7 +53,8 @@ SCENES: tuple[Scene, ...] = (
         probability **[[Expected error of Bayes optimal %]]**, Gibbs with
         **[[Expected error of Gibbs %]]**, and MAP with **[[Expected error of MAP %]]**.
         ---
-        **Now break it:** drag the top of h1's bar above one half.
+        **Now break it:** raise h1's posterior above one half. [[on screen: Drag the top of its
+        bar.]]
         ---
         Now h1 wins the vote alone, so MAP and Bayes optimal both say [[Bayes optimal says]]. MAP is
         safe when one hypothesis holds most of the posterior.
@@ -107,7 +108,8 @@ SCENES: tuple[Scene, ...] = (
         **[[Expected error of Gibbs %]]**. The proof needed the truth and the pick to come from the
         same distribution.
         ---
-        **Now break it:** drag h1's grey bar down to zero.
+        **Now break it:** suppose that nature never picks h1. [[on screen: Drag its grey bar down to
+        zero.]]
         ---
         The vote is now never wrong, while Gibbs still errs **[[Expected error of Gibbs %]]** of the
         time. With a wrong prior, no factor is large enough.

@@ -23,7 +23,8 @@ SCENES = (
         Each **label** $d_i$ is 1 for a pass and 0 for a fail. The points sit at those heights.
 
         A hypothesis $h$ is a curve, and $h(x)$ is the probability that it gives to a pass. The
-        S-shaped curve here is a **sigmoid**, set by its midpoint (m) and its slope (s).
+        S-shaped curve here is a **sigmoid**, set by its midpoint and its slope. [[on screen: They
+        have the handles m and s.]]
 
         A label that is 1 with probability $h$, like a bent coin, is called **Bernoulli**.
 
@@ -82,7 +83,8 @@ SCENES = (
         **[[losses; Entropy H(p); per label]]** bits per label. The other
         **[[losses; Divergence; per label]]** of your one bit is the divergence.
         ---
-        **Now break it:** drag h to 0.99. Most labels are 1, so why not be sure of it?
+        **Now break it:** guess 0.99. Most labels are 1, so why not be sure of it? [[on screen: Drag
+        h there.]]
         ---
         The three 1s are almost free, but the single 0 costs
         **[[each label's cost, in bits; 0; cost of one]]** bits, more than all four did before.
@@ -103,13 +105,15 @@ SCENES = (
         ceiling, so the ML curve flattens to allow for it. A squared error is at most 1, so the
         Squared curve hardly moves.
         ---
-        **Now break it:** click the ringed point to turn it into a pass.
+        **Now break it:** take that one student away. [[on screen: Under Data, choose the table
+        Study hours.]]
         ---
-        As a pass it costs almost nothing, and the ML curve springs back beside yours. Cross entropy
-        punishes being sure and wrong above all else.
+        The ML curve springs back beside yours, and your cost falls to **[[Your cross entropy]]**.
+        Cross entropy punishes being sure and wrong above all else.
         """),
         asking="data",
         guess=Guess("Which costs more?", "That one", ("That one", "The other twenty")),
+        after=replace(presets.MISTAKE, table=presets.OPENING.table, row=None),
     ),
     Scene(
         "Two ways down",
@@ -121,19 +125,20 @@ SCENES = (
         method** also measures how the ground bends, and jumps to where the bottom seems to be.
         Which is lower after five steps?
         ---
-        Newton's method has reached the bottom, **[[Newton, at step 5]]**. Gradient descent is still
-        at **[[Gradient, at step 5]]**, since it only takes short steps.
+        Newton's method has reached the bottom, where the ML curve is. Gradient descent only takes
+        short steps, and still costs **[[Gradient, at step 5]]**.
         ---
-        **Now break it:** raise the Learning rate, which scales the gradient's steps, to 30.
+        **Now break it:** raise the learning rate, which scales the gradient's steps, from
+        [[Learning rate]] to 50.
         ---
-        Gradient descent now overshoots, right off the map, and has to come back. Its rate must be
-        tuned, while Newton's method has none to tune.
+        Gradient descent now overshoots, right off the map, and is worse off than before, at
+        **[[Gradient, at step 5]]**. Its rate must be tuned, while Newton's method has none to tune.
         """),
         asking=0,
         walk=True,
         guess=Guess(
             "Lower after five steps", "Newton's method", ("Gradient descent", "Newton's method")
         ),
-        after=replace(_FIVE_STEPS, rate=30),
+        after=replace(_FIVE_STEPS, rate=50),
     ),
 )

@@ -14,6 +14,7 @@ _TOPIC = "em"
 _COINS, _PLATEAU = replace(go_to(presets.COINS, 1), row=1), go_to(presets.PLATEAU, 61)
 _TWINS = replace(presets.COINS, coins=replace(presets.COINS.coins, start=(0.5, 0.5)))
 _THREE_BAGS = EmSpec(table=presets.SWEETS.table, k=3, row=0)
+_CORNERED = Placement(("eruptions (min)", "waiting (min)"), ((5.5, 100.0), (4.5, 64.0)))
 _FREED = replace(presets.STUCK, placement=Placement(("x",), ((0.5,), (10.5,), (15.5,)), (1.0,)))
 
 SCENES: tuple[Scene, ...] = (
@@ -54,7 +55,8 @@ SCENES: tuple[Scene, ...] = (
         ellipses show each component's spread. Which group will centre 1 end up in?
         --- step 1
         **E step.** Each point is coloured by its responsibilities. One near centre 1 takes that
-        colour, and one in between gets a blend. The components have not moved.
+        colour, and one in between, like the ringed one, gets a blend. The components have not
+        moved.
         --- step 2
         **M step.** Each centre moves to the average of the points, weighted by its own
         responsibilities, and its ellipse is refitted. The log-likelihood jumps to
@@ -71,13 +73,15 @@ SCENES: tuple[Scene, ...] = (
         The lower left. After **[[Iterations]]** iterations the log-likelihood has stopped at
         **[[Log-likelihood]]**, with groups of [[Class sizes]] points, and no label was ever seen.
         ---
-        **Now break it:** drag a centre far away, and then press Space to play on.
+        **Now break it:** start centre 1 far away, in the top right corner. [[on screen: Press Home,
+        drag it there, and press Space to play.]]
         ---
-        A drag drops the log-likelihood, and from there EM climbs again, nearly always to the
-        same two groups. No step of its own ever goes down.
+        EM climbs from there too, to the same **[[Log-likelihood]]** and the same two groups. Only
+        their numbers have swapped, and those mean nothing.
         """),
         asking=0,
         guess=Guess("Centre 1 ends in the", "lower left", ("lower left", "upper right")),
+        after=go_to(replace(presets.OPENING, placement=_CORNERED), END),
     ),
     Scene(
         "One E step by hand",
@@ -92,7 +96,8 @@ SCENES: tuple[Scene, ...] = (
         Bayes' rule, and it never picks a winner. The M step will credit A with that share of the
         set's heads and tails.
         ---
-        **Now break it:** in the table of coins, type 0.5 as A's chance of heads, and press End.
+        **Now break it:** start both coins at 0.5. [[on screen: Type that as A's chance of heads in
+        the table of coins, and press End.]]
         ---
         Two equal coins take half of every set each, so both are refitted to
         **[[Coin A's chance of heads]]** and stay there. EM needs a start that tells the
@@ -138,8 +143,8 @@ SCENES: tuple[Scene, ...] = (
         Yes. Both components lay across both groups. Once they begin to slide apart it is quick, and
         the run ends at **[[Log-likelihood]]** after [[Iterations]] iterations.
         ---
-        **Now break it:** open When to stop, the last of the controls, and set Gain per row to
-        0.001.
+        **Now break it:** stop as soon as an iteration gains less than 0.001 per point. [[on screen:
+        Open When to stop, the last of the controls, and set Gain per row.]]
         ---
         EM now claims to have converged after [[Iterations]] iterations, at **[[Log-likelihood]]**,
         without finding the groups. A small gain does not prove that the top is near.
@@ -162,7 +167,8 @@ SCENES: tuple[Scene, ...] = (
         No. It converges at **[[Log-likelihood]]**, with mean 3 stranded between two pairs. This is
         a **local optimum**: EM climbs only the hill that it starts on.
         ---
-        **Now break it:** drag centre 2 over to the middle pair, and press End.
+        **Now break it:** move centre 2 over to the middle pair. [[on screen: Drag it there, and
+        press End.]]
         ---
         Each mean now takes one pair, and the log-likelihood reaches **[[Log-likelihood]]**. In
         practice EM is run from many starts, and the best is kept.
@@ -184,7 +190,7 @@ SCENES: tuple[Scene, ...] = (
         $0.6 \times 0.6^3$ and $0.4 \times 0.4^3$. The M step is naive Bayes's counting too, with
         each sweet split between the bags.
         ---
-        **Now break it:** set Components to 3, and press End.
+        **Now break it:** look for three bags. [[on screen: Set Components to 3, and press End.]]
         ---
         Three bags end at **[[Log-likelihood]]**, and so do two. Eight kinds of sweet cannot pin
         down [[Free parameters]] parameters, so many different answers tie.
@@ -208,7 +214,8 @@ SCENES: tuple[Scene, ...] = (
         Yes: EM gets **[[Right by EM]]** right. A word that never had a label picks one up from the
         words that it appears with.
         ---
-        **Now break it:** choose “Unlabelled rows hurt” under Try this, and press End.
+        **Now break it:** try the slanting groups that naive Bayes got wrong, with a few labels.
+        [[on screen: Choose “Unlabelled rows hurt” under Try this, and press End.]]
         ---
         There naive Bayes gets **[[Right by naive Bayes]]** right, and EM only **[[Right by EM]]**.
         The model is wrong for slanting groups, and more rows pull it further astray. Every method

@@ -132,7 +132,8 @@ def given_sigma(spec: LeastSquaresSpec, sigma: float, estimate: float) -> list[F
     """State the σ of the likelihood, unless it is the estimate and so an answer."""
     if spec.sigma is not None:
         return [Fact("Noise σ", sigma, words.exact(sigma))]
-    return [] if estimate else [Fact("Noise σ", sigma, f"{words.number(sigma)}, as a stand-in")]
+    text = f"{words.number(sigma)}, a tenth of y's spread"
+    return [] if estimate else [Fact("Noise σ", sigma, text)]
 
 
 def slope(name: str, value: float, points: Points) -> Fact:

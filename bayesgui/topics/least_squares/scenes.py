@@ -9,7 +9,7 @@ from bayesgui.protocol.scene import Scene
 from bayesgui.topics.least_squares import presets
 
 _TOPIC = "least-squares"
-_WILD = replace(presets.WIGGLES, degree=19)
+_WILD = replace(presets.WIGGLES, degree=19, sigma=0.2)
 
 SCENES: tuple[Scene, ...] = (
     Scene(
@@ -85,8 +85,8 @@ SCENES: tuple[Scene, ...] = (
         neither the four nor the fifth. Gaussian noise finds one large error almost impossible, and
         prefers several middling ones.
         ---
-        **Now break it:** switch Noise to Laplace, which expects the odd large error. Then drag the
-        high point up and down.
+        **Now break it:** assume Laplace noise, which expects the odd large error. [[on screen:
+        Switch Noise to Laplace, and then drag the high point up and down.]]
         ---
         Laplace noise leads to absolute errors in place of squares. Its line keeps the slope
         **[[coefficients by term; x; coefficient]]** however high the point goes, while least
@@ -133,7 +133,7 @@ SCENES: tuple[Scene, ...] = (
         every point, noise and all. This is **overfitting**: perfect on the data, and useless on
         new points.
         ---
-        **Now break it:** lower the Degree until you would trust the curve.
+        **Now break it:** lower the degree until you would trust the curve.
         ---
         At degree [[Degree]] the error is larger, **[[Squared error]]**, and the curve is far
         better. Likelihood alone always prefers the higher degree. MDL, two topics on, will not.

@@ -197,8 +197,8 @@ def _working(field: Field, meaning: str, rows: int) -> Working:
     if field.kind == "count":
         sums = words.listed(map(words.number, trees.false_kraft_sums(rows)))
         text += (
-            " Without this count, charging log C(n, k), log n per error or n times the entropy "
-            f"gives Kraft sums of {sums}: over 1, so no code."
+            " The count cannot be skipped: log C(n, k), log n per error or n times the entropy "
+            f"alone give Kraft sums of {sums}, and a code's is at most 1."
         )
     formula = rf"\lceil \log_2({latex.typeset(choices)}) \rceil = {width}"
     read = rf",\quad {field.bits}_2 = {field.value}" if width <= 24 else ""

@@ -74,16 +74,18 @@ SCENES: tuple[Scene, ...] = (
         _TOPIC,
         presets.TWENTY,
         cleandoc(r"""
-        Here are the twenty points that degree 19 fitted perfectly. A line has degree 1, a curve
-        with one bend 2, with two bends 3, and so on. Which degree gives the shortest message?
+        Here are the twenty noisy points again. A line has degree 1, a curve with one bend 2, with
+        two bends 3, and so on. Which degree gives the shortest message?
         ---
         Degree **[[MDL picks degree]]**, with **[[Model]]** of model and **[[Data]]** of data.
         Lower degrees leave large residuals to send, and higher ones cost more than they save.
         ---
-        **Now break it:** click the bar of degree 18, which BIC, a common shortcut for MDL, picks.
+        **Now break it:** try degree 18, which is the pick of BIC, a common shortcut for MDL.
+        [[on screen: Click its bar.]]
         ---
-        Its closer fit does not pay for its coefficients: the message grows to **[[Total]]**. BIC
-        assumes many more points than coefficients, and is fooled here.
+        The dashed wiggles would cost more bits than they save, so they are rounded away, and the
+        message still grows to **[[Total]]**. BIC assumes many more points than coefficients, and is
+        fooled here.
         """),
         asking="data",
         guess=Guess("The degree with the shortest message", "[[MDL picks degree]]"),
@@ -101,7 +103,8 @@ SCENES: tuple[Scene, ...] = (
         The raw labels, at **[[Raw labels]]**. The tree takes [[Model]], and saying that it makes no
         mistakes brings that to **[[Total]]**. So few days are too little evidence for it.
         ---
-        **Now break it:** raise Row copies to 2, as if the same fortnight had happened again.
+        **Now break it:** suppose that the same fortnight happens again. [[on screen: Raise Row
+        copies to 2.]]
         ---
         The raw labels double to [[Raw labels]], while the tree is sent only once, and wins at
         **[[Total]]**. More data pays for a larger model.
@@ -122,7 +125,8 @@ SCENES: tuple[Scene, ...] = (
         **[[Errors corrected]]** that are listed. The lengths in MDL are those of real messages:
         this one is **[[Length]]**.
         ---
-        **Now break it:** press One leaf, the tree that asks nothing, and then End.
+        **Now break it:** send the tree that asks nothing. [[on screen: Press One leaf, and then
+        End.]]
         ---
         The model shrinks to two bits, and the list grows to [[Errors corrected]] days. The whole is
         only **[[Length]]**, so the question about humidity did not pay for itself.

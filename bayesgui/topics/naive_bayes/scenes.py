@@ -36,7 +36,7 @@ SCENES = (
         Each factor is a simple count: of the rows of class $v$, the share that have the value
         $a_i$. Dividing the scores by their sum gives the posterior.
 
-        **Smoothing** adds a little to every count, so that none is zero.
+        **Smoothing** adds a little to every count, so that none is zero. Laplace smoothing adds 1.
         """),
         asking="data",
     ),
@@ -49,7 +49,7 @@ SCENES = (
         any of them. Look down each column in turn. Do we play?
         --- step 0
         Start with the prior: [[factors; Prior; Yes]] of the days are Yes, and
-        [[factors; Prior; No]] are No. Each bar below is how far one factor pushes the odds.
+        [[factors; Prior; No]] are No. Each bar is how far one factor pushes the odds.
         --- step 1
         It was sunny on [[factors; #2; Yes]] of the Yes days, and on [[factors; #2; No]] of the No
         days. Multiply each score by its own fraction. This pushes towards No.
@@ -66,7 +66,8 @@ SCENES = (
         [[Prediction]]. The scores are **[[posterior; Yes; score]]** for Yes and
         **[[posterior; No; score]]** for No, so No has probability **[[P(No)]]**.
         ---
-        **Now break it:** on the right, click Sunny and change it to Overcast.
+        **Now break it:** make today overcast. [[on screen: On the right, click Sunny and change
+        it.]]
         ---
         No overcast day was a No, so that factor is [[factors; #2; No]], and it wipes out all the
         others: Yes gets **[[P(Yes)]]**. Smoothing is the cure for such false certainty.
@@ -88,7 +89,8 @@ SCENES = (
         and $y$ rise together, so they are not independent. Ellipses that may tilt, whose borders
         are dashed, get **[[points right; #2; share]]**.
         ---
-        **Now break it:** choose XOR under Try this, where neither column says anything alone.
+        **Now break it:** try two classes laid out like a chessboard, where neither column says
+        anything alone. [[on screen: Choose XOR under Try this.]]
         ---
         Naive Bayes gets **[[points right; #1; share]]** right, no better than a coin, while tilted
         ellipses get [[points right; #2; share]]. It cannot see what lies only in a combination.
@@ -109,8 +111,8 @@ SCENES = (
         [[Prediction]], with probability **[[P(China)]]**. Each repeat of “Chinese” is another
         factor, and smoothing gives the two unseen words **[[factors; #3; China]]** each, not zero.
         ---
-        **Now break it:** switch Text to Bernoulli, which asks only whether each word is present,
-        and press End.
+        **Now break it:** use the Bernoulli model, which asks only whether each word is present.
+        [[on screen: Switch Text to Bernoulli, and press End.]]
         ---
         “Chinese” now counts once, and the verdict flips to “[[Prediction]]”, at **[[P(other)]]**.
         The data is the same; only the assumed likelihood has changed.

@@ -51,8 +51,8 @@ SCENES: tuple[Scene, ...] = (
         Each tile is one of [[Size of H]] hypotheses, and each of the four days below removes those
         that get it wrong. About how many will be left?
         --- step 1
-        Day 1 is a yes. S grows just enough to cover it, and so becomes that very day.
-        **[[Hypotheses left]]** hypotheses cover it too.
+        Day 1 is a yes. S grows just enough to cover it, and so becomes that very day. In all,
+        **[[Hypotheses left]]** hypotheses cover it.
         --- step 2
         Day 2 is a yes with another humidity, so S stops caring about humidity.
         **[[Hypotheses left]]** are left, and each one's posterior has risen to
@@ -64,8 +64,8 @@ SCENES: tuple[Scene, ...] = (
         **[[Hypotheses left]]**, each with posterior **[[Posterior of each]]**. Day 4, a yes, frees
         two more of S's values, and removes the member of G that rejected it.
         ---
-        **Now break it:** click day 2's label to make it a no. Press Home, then step with the right
-        arrow. When does the mistake show?
+        **Now break it:** mislabel day 2 as a no. On which day does the mistake show? [[on screen:
+        Click its label, press Home, and step with the right arrow.]]
         ---
         Not until day 4, which leaves no hypothesis at all. With a likelihood of 0 or 1, one wrong
         label removes the true rule for good.
@@ -79,20 +79,25 @@ SCENES: tuple[Scene, ...] = (
         _TOPIC,
         _SHORTCUT,
         cleandoc(r"""
-        **Find-S** keeps just one hypothesis. It starts with “never”, frees whatever values it must
-        to cover each yes, and skips every no. Day 2 is still mislabelled here. Will Find-S's rule
-        get all four days right?
+        **Find-S** keeps just one hypothesis. It starts with ∅, which never says yes, frees whatever
+        values it must to cover each yes, and skips every no. Here day 2 is mislabelled as a no.
+        Will Find-S's rule get all four days right?
+        --- step 1
+        Day 1 is a yes, so Find-S takes that very day: **[[Find-S]]**.
+        --- step 3
+        Days 2 and 3 are both labelled no, so Find-S skips them. Its rule is still **[[Find-S]]**.
         ---
         No. It ends at **[[Find-S]]**, which says yes to [[Find-S wrongly covers]]. It never looks
         at a no, so it cannot notice.
         ---
-        **Now break it:** untick Find-S, to keep both S and G again.
+        **Now break it:** keep both S and G again, on the same four days. [[on screen: Untick
+        Find-S.]]
         ---
-        **[[Hypotheses left]]** hypotheses are left, and the examples that conflict are named. With
-        good labels Find-S gives S, which is a MAP hypothesis, but it cannot tell when none fits.
+        **[[Hypotheses left]]** hypotheses are left, since whatever covers days 1 and 4 covers day 2
+        too. With good labels Find-S gives S, which is a MAP hypothesis, but it cannot tell when
+        none fits.
         """),
         asking="data",
-        walk=True,
         guess=Guess("All four right?", "No", ("Yes", "No")),
         after=replace(_SHORTCUT, find_s=False),
     ),
@@ -101,13 +106,14 @@ SCENES: tuple[Scene, ...] = (
         _TOPIC,
         presets.RECTANGLES,
         cleandoc(r"""
-        A hidden rectangle holds every + point and no − point. You may ask for the label of one
-        more square $(x, y)$. Which of the three below would teach you the most?
+        A hidden rectangle holds every + point and no − point. You may ask for the label of one more
+        square $(x, y)$. Which would teach you the most: (5, 4), (5, 2) or (1, 9)?
         ---
         (5, 2). Of the **[[Hypotheses left]]** rectangles that still fit, all hold (5, 4) and none
         holds (1, 9), so you know those labels already. Each ringed square lies in exactly half.
         ---
-        **Now break it:** click the ringed square (5, 2) to label it +.
+        **Now break it:** ask about (5, 2), and suppose that it is a +. [[on screen: Click that
+        ringed square.]]
         ---
         **[[Hypotheses left]]** are left, and a − would have left as many. Halving is the most that
         a yes-or-no question can promise: one bit.
@@ -130,8 +136,8 @@ SCENES: tuple[Scene, ...] = (
         principle**. A likelihood of 0 or 1 misses this, and stays with
         [[MAP concept, 0/1 likelihood]].
         ---
-        **Now break it:** set Prior to uniform, so that contrived rules are as likely as natural
-        ones.
+        **Now break it:** make contrived rules as likely as natural ones. [[on screen: Set Prior to
+        uniform.]]
         ---
         The winner is now **[[MAP concept, size principle]]**, which nobody would propose. The
         likelihood favours the smallest rule, and only the prior keeps it sensible.
