@@ -4,12 +4,16 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QPoint, QSize, QSizeF
+from PySide6.QtWidgets import QScrollBar
 
 from bayesgui import catalogue
+from bayesgui.documents import notes
 from bayesgui.documents.document import Document
+from bayesgui.protocol.pose import ASKING
 from bayesgui.shell.export import figures
 from bayesgui.shell.export.stage import Stage
+from bayesgui.views.widgets.grid import ROW_HEIGHT, Grid
 
 pytestmark = pytest.mark.usefixtures("qapp")
 MOUSE = re.compile(r"\b(click|drag|scroll|hover|copy latex|add \+|best query)\b", re.IGNORECASE)
@@ -79,3 +83,34 @@ def test_the_window_asks_for_a_title_and_for_trails(app, tmp_path):
             + app.dialogs.path.read_bytes().count(b"<circle")
         )
     assert lines[1] - lines[0] == 2 * len(app.result.trail)  # a dot for each centre at each step
+
+
+def test_a_table_that_does_not_fit_says_what_it_leaves_out():
+    grid = Grid("Long and wide")
+    grid.set(list("abcdefgh"), [[f"{row}{c}: wide" for c in "abcdefgh"] for row in range(30)])
+    grid.setFixedSize(300, 6 * ROW_HEIGHT + 12)
+    grid.show()
+    grid.drop_controls()
+    grid.reveal(19)
+
+    def draw(painter, *_):
+        grid.render(painter, QPoint())
+
+    found = texts(figures.svg(figures.Figure("", QSizeF(grid.size()), draw)))
+    assert [text for text in found if "a:" in text] == [f"{n}a: wide" for n in range(16, 20)]
+    assert "Not shown: 26 rows and 4 columns" in found
+    assert not any(bar.isVisible() for bar in grid.findChildren(QScrollBar))
+    grid.close()
+
+
+def test_no_slide_has_a_scroll_bar_or_loses_a_given_table():
+    document = Document(scenes=catalogue.lecture())
+    for scene in (each for each in document.scenes if each.asks and each.topic == "mdl"):
+        result = notes.solved(document, scene, scene.beats[0].spec)
+        stage = Stage(document, scene.topic)
+        stage.show(result, ASKING)
+        page = stage.isolate("page", QSize(1000, 420))
+        found = texts(figures.svg(figures.of_part(stage.tab, page, "")))
+        assert not any(bar.isVisible() for bar in page.findChildren(QScrollBar))
+        assert all(each.title in found for each in result.report.tables if each.part == "problem")
+        stage.close()

@@ -1,6 +1,7 @@
 """A plot or a whole tab as an image, a page or a drawing."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -68,7 +69,9 @@ def of_plot(plot: Plot, size: QSize, style: Style = PRINT, question: str = "") -
         asked = strips(Note(question), area.width(), 14)
         room = QRectF(area.topLeft(), QSizeF(area.width(), area.height() / 3))
         area.setTop(paint_column(painter, asked, room))
-        _draw_plot(painter, plot, area.adjusted(0, _LEADING, 0, 0), density, vector, style, True)
+        keys = paint_keys(painter, plot.keys(), area) if style.legend else 0
+        area.adjust(0, _LEADING, 0, -keys)
+        plot.draw_on(painter, area, density, vector, style.omitted, style.legend)
 
     return Figure(title or plot.accessibleName(), layout, draw)
 
@@ -83,32 +86,27 @@ def of_part(tab: AnyTab, part: QWidget, title: str, style: Style = PRINT) -> Fig
         for plot in plots:  # they draw themselves below, at the figure's resolution
             plot.viewport().hide()
         part.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
-        for plot in plots:
+        zoom = theme.zoom()
+        areas = {
+            plot: QRectF(QPointF(plot.mapTo(part, QPoint())) / zoom, QSizeF(plot.size()) / zoom)
+            for plot in plots
+        }
+        painter.save()
+        painter.scale(zoom, zoom)
+        # The main card's keys go under their plots. Plots side by side keep one baseline.
+        taken: dict[float, float] = defaultdict(float)
+        for plot, area in areas.items():
+            if style.legend and tab.page and tab.page.main.isAncestorOf(plot):
+                keys = paint_keys(painter, plot.keys(), area)
+                taken[area.bottom()] = max(taken[area.bottom()], keys)
+        for plot, area in areas.items():
             plot.viewport().show()
-            painter.save()
-            painter.translate(plot.mapTo(part, QPoint()))
-            painter.scale(theme.zoom(), theme.zoom())
-            area = QRectF(QPointF(), QSizeF(plot.size()) / theme.zoom())
-            keyed = tab.page is not None and tab.page.main.isAncestorOf(plot)
-            _draw_plot(painter, plot, area, density * theme.zoom(), vector, style, keyed)
-            painter.restore()
+            keyed = tab.page and tab.page.main.isAncestorOf(plot)
+            room = area.adjusted(0, 0, 0, -taken[area.bottom()] if keyed else 0)
+            plot.draw_on(painter, room, density * zoom, vector, style.omitted, style.legend)
+        painter.restore()
 
     return Figure(title, QSizeF(part.size()), draw)
-
-
-def _draw_plot(
-    painter: QPainter,
-    plot: Plot,
-    area: QRectF,
-    density: float,
-    vector: bool,
-    style: Style,
-    keyed: bool,
-) -> None:
-    """Draw the plot and, if `keyed`, its layers' keys beneath, where they cover nothing."""
-    taken = paint_keys(painter, plot.keys(), area) if keyed and style.legend else 0
-    area = area.adjusted(0, 0, 0, -taken)
-    plot.draw_on(painter, area, density, vector, style.omitted, style.legend)
 
 
 def image(figure: Figure, size: QSize) -> QImage:

@@ -1,10 +1,11 @@
 """A tab that is laid out but never seen, to export from without disturbing the real one."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QAbstractScrollArea, QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from bayesgui.documents.document import Document
 from bayesgui.models.document import DocumentModel
@@ -17,14 +18,16 @@ from bayesgui.views import theme
 from bayesgui.views.ancestors import enclosing
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.page import GAP
-from bayesgui.views.widgets.card import Card, Hint, settle_layouts
+from bayesgui.views.widgets.card import Card, Hint, Scroller, settle_layouts
 from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.inputs import Choice, Segments
 
 # The main card with the supporting ones, the main card alone, or only its plots.
 Part = Literal["page", "card", "plots"]
 
-_GROWTHS = (1.0, 1.1, 1.2, 1.3)  # tried in turn, until nothing is scrolled out of sight
+# A figure's type shrinks a little to show a table's last rows, and further to lose nothing unsaid.
+_GROWTHS = (1.0, 1.1, 1.2, 1.3)
+_FURTHER = (*_GROWTHS, 1.5, 1.75, 2.0, 2.5)
 
 
 class Stage:
@@ -41,6 +44,7 @@ class Stage:
         self._model, self._runner = DocumentModel(), Runner(synchronous=True)
         self._model.reset(document)
         self._put_away: list[QWidget] = []
+        self._size: QSize | None = None  # of the whole tab, if that is the figure
         self.tab: AnyTab = build_tab(topic, self._model, self._runner)
         self._window = QWidget()  # in which the tab can take any size, unknown to the desktop
         self._window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
@@ -56,7 +60,8 @@ class Stage:
         """Give the tab this shape, at the least size that has room for all of it."""
         width, height = (1280, 660) if "controls" in self._style.kept else (1024, 600)
         least = QSize(theme.px(width), theme.px(height))
-        self._resize(shape.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+        self._size = shape.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+        self._resize(self._size)
 
     @theme.plain_digits()
     def show(
@@ -83,6 +88,8 @@ class Stage:
             if "controls" in omitted:
                 self._drop_controls(page)
         self._settle()
+        if self._size and "controls" in omitted and self._loses_words():
+            self._grow(self._size, _FURTHER, self._loses_words)
 
     def isolate(self, part: Part, size: QSize) -> QWidget:
         """Put away all else, and return that part at this size, or larger if it needs to be."""
@@ -99,12 +106,8 @@ class Stage:
                 self._hide(widget)
         tab.setContentsMargins(0, 0, 0, 0)
         size = size * theme.zoom()
-        areas = [area for area in page.findChildren(QAbstractScrollArea) if area.isVisible()]
-        for growth in (*_GROWTHS, 1.0):
-            least = page.minimumSizeHint().expandedTo(size * growth)
-            self._resize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
-            if not any(area.verticalScrollBar().isVisible() for area in areas):
-                break
+        if not self._grow(size, _GROWTHS, lambda: self._loses_words() or self._loses_cells()):
+            self._grow(size, _FURTHER, self._loses_words)
         return page
 
     def close(self) -> None:
@@ -112,6 +115,31 @@ class Stage:
         self._runner.close()
         for part in (self._window, self._model, self._runner):
             part.deleteLater()
+
+    def _grow(self, size: QSize, growths: Sequence[float], cut: Callable[[], bool]) -> bool:
+        """Take the first growth at which nothing is `cut`, and say if there was one."""
+        page = self.tab.page or self.tab
+        for growth in (*growths, 1.0):
+            self._resize(size * growth)  # first, since the side's width follows the page's
+            least = page.minimumSizeHint().expandedTo(size * growth)
+            self._resize(size.scaled(least, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
+            if not cut():
+                return True
+        return False
+
+    def _loses_cells(self) -> bool:
+        return any(grid.isVisible() and grid.left_out for grid in self.tab.findChildren(Grid))
+
+    def _loses_words(self) -> bool:
+        """Say whether text is scrolled out of sight, or a table has no row and line to say so."""
+        for area in filter(Scroller.isVisible, self.tab.findChildren(Scroller)):
+            needs: dict[QWidget, int] = {each: each.height() for each in area.findChildren(QLabel)}
+            for grid in area.findChildren(Grid):
+                needs[grid.viewport()] = grid.rowHeight(0) + grid.rowHeight(1)
+            for part, needed in needs.items():
+                if part.isVisible() and part.visibleRegion().boundingRect().height() < needed:
+                    return True
+        return False
 
     @theme.plain_digits()
     def _resize(self, size: QSize) -> None:
@@ -122,6 +150,9 @@ class Stage:
     def _settle(self) -> None:
         settle_layouts()
         if self.tab.page and "controls" in self._style.omitted:
+            for area in self.tab.findChildren(Scroller):
+                area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            settle_layouts()
             for grid in self.tab.page.findChildren(Grid):  # some refill as their width changes
                 grid.drop_controls()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, count
 from typing import Any
 
 from PySide6.QtCore import (
@@ -47,6 +48,7 @@ _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
 _MOST_COPIED = 100_000
 _WIDEST = 220
+_CUT_ALREADY = 200  # rows: so long a grid may have been handed only the top of its table
 _CONTROLS = frozenset(("×", "↑", "↓", ""))  # the texts of cells that act as buttons
 # Joining Qt's flags is slow enough to show when it is done for every cell.
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
@@ -83,7 +85,7 @@ class Grid(QTableView):
         super().__init__()
         self.setAccessibleName(name)
         self._left, self._most_rows, self._by_keyboard = left, most_rows, False
-        self._pixels = theme.TEXT_PIXELS
+        self._pixels, self._printed, self._revealed = theme.TEXT_PIXELS, False, 0
         self.cells = _Cells(self, left)
         self.setModel(self.cells)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -105,7 +107,7 @@ class Grid(QTableView):
         header.setMinimumSectionSize(1)
         header.setSectionsClickable(False)
         header.setFixedHeight(theme.px(ROW_HEIGHT))
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ at the end
         self.clicked.connect(self._click)
 
     def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> None:
@@ -139,9 +141,15 @@ class Grid(QTableView):
         self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells)
 
     def drop_controls(self) -> None:
-        """Leave out the cells to click at the rows' ends and the marks of what can be typed."""
+        """Leave out the cells to click at the rows' ends and the marks of what can be typed.
+
+        In place of scroll bars, a last line says how many rows and columns do not fit.
+        """
+        self._printed = True
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         headers, rows = self.cells.headers, self.cells.rows
         if len(rows) > _MOST_LISTED:
+            self._fit_columns()
             return
         kept = len(headers)
         while kept > 1 and not headers[kept - 1]:
@@ -174,6 +182,23 @@ class Grid(QTableView):
         rows = ([words.plain(text) for text in row] for row in self.texts(_MOST_COPIED))
         QApplication.clipboard().setText(spreadsheet_text(rows))
 
+    def reveal(self, row: int) -> None:
+        """Bring a row into view, on screen or in print."""
+        self._revealed = row
+        self.scrollTo(self.cells.index(row, 0))
+
+    @property
+    def left_out(self) -> str:
+        """What a printed grid has no room for, or nothing."""
+        rows, parts = len(self.cells.rows), []
+        if rest := rows - len(self._whole_rows()):
+            parts.append(
+                ("at least " if rows >= _CUT_ALREADY else "") + words.counted(rest, "row")
+            )
+        if self._hidden_columns:
+            parts.append(words.counted(self._hidden_columns, "column"))
+        return " and ".join(parts)
+
     def sizeHint(self) -> QSize:
         return QSize(
             200, theme.px(ROW_HEIGHT) * (1 + min(len(self.cells.rows), self._most_rows)) + 2
@@ -199,6 +224,10 @@ class Grid(QTableView):
                     if region.intersects(area):
                         left, focus = column < self._left, (row, column) == focused
                         _paint_cell(painter, _cell(cell), area, self._pixels, left, focus)
+            if self._printed and (rest := self.left_out):
+                area = QRect(0, len(self._whole_rows()) * height, self.viewport().width(), height)
+                note = Cell(f"Not shown: {rest}", colour="muted")
+                _paint_cell(painter, note, area, self._pixels, left=True, focused=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._by_keyboard |= self.hasFocus()
@@ -234,9 +263,24 @@ class Grid(QTableView):
 
     def _rows_in_view(self) -> Iterator[tuple[int, int]]:
         """Yield each with its top edge in the viewport."""
+        if self._printed:
+            return zip(self._whole_rows(), count(0, theme.px(ROW_HEIGHT)))
         first, bottom = max(self.rowAt(0), 0), self.viewport().height()
         tops = range(self.rowViewportPosition(first), bottom, theme.px(ROW_HEIGHT))
         return zip(range(first, len(self.cells.rows)), tops, strict=False)
+
+    def _whole_rows(self) -> range:
+        """Return those to print: all, or as many as leave a line to say what is left out."""
+        rows = len(self.cells.rows)
+        lines = self.viewport().visibleRegion().boundingRect().height() // theme.px(ROW_HEIGHT)
+        if rows + bool(self._hidden_columns) <= lines:
+            return range(rows)
+        stop = min(max(lines - 1, self._revealed + 1), rows)
+        return range(max(stop - (lines - 1), 0), stop)
+
+    @property
+    def _hidden_columns(self) -> int:
+        return self.horizontalHeader().hiddenSectionCount()
 
     def _repaint_changes(self, before: Sequence[Sequence[Cell | str]]) -> None:
         spans, viewport = self._spans(), self.viewport()
@@ -264,27 +308,33 @@ class Grid(QTableView):
                 return
 
     def _fit_columns(self) -> None:
-        """Cells get the width they need, in smaller type if they must; headers share the rest."""
+        """Cells get what they need, in smaller type if they must; long texts share the rest."""
         cells = self.cells
         if not cells.headers:
             return
         rows = [
             list(map(_cell, cells.rows[i])) for i in range(min(len(cells.rows), _MEASURED_ROWS))
         ]
-        tall = theme.px(ROW_HEIGHT) * (len(cells.rows) + 1) > self.height()
+        tall = not self._printed and theme.px(ROW_HEIGHT) * (len(cells.rows) + 1) > self.height()
         room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
         symbol, widest = theme.px(18), theme.px(_WIDEST)
         columns = [[row[i] for row in rows] for i in range(len(cells.headers))]
         for pixels in range(theme.TEXT_PIXELS, theme.TEXT_PIXELS - 3, -1):
             width = face(theme.px(pixels), False, True).width
             widths = ([width(c.text) + symbol * bool(c.symbol) for c in each] for each in columns)
-            needs = [min(round(max(each, default=0)), widest) + 9 for each in widths]
+            longest = [round(max(each, default=0)) + 9 for each in widths]
+            needs = [min(each, widest + 9) for each in longest]
             spare = room - sum(needs)
             if spare >= 0:
                 break
         if pixels != self._pixels:
             self._pixels = pixels
             self.viewport().update()
+        if self._printed:
+            needs = needs[: max(sum(edge <= room for edge in accumulate(needs)), 1)]
+            spare = max(room - sum(needs), 0)
+            for index in range(len(columns)):
+                self.setColumnHidden(index, index >= len(needs))
         # Left to Qt, each scroll bar would call for the other.
         policy = Qt.ScrollBarPolicy
         self.setHorizontalScrollBarPolicy(
@@ -292,8 +342,8 @@ class Grid(QTableView):
         )
         width = face(theme.px(theme.TEXT_PIXELS)).width
         wants = [
-            max(round(width(text)) + 10 - need, 0)
-            for text, need in zip(cells.headers, needs, strict=True)
+            max(round(width(text)) + 10, whole) - need
+            for text, whole, need in zip(cells.headers, longest, needs, strict=False)
         ]
         granted = min(spare / max(sum(wants), 1), 1)
         extra = max(spare - sum(wants), 0) / len(needs)

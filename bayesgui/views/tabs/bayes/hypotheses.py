@@ -69,7 +69,7 @@ class HypothesesPage(Page[ProblemResult]):
                 return Cell(cell.text, tint=("accent", 0.1) if best else None, bold=best)
 
             self.losses.show_listing(result.report.table(losses.EXPECTED), _LOSSES, dress)
-            self.losses.scrollTo(self.losses.cells.index(min(decision.best, default=0), 0))
+            self.losses.reveal(min(decision.best, default=0))
             self._decision.figure.setText(result.report["Best action"].text)
 
     def hide_answers(self, hidden: bool) -> None:

@@ -29,6 +29,7 @@ _PALE = 0.2  # the opacity of those who had other results
 _HEAD, _FOOT, _LABEL = 46, 50, 24  # heights in pixels
 _MOST_DOTS, _FEWEST_PEOPLE = 5000, 10
 _LARGEST_PITCH = 26
+_WRAPPED = Qt.TextFlag.TextWordWrap
 
 
 def colours(story: Story) -> tuple[str, ...]:
@@ -87,8 +88,11 @@ class IconArray(Layer):
         close = QRectF(left, everyone.top, area.right() - left, _ROWS * everyone.pitch)
         self._paint_everyone(painter, view, counts, everyone, left - area.left() - 8)
         if self.secret:
-            question = f"Of those that {counts.who}, how many {counts.story.states[0]}?"
-            write(painter, _line(close, close.center().y()), question, "muted")
+            if any(counts.others):  # or the results single nobody out, and there is nothing to ask
+                question = f"Of those that {counts.who}, how many {counts.story.states[0]}?"
+                painter.setFont(theme.font(15))
+                painter.setPen(theme.colour("muted"))
+                painter.drawText(close, Qt.AlignmentFlag.AlignCenter | _WRAPPED, question)
             return
         if counts.posterior is None:
             write(painter, _line(close, area.top()), "None get these results", "ink", 17, True)

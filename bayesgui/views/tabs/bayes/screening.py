@@ -96,7 +96,7 @@ class ScreeningPage(Page[ScreeningResult]):
         chance = f"P({result.spec.story.names[0]})"
         headings = {"stage": "", "odds": "odds", "bits": "bits", chance: chance}
         self.stages.show_listing(result.report.table("weight of evidence"), headings, dress, cross)
-        self.stages.scrollTo(self.stages.cells.index(result.step, 0))
+        self.stages.reveal(result.step)
 
     def _drag_prior(self, _: int, to: Point) -> None:
         self._model.change("Change prior", True, prior=min(float(f"{10 ** to[0]:.3g}"), 1))

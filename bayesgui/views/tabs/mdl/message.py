@@ -84,7 +84,7 @@ class MessagePage(Page[MessageResult]):
 
         columns = {"bits": "bits", "meaning": "meaning"}
         self.table.show_listing(result.report.table("fields"), columns, dress)
-        self.table.scrollToBottom()
+        self.table.reveal(len(self.table.cells.rows) - 1)
 
 
 def _colour(field: Field) -> str:

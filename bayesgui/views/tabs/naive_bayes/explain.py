@@ -141,8 +141,8 @@ class ExplainPage(Page[Explanation]):
         leader = tables.posterior_name(result.fit, product)
         self.factors.set(["factor", *headers, f"{leader} so far"], _Lazy(terms + 1, row))
         self._fit_tables()
-        self.factors.scrollTo(self.factors.model().index(now + 1, 0))
-        self.factors.scrollTo(self.factors.model().index(now + result.finished, 0))
+        self.factors.reveal(now + 1)
+        self.factors.reveal(now + result.finished)
         self.main.figure.setText(f"{leader} = {result.report[leader].text}")
 
     def _draw_waterfall(self, result: Explanation) -> None:
@@ -209,7 +209,7 @@ class ExplainPage(Page[Explanation]):
 
         self.counts.set(["", *fit.model.classes], _Lazy(len(result.lines), row))
         current = (i for i, line in enumerate(result.lines) if (line.place, line.code) == now)
-        self.counts.scrollTo(self.counts.model().index(next(current, 0), 0))
+        self.counts.reveal(next(current, 0))
 
     def _show_selection(self) -> None:
         self.count_card.hint.setText(selection.described(self._model.live.selection, _COUNTS_HINT))

@@ -35,8 +35,8 @@ class ExampleGrid(Grid):
             names.append(f"and {len(attributes) - rows.shown} more")
         self.set(["use", "#", *names, result.dataset.label.name, "", ""], rows)
         if len(rows):
-            self.scrollTo(self.cells.index(min(rows.current + 1, len(rows) - 1), 0))
-            self.scrollTo(self.cells.index(max(rows.current, 0), 0))
+            self.reveal(min(rows.current + 1, len(rows) - 1))
+            self.reveal(max(rows.current, 0))
 
     def _act(self, row: int, column: int) -> None:
         model, from_right = self._model, len(self.cells.headers) - 1 - column
