@@ -193,3 +193,25 @@ def test_a_solution_gives_a_derived_columns_formula_and_rounds_its_cells():
     spec = structs.replace(topic.opening, data=chosen)
     text = as_markdown(solution.set_problem("Line", topic.solve(spec, table)))
     assert "Formula of l: log(x)" in text and "| 0.693147 | 1.23456789 |" in text
+
+
+def test_a_key_has_the_data_and_shows_what_breaking_it_does(tmp_path):
+    spec = catalogue.topic("least-squares").opening
+    note, after = "?\n---\n!\n---\nBreak it.\n---\nSee.", structs.replace(spec, sigma=2.0)
+    scene = Scene("Line", "least-squares", spec, note, asking="data", after=after)
+    export("key", tmp_path / "a.md", Document(scenes=(scene,)))
+    text = (tmp_path / "a.md").read_text("utf-8")
+    assert re.search(r"The data.*Answer.*figure-001.*See\..*figure-002", text, re.DOTALL)
+
+
+def test_a_handout_blanks_only_the_explanation_that_answers_a_question(tmp_path):
+    scenes = tuple(s for s in catalogue.lecture() if s.topic in ("mdl", "bayes-optimal"))
+    export("handout", tmp_path / "a.pdf", Document(scenes=scenes))
+    text = " ".join(pages_of(tmp_path / "a.pdf"))
+    assert "This curve takes 268.61 bits" in text and "Here the ratio is ____" in text
+
+
+def test_a_slide_explains_a_line_just_above_it(tmp_path):
+    scene = Scene("Proof", "bayes", SPEC, "First.\n+++\nLine 1\n---\nSecond.\n+++\nLine 2")
+    export("slides", tmp_path / "a.md", Document(scenes=(scene,)))
+    assert re.search(r"Line 1\s+Second\.\s+Line 2", (tmp_path / "a.md").read_text("utf-8"))

@@ -16,7 +16,7 @@ from bayesgui.protocol import placeholders
 from bayesgui.protocol.pose import ASKING, SOLVED, Pose
 from bayesgui.protocol.report import Fact, Report
 from bayesgui.protocol.scene import Beat, Scene
-from bayesgui.protocol.topic import AnyResult, Spec
+from bayesgui.protocol.topic import AnyResult
 from bayesgui.shell.export.publishing import publish
 from bayesgui.shell.export.studio import Framing, Studio
 from bayesgui.shell.export.style import Edition
@@ -38,6 +38,7 @@ from bayesgui.writers.blocks import (
 
 _ASKED = Framing("plots", 630, 300, 0.82)
 _ANSWERED = Framing("page", 900, 430)
+_EXPLAINED = Framing("plots", 700, 420, 0.82)
 _UNDER_TEXT, _BESIDE_TEXT = Framing("page", 1000, 420), Framing("card", 580, 520)
 _LINES = 4  # to answer on, at least
 _MOST_ROWS = 20  # of the data, and of a table in the working
@@ -78,7 +79,6 @@ class LessonJob:
 class _Lesson:
     def __init__(self, document: Document, scenes: Sequence[Scene], studio: Studio) -> None:
         self._document, self._scenes, self._studio = document, scenes, studio
-        self._drawn: set[tuple[Spec, Pose]] = set()  # for explanations, which need not repeat one
         self._derived: list[Together] = []
 
     def blocks(self, edition: Edition, title: str) -> Iterator[Block]:
@@ -115,7 +115,7 @@ class _Lesson:
         plotted = self._studio.has_plot(scene, result, pose)
         blocks: list[Block] = [Heading(heading, 3), self._said(scene, beat)]
         if guess and guess.line and guess.prompt:
-            blocks.append(Paragraph(guess.prompt))
+            blocks.append(Note(f"**{placeholders.literal(guess.prompt.strip())}**"))
         if plotted:
             blocks.append(self._studio.picture(scene, result, pose, _ASKED))
         blocks += _problem(result, plotted)
@@ -128,16 +128,27 @@ class _Lesson:
             return
         first, answer = scene.beats[0], scene.beats[scene.answered]
         asked, result = self._solved(scene, first), self._solved(scene, answer)
-        stated = map(_folded, filter(_by_hand, solution.listings(asked, "problem", _MOST_ROWS + 1)))
-        question = Heading(heading, 3), self._said(scene, first), Facts(_givens(asked)), *stated
-        yield Together([*question, Heading("Answer", 4), self._said(scene, answer)])
-        yield self._studio.picture(scene, result, SOLVED, _ANSWERED)
+        question: list[Block] = [Heading(heading, 3), self._said(scene, first)]
+        pose = _on_paper(first.pose)
+        plotted = self._studio.has_plot(scene, asked, pose)
+        if plotted and first.spec != answer.spec:  # a start, which the answer's plot has left
+            question.append(self._studio.picture(scene, asked, pose, _ASKED))
+        yield Together([*question, *_problem(asked, plotted)])
+        picture = self._studio.picture(scene, result, SOLVED, _ANSWERED)
+        yield Together([Heading("Answer", 4), self._said(scene, answer), picture])
         yield from self._working(scene, result)
         yield from _board(answer, result.stated)
-        for place, beat in enumerate(scene.beats[scene.answered + 1 :], scene.answered):
-            yield from [Heading("Going further", 4)] if place == scene.answered else []
+        if further := list(self._further(scene)):
+            yield Together([Heading("Going further", 4), *further])
+
+    def _further(self, scene: Scene) -> Iterator[Block]:
+        """Yield what follows the answer, with the plots again wherever they have changed."""
+        for before, beat in pairwise(scene.beats[scene.answered :]):
+            result = self._solved(scene, beat)
             yield self._said(scene, beat)
-            yield from _board(beat, self._solved(scene, beat).stated, scene.beats[place])
+            yield from _board(beat, result.stated, before)
+            if beat.spec != before.spec:
+                yield self._studio.picture(scene, result, SOLVED, _ANSWERED)
 
     def _working(self, scene: Scene, answer: AnyResult) -> Iterator[Block]:
         """Yield the steps from the question to its answer; of a long run, those that are taught."""
@@ -181,45 +192,62 @@ class _Lesson:
             )
             yield Together([_with_blanks(note) if blank else note for note in passages])
         pose = ASKING if blank else _on_paper(beat.pose)
-        if (beat.spec, pose) in self._drawn:
-            return
-        self._drawn.add((beat.spec, pose))
         if self._studio.has_plot(scene, result, pose):
-            framing = _ASKED if pose.hidden or beat.pose.board else _ANSWERED
+            framing = _ASKED if pose.hidden else _EXPLAINED if beat.pose.board else _ANSWERED
             yield self._studio.picture(scene, result, pose, framing)
         elif result.dataset:
             yield from map(_folded, solution.data_rows(result.dataset, _MOST_ROWS))
 
     def _gives_away(self, scene: Scene) -> bool:
-        """Say whether an explanation works on the same example as one of the lesson's questions."""
+        """Say whether an explanation finds what a question on the same table asks for."""
+        reports = [self._solved(scene, beat).stated for beat in scene.beats]
+        return any(
+            placeholders.looked_up(name, report) == value
+            for each in self._scenes
+            if each.asks and (each.topic, each.spec.table) == (scene.topic, scene.spec.table)
+            for name, value in self._asked_for(each).items()
+            for report in reports
+        )
 
-        def answers(each: Scene) -> set[tuple[str, str]]:
-            specs = (beat.spec for beat in each.beats if not beat.pose.hidden or each is scene)
-            reports = (notes.report_of(self._document, each, spec) for spec in specs)
-            return {(fact.name, fact.text) for r in reports if r for fact in r.answers}
-
-        own = answers(scene)
-        questions = (each for each in self._scenes if each.asks and each.topic == scene.topic)
-        return any(own & answers(each) for each in questions)
+    def _asked_for(self, scene: Scene) -> dict[str, str]:
+        """Return what a question's answer quotes or, if it quotes nothing, all its answers."""
+        report = notes.report_of(self._document, scene, scene.spec)
+        if report is None:
+            return {}
+        quoted = placeholders.names(f"{scene.answer} {scene.guess.answer if scene.guess else ''}")
+        found = {
+            name: value
+            for name in quoted
+            if (value := placeholders.looked_up(name, report)) is not None
+            and placeholders.looked_up(name, _only_givens(report)) is None
+        }
+        return found or {fact.name: fact.text for fact in report.answers}
 
     def _slides(self, scene: Scene, heading: str) -> Iterator[Block]:
         for place, beat in enumerate(scene.beats):
             progress.check()
             result, pose = self._solved(scene, beat), _on_paper(beat.pose)
             text: list[Text] = [self._said(scene, beat)]
-            if (
-                place and beat.passages == scene.beats[0].passages
-            ):  # a step with no words of its own
-                text = list(solution.worked(result, level=4))[1:]
+            stage = _stage(scene, place) if scene.asks and place else ""
+            if place and beat.passages == scene.beats[0].passages:  # a step with no words
+                title, *text = solution.worked(result, level=4)
+                stage = title.text if isinstance(title, Heading) else stage
             elif scene.asks and place > scene.answered + 1:  # under the prompt that it answers
                 text = [Note(notes.told(self._document, scene, beat))]
             elif scene.asks and not place and scene.guess and scene.guess.choices:
-                text.append(Paragraph(f"Choose: {' · '.join(scene.guess.choices)}"))
-            text += _board(beat, result.stated)
+                text.append(Paragraph(_choose(scene.guess.choices)))
+            # The words go just above the line that they explain, under the earlier lines.
+            before = scene.beats[place - 1] if place else None
+            earlier = _board(before, result.stated) if before else []
+            text = [*earlier, *text, *_board(beat, result.stated, before)]
             framing = _BESIDE_TEXT if beat.pose.board else _UNDER_TEXT
             picture = self._studio.picture(scene, result, pose, framing)
-            title = f"{heading} · {_stage(scene, place)}" if scene.asks and place else heading
-            yield Slide(title, text, picture, catalogue.TITLES[scene.topic])
+            yield Slide(
+                " · ".join(filter(None, (heading, stage))),
+                text,
+                picture,
+                catalogue.TITLES[scene.topic],
+            )
 
     def _solved(self, scene: Scene, beat: Beat) -> AnyResult:
         return notes.solved(self._document, scene, beat.spec)
@@ -232,6 +260,11 @@ def _stage(scene: Scene, place: int) -> str:
     if place < scene.answered:
         return "on the way"
     return "the answer" if place == scene.answered else "going further"
+
+
+def _choose(choices: Sequence[str]) -> str:
+    *others, last = (f"“{choice}”" for choice in choices)
+    return f"Choose {' or '.join(filter(None, (', '.join(others), last)))}."
 
 
 def _on_paper(pose: Pose) -> Pose:
