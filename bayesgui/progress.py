@@ -30,6 +30,7 @@ class Watch:
 
 
 _current: ContextVar[Watch | None] = ContextVar("watch", default=None)
+_quiet = ContextVar("quiet", default=False)
 
 
 @contextmanager
@@ -39,6 +40,16 @@ def watched(watch: Watch) -> Iterator[None]:
         yield
     finally:
         _current.reset(token)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Keep to the last report while many small pieces of work, which report too, are done."""
+    token = _quiet.set(True)
+    try:
+        yield
+    finally:
+        _quiet.reset(token)
 
 
 def check() -> None:
@@ -51,6 +62,6 @@ def check() -> None:
 def report(text: str, fraction: float | None = None) -> None:
     """Say what is being done and, if known, how much of it is done."""
     watch = _current.get()
-    if watch is not None:
+    if watch is not None and not _quiet.get():
         watch.update(text, fraction)
-        check()
+    check()

@@ -22,6 +22,7 @@ COMMANDS = {
     "mdl": "find the tree or polynomial with the shortest description",
     "predict": "apply a document's fitted model to a table",
     "export": "write a tab's figure or results to a file, without a display",
+    "exercises": "set homework, in numbered variants with a key",
 }
 
 

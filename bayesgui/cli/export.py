@@ -1,26 +1,17 @@
 """bayesgui export [DOCUMENT] (--topic TOPIC | --lesson handout|key|slides) -o FILE"""
 
-import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bayesgui import catalogue, words
-from bayesgui.cli import common, outputs
+from bayesgui.cli import common, outputs, painting
 from bayesgui.data.writing import write_csv
 from bayesgui.documents import storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
-from bayesgui.progress import Watch
 from bayesgui.shell.export.solving import check_revealed, solution_of
 from bayesgui.shell.export.style import AIDS, EDITIONS, LECTURE, PAPERS, Style, usual_paper
-from bayesgui.shell.platform import start_qt
 from bayesgui.writers.files import FORMATS, write_blocks
-
-if TYPE_CHECKING:
-    from bayesgui.models.runner import Runner
 
 _ENDINGS = (".png", ".pdf", ".svg", ".gif", ".md", ".tex", ".csv")
 _FOR_FIGURES = ("plot", "size", "steps", "dark", "no-legend", "results", "at-step")
@@ -79,7 +70,7 @@ def run(arguments: Namespace) -> None:
         raise InputError("A page per step needs an output that ends in .pdf.")
     _check_flags(arguments, ending)
     outputs.check_replaceable(arguments.output, [arguments.document], arguments.force)
-    with common.showing_progress() as watch, _cancelling(watch):
+    with common.showing_progress() as watch, painting.cancelling(watch):
         saved = storage.load(arguments.document) if arguments.document else None
         document, tab = (saved.document, saved.tab) if saved else (Document(), "")
         if arguments.lesson:
@@ -113,31 +104,8 @@ def _check_flags(arguments: Namespace, ending: str) -> None:
         raise InputError(f"{unused} does not go with {kind}.")
 
 
-@contextmanager
-def _cancelling(watch: Watch) -> Iterator[None]:
-    """Have Ctrl-C stop the work at its next check. An exception in mid-paint would crash Qt."""
-    usual = signal.signal(signal.SIGINT, lambda *_: watch.cancel())
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-
-
-def _painter(dark: bool = False) -> "Runner":
-    """Start Qt with no display, and return a runner that paints on this thread."""
-    start_qt(offscreen=True)
-    from PySide6.QtCore import QLoggingCategory
-
-    from bayesgui.models.runner import Runner
-    from bayesgui.views import theme
-
-    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # it remarks on each fallback font
-    theme.apply(theme.DARK if dark else theme.LIGHT)
-    return Runner(synchronous=True)
-
-
 def _draw(document: Document, arguments: Namespace) -> None:
-    runner = _painter(arguments.dark)
+    runner = painting.painter(arguments.dark)
     from PySide6.QtCore import QSize
 
     from bayesgui.shell.export import jobs
@@ -154,7 +122,7 @@ def _draw(document: Document, arguments: Namespace) -> None:
 
 
 def _write_lesson(document: Document, arguments: Namespace) -> list[str]:
-    runner, source = _painter(), arguments.document
+    runner, source = painting.painter(), arguments.document
     from bayesgui.shell.export.lesson import LessonJob
 
     title = (arguments.title or "").strip() or (source.stem if source else LECTURE)
@@ -170,7 +138,7 @@ def _write_solution(document: Document, arguments: Namespace) -> list[str]:
     blocks, path = solution_of(document, arguments.topic), arguments.output
     if path.suffix.lower() in FORMATS:
         return write_blocks(blocks, path, arguments.paper or usual_paper())
-    runner = _painter()
+    runner = painting.painter()
     from bayesgui.shell.export.publishing import publish
 
     return publish(catalogue.TITLES[arguments.topic], blocks, path, runner, arguments.paper)

@@ -23,7 +23,7 @@ from bayesgui.documents.migrations import VERSION, Plain, migrate
 from bayesgui.errors import InputError
 from bayesgui.files import MANIFEST, Stamp, reason, replacing
 from bayesgui.protocol.pose import Guess
-from bayesgui.protocol.scene import Asking, Bookmark, Scene
+from bayesgui.protocol.scene import Asking, Bookmark, Exercise, Scene
 from bayesgui.protocol.topic import AnyResult, Index, Spec
 
 SUFFIX = ".bayes"
@@ -65,6 +65,7 @@ class _Scene(msgspec.Struct, forbid_unknown_fields=True):
     walk: bool = False
     guess: Guess | None = None
     after: Any = None
+    exercise: Exercise | None = None
 
 
 class Manifest(msgspec.Struct, forbid_unknown_fields=True):
@@ -114,7 +115,7 @@ def save(
     scenes = [
         _Scene(
             *(s.title, s.topic, s.spec, s.note, keys[s.table] if s.table else ""),
-            *(s.asking, s.walk, s.guess, s.after),
+            *(s.asking, s.walk, s.guess, s.after, s.exercise),
         )
         for s in document.scenes
     ]
@@ -240,6 +241,7 @@ def _document(manifest: Manifest, tables: dict[str, Table]) -> Document:
             s.walk,
             s.guess,
             None if s.after is None else _spec(s.topic, s.after),
+            s.exercise,
         )
         for s in manifest.scenes
     )

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec import structs
 from PySide6.QtCore import QObject, Signal
 
+from bayesgui.data.table import Table
 from bayesgui.documents import notes
 from bayesgui.models.document import DocumentModel
 from bayesgui.models.runner import Runner
@@ -22,6 +23,7 @@ class LessonModel(QObject):
         super().__init__(document)
         self._document, self._runner = document, runner
         self.note = ""  # what is on show of the scene's note, with its numbers in
+        self._lent: Table | None = None  # to the document by `show_solved`, and not edited since
         self._seen: tuple[Scene, ...] = ()
         self._history = document.history  # which another document replaces
         document.changed.connect(self._follow)
@@ -64,6 +66,19 @@ class LessonModel(QObject):
         """Put a scene's tab as it was saved. With `ask`, an answer starts out hidden."""
         if 0 <= place < len(self.scenes):
             self._show(place, 0 if ask else self.scenes[place].answered)
+
+    def show_solved(self, scene: Scene) -> None:
+        """Put a scene that is no part of the lesson on its tab, in place of the last such."""
+        document = self._document
+        state = document.state
+        for key, table in state.own_tables().items():
+            state = state.without_table(key) if table is self._lent else state
+        shown = state.at_scene(scene)
+        added = (table for key, table in shown.own_tables().items() if key not in state.tables)
+        self._lent, document.bookmark = next(added, None), Bookmark()
+        document.browse("Open the exercise", shown)
+        self._tell()
+        self.turned.emit(scene.topic)
 
     def next(self) -> None:
         """As slides build: the scene's next beat, and after its last, the next scene."""

@@ -8,7 +8,7 @@ row's first cell, or `#2` for the second row, and by its column. A last ` %` ask
 import re
 
 from bayesgui import words
-from bayesgui.protocol.report import Report
+from bayesgui.protocol.report import Fact, Report
 
 _PLACEHOLDER = re.compile(r"\[\[([^\[\]\n]+)\]\]")
 _ON_SCREEN = re.compile(r"( *)\[\[on\s+screen:\s*((?:\[\[[^\[\]]*\]\]|[^\[\]])*)\]\]")
@@ -40,6 +40,13 @@ def filled(text: str, report: Report | None, markdown: bool = True) -> str:
     return _PLACEHOLDER.sub(fill, _on_screen(text))
 
 
+def blanked(text: str, report: Report) -> str:
+    """Fill in the report's givens, and leave a blank to write in for anything else."""
+    stated = [listing for listing in report.tables if listing.part == "problem"]
+    given = filled(text, Report(report.question, report.givens, (), stated))
+    return _PLACEHOLDER.sub(lambda _: r"\_" * 8, given)
+
+
 def literal(text: str) -> str:
     """Escape text, so that Markdown shows it as it is."""
     return _MARKUP.sub(r"\\\g<0>", text)
@@ -60,23 +67,24 @@ def offered(report: Report) -> dict[str, str]:
 
 def looked_up(name: str, report: Report) -> str | None:
     """Return what a placeholder stands for, as it reads, or None if the report has none such."""
-    percent, name = name.endswith(" %"), name.removesuffix(" %").strip()
-    value: object
     try:
-        if ";" in name:
-            value, text = _cell(report, *(piece.strip() for piece in name.split(";", 2)))
-        else:
-            value, text = report[name].value, report[name].text
-        return words.percent(float(value)) if percent else text  # type: ignore[arg-type]
+        found = fact(name.removesuffix(" %").strip(), report)
+        return words.percent(float(found.value)) if name.endswith(" %") else found.text
     except (LookupError, ValueError):
         return None
 
 
-def _cell(report: Report, name: str, row: str, column: str = "") -> tuple[object, str]:
-    listing = report.table(name)
+def fact(name: str, report: Report) -> Fact:
+    """Return the given, answer or cell of that name, or raise `LookupError`."""
+    if ";" not in name:
+        return report[name]
+    title, row, column, *_ = *(piece.strip() for piece in name.split(";", 2)), ""
+    listing = report.table(title)
     table = listing.make()
     headings, *rows = listing.texts(table, _MOST_ROWS)
     keys = [f"#{n}" if row.startswith("#") else cells[0] for n, cells in enumerate(rows, 1)]
+    if row not in keys or column not in headings:
+        raise LookupError(name)
     down, across = keys.index(row), headings.index(column)
     cells, text = table.columns[across], rows[down][across]
-    return cells.values[down] if cells.kind == "number" else text, text
+    return Fact(name, float(cells.values[down]) if cells.kind == "number" and text else text, text)

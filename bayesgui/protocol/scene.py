@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, takewhile
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
@@ -17,6 +17,9 @@ from bayesgui.protocol.topic import END, Index, Spec
 
 # What the main plot shows while the answer is hidden: an earlier step, only the data, or the fit.
 Asking = Index | Literal["data"] | None
+
+MOST_ASKED = 12
+PERCENTS = (0.0001, 50)
 
 _RULE = re.compile(r"^ *---+ *(?:step +(\d{1,9}) *)?$", re.MULTILINE)
 _BOARD = re.compile(r"^ *\+\+\+ *$", re.MULTILINE)
@@ -44,6 +47,13 @@ class Bookmark(Struct, frozen=True, forbid_unknown_fields=True):
     hidden: bool = False
 
 
+class Exercise(Struct, frozen=True, forbid_unknown_fields=True):
+    """The answers that a student is asked for, by the names that a note would give them."""
+
+    answers: Annotated[tuple[str, ...], Meta(min_length=1, max_length=MOST_ASKED)]
+    percent: Annotated[float, Meta(ge=PERCENTS[0], le=PERCENTS[1])] = 1.0  # a number may be out by
+
+
 class _Part(Struct, frozen=True):
     text: str
     board: str | None  # None without a line of +++
@@ -68,6 +78,7 @@ class Scene:
     walk: bool = False  # through the run's steps, between the question and the answer
     guess: Guess | None = None
     after: Spec | None = None  # for a last part that follows the answer; of `table`, if any
+    exercise: Exercise | None = None
 
     @property
     def question(self) -> str:

@@ -57,7 +57,14 @@ class Services:
     def path_to_save(self, title: str, suggestion: Path, formats: dict[str, str]) -> Path | None:
         """Ask for a file that may be replaced."""
         path = self.dialogs.path_to_save(title, suggestion, formats)
-        if path and is_read_only(path):
+        return path if path and self._writable(path) else None
+
+    def may_replace(self, path: Path) -> bool:
+        """Ask before replacing a file that the user did not name."""
+        question = f"{path.name} already exists. Replace it?"
+        return not path.exists() or (self._writable(path) and self.dialogs.confirm(question))
+
+    def _writable(self, path: Path) -> bool:
+        if read_only := is_read_only(path):
             self.dialogs.tell(f"{path.name} is read-only, so it was left as it is.")
-            return None
-        return path
+        return not read_only

@@ -39,6 +39,7 @@ from bayesgui.shell.services import Services
 from bayesgui.shell.status import Status
 from bayesgui.shell.tables import Tables
 from bayesgui.shell.tabs import Tabs
+from bayesgui.views import theme
 from bayesgui.views.frame import AnyTab
 from bayesgui.views.text import literal
 from bayesgui.views.widgets.focus import commit_typing
@@ -46,6 +47,7 @@ from bayesgui.views.widgets.inputs import button, row
 
 if TYPE_CHECKING:
     from bayesgui.shell.data_panel import DataPanel
+    from bayesgui.shell.exercises.practice import Practice
     from bayesgui.shell.export.menu import Exports
     from bayesgui.shell.lessons.strip import LessonStrip
 
@@ -83,6 +85,7 @@ class Window(QMainWindow):
         self.recovery = Recovery(self._services, self.files)
         self.commands, self._yielding = actions.install(self, self)
         self._closing = self._reporting = self._data_wanted = False
+        self.practice: Practice | None = None
         self._given_up: Document | None = None  # the state that may be closed unsaved
 
         self.setWindowIcon(QIcon(str(resource("icons/bayesgui.svg"))))
@@ -102,6 +105,10 @@ class Window(QMainWindow):
             signal.connect(self._show_state)
         last = self.preferences.text("tab")
         self.invitation = self._invite(first_launch=not last)
+        tip = "Questions on this topic to work by hand, with hints"
+        self.tabs.corner.addWidget(
+            button("Practice", self.commands["practise"].trigger, "segment", tip)
+        )
         self.tabs.turn_to(last if last in catalogue.TITLES else self.tabs.name)
 
     @property
@@ -148,6 +155,15 @@ class Window(QMainWindow):
             self.switch_data()
         if self.presenting.beside_data:
             act(self.data_panel)
+
+    def practise(self) -> None:
+        from bayesgui.shell.exercises.practice import Practice
+
+        if self.practice is None or self.practice.zoom != theme.zoom():
+            before, self.practice = self.practice, Practice(self._services, self.lesson)
+            if before:
+                self.practice.take_over(before)
+        self.practice.practise(self.tabs.name)
 
     def escape(self) -> None:
         if self.runner.busy():

@@ -104,7 +104,7 @@ class Room:
 
 @dataclass(frozen=True)
 class NewPage:
-    pass
+    section: str = ""  # for the foot of the pages that follow
 
 
 @dataclass(frozen=True)

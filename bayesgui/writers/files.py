@@ -2,7 +2,8 @@
 
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from bayesgui import progress
@@ -20,6 +21,13 @@ def write_blocks(blocks: Sequence[Block], path: Path, paper: Paper = "a4") -> li
 
     Nothing is touched until every picture is drawn.
     """
+    with writing(blocks, path, paper) as notes:
+        return notes
+
+
+@contextmanager
+def writing(blocks: Sequence[Block], path: Path, paper: Paper) -> Iterator[list[str]]:
+    """Make ready what `write_blocks` writes, and put it in place if the block ends well."""
     latex = path.suffix.lower() == ".tex"
     folder = re.sub(r"[^\w-]+", "-", path.stem) + "-figures"
     ending = ".pdf" if latex else ".png"
@@ -32,9 +40,9 @@ def write_blocks(blocks: Sequence[Block], path: Path, paper: Paper = "a4") -> li
     with replacing(path) as stream:
         stream.write(text.encode())
         stream.flush()  # so that a full disk shows before any figure is replaced
+        yield engine_notes(blocks) if latex else []
         if drawn:
             _fill(path.with_name(folder), drawn, ending)
-    return engine_notes(blocks) if latex else []
 
 
 def _fill(folder: Path, drawn: Mapping[str, bytes], ending: str) -> None:

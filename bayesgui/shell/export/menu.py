@@ -122,6 +122,31 @@ class Exports:
 
         services.settled(("edit", "import"), save)
 
+    def save_homework(self) -> None:
+        """The key goes beside the questions, under their name."""
+        from bayesgui.exercises.scenes import kinds_in
+        from bayesgui.shell.exercises import handing_out
+        from bayesgui.shell.exercises.homework_dialog import HomeworkDialog
+
+        services = self._services
+
+        def save() -> None:
+            document, topic = services.document.state, services.tabs.name
+            dialog = HomeworkDialog(services.window, topic, kinds_in(document), usual_paper())
+            if not services.dialogs.run(dialog):
+                return
+            (title, count, seed), kinds, paper = dialog.value(), dialog.kinds, dialog.paper.value
+            ending, key_ending = dialog.format.value, dialog.key_ending
+            path = self._ask("Set homework", title, {ending: handing_out.FORMATS[ending]})
+            key = path.with_name(f"{path.stem} key{key_ending}") if path and key_ending else None
+            if path and (key is None or services.may_replace(key)):
+                job = handing_out.HomeworkJob(
+                    title, kinds, count, seed, path, key, paper, document, lambda: services.runner
+                )
+                self._write(path, job.write, f" and {key.name}" if key else "")
+
+        services.settled(("edit", "import"), save)
+
     def save_results(self, name: str, at_step: bool = False) -> None:
         """Save the report's table of that name."""
 
@@ -234,12 +259,12 @@ class Exports:
         if path := self._ask("Save as CSV", name, {".csv": "CSV table"}):
             self._write(path, lambda: write_csv(make(), path))
 
-    def _write(self, path: Path, work: Callable[[], Sequence[str] | None]) -> None:
+    def _write(self, path: Path, work: Callable[[], Sequence[str] | None], also: str = "") -> None:
         """`work` may return what the user must know about the file."""
         services = self._services
 
         def written(notes: Sequence[str] | None) -> None:
-            services.announce(f"Wrote {path.name}")
+            services.announce(f"Wrote {path.name}{also}")
             if notes:
                 services.dialogs.tell("\n\n".join(notes))
 

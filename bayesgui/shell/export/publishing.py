@@ -26,23 +26,35 @@ def publish(
     paper = paper or usual_paper()
     if path.suffix.lower() != ".pdf":
         return files.write_blocks(blocks, path, paper)
+    data, notes = as_pdf(title, blocks, runner, paper)
+    progress.check()
+    with replacing(path) as stream:
+        stream.write(data)
+    return notes
+
+
+def as_pdf(
+    title: str,
+    blocks: Sequence[Block],
+    runner: Runner,
+    paper: Paper,
+    doing: str = "Setting the pages",
+) -> tuple[bytes, list[str]]:
+    """Return the PDF, and what the user must know about it."""
     slides = any(isinstance(block, Slide) for block in blocks)
     pages = runner.on_gui(partial(Pages, title, "screen" if slides else paper))
     try:
         for done, block in enumerate(blocks):
-            progress.report("Setting the pages", done / len(blocks))
+            progress.report(doing, done / len(blocks))
             runner.on_gui(partial(pages.add, block))
         data = runner.on_gui(pages.finish)
     finally:
         runner.later(pages.close)
     letters = {letter for block in blocks for text in texts(block) for letter in text}
     lacking = runner.on_gui(partial(unprintable, letters))
-    progress.check()
-    with replacing(path) as stream:
-        stream.write(data)
     if not lacking:
-        return []
-    return [
+        return data, []
+    return data, [
         f"No font on this computer has {words.listed(lacking, 6)}, so the PDF shows boxes for "
         "them. Install one that does, such as Noto, and export again."
     ]

@@ -30,6 +30,9 @@ class Framing:
     share: float = 1.0  # of a page's width
 
 
+ASKED = Framing("plots", 630, 300, 0.82)
+
+
 class Studio:
     """Call it from the work's thread, and close it. Its pictures are always light."""
 

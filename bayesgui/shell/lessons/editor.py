@@ -20,10 +20,12 @@ from PySide6.QtWidgets import (
 from bayesgui import catalogue, words
 from bayesgui.documents import notes
 from bayesgui.documents.document import Document
+from bayesgui.exercises.scenes import askable
 from bayesgui.models.runner import Runner
 from bayesgui.protocol import placeholders
 from bayesgui.protocol.scene import Asking, Scene
 from bayesgui.protocol.topic import AnyResult
+from bayesgui.shell.lessons.exercise_fields import ExerciseFields
 from bayesgui.shell.lessons.guess_fields import GuessFields
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
@@ -43,6 +45,10 @@ What to say at that step, if anything.
 The answer, with a number from the report, such as [[Slope]].
 +++
 A line for the board beside the plot."""
+
+
+# A scene's result, the numbers that its note can name and that it can ask for, and the note.
+_Preview = tuple[AnyResult, dict[str, str], dict[str, str], str]
 
 
 class LessonEditor(QDialog):
@@ -77,7 +83,9 @@ class LessonEditor(QDialog):
         self._walk, self._after = QCheckBox("Walk through the steps"), QCheckBox(_AFTER)
         self._after.setToolTip("The note's last part, after the answer, is shown with that view")
         order = Card("Scenes", self.list)
-        order.setFixedWidth(320)
+        self._exercise = ExerciseFields()
+        for card in (order, self._exercise):
+            card.setFixedWidth(320)
         order.column.addWidget(
             row(
                 button("Move up", lambda: self._move(-1)),
@@ -103,7 +111,10 @@ class LessonEditor(QDialog):
         done = button("Done", self.accept, "primary")
         done.setDefault(True)
         body, footer, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        body.addWidget(order)
+        left = QVBoxLayout()
+        left.addWidget(order, 1)
+        left.addWidget(self._exercise)
+        body.addLayout(left)
         body.addWidget(self._details, 1)
         footer.addStretch()
         footer.addWidget(row(button("Cancel", self.reject), done))
@@ -116,6 +127,7 @@ class LessonEditor(QDialog):
         self.asking.chosen.connect(lambda asking: self._change(asking=asking))
         self._numbers.chosen.connect(self._insert)
         self._guess.edited.connect(lambda guess: self._change(guess=guess))
+        self._exercise.edited.connect(lambda exercise: self._change(exercise=exercise))
         self._walk.clicked.connect(self._set_walk)
         self._after.clicked.connect(lambda on: self._change(after=current.spec if on else None))
         self.finished.connect(lambda: runner.drop(self))
@@ -188,8 +200,9 @@ class LessonEditor(QDialog):
             catalogue.TITLES[self.scenes[place].topic] if self.scenes else "No scenes"
         )
 
-    def _show_preview(self, found: tuple[AnyResult, dict[str, str], str]) -> None:
-        self._result, numbers, markdown = found
+    def _show_preview(self, found: _Preview) -> None:
+        self._result, numbers, askable, markdown = found
+        self._exercise.show_exercise(self.scenes[self.place].exercise, askable)
         self._preview.show_markdown(markdown)
         self._numbers.show_value(numbers, None)
         self._walk.setEnabled(self._result.timeline is not None)
@@ -198,9 +211,11 @@ class LessonEditor(QDialog):
         self._result = None
         self._preview.show_markdown(placeholders.literal(sentence))
         self._numbers.show_value({}, None)
+        self._exercise.show_exercise(self.scenes[self.place].exercise if self.scenes else None, {})
 
     def _show_scene(self) -> None:
         scene = self.scenes[self.place] if self.scenes else None
+        self._exercise.show_exercise(scene.exercise if scene else None, {})  # until it is solved
         self.title.setText(scene.title if scene else "")
         asking = scene.asking if scene else None
         own = {} if asking in _ASKING else {asking: f"While asking, go back to step {asking}"}
@@ -214,8 +229,7 @@ class LessonEditor(QDialog):
         self._show_list(self.place)
 
 
-def _previewed(document: Document, scene: Scene) -> tuple[AnyResult, dict[str, str], str]:
-    """Return the scene's result, the numbers that a note can name, and its note as it will read."""
+def _previewed(document: Document, scene: Scene) -> _Preview:
     result = notes.solved(document, scene, scene.spec)
     numbers = {
         name: f"{name}:  {words.clipped(text)}"
@@ -224,7 +238,7 @@ def _previewed(document: Document, scene: Scene) -> tuple[AnyResult, dict[str, s
     passages = dict.fromkeys(beat.passages[-1] for beat in scene.beats)
     said = [notes.said(document, scene, passage) for passage in passages]
     board = placeholders.filled(scene.beats[-1].pose.board, result.stated)
-    return result, numbers, "\n\n".join([*said, board])
+    return result, numbers, askable(result.report), "\n\n".join([*said, board])
 
 
 def _same_data(one: Scene, other: Scene) -> bool:

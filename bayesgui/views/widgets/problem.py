@@ -74,32 +74,44 @@ class Givens(Scroller):
         self._shown: object = None
 
     def show_givens(self, facts: Sequence[Fact], tables: Sequence[Listing]) -> None:
-        lines = [(fact.name, words.clipped(fact.text, _LONGEST_FACT)) for fact in facts]
+        lines = [(fact.name, fact.text) for fact in facts]
         texts = [(table.title, table.texts(table.make(), _MOST_ROWS)) for table in tables]
         if (lines, texts) == self._shown:
             return
-        self._shown, body, grid = (lines, texts), QWidget(), QGridLayout()
+        self._shown, body = (lines, texts), QWidget()
         column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 4, 0)
-        column.addLayout(grid)
-        grid.setVerticalSpacing(theme.px(4))
-        for across in range(2):
-            grid.setColumnStretch(across, 1)
-        for down, (name, text) in enumerate(lines):
-            for across, label in enumerate((Label(name, "muted", True), Label(text, wrap=True))):
-                label.setAlignment(Qt.AlignmentFlag.AlignTop)
-                label.setMinimumWidth(theme.px(60))
-                grid.addWidget(label, down, across)
-        for title, (headings, *rows) in texts:
-            table = Grid(title, most_rows=len(rows))
-            table.set(headings, rows)
-            table.setFixedHeight(table.sizeHint().height())
+        column.addLayout(stated_facts(facts))
+        for title, cells in texts:
             column.addSpacing(theme.px(4))
             column.addWidget(Label(title, "title", True))
-            column.addWidget(table)
+            column.addWidget(stated_table(title, cells))
         column.addStretch()
         self.setWidget(body)
         body.setAutoFillBackground(False)
+
+
+def stated_facts(facts: Sequence[Fact]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(theme.px(4))
+    for across in range(2):
+        grid.setColumnStretch(across, 1)
+    for down, fact in enumerate(facts):
+        text = words.clipped(fact.text, _LONGEST_FACT)
+        for across, label in enumerate((Label(fact.name, "muted", True), Label(text, wrap=True))):
+            label.setAlignment(Qt.AlignmentFlag.AlignTop)
+            label.setMinimumWidth(theme.px(60))
+            grid.addWidget(label, down, across)
+    return grid
+
+
+def stated_table(title: str, cells: Sequence[Sequence[str]]) -> Grid:
+    """Return a grid as tall as all of its rows, of which the first holds the headings."""
+    headings, *rows = cells
+    table = Grid(title, most_rows=len(rows))
+    table.set(headings, rows)
+    table.setFixedHeight(table.sizeHint().height())
+    return table
 
 
 def _rows_of(dataset: Dataset) -> Listing:

@@ -1,0 +1,268 @@
+"""Exercises on a naive Bayes query: by counts, with smoothing, on words and on a measurement."""
+
+import math
+from collections.abc import Sequence
+
+from bayesgui import words
+from bayesgui.data.table import Table, categories, numbers
+from bayesgui.datasets.selection import Selection
+from bayesgui.exercises.drawing import Dice, Kind, between, require
+from bayesgui.exercises.kinds import setting
+from bayesgui.exercises.kinds.setting import Solved, choice, equation, printed, probability
+from bayesgui.exercises.kinds.stories import CLASSES, STORIES, Example, Story
+from bayesgui.exercises.problem import Part, Problem, short, tex
+from bayesgui.protocol.latex import over
+from bayesgui.protocol.topic import END
+from bayesgui.topics.naive_bayes.spec import NaiveSpec
+
+_TOPIC = "naive-bayes"
+_UNSMOOTHED = "That has no smoothing."
+_PRIORS = "Take each class's prior from its share of the examples, with no smoothing."
+
+
+def _share(solved: Solved, name: str) -> float:
+    return solved[f"posterior; {name}; posterior"]
+
+
+def _posterior(solved: Solved, name: str, title: str, *slips: setting.Slip) -> Part:
+    """Ask for the posterior of a class, which must not be close to a tie."""
+    require(not between(0.47, _share(solved, name), 0.53))
+    score, prior = (solved[f"posterior; {name}; {column}"] for column in ("score", "prior"))
+    return probability(
+        title,
+        _share(solved, name),
+        (score, setting.NOT_NORMALISED),
+        (score / prior, setting.REVERSED),
+        (_share(solved.but(priors="uniform"), name), setting.PRIOR_IGNORED),
+        *slips,
+    )
+
+
+def _prediction(solved: Solved, classes: Sequence[str], title: str = "The prediction") -> Part:
+    flat = solved.but(priors="uniform").text("Prediction")
+    slips = [(flat, setting.PRIOR_IGNORED)] if flat in classes else []
+    return choice(title, solved.text("Prediction"), classes, *slips)
+
+
+def _scores(solved: Solved, classes: Sequence[str], order: str) -> list[str]:
+    """Return a line for each class's product, and one that normalises them."""
+    factors = [cells for _, *cells in solved.rows("factors")]
+    scores = [solved[f"posterior; {name}; score"] for name in classes]
+    lines = [
+        f"For {name}, {order if not at else 'in the same way'}: "
+        + equation(r" \times ".join(_typeset(row[at]) for row in factors), tex(scores[at]))
+        for at, name in enumerate(classes)
+    ]
+    share = over(tex(scores[0]), " + ".join(map(tex, scores)))
+    return [
+        *lines,
+        f"Normalise. The posterior of {classes[0]} is "
+        + equation(share, tex(_share(solved, classes[0])))
+        + f", so the prediction is {solved.text('Prediction')}.",
+    ]
+
+
+def _typeset(factor: str) -> str:
+    return over(*factor.split("/")) if "/" in factor else factor
+
+
+def _counted(dice: Dice, zeros: int) -> tuple[Story, list[Example], str, Solved]:
+    """Draw examples and a query, of whose values so many are never seen with a yes."""
+    story = dice.choice(STORIES).narrowed(dice, 3)
+    yes, no = dice.sample(range(3, 7), 2)
+    labels = dice.shuffled([CLASSES[0]] * yes + [CLASSES[1]] * no)
+    examples, query = [Example(story.instance(dice), each) for each in labels], story.instance(dice)
+    unseen = [
+        sum(
+            all(each.values[at] != value for each in examples if each.label == name)
+            for at, value in enumerate(query)
+        )
+        for name in CLASSES
+    ]
+    require(story.shows_every_value(examples), unseen == [zeros, 0])
+    spec = NaiveSpec(
+        mode="explain",
+        data=story.selection,
+        smoothing="laplace" if zeros else "none",
+        query=tuple(zip(story.attributes, query, strict=True)),
+        step=END,
+    )
+    text = f"{story.opening} A new case has {story.described(query)}. Classify it by naive Bayes"
+    return story, examples, text, Solved(_TOPIC, spec, story.table(examples))
+
+
+def _query(solved: Solved) -> dict[str, object]:
+    return {"query": dict(solved.result.spec.query)}
+
+
+def counts(dice: Dice) -> Problem:
+    story, examples, text, solved = _counted(dice, zeros=0)
+    smoothed = _share(solved.but(smoothing="laplace"), "yes"), "That has Laplace smoothing."
+    parts = _posterior(solved, "yes", "Posterior of yes", smoothed), _prediction(solved, CLASSES)
+    question = f"{text}, with probabilities that are plain shares of the counts."
+    order = "multiply the prior by the share of its rows that has each of the three values"
+    working, data = tuple(_scores(solved, CLASSES, order)), (story.listed(examples),)
+    return Problem(solved.scene("A query"), question, data, _query(solved), parts, working)
+
+
+def smoothing(dice: Dice) -> Problem:
+    story, examples, text, solved = _counted(dice, zeros=1)
+    plain, share = solved.but(smoothing="none"), _share(solved, "yes")
+    fractions = [[each.split("/") for each in cells] for _, *cells in plain.rows("factors")]
+    prior, *factors = ([(int(top), int(bottom)) for top, bottom in row] for row in fractions)
+    scores = [
+        prior[at][0] * math.prod((row[at][0] + 1) / row[at][1] for row in factors) for at in (0, 1)
+    ]
+    parts = (
+        setting.number(
+            "Posterior of yes, with no smoothing",
+            _share(plain, "yes"),
+            (share, "That has Laplace smoothing."),
+        ),
+        _posterior(
+            solved,
+            "yes",
+            "Posterior of yes, with Laplace smoothing",
+            (0, _UNSMOOTHED),
+            (scores[0] / sum(scores), "Each denominator must grow too, by the number of values."),
+        ),
+        _prediction(solved, CLASSES, "The prediction, with Laplace smoothing"),
+    )
+    question = (
+        f"{text}, first with no smoothing. Then use Laplace smoothing, which adds 1 to the count "
+        f"of each value of an attribute within each class. {_PRIORS}"
+    )
+    unseen = next(name for name, yes, _ in plain.rows("factors") if yes.startswith("0/"))
+    working = (
+        f"No example of yes has {unseen}. With no smoothing that factor is 0, and so is the "
+        "posterior of yes.",
+        "With smoothing, a factor is (count + 1) / (rows of the class + values of the attribute).",
+        *_scores(solved, CLASSES, "multiply the prior by the three factors"),
+    )
+    data = (story.listed(examples),)
+    return Problem(solved.scene("Smoothing"), question, data, _query(solved), parts, working)
+
+
+# What the texts are, their classes, and words that lean from the first class to the second.
+_TEXTS = (
+    ("messages", ("spam", "work"), "prize cash free today report meeting"),
+    ("reviews", ("good", "bad"), "great funny plot long dull awful"),
+    ("headlines", ("sport", "money"), "goal match win record shares bank"),
+    ("recipes", ("sweet", "savoury"), "sugar honey butter flour salt onion"),
+)
+
+
+def text(dice: Dice) -> Problem:
+    things, classes, known = dice.choice(_TEXTS)
+    pools = known.split()[:5], known.split()[1:]
+    sides = dice.shuffled([0, 0, 1, 1, dice.whole(0, 1)])
+    texts = [" ".join(dice.choice(pools[side]) for _ in range(dice.whole(2, 4))) for side in sides]
+    labels, vocabulary = [classes[side] for side in sides], sorted(set(" ".join(texts).split()))
+    require(len(set(texts)) == len(texts), len(vocabulary) > 3)
+    query = " ".join(dice.sample(vocabulary, dice.whole(2, 3)))
+    columns = categories("text", texts, kind="text"), categories("class", labels, "label", classes)
+    data = Selection("class", classes[0], ("text",))
+    spec = NaiveSpec(mode="explain", data=data, query=(("text", query),), step=END)
+    solved = Solved(_TOPIC, spec, Table("Exercise", columns))
+    plain = solved.but(smoothing="none")
+    require(any(plain[f"posterior; {name}; score"] for name in classes))
+    parts = (
+        _posterior(
+            solved,
+            classes[0],
+            f"Posterior of {classes[0]}",
+            (_share(plain, classes[0]), _UNSMOOTHED),
+        ),
+        _prediction(solved, classes),
+    )
+    question = (
+        f"Five short {things} have been sorted into two classes. Classify the new one, “{query}”, "
+        "by multinomial naive Bayes. Add 1 to the count of each word of the vocabulary within each "
+        f"class. {_PRIORS}"
+    )
+    totals = [int(solved[f"counts; #2; {name}"]) for name in classes]
+    working = (
+        f"The vocabulary has {len(vocabulary)} words. Counting repeats, {classes[0]} has "
+        f"{totals[0]} words in all and {classes[1]} has {totals[1]}.",
+        "A word's factor is (its count + 1) / (the class's words + the size of the vocabulary).",
+        *_scores(solved, classes, "multiply the prior by each word's factor"),
+    )
+    rows = printed("The examples", ("text", texts), ("class", labels))
+    return Problem(solved.scene("Words"), question, (rows,), {"query": query}, parts, working)
+
+
+_MEASURED = (
+    ("the length of a fish, in cm", ("perch", "roach")),
+    ("the mass of an egg, in grams", ("quail", "pigeon")),
+    ("the width of a leaf, in mm", ("willow", "olive")),
+    ("the length of a call, in minutes", ("sales", "support")),
+)
+
+
+def _around(dice: Dice, mean: int, size: int) -> list[int]:
+    """Draw whole numbers that have this mean."""
+    offsets = [dice.whole(-3, 3) for _ in range(size - 1)]
+    offsets.append(-sum(offsets))
+    require(abs(offsets[-1]) <= 3, len(set(offsets)) > 2)
+    return [mean + each for each in offsets]
+
+
+def gaussian(dice: Dice) -> Problem:
+    measure, classes = dice.choice(_MEASURED)
+    centre, sizes = dice.whole(9, 16), dice.sample((3, 4, 5), 2)
+    centres = centre, centre + dice.whole(2, 5)
+    groups = [_around(dice, mean, size) for mean, size in zip(centres, sizes, strict=True)]
+    values = [value for each in groups for value in sorted(each)]
+    labels = [name for name, size in zip(classes, sizes, strict=True) for _ in range(size)]
+    query = dice.whole(*centres)
+    table = Table("Exercise", (numbers("x", values), categories("class", labels, "label", classes)))
+    data = Selection("class", classes[0], ("x",), (("x", "number"),))
+    spec = NaiveSpec(mode="explain", data=data, query=(("x", str(query)),), step=END)
+    solved = Solved(_TOPIC, spec, table)
+    sigmas = [solved[f"counts; #3; {name}"] for name in classes]
+    scaled = [
+        solved[f"posterior; {name}; score"] * sigma
+        for name, sigma in zip(classes, sigmas, strict=True)
+    ]
+    unbiased = sigmas[0] * math.sqrt(sizes[0] / (sizes[0] - 1))
+    parts = (
+        setting.number(
+            f"σ of {classes[0]}",
+            sigmas[0],
+            (sigmas[0] ** 2, setting.VARIANCE_FOR_SIGMA),
+            (unbiased, "That divides by n − 1. ML divides by n."),
+        ),
+        _posterior(
+            solved,
+            classes[0],
+            f"Posterior of {classes[0]}",
+            (scaled[0] / sum(scaled), "Each density has a factor 1/σ, and the two σ differ."),
+        ),
+    )
+    question = (
+        f"Here $x$ is {measure}. Fit a Gaussian to each class by maximum likelihood, and classify "
+        f"a new case with $x = {query}$. Take each class's prior from its share of the examples."
+    )
+    working = (
+        *(
+            f"For {name} the mean is {mean}, and "
+            + equation(r"\sigma", rf"\sqrt{{{tex(sigma**2 * size)} / {size}}}", tex(sigma))
+            for name, mean, sigma, size in zip(classes, centres, sigmas, sizes, strict=True)
+        ),
+        f"A density is {setting.DENSITY}. At $x = {query}$ the two are "
+        + words.listed(short(float(words.plain(each))) for each in solved.rows("factors")[1][1:])
+        + ".",
+        *_scores(solved, classes, "multiply the prior by the density"),
+    )
+    rows = printed("The examples", ("x", values), ("class", labels))
+    return Problem(
+        solved.scene("A measurement"), question, (rows,), {"query": query}, parts, working
+    )
+
+
+KINDS = (
+    Kind("query", _TOPIC, "A query with no smoothing", counts),
+    Kind("smoothing", _TOPIC, "A zero count, and smoothing", smoothing),
+    Kind("words", _TOPIC, "Classifying a text", text),
+    Kind("gaussian", _TOPIC, "A Gaussian for each class", gaussian),
+)

@@ -1,0 +1,113 @@
+"""What every kind is made with: its tab's answers, the parts that ask for them, and tables."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from bayesgui import catalogue
+from bayesgui.data.table import Table
+from bayesgui.exercises.problem import Mistake, Part, as_number, short, steady, term
+from bayesgui.protocol import placeholders
+from bayesgui.protocol.pose import ASKING, Pose
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
+from bayesgui.writers.blocks import Rows
+
+TOLERANCE = 0.01
+SUM_TOLERANCE = 0.05  # for a sum of logarithms, each of which may have been rounded
+
+PRIOR_IGNORED = "The prior was ignored: that is what equal priors would give."
+NOT_NORMALISED = "That is the joint probability. It has not been normalised."
+REVERSED = "The conditional is reversed: that is P(D | h), and the question asks for P(h | D)."
+NATS = "That is in nats. Bits need logarithms to base 2."
+BASE_TEN = "That uses logarithms to base 10."
+VARIANCE_FOR_SIGMA = "That is the variance, σ². The question asks for σ."
+SIGMA_FOR_VARIANCE = "σ was used where the formula has the variance, σ²."
+
+DENSITY = r"$\frac{1}{\sigma \sqrt{2 \pi}} \exp\left(-\frac{(x - \mu)^2}{2 \sigma^2}\right)$"
+
+
+class Solved:
+    """A spec as its tab solves it. A value is looked up by the name that a note would give it."""
+
+    def __init__(self, topic: str, spec: Spec, table: Table | None = None) -> None:
+        self._topic, self._table = topic, table
+        self._spec = replace(spec, table="table:1") if table else spec
+        self.result = catalogue.topic(topic).solve(self._spec, table or NO_TABLE)
+
+    def __getitem__(self, name: str) -> float:
+        return steady(as_number(placeholders.fact(name, self.result.report).value))
+
+    def text(self, name: str) -> str:
+        return placeholders.fact(name, self.result.report).text.strip("“”")
+
+    def column(self, listing: str, name: str) -> list[float]:
+        columns = {each.name: each for each in self.result.report.table(listing).make().columns}
+        assert columns[name].kind == "number"
+        return [steady(value) for value in columns[name].values.tolist()]
+
+    def rows(self, listing: str) -> list[list[str]]:
+        found = self.result.report.table(listing)
+        return found.texts(found.make())[1:]
+
+    @property
+    def plot(self) -> tuple[AnyResult, Pose]:
+        return self.result, ASKING
+
+    def but(self, **changes: Any) -> "Solved":
+        return Solved(self._topic, replace(self._spec, **changes), self._table)
+
+    def scene(self, title: str) -> Scene:
+        return Scene(title, self._topic, self._spec, "", self._table)
+
+
+Slip = tuple[float, str]  # a mistake's value and its remark
+
+
+def number(name: str, answer: float, *slips: Slip, tolerance: float = TOLERANCE) -> Part:
+    mistakes = tuple(Mistake(steady(value), remark) for value, remark in slips)
+    return Part(name, steady(answer), tolerance, mistakes=mistakes)
+
+
+def probability(name: str, answer: float, *slips: Slip) -> Part:
+    return replace(number(name, answer, *slips), probability=True)
+
+
+def count(name: str, answer: float, *slips: Slip) -> Part:
+    return number(name, answer, *slips, tolerance=0)
+
+
+def choice(name: str, answer: str, among: Iterable[str], *slips: tuple[str, str]) -> Part:
+    """A slip that happens to give the right choice is left out, or no other could be right."""
+    mistakes = tuple(Mistake(*slip) for slip in slips if slip[0] != answer)
+    return Part(name, answer, choices=tuple(among), mistakes=mistakes)
+
+
+def printed(caption: str, *columns: tuple[str, Sequence[object]]) -> Rows:
+    """Return titled columns as a table to print."""
+    body = zip(*([_cell(cell) for cell in cells] for _, cells in columns), strict=True)
+    numeric = [not isinstance(cells[0], str) for _, cells in columns]
+    return Rows(caption, [[title for title, _ in columns], *map(list, body)], numeric)
+
+
+def _cell(cell: object) -> str:
+    return short(cell) if isinstance(cell, int | float) else str(cell)
+
+
+def equation(*sides: str) -> str:
+    """Typeset a chain of equal things, which may break across lines before each sign."""
+    first, *others = sides
+    pieces = [f"{first} = {others[0]}", *(f"{{}}= {side}" for side in others[1:])]
+    return " ".join(f"${piece}$" for piece in pieces)
+
+
+def dot(ones: Sequence[float], others: Sequence[float]) -> float:
+    return math.fsum(one * other for one, other in zip(ones, others, strict=True))
+
+
+def products(ones: Sequence[float], others: Sequence[float]) -> str:
+    """Typeset the sum that `dot` works out."""
+    pairs = zip(ones, others, strict=True)
+    return " + ".join(rf"{term(one)} \times {term(other)}" for one, other in pairs)

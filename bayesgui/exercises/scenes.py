@@ -1,0 +1,109 @@
+"""A lesson's scenes as exercises. Their numbers are the scene's own, in every variant."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+
+from bayesgui import words
+from bayesgui.documents import notes
+from bayesgui.documents.document import Document
+from bayesgui.errors import InputError
+from bayesgui.exercises.drawing import Kind
+from bayesgui.exercises.problem import Part, Problem, as_number, steady
+from bayesgui.protocol import placeholders
+from bayesgui.protocol.pose import Pose
+from bayesgui.protocol.report import Fact, Report, Working
+from bayesgui.protocol.scene import Scene
+from bayesgui.protocol.topic import AnyResult
+from bayesgui.writers import solution
+from bayesgui.writers.blocks import Facts, Rows
+
+_MOST_ROWS = 200  # that a question prints
+_MOST_STEPS = 8  # before the last, which the working goes through
+_LONGEST = 80  # characters of an answer that is written out
+_UNIT = re.compile(r" (bits|nats)$")
+
+
+def kinds_in(document: Document) -> list[Kind]:
+    """Return a kind for each scene that is an exercise. It is solved when it is first drawn."""
+
+    def kind(number: int, scene: Scene) -> Kind:
+        problem = cache(partial(problem_of, document, scene))
+        return Kind(f"scene-{number}", scene.topic, scene.title, lambda _: problem(), varies=False)
+
+    return [kind(number, each) for number, each in enumerate(document.scenes, 1) if each.exercise]
+
+
+def askable(report: Report) -> dict[str, str]:
+    """Return the answers and cells that can be marked, by name, and how each reads."""
+    givens = {fact.name for fact in report.givens}
+    offered = placeholders.offered(report).items()
+    return {name: text for name, text in offered if name not in givens and _part(name, report, 1)}
+
+
+def problem_of(document: Document, scene: Scene) -> Problem:
+    scene = scene.in_print
+    assert scene.exercise
+    try:
+        asked = notes.solved(document, scene, scene.beats[0].spec)
+        result = notes.solved(document, scene, scene.spec)
+    except InputError as error:
+        raise InputError(f"The scene {words.quoted(scene.title)} has no answer. {error}") from None
+    parts = []
+    for name in scene.exercise.answers:
+        if not (part := _part(name, result.report, scene.exercise.percent)):
+            raise InputError(
+                f"The scene {words.quoted(scene.title)} asks for {words.quoted(name)}, which its "
+                "view no longer gives. Choose its answers again in Lessons > Edit the lesson."
+            )
+        parts.append(part)
+    stop = (
+        [Fact("Stop at", result.timeline.caption)] if result.timeline and result.unfinished else []
+    )
+    data: tuple[Facts | Rows, ...] = (
+        Facts([*solution.about(asked.dataset), *asked.report.givens, *stop]),
+        *solution.listings(asked, "problem", _MOST_ROWS),
+        *(solution.data_rows(asked.dataset, _MOST_ROWS) if asked.dataset else ()),
+    )
+    question = placeholders.blanked(scene.question, asked.stated)
+    working = [*map(_line, _steps(document, scene, result))]
+    working += [placeholders.filled(scene.answer, result.stated)] if scene.answer else []
+    question = question or placeholders.literal(result.report.question)
+    plot = asked, Pose(True, scene.beats[0].pose.bare or not scene.asks)
+    return Problem(scene, question, data, {}, tuple(parts), tuple(dict.fromkeys(working)), plot)
+
+
+def _part(name: str, report: Report, percent: float) -> Part | None:
+    """Return None for an answer that is missing, undefined, or text with rounded numbers in it."""
+    try:
+        fact = placeholders.fact(name, report)
+    except LookupError:
+        return None
+    listing, *cell = (piece.strip() for piece in name.split(";", 2))
+    title = f"{cell[-1]} of {cell[0]} ({listing})" if cell else name
+    value, text = as_number(fact.value), fact.text
+    if math.isfinite(value):
+        counted = (bool(cell) or isinstance(fact.value, int | str)) and "." not in text
+        unit = f", in {found[1]}" if (found := _UNIT.search(text)) else ""
+        exact = counted and value.is_integer()
+        return Part(
+            title + unit, value if exact else steady(value), 0 if exact else percent / 100, True
+        )
+    plain = isinstance(fact.value, str) and not re.search(r"\d\.\d|%|…", text)
+    return (
+        Part(title, text.strip("“”"), written=True) if plain and 0 < len(text) <= _LONGEST else None
+    )
+
+
+def _steps(document: Document, scene: Scene, result: AnyResult) -> Iterator[Working]:
+    yield from (part for part in result.report.derivation() if isinstance(part, Working))
+    last = result.timeline.step if result.timeline else 0
+    for step in range(1, min(last, _MOST_STEPS + 1)):
+        yield notes.solved(document, scene, scene.spec.back_at(step)).working
+    yield result.working
+
+
+def _line(working: Working) -> str:
+    title, text = map(placeholders.literal, (working.title, working.text))
+    return " ".join([f"**{title}.**", text, *(f"${{}}{part.strip()}$" for part in working.formula)])

@@ -1,0 +1,1 @@
+"""Practice and homework in the window."""
