@@ -150,6 +150,9 @@ def test_a_table_is_pasted_in_any_usual_shape(text):
         ("h,prior,x\nA,0.3,0.5\nB,0.3,0.5", "add up to 0.6"),
         ("h,x,y\nA,0.5,0.5\nB,0.3,0.6", "“B” do not add up"),
         ("h,T=x,T=y\nA,0.5,0.6\nB,0.3,0.6", "more than 1"),
+        ("h,Share,Faulty\nA,25%,5%\nB,75%,4%", "“Share” adds up to 1"),
+        (",h1,h2,h3\nred,0.2,0.5,0.9\nblue,0.8,0.5,0.1", "“h1” adds up to 1"),
+        ("h,x,loss of a\nA,0.2,0\nB,0.3,1", "2 to 25 actions"),
         ("h,x\nA,2\nB,0.3", "from 0 to 1"),
         ("h,x\nA,1,1,1\nB,0.3", "same number"),
     ],
@@ -157,6 +160,30 @@ def test_a_table_is_pasted_in_any_usual_shape(text):
 def test_a_doubtful_table_is_refused(text, said):
     with pytest.raises(InputError, match=said):
         with_pasted(presets.URNS, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Class\tPrior P(C)\tP(x|C)\nω1\t0,6\t0,2\nω2\t0,4\t0,4",
+        "h,prevalence,P(+|h),P(-|h)\nill,0.6,0.2,0.8\nwell,0.4,0.4,0.6",
+        "h,prior,likelihood,joint,posterior\na,.6,.2,.12,.43\nb,.4,.4,.16,.57\nTotal,1,,.28,1",
+    ],
+)
+def test_priors_go_by_other_names_and_working_is_ignored(text):
+    spec = replace(with_pasted(presets.DICE, text), observations=(0,))
+    assert solved(spec).fractions.posteriors == (F(3, 7), F(4, 7))
+
+
+def test_a_loss_matrix_is_pasted_with_its_table():
+    text = "h,prior,light,loss of a,loss of b,loss of reject\nS,.6,.75,0,5,1\nB,.4,.25,10,0,1"
+    assert solved(with_pasted(presets.DICE, text)).decision.expected == [F(20, 11), F(45, 11), 1]
+
+
+def test_a_yes_or_no_feature_is_observed_by_its_name():
+    spec = with_pasted(presets.DICE, "h,Fever,Sore throat\nFlu,0.9,0.8\nCold,0.2,0.7")
+    spec = sequence.with_text(spec, "fever, no sore throat")
+    assert solved(spec).fractions.posteriors == (F(3, 4), F(1, 4))
 
 
 def test_losses_decide_exactly_and_alike_past_fractions():

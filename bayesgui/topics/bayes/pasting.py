@@ -10,17 +10,22 @@ from msgspec.structs import replace
 from bayesgui import words
 from bayesgui.data.table import distinct_names
 from bayesgui.errors import InputError
+from bayesgui.learners.costs import MOST_COST
 from bayesgui.maths.bayes import exact
 from bayesgui.protocol.topic import END
 from bayesgui.topics.bayes.spec import (
+    MOST_ACTIONS,
     MOST_HYPOTHESES,
     MOST_OUTCOMES_IN_ALL,
+    Action,
     BayesSpec,
     Hypothesis,
     Test,
 )
 
-_PRIOR = re.compile(r"priors?( probabilit(y|ies))?|p\(\s*\w+\s*\)", re.IGNORECASE)
+_PRIOR = re.compile(r"(a )?prior[si]?\b.*|prevalence\b.*|base rate\b.*|p\(\s*\w+\s*\)", re.I)
+_WORKED = re.compile(r"(joint|posterior|total|sum)s?|prior\s*[×*x]\s*likelihood", re.IGNORECASE)
+_LOSS = re.compile(r"(?:loss|cost)(?: of|:) (.+)", re.IGNORECASE)
 _CONDITIONAL = re.compile(r"p\(\s*(.+?)\s*(?:\||\bgiven\b).*\)", re.IGNORECASE)
 _OPPOSITES = {"yes": "no", "positive": "negative", "pos": "neg", "+": "-", "true": "false"}
 _LONGEST = 100_000  # characters
@@ -32,7 +37,7 @@ _Chances = dict[str, list[Fraction]]  # of one test: each outcome's, for every h
 
 def with_pasted(spec: BayesSpec, text: str) -> BayesSpec:
     """Replace the problem. No number is rescaled, except priors that are given as counts."""
-    headings, *rows = _headed(_cells(text))
+    headings, *rows = _headed(_without_working(_cells(text)))
     if not 2 <= len(rows) <= MOST_HYPOTHESES:
         raise InputError(f"{_SHAPE} It takes 2 to {MOST_HYPOTHESES} hypotheses.")
     names = distinct_names(row[0] for row in rows)
@@ -40,8 +45,10 @@ def with_pasted(spec: BayesSpec, text: str) -> BayesSpec:
         (heading, [exact.rational(words.parse_number(_pointed(row[at]))) for row in rows])
         for at, heading in enumerate(headings[1:], 1)
     ]
+    losses = {found[1]: cells for title, cells in columns if (found := _LOSS.fullmatch(title))}
+    columns = [column for column in columns if not _LOSS.fullmatch(column[0])]
     prior = next((column for column in columns if _PRIOR.fullmatch(column[0])), None)
-    tests = _tests([column for column in columns if column is not prior], names)
+    tests = _tests([column for column in columns if column is not prior], names, bool(prior))
     priors = _priors(prior[1] if prior else [Fraction(1)] * len(rows))
     chances = zip(*(column for test in tests.values() for column in test.values()), strict=True)
     outcomes = tuple(outcome for test in tests.values() for outcome in test)
@@ -60,7 +67,7 @@ def with_pasted(spec: BayesSpec, text: str) -> BayesSpec:
         tests=tuple(Test(name, len(test)) for name, test in tests.items() if len(tests) > 1),
         test=0,
         observations=(0,) if alone else (),
-        actions=(),
+        actions=_actions(losses),
         step=END,
     )
 
@@ -86,6 +93,24 @@ def _cells(text: str) -> list[list[str]]:
     if len(used) < 2:
         raise InputError(_SHAPE)
     return [[row[at] for at in used] for row in rows]
+
+
+def _without_working(rows: list[list[str]]) -> list[list[str]]:
+    """Drop the joints, posteriors and totals of a table that has been worked out."""
+    if not any(cell.casefold() == "posterior" for row in rows for cell in row):
+        return rows
+    kept = [at for at, cell in enumerate(rows[0]) if not at or not _WORKED.fullmatch(cell)]
+    rows = [rows[0], *(row for row in rows[1:] if not _WORKED.fullmatch(row[0]))]
+    return [[row[at] for at in kept] for row in rows]
+
+
+def _actions(losses: dict[str, list[Fraction]]) -> tuple[Action, ...]:
+    if len(losses) == 1 or len(losses) > MOST_ACTIONS:
+        raise InputError(f"A loss matrix needs a column for each of 2 to {MOST_ACTIONS} actions.")
+    if any(abs(loss) > MOST_COST for column in losses.values() for loss in column):
+        raise InputError(f"A loss may be at most {words.number(MOST_COST, 1)} in size.")
+    names = distinct_names(name.replace(",", "") for name in losses)
+    return tuple(map(Action, names, (tuple(map(float, each)) for each in losses.values())))
 
 
 def _headed(rows: list[list[str]]) -> list[list[str]]:
@@ -125,7 +150,9 @@ def _priors(weights: list[Fraction]) -> Sequence[Fraction]:
     return priors
 
 
-def _tests(columns: list[tuple[str, list[Fraction]]], names: Sequence[str]) -> dict[str, _Chances]:
+def _tests(
+    columns: list[tuple[str, list[Fraction]]], names: Sequence[str], has_priors: bool
+) -> dict[str, _Chances]:
     """Group columns such as "X-ray=positive" by their test, and complete each test's outcomes.
 
     Plain columns are one test if they add up to 1 in every row, and yes-or-no features if in none.
@@ -144,6 +171,12 @@ def _tests(columns: list[tuple[str, list[Fraction]]], names: Sequence[str]) -> d
         raise InputError(_SHAPE)
     if len(plain := tests.get("", {})) > 1:
         rests = _rests(plain)
+        whole = [name for name, down in plain.items() if abs(sum(down, Fraction(-1))) < _ROUNDING]
+        if any(rests) and whole and not has_priors:
+            raise InputError(
+                f"{words.quoted(whole[0])} adds up to 1, as priors or a hypothesis's chances do. "
+                "Head the priors' column or row “prior”, or a feature like fever=yes."
+            )
         if all(rests):
             del tests[""]
             tests = {name: {"yes": chances} for name, chances in plain.items()} | tests

@@ -21,6 +21,7 @@ from bayesgui.protocol.topic import Timeline
 from bayesgui.topics.bayes.spec import BayesSpec, Notation
 
 _REPEATED = re.compile(r"(.+?)\s*[*×]\s*(\d{1,9})")
+_DENIAL = re.compile(r"^(?:not?\s+|¬\s*)")
 _SHORTEST_RUN = 6  # written as H*6
 _UNLISTED = "not one of the outcomes"
 
@@ -83,7 +84,7 @@ def as_text(spec: BayesSpec) -> str:
 
 
 def with_text(spec: BayesSpec, text: str) -> BayesSpec:
-    """Read "red, blue", "red blue", "HHT" or "H*70 T*30"."""
+    """Read "red, blue", "red blue", "fever, no cough", "HHT" or "H*70 T*30"."""
     known, codes = spec.notation.names, list[int]()
     for part in filter(None, map(str.strip, text.split(","))):
         pieces = [part] if _run(part, known) else re.sub(r"\s*([*×=])\s*", r"\1", part).split()
@@ -114,6 +115,10 @@ def _run(text: str, known: Sequence[str]) -> tuple[int, int] | None:
         fits = [at for at, other in enumerate(others) if loose in (other, other.partition("=")[2])]
         if loose and len(fits) == 1:
             return fits[0], count
+        # A yes-or-no feature goes by its name alone.
+        feature = _DENIAL.sub("", loose)
+        if (outcome := f"{feature}={'yes' if feature == loose else 'no'}") in others:
+            return others.index(outcome), count
     return None
 
 

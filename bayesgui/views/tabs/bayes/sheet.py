@@ -44,7 +44,10 @@ class Sheet(Grid):
             if not order:
                 columns.append(prior)
                 self._edits.append(partial(_with_cell, 1))
-            columns += chances
+            # With its test's name, an outcome has no room for the rest of P(… | h).
+            outcomes = (spec.notation.names[outcome] for outcome in spec.spans[test])
+            brief = zip(outcomes, (cells for _, cells in chances), strict=True)
+            columns += brief if spec.tests else chances
             self._edits += [partial(_with_cell, outcome + 2) for outcome in spec.spans[test]]
         if spec.actions:
             columns += _columns(report.table(losses.MATRIX), _LOSS)
