@@ -7,6 +7,8 @@ from bayesgui.documents.document import Document
 from bayesgui.protocol import placeholders
 from bayesgui.protocol.topic import checked
 from bayesgui.resources import resource
+from bayesgui.views.ancestors import enclosing
+from bayesgui.views.widgets.card import Scroller
 from bayesgui.views.widgets.prose import Prose
 from tests.contract.cases import each_topic
 
@@ -31,6 +33,8 @@ def test_each_scene_fits_the_window_and_takes_its_numbers_from_the_reports(app, 
             for prose in filter(Prose.isVisible, app.window.findChildren(Prose)):
                 assert not re.search(r"\$|\[\[|\*\*|…", prose.toPlainText()), scene.title
                 assert not prose.verticalScrollBar().isVisible(), scene.title
+            panel = enclosing(app.tab.controls, Scroller)
+            assert not panel.verticalScrollBar().isVisible(), scene.title
             assert app.window.size().toTuple() == (1280, 720), scene.title
             if scene.guess and beat.pose.judged:
                 assert "[[" not in placeholders.filled(scene.guess.answer, app.result.report)

@@ -35,16 +35,18 @@ def test_the_laplace_line_ignores_how_high_the_outlier_is(app):
     assert slopes.column("least squares").values[1] == pytest.approx(3, abs=0.1)
 
 
-def test_flipping_the_surprise_brings_the_ml_curve_back(app):
-    at(app, "One surprising student").click(app.page.canvas.plot, (11, 0))
+def test_without_the_surprise_the_ml_curve_comes_back(app):
+    at(app, "One surprising student").choose("Table", "Study hours")
+    assert app.model.spec == app.window.lesson.scene.after
     assert answer(app, "Midpoint") == pytest.approx(2.71, abs=0.01)
 
 
-def test_em_climbs_back_from_a_drag(app):
+def test_em_finds_the_same_groups_from_a_corner(app):
     best = answer(at(app, "One run, step by step"), "Log-likelihood")
-    app.drag(app.page.canvas.plot, app.result.means[0], (2.2, 90))
-    assert answer(app, "Log-likelihood") < best - 100
+    app.press("Home")
+    app.drag(app.page.canvas.plot, app.result.means[0], (5.4, 99))
     app.press("End")
+    assert app.result.means[0, 0] > app.result.means[1, 0]
     assert answer(app, "Log-likelihood") == pytest.approx(best, abs=0.01)
 
 

@@ -1,5 +1,7 @@
 """Terms explain themselves wherever they are written, modes are in view, and blurbs keep true."""
 
+import re
+
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent
@@ -32,6 +34,15 @@ def test_every_form_finds_its_own_term():
         for form in term.forms:
             assert names(f"So, {form}.", term.section) == [term.name]
     assert set(catalogue.TITLES.values()) <= {term.section for term in glossary.terms()}
+
+
+def test_the_terms_that_the_lecture_defines_are_in_the_glossary():
+    everyday = {"data", "example", "label", "noise", "cost", "message", "model", "code", "class"}
+    everyday |= {"factor", "mean", "weight", "bound", "data given the model"}
+    for scene in catalogue.lecture():
+        for bold in (" ".join(each.split()) for each in scene.note.split("**")[1::2]):
+            if re.fullmatch(r"[\w' -]+", bold) and len(bold.split()) < 5 and bold not in everyday:
+                assert names(bold, catalogue.TITLES[scene.topic]), bold
 
 
 def test_terms_are_whole_words_and_the_longest():

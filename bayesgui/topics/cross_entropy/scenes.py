@@ -108,12 +108,12 @@ SCENES = (
         **Now break it:** take that one student away. [[on screen: Under Data, choose the table
         Study hours.]]
         ---
-        The ML curve springs back beside yours, and your cost falls to **[[Your cross entropy]]**.
-        Cross entropy punishes being sure and wrong above all else.
+        The ML curve springs back to where yours was, and the other twenty cost only
+        **[[Cross entropy]]** in all. Cross entropy punishes being sure and wrong above all else.
         """),
         asking="data",
         guess=Guess("Which costs more?", "That one", ("That one", "The other twenty")),
-        after=replace(presets.MISTAKE, table=presets.OPENING.table, row=None),
+        after=replace(presets.MISTAKE, table=presets.OPENING.table, row=None, guess=None),
     ),
     Scene(
         "Two ways down",

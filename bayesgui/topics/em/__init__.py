@@ -21,7 +21,7 @@ def _keep_start(spec: EmSpec, shown: FitResult | None) -> EmSpec:
 
 
 MIXTURE = Mode("gaussians", "Mixture", result.solve, fit.needs, _keep_start)
-LABELS = Mode("labels", "Some labels known", result.solve, fit.needs, _keep_start)
+LABELS = Mode("labels", "Some labels", result.solve, fit.needs, _keep_start)
 COINS = Mode[EmSpec, coins.CoinsResult](
     "coins", "Two coins", coins.solve, before_table_edit=lambda spec, _: replace(spec, sweep=None)
 )

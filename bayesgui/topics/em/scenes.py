@@ -93,14 +93,13 @@ SCENES: tuple[Scene, ...] = (
         so its likelihoods are $0.6^9 \times 0.4$ and $0.5^{10}$. What share of it does A get?
         ---
         **[[the sets; 2; P(A) %]]**: A's likelihood over the sum of the two. The E step is just
-        Bayes' rule, and it never picks a winner. The M step will credit A with that share of the
-        set's heads and tails.
+        Bayes' rule, and it never picks a winner.
         ---
         **Now break it:** start both coins at 0.5. [[on screen: Type that as A's chance of heads in
         the table of coins, and press End.]]
         ---
-        Two equal coins take half of every set each, so both are refitted to
-        **[[Coin A's chance of heads]]** and stay there. EM needs a start that tells the
+        Two equal coins take half of every set each, so the M step refits both to
+        **[[Coin A's chance of heads]]**, where they stay. EM needs a start that tells the
         components apart.
         """),
         asking=0,

@@ -320,7 +320,7 @@ def conflict_lines(result: ConjunctionResult) -> list[str]:
     dataset, examples, spelled = result.dataset, result.examples, result.attributes.spelled
     positives, negatives = sides(examples, result.boundaries.conflict)
     least = spelled(boundaries.least_general(examples.take(np.array(positives))), specific=True)
-    first = f"To cover positive {examples_named(dataset, positives)}, h must be at least as general"
+    first = f"Positive {examples_named(dataset, positives)}: h must be as general"
     covered = f"negative {examples_named(dataset, negatives)}"
     if len(negatives) > 1:
         first += f" as “{least}” with a value for each blank."

@@ -1,5 +1,7 @@
 """The lines, ticks and titles below a plot's area and to its left."""
 
+import math
+
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
@@ -33,8 +35,12 @@ class Rulers:
             self._lines.append(QLineF(x, bottom, x, bottom + _TICK))
             start = QPointF(x - small.width(label) / 2, bottom + _LABEL + small.ascent)
             self._labels.append((start, label))
+        last = math.inf
         for at, label in ticks[1]:
             y = view.py(at)
+            if abs(y - last) < 0.8 * TICK_PIXELS:  # its digits would touch the last one's
+                continue
+            last = y
             self._lines.append(QLineF(left, y, left - _TICK, y))
             start = QPointF(left - _LABEL - small.width(label), y + small.drop)
             self._labels.append((start, label))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout
 
 from bayesgui import words
@@ -81,7 +81,7 @@ class Canvas(Card):
         self.level.setFixedWidth(theme.px(130))
         self.level.setStyleSheet("padding: 0")
         self.level.chosen.connect(lambda _: self._use(self.brush.tool))
-        self.header.addWidget(self.tools)
+        self.header.addWidget(self.tools, 0, Qt.AlignmentFlag.AlignRight)
         second_line = QHBoxLayout()
         self.column.insertLayout(1, second_line)
         second_line.addWidget(self.hint, 1)

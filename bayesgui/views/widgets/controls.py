@@ -74,7 +74,7 @@ class Controls(QWidget, Generic[S]):
 
     def tighten(self) -> None:
         """Close the gaps a little, for a column that would otherwise just need to scroll."""
-        self._column.setSpacing(5)
+        self._column.setSpacing(3)
 
     def heading(self, text: str, when: When[S] = None) -> None:
         above = 8 if self._rows or self._nested else 0

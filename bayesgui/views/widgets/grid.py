@@ -192,9 +192,7 @@ class Grid(QTableView):
         """What a printed grid has no room for, or nothing."""
         rows, parts = len(self.cells.rows), []
         if rest := rows - len(self._whole_rows()):
-            parts.append(
-                ("at least " if rows >= _CUT_ALREADY else "") + words.counted(rest, "row")
-            )
+            parts.append(("at least " if rows >= _CUT_ALREADY else "") + words.counted(rest, "row"))
         if self._hidden_columns:
             parts.append(words.counted(self._hidden_columns, "column"))
         return " and ".join(parts)
@@ -345,10 +343,12 @@ class Grid(QTableView):
             max(round(width(text)) + 10, whole) - need
             for text, whole, need in zip(cells.headers, longest, needs, strict=False)
         ]
-        granted = min(spare / max(sum(wants), 1), 1)
+        # The least wants are met whole, and the others get equal shares of what is left.
+        rising = sorted(wants)
+        share = max((spare - sum(rising[:n])) / (len(rising) - n) for n in range(len(rising)))
         extra = max(spare - sum(wants), 0) / len(needs)
         for index, (need, want) in enumerate(zip(needs, wants, strict=True)):
-            more = want * granted + extra if spare >= 0 else min(want, 40)
+            more = min(want, share) + extra if spare >= 0 else min(want, 40)
             self.setColumnWidth(index, int(need + more))
 
 

@@ -5,6 +5,7 @@ import re
 
 from PySide6.QtCore import QEvent, Qt, QUrl
 from PySide6.QtGui import (
+    QFontMetrics,
     QImage,
     QPainter,
     QTextCharFormat,
@@ -90,10 +91,10 @@ class Prose(QTextEdit):
             cursor.insertText(found[0])
             return
         scale = theme.px(self._pixels) * (1.25 if found[1] else 1.12) / typesetting.SIZE
-        # The picture is centred on the line, so it is cut evenly about the height of a minus sign.
-        axis, box = -0.17 * typesetting.SIZE, outline.box
-        reach = max(axis - box.top(), box.bottom() - axis)
-        width, height = math.ceil(box.width() * scale), math.ceil(2 * reach * scale)
+        # The picture hangs below the baseline as far as the text does. A deeper formula is raised.
+        box, ink = outline.box, outline.path.boundingRect()
+        depth = max(QFontMetrics(self.document().defaultFont()).descent(), ink.bottom() * scale)
+        width, height = math.ceil(box.width() * scale), math.ceil(depth - box.top() * scale)
         picture = QImage(
             round(width * density),
             round(height * density),
@@ -104,7 +105,7 @@ class Prose(QTextEdit):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(scale * density, scale * density)
             painter.fillPath(
-                outline.path.translated(-box.left(), reach - axis), theme.colour("ink")
+                outline.path.translated(-box.left(), (height - depth) / scale), theme.colour("ink")
             )
         picture.setDevicePixelRatio(density)
         self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
@@ -112,5 +113,5 @@ class Prose(QTextEdit):
         form.setName(name)
         form.setWidth(width)
         form.setHeight(height)
-        form.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignMiddle)
+        form.setVerticalAlignment(QTextCharFormat.VerticalAlignment.AlignBaseline)
         cursor.insertImage(form)

@@ -76,6 +76,8 @@ class Tab(TopicTab[EmSpec]):
             self.add_page(mode, _SCATTER)
         self.add_page(COINS, CoinsPage)
         mixtures = self.controls.group(any_of(MIXTURE, LABELS))
+        for column in (self.controls, mixtures):
+            column.tighten()
         self._add_data(mixtures)
         self._add_model(mixtures.group(MIXTURE.active))
         self._add_labels(mixtures.group(LABELS.active))
@@ -92,6 +94,7 @@ class Tab(TopicTab[EmSpec]):
         controls.choice("Show", self._shows, show, lambda _: len(self._shows()) > 1)
         plane = controls.group(lambda spec: self._show(spec) not in _PAGES)
         pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
+        pairs.tighten()
         pairs.axes(self._fitted, lambda s: plotted(tuple(self._fitted()), s.across, s.up))
         plane.switch(
             "Principal components",
