@@ -121,8 +121,8 @@ def _screening_working(told: _Screening, spec: BayesSpec, solved: Solved) -> tup
     joints, evidence = solved.column(_TOTALS, "joint"), solved["Evidence P(D)"]
     lines = [
         f"Let $h$ be that the {told.one} {told.state}, and $+$ that it {told.results[0]}. Then "
-        rf"$P(h) = {tex(spec.prior)}$, $P(+ \mid h) = {tex(spec.sensitivity)}$ and "
-        + equation(r"P(+ \mid \neg h)", f"1 - {tex(1 - spec.false_alarm)}", tex(spec.false_alarm))
+        rf"$P(h) = {tex(spec.prior)}$, $P({{+}} \mid h) = {tex(spec.sensitivity)}$ and "
+        + equation(r"P({+} \mid \neg h)", f"1 - {tex(1 - spec.false_alarm)}", tex(spec.false_alarm))
         + "."
     ]
     for name, prior, chance, joint in (
@@ -174,7 +174,9 @@ def one_test(dice: Dice) -> Problem:
     )
     question = f"{text} One {told.one} is picked at random."
     working = _screening_working(told, spec, solved)
-    return Problem(solved.scene("One test"), question, (), _screening_givens(spec), parts, working)
+    return Problem(
+        solved.scene("One test"), question, (), _screening_givens(spec), parts, working, solved.plot
+    )
 
 
 def two_tests(dice: Dice) -> Problem:
@@ -205,13 +207,21 @@ def two_tests(dice: Dice) -> Problem:
         rf"{tex(1 - spec.prior)} \times {tex(spec.false_alarm)}",
     )
     once = "After the first result, " + equation(
-        r"P(h \mid +)",
+        r"P(h \mid {+})",
         over(products[0], " + ".join(products)),
         over(tex(joints[0]), tex(sum(joints))),
         tex(first[name]),
     )
     working = setup, once, *lines[1:]
-    return Problem(solved.scene("Two tests"), question, (), _screening_givens(spec), parts, working)
+    return Problem(
+        solved.scene("Two tests"),
+        question,
+        (),
+        _screening_givens(spec),
+        parts,
+        working,
+        solved.plot,
+    )
 
 
 # The sentence, what a hypothesis is, and the outcomes.
@@ -262,10 +272,10 @@ def map_and_ml(dice: Dice) -> Problem:
     products = [r" \times ".join(tex(h.chances[each]) for each in seen) for h in hypotheses]
     weighed = [rf"{tex(p)} \times {tex(each)}" for p, each in zip(priors, likelihoods, strict=True)]
     working = (
-        "A likelihood is the product of the chances of what was seen. "
+        "A likelihood is the product of the chances of what was seen."
         + _for_each(names, products, likelihoods),
         f"The ML hypothesis has the largest likelihood: {likeliest}.",
-        "Multiply each by its prior. " + _for_each(names, weighed, joints),
+        "Multiply each by its prior." + _for_each(names, weighed, joints),
         f"The MAP hypothesis has the largest of those products: {best}.",
         "Normalise: "
         + equation(
@@ -282,7 +292,7 @@ def map_and_ml(dice: Dice) -> Problem:
 
 def _for_each(names: list[str], sums: list[str], values: list[float]) -> str:
     lines = zip(names, sums, values, strict=True)
-    return "; ".join(f"{name}: {equation(each, tex(value))}" for name, each, value in lines) + "."
+    return "".join(f"\n- {name}: {equation(each, tex(value))}" for name, each, value in lines)
 
 
 # What is tried, what counts as heads, and the verb for trying it.
@@ -336,7 +346,7 @@ def coin(dice: Dice) -> Problem:
         + equation(over(first, f"{first} + {second}"), tex(mean)),
     )
     givens = {"alpha": a, "beta": b, "trials": total, "successes": heads}
-    return Problem(solved.scene("A Beta prior"), question, (), givens, parts, working)
+    return Problem(solved.scene("A Beta prior"), question, (), givens, parts, working, solved.plot)
 
 
 KINDS = (

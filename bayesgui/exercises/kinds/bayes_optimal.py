@@ -103,12 +103,12 @@ def three_rules(dice: Dice) -> Problem:
         for label in votes
     }
     tallies = (
-        f"{label}: {equation(' + '.join(each), tex(votes[label])) if each[1:] else each[0]}"
+        f"\n- {label}: {equation(' + '.join(each), tex(votes[label])) if each[1:] else each[0]}"
         for label, each in sums.items()
     )
     working = (
         f"The MAP hypothesis is h{top + 1}, which says {likeliest}.",
-        f"A label's vote is the posterior of all that give it. {'; '.join(tallies)}.",
+        f"A label's vote is the posterior of all that give it.{''.join(tallies)}",
         f"The MAP rule is wrong unless the truth is {likeliest}. Its error is "
         + equation(f"1 - {tex(votes[likeliest])}", tex(error)),
         *_last_lines(solved),

@@ -118,7 +118,7 @@ def logistic(dice: Dice) -> Problem:
             (-sum(map(math.log2, chances)), "A no is given the probability 1 − h, not h."),
         ),
     )
-    linear = f"{tex(slope)} x - {tex(slope * midpoint)}"
+    linear = f"{setting.times_x(slope)} - {tex(slope * midpoint)}"
     question = (
         f"A model says that the probability {dice.choice(_CURVES)} is "
         f"$h(x) = 1 / (1 + e^{{-z}})$, where $z = {linear}$. Four outcomes are then seen."

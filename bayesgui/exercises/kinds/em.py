@@ -87,7 +87,7 @@ def e_step(dice: Dice) -> Problem:
     columns = ("component", (1, 2)), ("weight", weights), ("mean", means), ("σ", sigmas)
     data = (printed("The parameters", *columns),)
     scene = solved.scene("An E step")
-    return Problem(scene, question, data, {"x": x}, tuple(parts), tuple(working), solved.plot)
+    return Problem(scene, question, data, {"x": x}, tuple(parts), tuple(working))
 
 
 def _moments(shares: Sequence[float], x: Sequence[int]) -> tuple[float, float, float]:
@@ -146,7 +146,7 @@ def m_step(dice: Dice) -> Problem:
         + equation(r"\sigma", rf"\sqrt{{{tex(dot(shares, squares))} / {tex(total)}}}", tex(sigma)),
     )
     data = (printed("The points", ("x", x), ("r", shares)),)
-    return Problem(solved.scene("An M step"), question, data, {}, parts, working, solved.plot)
+    return Problem(solved.scene("An M step"), question, data, {}, parts, working)
 
 
 def two_coins(dice: Dice) -> Problem:

@@ -10,7 +10,7 @@ from bayesgui.data.table import Table, numbers
 from bayesgui.datasets.selection import Selection
 from bayesgui.exercises.drawing import Dice, Kind, between, require
 from bayesgui.exercises.kinds import setting
-from bayesgui.exercises.kinds.setting import Solved, dot, equation, number, printed
+from bayesgui.exercises.kinds.setting import Solved, dot, equation, number, printed, times_x
 from bayesgui.exercises.problem import Problem, short, term, tex
 from bayesgui.protocol.latex import over
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
@@ -121,7 +121,13 @@ def line(dice: Dice) -> Problem:
         + equation(r"\sigma", rf"\sqrt{{{tex(error)} / {rows}}}", tex(sigma)),
     )
     return Problem(
-        solved.scene("The ML line"), question, (points.table,), {}, parts, working, solved.plot
+        solved.scene("The ML line"),
+        question,
+        (points.table,),
+        {},
+        parts,
+        working,
+        solved.but(mode="curve").plot,
     )
 
 
@@ -154,7 +160,7 @@ def likelihood(dice: Dice) -> Problem:
         ),
     )
     question = (
-        f"{points.opening} Someone proposes the line $h(x) = {intercept} + {tex(slope)} x$, with "
+        f"{points.opening} Someone proposes the line $h(x) = {intercept} + {times_x(slope)}$, with "
         rf"independent Gaussian noise of standard deviation $\sigma = {sigma}$."
     )
     working = (

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bayesgui import catalogue
 from bayesgui.data.table import Table
-from bayesgui.exercises.problem import Mistake, Part, as_number, short, steady, term
+from bayesgui.exercises.problem import Mistake, Part, as_number, short, steady, term, tex
 from bayesgui.protocol import placeholders
 from bayesgui.protocol.pose import ASKING, Pose
 from bayesgui.protocol.scene import Scene
@@ -26,7 +26,7 @@ BASE_TEN = "That uses logarithms to base 10."
 VARIANCE_FOR_SIGMA = "That is the variance, σ². The question asks for σ."
 SIGMA_FOR_VARIANCE = "σ was used where the formula has the variance, σ²."
 
-DENSITY = r"$\frac{1}{\sigma \sqrt{2 \pi}} \exp\left(-\frac{(x - \mu)^2}{2 \sigma^2}\right)$"
+DENSITY = r"$\dfrac{1}{\sigma \sqrt{2 \pi}} \exp\left({-}\dfrac{(x - \mu)^2}{2 \sigma^2}\right)$"
 
 
 class Solved:
@@ -99,8 +99,12 @@ def _cell(cell: object) -> str:
 def equation(*sides: str) -> str:
     """Typeset a chain of equal things, which may break across lines before each sign."""
     first, *others = sides
-    pieces = [f"{first} = {others[0]}", *(f"{{}}= {side}" for side in others[1:])]
-    return " ".join(f"${piece}$" for piece in pieces)
+    pieces = [f"{first} = {others[0]}", *(f"= {side}" for side in others[1:])]
+    return " ".join(f"${piece}$" for piece in pieces).replace(r"\frac", r"\dfrac")
+
+
+def times_x(slope: float) -> str:
+    return "x" if slope == 1 else f"{tex(slope)} x"
 
 
 def dot(ones: Sequence[float], others: Sequence[float]) -> float:

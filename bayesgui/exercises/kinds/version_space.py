@@ -73,7 +73,7 @@ def _elimination(solved: Solved, examples: Sequence[Example]) -> list[str]:
     for step, example in enumerate(examples, 1):
         now = solved.but(step=step)
         rule = _RULES[example.label != CLASSES[0]]
-        lines.append(f"Example {step} is {rule}. Now S = {now.text('S')} and G = {now.text('G')}.")
+        lines.append(f"Example {step} is {rule}.\n- S = {now.text('S')}\n- G = {now.text('G')}")
     members = [_written(each) for each in _members(solved)]
     return [
         *lines,

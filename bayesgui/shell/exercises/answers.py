@@ -10,14 +10,14 @@ from bayesgui.exercises.attempt import Attempt
 from bayesgui.exercises.marking import Mark
 from bayesgui.exercises.problem import Part
 from bayesgui.exercises.sheets import lettered
+from bayesgui.shell.exercises.working import WorkingLines
 from bayesgui.views import theme
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import Choice, button, typed_field
-from bayesgui.views.widgets.tall_prose import TallProse
 
 _FIELD_WIDTH = 140
-_HOW = "Type a number as 0.4, 0,4, 40% or 2/5."
+_HOW = "A number may be a decimal, a fraction or a percentage."
 
 
 class _Answer(QWidget):
@@ -34,11 +34,9 @@ class _Answer(QWidget):
             self.field.chosen.connect(self.edited)
         else:
             self.field = typed_field(part.name, "")
-            self.field.setPlaceholderText(part.within)
             self.field.setMaxLength(200)
             self.field.textEdited.connect(self.edited)
-        self.verdict, prompt = Label(wrap=True), Label(f"{letter} {part.name}", wrap=True)
-        self.field.setToolTip(part.within.capitalize())
+        self.verdict, prompt = Label(wrap=True), Label(f"{letter} {part.prompt}", wrap=True)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(theme.px(3))
@@ -126,7 +124,7 @@ class AnswerCard(Card):
             self._begin(attempt)
         for answer, mark in zip(self._answers, attempt.marks, strict=True):
             answer.show_mark(mark, attempt.over)
-        self._working.show_markdown("\n\n".join(attempt.working))
+        self._working.show_lines(attempt.working)
         for each in (self._heading, self._working):
             each.setVisible(bool(attempt.working))
         self._how.setVisible(bool(self._how.text()) and not attempt.over)
@@ -157,7 +155,7 @@ class AnswerCard(Card):
         self._answers = [_Answer(*each) for each in lettered(attempt.problem)]
         numbers = any(not isinstance(part.answer, str) for part in attempt.problem.parts)
         self._how = Label(_HOW if numbers else "", "muted", wrap=True)
-        self._heading, self._working = Label("Working", "title"), TallProse("The working", 14, 9)
+        self._heading, self._working = Label("Working", "title"), WorkingLines()
         column = QVBoxLayout(body)
         column.setContentsMargins(0, theme.px(4), theme.px(8), 0)
         column.setSpacing(theme.px(9))

@@ -12,7 +12,7 @@ from bayesgui.views import theme
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.problem import stated_facts, stated_table
 from bayesgui.views.widgets.tall_prose import TallProse
-from bayesgui.writers.blocks import Facts
+from bayesgui.writers.blocks import Facts, Rows
 
 _PLOT_HEIGHT = 250
 
@@ -36,13 +36,20 @@ class QuestionCard(Card):
             if isinstance(block, Facts):
                 column.addLayout(stated_facts(block.facts))
             else:
-                column.addWidget(stated_table(block.caption, block.cells))
+                column.addWidget(_table(block))
         if problem.plot:
             column.insertWidget(1 if len(problem.data) > 1 else -1, _Plot(problem, document))
         column.addStretch()
         self.title.setText(problem.scene.title)
         self.scroller.setWidget(body)
         body.setAutoFillBackground(False)
+
+
+def _table(rows: Rows) -> QWidget:
+    """A table of few, short columns is kept narrow, so that the eye can follow a row."""
+    table = stated_table(rows.caption, rows.cells)
+    table.setMaximumWidth(theme.px(sum(8 * width + 36 for width in rows.widths())))
+    return table
 
 
 class _Plot(QWidget):
