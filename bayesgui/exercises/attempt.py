@@ -16,11 +16,7 @@ class Attempt:
         self.kind, self.problem = kind, problem
         self.marks: list[Mark | str | None] = [None] * len(problem.parts)  # or why it has none
         self.hints = 0
-        self.revealed = False
-
-    @property
-    def begun(self) -> bool:
-        return self.revealed or self.hints > 0 or any(isinstance(m, Mark) for m in self.marks)
+        self.begun = self.revealed = False
 
     @property
     def solved(self) -> bool:
@@ -41,11 +37,12 @@ class Attempt:
 
     def hint(self) -> None:
         self.hints += self.has_hint
+        self.begun = True
 
     def reveal(self, typed: Sequence[str]) -> None:
         """Give up. What has been typed is marked first, and may be right after all."""
         self.check(typed)
-        self.revealed = True
+        self.begun = self.revealed = True
 
     def check(self, typed: Sequence[str]) -> None:
         """Mark each part that has been answered."""
@@ -54,6 +51,7 @@ class Attempt:
                 self.marks[at] = mark(part, text) if text.strip() else None
             except InputError as error:
                 self.marks[at] = str(error)
+        self.begun |= any(isinstance(each, Mark) for each in self.marks)
 
 
 class Tally:

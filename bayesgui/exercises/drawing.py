@@ -80,5 +80,7 @@ def _tells_apart(part: Part) -> bool:
     if isinstance(part.answer, str):
         return not any(mark(part, str(mistake.value)).right for mistake in part.mistakes)
     wrong = [float(mistake.value) for mistake in part.mistakes]
+    if len(set(wrong)) < len(wrong):  # so that nobody is told of a mistake that they did not make
+        return False
     wrong += [0.0, 1.0] if part.probability else []
     return not any(is_near(value, part.answer, 2 * part.margin) for value in wrong)

@@ -29,15 +29,10 @@ def mark(part: Part, typed: str) -> Mark:
     values = readings(typed)
     if any(is_near(value, part.answer, part.margin) for value in values):
         return Mark(True)
-    matched = [
-        (abs(value - float(mistake.value)), mistake.remark)
-        for mistake in part.mistakes
-        for value in values
-        if is_near(value, float(mistake.value), part.margin_of(mistake))
-    ]
+    matched = [m for m in part.mistakes for value in values if is_near(value, *part.reach_of(m))]
     if not matched and part.probability and not any(0 <= value <= 1 for value in values):
         raise InputError("A probability lies between 0 and 1. A percentage needs its % sign.")
-    return Mark(False, min(matched)[1] if matched else "")
+    return Mark(False, matched[0].remark if matched else "")
 
 
 def readings(typed: str) -> list[float]:
@@ -62,6 +57,6 @@ def is_near(value: float, other: float, margin: float) -> bool:
 def _pieces(text: str) -> set[tuple[str, ...]]:
     """Return the words and signs of each member of a list, without case, brackets or quotes."""
     plain = unicodedata.normalize("NFKC", text).translate(_DASHES).casefold()
-    members = re.split(r"[;)⟩]", re.sub(r"<([^<>]*,[^<>]*)>", r"(\1)", plain))
+    members = re.split(r"[;)⟩](?:\s*and\b)?", re.sub(r"<([^<>]*,[^<>]*)>", r"(\1)", plain))
     signs = (re.findall(r"\w+|[^\w\s,(⟨{}\[\]\"'“”‘’]", member) for member in members)
-    return {tuple(found) for found in signs if found and found != ["and"]}
+    return {tuple(found) for found in signs if found}

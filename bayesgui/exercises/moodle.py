@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from bayesgui import progress, words
 from bayesgui.exercises.homework import Homework
-from bayesgui.exercises.problem import Part, Problem, short
+from bayesgui.exercises.problem import Part, Problem, short, steady
 from bayesgui.exercises.sheets import Pictures, lettered, stated
 from bayesgui.writers.blocks import Note, Paragraph
 from bayesgui.writers.html import as_html, escaped, writable
@@ -71,10 +71,9 @@ def _field(part: Part) -> str:
     remarks = {mistake.value: f"#{_within_field(mistake.remark)}" for mistake in part.mistakes}
     if not isinstance(part.answer, str):
         wrong = (
-            f"%0%{_number(float(each.value))}:{_number(part.margin_of(each))}{remarks[each.value]}"
-            for each in part.mistakes
+            f"%0%{_range(*part.reach_of(each))}{remarks[each.value]}" for each in part.mistakes
         )
-        kind, options = "NUMERICAL", [f"={_number(part.answer)}:{_number(part.margin)}", *wrong]
+        kind, options = "NUMERICAL", [f"={_range(part.answer, part.margin)}", *wrong]
     elif part.choices:
         kind, options = (
             "MULTICHOICE",
@@ -92,8 +91,8 @@ def _field(part: Part) -> str:
     return f"{{1:{kind}:{'~'.join(options)}}}"
 
 
-def _number(value: float) -> str:
-    return words.plain(short(value, 15))
+def _range(middle: float, margin: float) -> str:
+    return ":".join(words.plain(short(each, 15)) for each in (middle, steady(margin)))
 
 
 def _spellings(text: str) -> list[str]:

@@ -63,8 +63,14 @@ class Part(Struct, frozen=True):
     def prompt(self) -> str:
         return f"{self.name}, {self.within}" if self.tolerance else self.name
 
-    def margin_of(self, mistake: Mistake) -> float:
-        return min(self.margin, _CLOSE * abs(float(mistake.value)))
+    def reach_of(self, mistake: Mistake) -> tuple[float, float]:
+        """Return the middle and the margin of the numbers that are nearer to it than to another."""
+        value = float(mistake.value)
+        margin = min(self.margin, _CLOSE * abs(value))
+        halfway = [(value + float(other.value)) / 2 for other in self.mistakes]
+        low = max([value - margin, *(each for each in halfway if each < value)])
+        high = min([value + margin, *(each for each in halfway if each > value)])
+        return steady((low + high) / 2), steady((high - low) / 2)
 
 
 class Problem(Struct, frozen=True, eq=False):

@@ -36,10 +36,11 @@ def kinds_in(document: Document) -> list[Kind]:
 
 
 def askable(report: Report) -> dict[str, str]:
-    """Return the answers and cells that can be marked, by name, and how each reads."""
+    """Return the answers and cells that can be marked, by name, each as a line with its value."""
     givens = {fact.name for fact in report.givens}
-    offered = placeholders.offered(report).items()
-    return {name: text for name, text in offered if name not in givens and _part(name, report, 1)}
+    names = (name for name in placeholders.offered(report) if name not in givens)
+    parts = ((name, _part(name, report, 1)) for name in names)
+    return {name: f"{part.name}:  {words.clipped(part.shown)}" for name, part in parts if part}
 
 
 def problem_of(document: Document, scene: Scene) -> Problem:

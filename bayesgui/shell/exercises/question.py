@@ -67,7 +67,7 @@ class _Plot(QWidget):
         self._stale.start(0 if self._image.isNull() else 100)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() == QEvent.Type.StyleChange:
             self._stale.start(0)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -33,11 +33,8 @@ class ExerciseFields(Card):
         """`offered` has each answer that can be asked for, and how it reads."""
         self._exercise, self._offered = exercise, offered
         asked = exercise.answers if exercise else ()
-        gone = {name: "not in this view" for name in asked if name not in offered}
-        listed = {
-            name: f"{name}:  {words.clipped(text)}" for name, text in {**gone, **offered}.items()
-        }
-        self._answers.show_value(listed, asked)
+        gone = {name: f"{name}:  not in this view" for name in asked if name not in offered}
+        self._answers.show_value({**gone, **offered}, asked)
         self._percent.show_value(words.exact(exercise.percent) if exercise else "")
         self._percent.setEnabled(exercise is not None)
         self._refusal.hide()
