@@ -94,7 +94,7 @@ def agree(ours, theirs, within):
 
 def closeness(kind):
     """The M step prints responsibilities to three places, and its key uses them in full."""
-    return 0.005 if kind == "m-step" else 1e-8
+    return 0.001 if kind == "m-step" else 1e-8
 
 
 def four_digits(value):
@@ -130,7 +130,7 @@ def test_the_solver_reaches_the_answers(drawn):
 
 def test_the_solver_reaches_the_printed_key_to_four_digits(drawn):
     for part in drawn.parts:
-        within = four_digits(part.answer) + closeness(drawn.kind)
+        within = four_digits(part.answer) + 1e-8
         assert agree(part.solved.answer, part.printed, within), part
 
 
