@@ -31,8 +31,9 @@ gc.disable()  # as in the application: Qt objects must be collected on the GUI t
 
 @pytest.fixture(autouse=True)
 def _collect():
-    yield
-    gc.collect(1)
+    """Collect what the last test left, and spare later collections the search of what lasts."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
