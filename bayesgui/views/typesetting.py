@@ -4,6 +4,7 @@ Laying out a formula takes ziamath a whole frame, so it is laid out once with ze
 which are all one width, and the real digits are stamped over the zeros' places.
 """
 
+import html
 import re
 from functools import cache, lru_cache
 from itertools import accumulate, count
@@ -11,7 +12,9 @@ from xml.etree.ElementTree import Element
 
 from msgspec import Struct
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainterPath, QTransform
+from PySide6.QtGui import QFontMetricsF, QPainterPath, QTransform
+
+from bayesgui.views import theme
 
 SIZE = 18.0  # pixels
 _LONGEST, _DEEPEST = 600, 7  # typesetting takes twice as long for each level of nesting
@@ -19,6 +22,7 @@ _LONGEST, _DEEPEST = 600, 7  # typesetting takes twice as long for each level of
 _NUMBER = re.compile(r"<mn>(\d[\d.]+)</mn>")
 # Spaces that lead a text are set as one ordinary gap.
 _LEADING_SPACE = re.compile(r"<mtext>(?:&#x0*A0;|\s)+")
+_TOKEN = re.compile(r"<(mi|mo|mtext)\b[^>]*>([^<]+)</\1>")
 _COMMAND = re.compile(r"([MLQCZ])([^MLQCZ]*)")
 
 
@@ -64,10 +68,39 @@ def guarded_outline(latex: str) -> Outline | None:
     if len(latex) > _LONGEST or depth > _DEEPEST or re.search(r"\\(def|(re)?new|Declare)", latex):
         return None
     try:
-        found = outline(latex)
+        found = _with_foreign_letters(latex) or outline(latex)
     except Exception:  # the typesetter has no error of its own for bad input
         return None
     return found if 0 < found.box.width() < 3000 and 0 < found.box.height() < 600 else None
+
+
+@lru_cache(maxsize=64)
+def _with_foreign_letters(latex: str) -> Outline | None:
+    """Set any words that the mathematical font lacks in the text's font, over a zero's place."""
+    from ziamath.zmath import loadedfonts
+
+    font, zero, texts = theme.font(round(0.9 * SIZE)), _digits()[0], list[str]()
+
+    def stand_in(found: re.Match[str]) -> str:
+        text = html.unescape(found[2])
+        if all(map(loadedfonts["default"].glyphindex, text)):
+            return found[0]
+        texts.append(text)
+        rest = QFontMetricsF(font).horizontalAdvance(text) - zero.boundingRect().right()
+        mark = f'<mn mathcolor="#{len(texts):06d}">0</mn>'
+        return f'<mrow>{mark}<mspace width="{max(rest, 0):.1f}px"/></mrow>'
+
+    markup = "" if latex.isascii() else _TOKEN.sub(stand_in, _markup(latex))
+    if not texts:
+        return None
+    stencil, letters = _stencil(markup), QPainterPath()
+    for text, (slot,) in zip(texts, stencil.slots, strict=True):
+        word = QPainterPath()
+        word.addText(0, 0, font, text)
+        letters.addPath(slot.map(word))
+    path = QPainterPath(stencil.path)
+    path.addPath(letters)
+    return Outline(path, stencil.box.united(letters.boundingRect()))
 
 
 def _markup(latex: str) -> str:

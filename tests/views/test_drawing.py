@@ -84,3 +84,11 @@ def test_contours_lie_on_their_level():
     ends = crossings(np.hypot(rows - 20.3, columns - 19.1)[None] - 12)
     assert np.hypot(*(ends.reshape(-1, 2) - [20.3, 19.1]).T) == pytest.approx(12, abs=0.02)
     assert np.hypot(*np.diff(ends, axis=1)[:, 0].T).sum() == pytest.approx(24 * np.pi, rel=0.01)
+
+
+def test_a_formula_keeps_letters_that_the_mathematical_font_lacks(qapp):
+    def shape(letters):
+        path = typesetting.guarded_outline(rf"P(\text{{{letters}}}) = 1").path
+        return [(each.x, each.y) for each in map(path.elementAt, range(path.elementCount()))]
+
+    assert shape("אב") != shape("גד")  # which would both be two empty boxes
