@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QScrollBar
 from bayesgui import catalogue
 from bayesgui.documents import notes
 from bayesgui.documents.document import Document
-from bayesgui.protocol.pose import ASKING
 from bayesgui.shell.export import figures
 from bayesgui.shell.export.stage import Stage
 from bayesgui.views.widgets.grid import ROW_HEIGHT, Grid
@@ -103,14 +102,13 @@ def test_a_table_that_does_not_fit_says_what_it_leaves_out():
     grid.close()
 
 
-def test_no_slide_has_a_scroll_bar_or_loses_a_given_table():
+def test_no_slide_has_a_scroll_bar_and_a_cut_given_is_noticed():
     document = Document(scenes=catalogue.lecture())
     for scene in (each for each in document.scenes if each.asks and each.topic == "mdl"):
         result = notes.solved(document, scene, scene.beats[0].spec)
         stage = Stage(document, scene.topic)
-        stage.show(result, ASKING)
+        stage.show(result, scene.beats[0].pose)
         page = stage.isolate("page", QSize(1000, 420))
-        found = texts(figures.svg(figures.of_part(stage.tab, page, "")))
         assert not any(bar.isVisible() for bar in page.findChildren(QScrollBar))
-        assert all(each.title in found for each in result.report.tables if each.part == "problem")
+        assert stage.cuts_givens() == (result.dataset.table.name == "PlayTennis")
         stage.close()

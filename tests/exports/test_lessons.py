@@ -19,6 +19,7 @@ from bayesgui.protocol import placeholders
 from bayesgui.protocol.pose import Guess
 from bayesgui.protocol.scene import Bookmark, Scene
 from bayesgui.shell.export.lesson import LessonJob
+from bayesgui.topics.bayes.pasting import with_pasted
 from bayesgui.topics.bayes.presets import FISH
 from bayesgui.views import theme
 from bayesgui.writers import solution
@@ -215,3 +216,13 @@ def test_a_slide_explains_a_line_just_above_it(tmp_path):
     scene = Scene("Proof", "bayes", SPEC, "First.\n+++\nLine 1\n---\nSecond.\n+++\nLine 2")
     export("slides", tmp_path / "a.md", Document(scenes=(scene,)))
     assert re.search(r"Line 1\s+Second\.\s+Line 2", (tmp_path / "a.md").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("ending", ["pdf", "tex"])
+def test_tables_that_a_question_slide_cuts_follow_it_whole(tmp_path, ending):
+    rows = (f"Illness {n},{n},0.1,0.2,0.{n}7" for n in range(1, 10))
+    spec = with_pasted(FISH, "\n".join(["h,prior,Fever,Cough,Rash", *rows]))
+    scene = Scene("Ill", "bayes", spec, "Which?\n---\nThat.", asking="data")
+    export("slides", path := tmp_path / f"a.{ending}", Document(scenes=(scene,)))
+    text = " ".join(pages_of(path)) if ending == "pdf" else compiled(path)
+    assert re.search(r"Which\?.*Rash=yes.*0\.97.*That\.", text, re.DOTALL)

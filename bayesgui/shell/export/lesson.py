@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby, pairwise
 from pathlib import Path
+from typing import cast
 
 from msgspec.structs import replace
+from PySide6.QtCore import QSize
 
 from bayesgui import catalogue, progress
 from bayesgui.documents import notes
@@ -18,8 +20,9 @@ from bayesgui.protocol.report import Fact, Report
 from bayesgui.protocol.scene import Beat, Scene
 from bayesgui.protocol.topic import AnyResult
 from bayesgui.shell.export.publishing import publish
-from bayesgui.shell.export.studio import Framing, Studio
+from bayesgui.shell.export.studio import ASKED, Framing, Studio
 from bayesgui.shell.export.style import Edition
+from bayesgui.views import theme
 from bayesgui.writers import solution
 from bayesgui.writers.blocks import (
     Block,
@@ -36,7 +39,6 @@ from bayesgui.writers.blocks import (
     Together,
 )
 
-_ASKED = Framing("plots", 630, 300, 0.82)
 _ANSWERED = Framing("page", 900, 430)
 _EXPLAINED = Framing("plots", 700, 420, 0.82)
 _UNDER_TEXT, _BESIDE_TEXT = Framing("page", 1000, 420), Framing("card", 580, 520)
@@ -117,7 +119,7 @@ class _Lesson:
         if guess and guess.line and guess.prompt:
             blocks.append(Note(f"**{placeholders.literal(guess.prompt.strip())}**"))
         if plotted:
-            blocks.append(self._studio.picture(scene, result, pose, _ASKED))
+            blocks.append(self._studio.picture(scene, result, pose, ASKED))
         blocks += _problem(result, plotted)
         room = Room(_LINES, guess.prompt, guess.choices) if guess and not guess.line else None
         yield Together([*blocks, room or Room(_LINES)])
@@ -132,7 +134,7 @@ class _Lesson:
         pose = _on_paper(first.pose)
         plotted = self._studio.has_plot(scene, asked, pose)
         if plotted and first.spec != answer.spec:  # a start, which the answer's plot has left
-            question.append(self._studio.picture(scene, asked, pose, _ASKED))
+            question.append(self._studio.picture(scene, asked, pose, ASKED))
         yield Together([*question, *_problem(asked, plotted)])
         picture = self._studio.picture(scene, result, SOLVED, _ANSWERED)
         yield Together([Heading("Answer", 4), self._said(scene, answer), picture])
@@ -193,7 +195,7 @@ class _Lesson:
             yield Together([_with_blanks(note) if blank else note for note in passages])
         pose = ASKING if blank else _on_paper(beat.pose)
         if self._studio.has_plot(scene, result, pose):
-            framing = _ASKED if pose.hidden else _EXPLAINED if beat.pose.board else _ANSWERED
+            framing = ASKED if pose.hidden else _EXPLAINED if beat.pose.board else _ANSWERED
             yield self._studio.picture(scene, result, pose, framing)
         elif result.dataset:
             yield from map(_folded, solution.data_rows(result.dataset, _MOST_ROWS))
@@ -224,6 +226,7 @@ class _Lesson:
         return found or {fact.name: fact.text for fact in report.answers}
 
     def _slides(self, scene: Scene, heading: str) -> Iterator[Block]:
+        section = catalogue.TITLES[scene.topic]
         for place, beat in enumerate(scene.beats):
             progress.check()
             result, pose = self._solved(scene, beat), _on_paper(beat.pose)
@@ -242,12 +245,20 @@ class _Lesson:
             text = [*earlier, *text, *_board(beat, result.stated, before)]
             framing = _BESIDE_TEXT if beat.pose.board else _UNDER_TEXT
             picture = self._studio.picture(scene, result, pose, framing)
-            yield Slide(
-                " · ".join(filter(None, (heading, stage))),
-                text,
-                picture,
-                catalogue.TITLES[scene.topic],
-            )
+            yield Slide(" · ".join(filter(None, (heading, stage))), text, picture, section)
+            if scene.asks and not place and self._cuts_givens(scene, result, pose, framing):
+                for table in (each for each in _problem(result, True) if isinstance(each, Rows)):
+                    whole = cast("list[Text]", [Together([table])])
+                    yield Slide(f"{heading} · given", whole, None, section)
+
+    def _cuts_givens(self, scene: Scene, result: AnyResult, pose: Pose, framing: Framing) -> bool:
+        def look() -> bool:
+            with theme.using(theme.LIGHT):
+                stage = self._studio.staged(scene, result, pose)
+                stage.isolate(framing.part, QSize(framing.width, framing.height))
+                return stage.cuts_givens()
+
+        return self._studio.runner.on_gui(look)
 
     def _solved(self, scene: Scene, beat: Beat) -> AnyResult:
         return notes.solved(self._document, scene, beat.spec)

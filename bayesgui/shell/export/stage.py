@@ -106,9 +106,15 @@ class Stage:
                 self._hide(widget)
         tab.setContentsMargins(0, 0, 0, 0)
         size = size * theme.zoom()
-        if not self._grow(size, _GROWTHS, lambda: self._loses_words() or self._loses_cells()):
+        whole = self._grow(size, _GROWTHS, lambda: self._loses_words() or self._loses_cells())
+        if not (whole or self.cuts_givens()):  # whose tables are better set on their own
             self._grow(size, _FURTHER, self._loses_words)
         return page
+
+    def cuts_givens(self) -> bool:
+        """Say whether any of the problem's own tables is cut short. The data's rows may be."""
+        grids = (grid for grid in self.tab.findChildren(Grid) if grid.isVisible())
+        return any(grid.left_out and grid.accessibleName() != "The data" for grid in grids)
 
     def close(self) -> None:
         self._window.close()
