@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from bayesgui.errors import InputError
@@ -88,6 +88,11 @@ def listed(items: Iterable[object], most: int = 5, total: int | None = None) -> 
     if count > most:
         return f"{', '.join(names[:most])} and {count - most:,} more"
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def either(names: Sequence[str]) -> str:
+    """'a, b or c'."""
+    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def clipped(text: str, longest: int = 40) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from bayesgui import progress
 from bayesgui.exercises.marking import is_near, mark
-from bayesgui.exercises.problem import Part, Problem, steady
+from bayesgui.exercises.problem import Part, Problem, short, steady
 
 T = TypeVar("T")
 
@@ -32,6 +32,8 @@ class Dice:
 
     def __init__(self, seed: str) -> None:
         self._random = random.Random(seed).random
+        # From 0 to 1, and the same in every draw, so that rejections do not favour one outcome.
+        self.aim = self._random()
 
     def whole(self, low: int, high: int) -> int:
         """Return a whole number from `low` to `high`, both included."""
@@ -80,7 +82,7 @@ def _tells_apart(part: Part) -> bool:
     if isinstance(part.answer, str):
         return not any(mark(part, str(mistake.value)).right for mistake in part.mistakes)
     wrong = [float(mistake.value) for mistake in part.mistakes]
-    if len(set(wrong)) < len(wrong):  # so that nobody is told of a mistake that they did not make
+    if len({short(value, 3) for value in wrong}) < len(wrong):  # or the wrong one might be named
         return False
     wrong += [0.0, 1.0] if part.probability else []
     return not any(is_near(value, part.answer, 2 * part.margin) for value in wrong)

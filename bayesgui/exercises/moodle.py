@@ -9,12 +9,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from bayesgui import progress, words
 from bayesgui.exercises.homework import Homework
 from bayesgui.exercises.problem import Part, Problem, short, steady
-from bayesgui.exercises.sheets import Pictures, lettered, stated
+from bayesgui.exercises.sheets import ADVICE, Pictures, lettered, stated
 from bayesgui.writers.blocks import Note, Paragraph
 from bayesgui.writers.html import as_html, escaped, writable
 
 _FIGURE = "figure.png"
-_DECIMALS = "Type a number as a decimal, without a unit or a percent sign."
+_DECIMALS = f"{ADVICE} Type a number as a decimal, without a unit or a percent sign."
 _MOST_PERMUTED = 3  # members of a list, each order of which is accepted
 
 

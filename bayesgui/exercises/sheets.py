@@ -24,6 +24,8 @@ from bayesgui.writers.markdown import as_markdown
 
 Pictures = Mapping[Problem, Picture]
 
+ADVICE = "Keep four significant digits as you work."
+
 _ACROSS, _LEAST_FOLDED = 96, 6  # characters on a line, and rows in each length of a narrow table
 
 
@@ -41,7 +43,7 @@ def sheets(homework: Homework, pictures: Pictures, only: int | None = None) -> I
     """Yield every variant's sheet, or `only` that of one number. They do not give the seed."""
     for number in [only] if only else range(1, len(homework.variants) + 1):
         yield from _opening(homework.title, number)
-        yield Room(0, "Name")
+        yield from (Room(0, "Name"), Paragraph(ADVICE))
         for place, problem in enumerate(homework.variants[number - 1], 1):
             blanks = (Room(0, f"{n} {part.prompt}", part.offered) for n, part in lettered(problem))
             shown = map(_folded, stated(problem, pictures))

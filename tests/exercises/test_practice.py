@@ -102,16 +102,14 @@ def test_practice_leaves_the_users_work_and_undo_brings_it_back(app):
     assert app.window.document.state is mine
 
 
-def test_the_plot_shows_the_data_in_the_theme_and_a_zoom_keeps_what_is_typed(app):
+def test_the_plot_shows_the_data_in_the_theme_and_a_zoom_keeps_what_is_typed(app, qtbot):
     app.go("least-squares")
     practice, problem = practising(app, "ml-line")
     answer(app, problem.parts[0], "1,5")
     plot = app.find("Plot of the data", within=practice)
-    QTest.qWait(1)
-    assert len(set(pixels(plot).ravel())) > 50
+    qtbot.waitUntil(lambda: len(set(pixels(plot).ravel())) > 50)
     app.do("theme")
-    QTest.qWait(1)
-    assert pixels(plot)[20, 20] & 0xFFFFFF == int(theme.current().card[1:], 16)
+    qtbot.waitUntil(lambda: pixels(plot)[20, 20] & 0xFFFFFF == int(theme.DARK.card[1:], 16))
     theme.apply(theme.current(), 1.2)
     app.do("practise")
     assert app.window.practice is not practice and app.window.practice.answers.typed[0] == "1,5"

@@ -120,11 +120,16 @@ def _screening_givens(spec: BayesSpec) -> dict[str, object]:
 def _screening_working(told: _Screening, spec: BayesSpec, solved: Solved) -> tuple[str, ...]:
     joints, evidence = solved.column(_TOTALS, "joint"), solved["Evidence P(D)"]
     lines = [
-        f"Let $h$ be that the {told.one} {told.state}, and $+$ that it {told.results[0]}. Then "
+        f"Let $h$ mean that the {told.one} {told.state}, and $+$ that it {told.results[0]}. Then "
         rf"$P(h) = {tex(spec.prior)}$, $P({{+}} \mid h) = {tex(spec.sensitivity)}$ and "
         + equation(r"P({+} \mid \neg h)", f"1 - {tex(1 - spec.false_alarm)}", tex(spec.false_alarm))
         + "."
     ]
+    if 1 in spec.results:
+        misses = equation(
+            r"P({-} \mid h)", f"1 - {tex(spec.sensitivity)}", tex(1 - spec.sensitivity)
+        )
+        lines[0] += rf" Likewise {misses} and $P({{-}} \mid \neg h) = {tex(1 - spec.false_alarm)}$."
     for name, prior, chance, joint in (
         ("h", spec.prior, spec.sensitivity, joints[0]),
         (r"\neg h", 1 - spec.prior, spec.false_alarm, joints[1]),
@@ -197,8 +202,8 @@ def two_tests(dice: Dice) -> Problem:
     )
     question = (
         f"{text} One {told.one} is picked at random and checked twice. The first time it "
-        f"{told.results[0]}, and the second time it {told.results[results[1]]}. Given the truth "
-        "about it, the two results are independent."
+        f"{told.results[0]}, and the second time it {told.results[results[1]]}. The two results "
+        f"are independent of each other, whether or not it {told.state}."
     )
     setup, *_ = lines = _screening_working(told, spec, solved)
     joints = first.column(_TOTALS, "joint")
@@ -228,7 +233,11 @@ def two_tests(dice: Dice) -> Problem:
 _SOURCES = (
     ("One of three urns is picked, and balls are drawn from it and put back.", "Urn", "red blue"),
     ("A crate of bolts comes from one of three mills, and some are gauged.", "Mill", "long short"),
-    ("A packet of seed is of one of three strains, and some is sown.", "Strain", "pink white"),
+    (
+        "A packet of seed is of one of three strains, and a few seeds are sown.",
+        "Strain",
+        "pink white",
+    ),
     ("A signal comes from one of three beacons, and its pulses are read.", "Beacon", "dot dash"),
     ("A catch comes from one of three lakes, and some fish are looked at.", "Lake", "perch trout"),
 )
@@ -238,7 +247,7 @@ def map_and_ml(dice: Dice) -> Problem:
     opening, noun, pair = dice.choice(_SOURCES)
     names, outcomes = [f"{noun} {letter}" for letter in "ABC"], tuple(pair.split())
     priors, tenths = dice.shares(3, 10), dice.sample(range(1, 10), 3)
-    seen = tuple(dice.whole(0, 1) for _ in range(dice.whole(2, 4)))
+    seen = tuple(dice.whole(0, 1) for _ in range(dice.whole(3, 4)))
     hypotheses = tuple(
         Hypothesis(name, prior, (tenth / 10, (10 - tenth) / 10))
         for name, prior, tenth in zip(names, priors, tenths, strict=True)
@@ -249,7 +258,10 @@ def map_and_ml(dice: Dice) -> Problem:
     solved = Solved(_TOPIC, spec)
     likelihoods, joints = (solved.column(_TOTALS, name) for name in ("likelihood", "joint"))
     likeliest, best = solved.text("ML"), solved.text("MAP")
-    require(likeliest in names, best in names, likeliest != best)
+    require(
+        setting.leads(likelihoods), setting.leads(joints), (likeliest != best) == (dice.aim < 0.7)
+    )
+    require(dice.aim < 0.35 or priors[names.index(best)] < max(priors))
     at, posterior = names.index(best), solved["Posterior of the MAP hypothesis"]
     parts = (
         choice("The ML hypothesis", likeliest, names, (best, "That is MAP. ML ignores the prior.")),
@@ -283,8 +295,8 @@ def map_and_ml(dice: Dice) -> Problem:
         ),
     )
     question = (
-        f"{opening} The results are independent, given which {noun.lower()} it is. "
-        f"They are: {', '.join(observed)}."
+        f"{opening} The results are {words.listed(observed)}. They are independent, given the "
+        f"{noun.lower()}."
     )
     scene = solved.scene("MAP against ML")
     return Problem(scene, question, (table,), {"observations": observed}, parts, working)
@@ -301,14 +313,14 @@ _TRIALS = (
     ("A drawing pin", "lands point up", "throws"),
     ("A slice of toast", "lands butter side down", "drops"),
     ("An old engine", "starts at once", "tries"),
-    ("A new bus", "arrives on time", "journeys"),
+    ("A new bus", "is punctual", "journeys"),
 )
 
 
 def coin(dice: Dice) -> Problem:
     thing, event, trials = dice.choice(_TRIALS)
     a, b, total = dice.whole(2, 6), dice.whole(2, 6), dice.whole(5, 14)
-    heads = dice.whole(1, total - 1)
+    heads = dice.whole(2, total - 1)
     tails = total - heads
     tosses = tuple(dice.shuffled([0] * heads + [1] * tails))
     solved = Solved(_TOPIC, BayesSpec(mode="coin", alpha=a, beta=b, tosses=tosses, step=END))
@@ -332,7 +344,7 @@ def coin(dice: Dice) -> Problem:
     )
     question = (
         rf"{thing} {event} with an unknown probability $\theta$, whose prior is Beta({a}, {b}). "
-        f"In {total} independent {trials} it {event} {words.counted(heads, 'time')}."
+        f"In {total} independent {trials} it {event} {heads} times."
     )
     first, second = a + heads, b + tails
     working = (

@@ -1,12 +1,12 @@
 """Exercises on the MAP, Bayes optimal and Gibbs rules."""
 
-from collections.abc import Sequence
-
+from bayesgui import words
 from bayesgui.exercises.drawing import Dice, Kind, between, require
 from bayesgui.exercises.kinds.setting import (
     Solved,
     choice,
     equation,
+    leads,
     printed,
     probability,
     products,
@@ -16,11 +16,11 @@ from bayesgui.topics.bayes_optimal.spec import BayesOptimalSpec, Voter, voter
 
 _TOPIC = "bayes-optimal"
 _STORIES = (
-    ("tomorrow's weather", ("rain", "sun", "snow")),
-    ("a new message", ("spam", "work", "personal")),
-    ("the way that a robot should go", ("north", "east", "west")),
-    ("a blurred bird", ("crow", "rook", "raven")),
-    ("the next match", ("win", "loss", "draw")),
+    ("Tomorrow's weather", ("rain", "sun", "snow")),
+    ("A new message", ("spam", "work", "personal")),
+    ("A robot's best way home", ("north", "east", "west")),
+    ("A bird in a blurred photograph", ("crow", "rook", "raven")),
+    ("The result of a match", ("win", "loss", "draw")),
 )
 _ERRORS = (
     "An error is the probability of a wrong label, when the true hypothesis is drawn from the "
@@ -32,11 +32,6 @@ _RIGHT = "That is the probability of being right. The question asks for the erro
 def _votes(solved: Solved) -> dict[str, float]:
     labels = [label for _, label, *_ in solved.rows("answers")]
     return dict(zip(labels, solved.column("answers", "vote"), strict=True))
-
-
-def _alone_at_top(values: Sequence[float]) -> bool:
-    second, first = sorted(values)[-2:]
-    return between(0.03, first - second, 1)
 
 
 def _optimal_error(solved: Solved) -> Part:
@@ -60,8 +55,9 @@ def _last_lines(solved: Solved) -> tuple[str, str]:
     return (
         f"The Bayes optimal rule gives the label with the largest vote, {best}. Its error is "
         + equation(f"1 - {tex(votes[best])}", tex(solved["Expected error of Bayes optimal"])),
-        "Gibbs gives each label as often as its vote, and is then right as often as that vote. "
-        "Its error is " + equation(f"1 - {squares}", tex(solved["Expected error of Gibbs"])),
+        "Gibbs picks each label with a probability equal to its vote, and that label is true with "
+        "the same probability. Its error is "
+        + equation(f"1 - {squares}", tex(solved["Expected error of Gibbs"])),
     )
 
 
@@ -71,14 +67,14 @@ def _names(count: int) -> list[str]:
 
 def three_rules(dice: Dice) -> Problem:
     subject, known = dice.choice(_STORIES)
-    labels, weights = known[: dice.whole(2, 3)], dice.shares(dice.whole(4, 5), 20)
+    labels, weights = known[: dice.choice((2, 3, 3, 3))], dice.shares(dice.whole(4, 5), 20)
     says = [dice.choice(labels) for _ in weights]
-    require(set(says) == set(labels), _alone_at_top(weights))
+    require(set(says) == set(labels), leads(weights))
     solved = Solved(_TOPIC, BayesOptimalSpec(voters=tuple(map(voter, weights, says))))
     votes, top = _votes(solved), weights.index(max(weights))
-    require(_alone_at_top(list(votes.values())))
+    require(leads(votes.values()))
     likeliest, best = solved.text("MAP says"), solved.text("Bayes optimal says")
-    require(likeliest != best)
+    require((likeliest != best) == (dice.aim < 0.75))
     error = solved["Expected error of MAP"]
     alone = "Other hypotheses give that label too, and under them MAP is also right."
     parts = (
@@ -113,7 +109,10 @@ def three_rules(dice: Dice) -> Problem:
         + equation(f"1 - {tex(votes[likeliest])}", tex(error)),
         *_last_lines(solved),
     )
-    question = f"Each hypothesis in the table gives a label to {subject}. {_ERRORS}"
+    question = (
+        f"{subject} is to be labelled {words.either(labels)}, and each hypothesis in the table "
+        f"gives its answer. {_ERRORS}"
+    )
     columns = ("hypothesis", _names(len(says))), ("posterior", weights), ("says", says)
     table = printed("The hypotheses", *columns)
     return Problem(solved.scene("Three rules"), question, (table,), {}, parts, working)
@@ -123,14 +122,14 @@ def unsure_votes(dice: Dice) -> Problem:
     subject, (first, second, _) = dice.choice(_STORIES)
     weights, tenths = dice.shares(3, 10), dice.sample(range(1, 10), 3)
     chances = [tenth / 10 for tenth in tenths]
-    require(_alone_at_top(weights), 5 not in tenths)
+    require(leads(weights), 5 not in tenths)
     voters = tuple(
         Voter(weight, weight, (((first, tenth / 10), (second, (10 - tenth) / 10)),))
         for weight, tenth in zip(weights, tenths, strict=True)
     )
     solved = Solved(_TOPIC, BayesOptimalSpec(voters=voters))
-    votes = _votes(solved)
-    require(_alone_at_top(list(votes.values())))
+    votes, differ = _votes(solved), solved.text("MAP says") != solved.text("Bayes optimal says")
+    require(not between(0.405, votes[first], 0.595), differ == (dice.aim < 0.4))
     parts = (
         probability(
             f"Probability of {first}",
@@ -151,7 +150,7 @@ def unsure_votes(dice: Dice) -> Problem:
         _gibbs_error(solved),
     )
     question = (
-        f"The label of {subject} is {first} or {second}, and each hypothesis in the table gives "
+        f"{subject} is to be labelled {first} or {second}, and each hypothesis in the table gives "
         f"the probability of {first}. Gibbs draws a hypothesis from the posterior, and then a "
         f"label from that hypothesis. {_ERRORS}"
     )

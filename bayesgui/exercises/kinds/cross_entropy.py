@@ -15,11 +15,11 @@ from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 _TOPIC = "cross-entropy"
 # Who guesses, at what, the occasions, and what a yes is.
 _FORECASTS = (
-    ("A forecaster", "rain", "days", "it rains"),
-    ("A pundit", "a home win", "matches", "the home side wins"),
-    ("A commuter", "a delay", "journeys", "there is a delay"),
-    ("An angler", "a catch", "trips", "there is a catch"),
-    ("A model", "a click", "visits", "there is a click"),
+    ("a forecaster", "rain", "days", "it rains"),
+    ("a pundit", "a home win", "matches", "the home side wins"),
+    ("a commuter", "a delay", "journeys", "there is a delay"),
+    ("an angler", "a catch", "trips", "there is a catch"),
+    ("a model", "a click", "visits", "there is a click"),
 )
 _CURVES = (
     "that a student passes after $x$ hours of study",
@@ -37,7 +37,7 @@ def _bits(name: str, bits: float, labels: int, *slips: setting.Slip) -> Part:
         (bits * math.log(2), setting.NATS),
         (bits * math.log10(2), setting.BASE_TEN),
         (-bits, "The sign is lost. A cost is minus the logarithm, so it is positive."),
-        (bits / labels, "That is the mean for one label. The question asks for the total."),
+        (bits / labels, "That is the mean per outcome. The question asks for the total."),
         *slips,
         tolerance=setting.SUM_TOLERANCE,
     )
@@ -58,19 +58,19 @@ def constant(dice: Dice) -> Problem:
     costs = -math.log2(guess), -math.log2(1 - guess)
     parts = (
         _bits(
-            "Cross entropy of all the outcomes together, in bits",
+            "Total cross entropy, in bits",
             bits,
             total,
             (yes * costs[0], f"That counts only the {occasions} on which {happens}."),
             (solved["losses; Swapped, H(h, p); in all"], "The guess and the outcomes are swapped."),
             (least, "That is the outcomes' own entropy, which does not depend on the guess."),
         ),
-        probability("The one probability that would have cost least", best),
-        _bits("What that one would have cost in all, in bits", least, total),
+        probability("The probability that would make it least", best),
+        _bits("That least total, in bits", least, total),
     )
     question = (
-        f"{who} gives {event} a probability of {short(guess)} on each of {total} {occasions}. "
-        f"On {yes} of them {happens}."
+        f"Before each of {total} {occasions}, {who} puts the probability of {event} at "
+        f"{short(guess)}. On {yes} of them {happens}."
     )
     working = (
         f"An outcome costs minus $\\log_2$ of the probability that it was given. Each of the {yes} "
@@ -91,9 +91,9 @@ def constant(dice: Dice) -> Problem:
 
 
 def logistic(dice: Dice) -> Problem:
-    x, midpoint = sorted(dice.sample(range(1, 9), 4)), dice.whole(3, 6)
+    x, midpoint = sorted(dice.sample(range(1, 9), 5)), dice.whole(3, 6)
     slope, labels = dice.choice((0.4, 0.5, 0.6, 0.8, 1)), [dice.choice(CLASSES) for _ in x]
-    require(labels[0] != labels[-1] == CLASSES[0], labels != sorted(labels))
+    require(labels not in (sorted(labels), sorted(labels)[::-1]))  # or the tab has no best curve
     table = Table("Exercise", (numbers("x", x), categories("outcome", labels, "label", CLASSES)))
     data = Selection("outcome", CLASSES[0], ("x",))
     solved = Solved(_TOPIC, CrossEntropySpec(data=data, guess=(midpoint, slope)), table)
@@ -111,7 +111,7 @@ def logistic(dice: Dice) -> Problem:
             (1 - chances[at], "That is the probability of a no. Look at the exponent's sign."),
         ),
         _bits(
-            "Cross entropy of all four outcomes together, in bits",
+            "Total cross entropy, in bits",
             bits,
             len(x),
             (positives, "That counts only the rows that say yes."),
@@ -121,12 +121,12 @@ def logistic(dice: Dice) -> Problem:
     linear = f"{setting.times_x(slope)} - {tex(slope * midpoint)}"
     question = (
         f"A model says that the probability {dice.choice(_CURVES)} is "
-        f"$h(x) = 1 / (1 + e^{{-z}})$, where $z = {linear}$. Four outcomes are then seen."
+        f"$h(x) = 1 / (1 + e^{{-z}})$, where $z = {linear}$. Five outcomes are then seen."
     )
     working = (
-        f"The four values of $z$ are {_each(odds)}.",
-        f"So the four values of $h$ are {_each(chances)}.",
-        f"A yes was given the probability $h$, and a no $1 - h$: {_each(given)}.",
+        f"The values of $z$ are {setting.in_turn(odds)}.",
+        f"So the values of $h$ are {setting.in_turn(chances)}.",
+        f"A yes was given the probability $h$, and a no $1 - h$: {setting.in_turn(given)}.",
         r"Each costs minus $\log_2$ of that, and the costs add: "
         + equation(" + ".join(map(tex, costs)), tex(bits))
         + " bits.",
@@ -136,10 +136,6 @@ def logistic(dice: Dice) -> Problem:
     return Problem(
         solved.scene("A logistic curve"), question, (rows,), givens, parts, working, solved.plot
     )
-
-
-def _each(values: list[float]) -> str:
-    return ", ".join(short(round(value, 9)) for value in values)
 
 
 KINDS = (

@@ -28,7 +28,7 @@ _STORIES = (
     "the heights of seedlings from two packets, in cm",
     "the masses of parcels from two senders, in kg",
 )
-_HARD = "That gives each point wholly to one component, as k-means does. EM shares it out."
+_HARD = "That gives each {} wholly to one {}, as k-means would. EM shares it out."
 
 
 def _mixture(
@@ -56,28 +56,22 @@ def e_step(dice: Dice) -> Problem:
         require(between(0.05, shares[at], 0.95))
         joints = [share * math.exp(logs[at]) for share in (shares[at], 1 - shares[at])]
         densities = [joint / each for joint, each in zip(joints, weights, strict=True)]
-        unscaled = [joint * sigma for joint, sigma in zip(joints, sigmas, strict=True)]
-        rooted = [
-            each * math.exp(-((x[at] - mean) ** 2) / (2 * sigma)) / math.sqrt(sigma)
-            for each, mean, sigma in zip(weights, means, sigmas, strict=True)
-        ]
+        rooted = [setting.density(x[at], *each) for each in zip(means, sigmas, strict=True)]
         parts.append(
             probability(
                 f"Responsibility of component 1 for x = {x[at]}",
                 shares[at],
                 (joints[0], setting.NOT_NORMALISED),
                 (densities[0] / sum(densities), "The weights, which are the prior, were ignored."),
-                (
-                    unscaled[0] / sum(unscaled),
-                    "Each density has a factor 1/σ, and the two σ differ.",
-                ),
-                (rooted[0] / sum(rooted), setting.SIGMA_FOR_VARIANCE),
+                (densities[0], setting.REVERSED),
+                (1 - shares[at], "That is component 2's."),
+                (setting.first_share(joints, sigmas), setting.NO_SIGMA),
+                (setting.first_share(weights, rooted), setting.SIGMA_FOR_VARIANCE),
             )
         )
         share = over(products(weights[:1], densities[:1]), products(weights, densities))
         working += [
-            f"At $x = {x[at]}$ the two densities are {short(densities[0])} and "
-            f"{short(densities[1])}.",
+            f"At $x = {x[at]}$ the two densities are {setting.in_turn(densities)}.",
             "Weigh them, and normalise: " + equation("r", share, tex(shares[at])),
         ]
     question = (
@@ -112,16 +106,17 @@ def m_step(dice: Dice) -> Problem:
     )
     sigma, squares = math.sqrt(variance), [(each - mean) ** 2 for each in x]
     own = [each for each, share in zip(x, shares, strict=True) if share > 0.5]
+    hard = _HARD.format("point", "component")
     by_rows = "That divides by the number of points. Divide by the sum of the responsibilities."
     parts = (
         probability(
             "New weight of component 1",
             weight,
             (total, "That is its share of the points, not yet divided by how many there are."),
-            (len(own) / len(x), _HARD),
+            (len(own) / len(x), hard),
         ),
         number(
-            "New mean of component 1", mean, (mean * weight, by_rows), (sum(own) / len(own), _HARD)
+            "New mean of component 1", mean, (mean * weight, by_rows), (sum(own) / len(own), hard)
         ),
         number(
             "New σ of component 1",
@@ -141,8 +136,10 @@ def m_step(dice: Dice) -> Problem:
         + equation(f"{tex(total)} / {len(x)}", tex(weight)),
         "Its mean weighs each point by its responsibility: "
         + equation(r"\mu", over(products(shares, x), tex(total)), tex(mean)),
-        f"The squared distances from that mean are {', '.join(map(short, squares))}.",
-        "Weigh them in the same way: "
+        "The squared distances from that mean are "
+        f"{setting.in_turn(round(each, 4) for each in squares)}.",
+        "Weighed in the same way, they add up to "
+        rf"$\sum r (x - \mu)^2 = {tex(dot(shares, squares))}$, so "
         + equation(r"\sigma", rf"\sqrt{{{tex(dot(shares, squares))} / {tex(total)}}}", tex(sigma)),
     )
     data = (printed("The points", ("x", x), ("r", shares)),)
@@ -170,7 +167,7 @@ def two_coins(dice: Dice) -> Problem:
         probability(
             "Coin A's chance of heads after the M step",
             chance,
-            (sum(own) / len(own) / tosses, _HARD),
+            (sum(own) / len(own) / tosses, _HARD.format("set", "coin")),
             (sum(heads) / 3 / tosses, "That counts every set in full. Weigh each by A's share."),
             (
                 dot(shares, heads) / 3 / tosses,
@@ -182,7 +179,7 @@ def two_coins(dice: Dice) -> Problem:
         f"One of two bent coins is picked, each with probability 1/2, and tossed {tosses} times. "
         f"That is done three times, and the three sets have {heads[0]}, {heads[1]} and {heads[2]} "
         f"heads. EM starts with a chance of heads of {short(start[0])} for coin A and "
-        f"{short(start[1])} for coin B. Take one E step and one M step."
+        f"{short(start[1])} for coin B. Take one E step and one M step. The 1/2 stays fixed."
     )
     powers = [rf"{tex(each)}^{first} \times {tex(1 - each)}^{tosses - first}" for each in start]
     working = (

@@ -21,7 +21,7 @@ _STORIES = (
     "A seedling's height $y$, in cm, is measured after $x$ weeks.",
     "A spring stretches by $y$ mm under a load of $x$ newtons.",
     "A stall sells $y$ crates of fruit on a day with $x$ hours of sun.",
-    "A kettle's water warms by $y$ degrees in $x$ tens of seconds.",
+    "A pan of water warms by $y$ degrees in $x$ minutes.",
     "A courier takes $y$ minutes to deliver $x$ parcels.",
 )
 
@@ -69,9 +69,9 @@ class _Points(Struct, frozen=True):
         )
 
     def residuals(self, intercept: float, slope: float, error: float) -> str:
-        found = (round(y - intercept - slope * x, 9) for x, y in zip(self.x, self.y, strict=True))
+        found = (y - intercept - slope * x for x, y in zip(self.x, self.y, strict=True))
         return (
-            f"The residuals $y - h(x)$ are {', '.join(map(short, found))}. "
+            f"The residuals $y - h(x)$ are {setting.in_turn(found)}. "
             f"Their squares add up to {short(error)}."
         )
 
@@ -192,7 +192,7 @@ def map_slope(dice: Dice) -> Problem:
             "MAP slope",
             best,
             (likeliest, "The prior was ignored: that is the ML slope."),
-            (products / (squares + sigma / width), setting.SIGMA_FOR_VARIANCE),
+            (products / (squares + sigma / width), f"{setting.SIGMA_FOR_VARIANCE} λ is σ²/s²."),
             (products / (squares + 1 / penalty), "The ratio of the two variances is upside down."),
         ),
     )

@@ -68,14 +68,15 @@ def _bits(name: str, bits: float, *slips: setting.Slip) -> Part:
 
 def _error_slips(solved: Solved, rows: int, total: float) -> list[setting.Slip]:
     return [
-        (total - solved["Data"] * (1 - math.log(2)), f"For the errors: {setting.NATS}"),
+        (total - solved["Data"] * (1 - math.log(2)), "The errors are in nats. Bits need base 2."),
+        (total - solved["Data"] * (1 - math.log10(2)), setting.BASE_TEN),
         (total - math.log2(rows + 1), "That leaves out the bits that say how many are wrong."),
     ]
 
 
 def _errors_working(solved: Solved, rows: int) -> str:
     wrong = int(solved["Errors"])
-    return f"With {wrong} of the {rows} rows wrong, the errors take " + equation(
+    return f"With {wrong or 'none'} of the {rows} rows wrong, the errors take " + equation(
         rf"\log_2 {rows + 1} + \log_2 \binom{{{rows}}}{{{wrong}}}",
         rf"\log_2 {rows + 1} + \log_2 {tex(math.comb(rows, wrong))}",
         tex(solved["Data"]),
@@ -113,7 +114,7 @@ def two_trees(dice: Dice) -> Problem:
     )
     question = (
         f"{_opening(story)} Compare two trees: a single leaf, and a split on {name} with a leaf "
-        f"for each value. {_CODE}"
+        f"for each value.\n\n{_CODE}"
     )
     attributes, ends = len(story.attributes), len(leaves)
     working = (
@@ -164,7 +165,7 @@ def tree_bits(dice: Dice) -> Problem:
     )
     question = (
         f"{_opening(story)} A tree splits on {root}, and where that is {values[branch]} it splits "
-        f"again on {inner}. {_CODE}"
+        f"again on {inner}.\n\n{_CODE}"
     )
     working = (
         f"The tree has 2 splits and {len(leaves)} leaves. The first split chooses among "

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from bayesgui import words
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.datasets.selection import Selection
 from bayesgui.exercises.drawing import Dice, Kind, between, require
@@ -11,12 +10,12 @@ from bayesgui.exercises.kinds import setting
 from bayesgui.exercises.kinds.setting import Solved, choice, equation, printed, probability
 from bayesgui.exercises.kinds.stories import CLASSES, STORIES, Example, Story
 from bayesgui.exercises.problem import Part, Problem, short, tex
-from bayesgui.protocol.latex import over
+from bayesgui.protocol.latex import over, typeset
 from bayesgui.protocol.topic import END
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 _TOPIC = "naive-bayes"
-_UNSMOOTHED = "That has no smoothing."
+
 _PRIORS = "Take each class's prior from its share of the examples, with no smoothing."
 
 
@@ -36,6 +35,23 @@ def _posterior(solved: Solved, name: str, title: str, *slips: setting.Slip) -> P
         (_share(solved.but(priors="uniform"), name), setting.PRIOR_IGNORED),
         *slips,
     )
+
+
+def _smoothing_slips(solved: Solved, name: str) -> list[setting.Slip]:
+    """`name` is the first class."""
+    plain = solved.but(smoothing="none")
+    prior, *factors = (
+        [[int(side) for side in cell.split("/")] for cell in cells]
+        for _, *cells in plain.rows("factors")
+    )
+    ungrown = [math.prod((row[at][0] + 1) / row[at][1] for row in factors) for at in (0, 1)]
+    return [
+        (_share(plain, name), "That has no smoothing."),
+        (
+            setting.first_share([rows for rows, _ in prior], ungrown),
+            "Each denominator must grow too, by as much as was added to the counts in all.",
+        ),
+    ]
 
 
 def _prediction(solved: Solved, classes: Sequence[str], title: str = "The prediction") -> Part:
@@ -63,11 +79,11 @@ def _scores(solved: Solved, classes: Sequence[str], order: str) -> list[str]:
 
 
 def _typeset(factor: str) -> str:
-    return over(*factor.split("/")) if "/" in factor else factor
+    return over(*factor.split("/")) if "/" in factor else typeset(factor)
 
 
-def _counted(dice: Dice, zeros: int) -> tuple[Story, list[Example], str, Solved]:
-    """Draw examples and a query, of whose values so many are never seen with a yes."""
+def _counted(dice: Dice, zeros: list[int]) -> tuple[Story, list[Example], str, Solved]:
+    """Draw examples and a query, of whose values so many are never seen with each class."""
     story = dice.choice(STORIES).narrowed(dice, 3)
     yes, no = dice.sample(range(3, 7), 2)
     labels = dice.shuffled([CLASSES[0]] * yes + [CLASSES[1]] * no)
@@ -79,11 +95,11 @@ def _counted(dice: Dice, zeros: int) -> tuple[Story, list[Example], str, Solved]
         )
         for name in CLASSES
     ]
-    require(story.shows_every_value(examples), unseen == [zeros, 0])
+    require(story.shows_every_value(examples), unseen == zeros)
     spec = NaiveSpec(
         mode="explain",
         data=story.selection,
-        smoothing="laplace" if zeros else "none",
+        smoothing="laplace" if any(zeros) else "none",
         query=tuple(zip(story.attributes, query, strict=True)),
         step=END,
     )
@@ -96,7 +112,7 @@ def _query(solved: Solved) -> dict[str, object]:
 
 
 def counts(dice: Dice) -> Problem:
-    story, examples, text, solved = _counted(dice, zeros=0)
+    story, examples, text, solved = _counted(dice, zeros=[0, 0])
     smoothed = _share(solved.but(smoothing="laplace"), "yes"), "That has Laplace smoothing."
     parts = _posterior(solved, "yes", "Posterior of yes", smoothed), _prediction(solved, CLASSES)
     question = f"{text}, with probabilities that are plain shares of the counts."
@@ -106,13 +122,10 @@ def counts(dice: Dice) -> Problem:
 
 
 def smoothing(dice: Dice) -> Problem:
-    story, examples, text, solved = _counted(dice, zeros=1)
+    starved, rescued = divmod(int(4 * dice.aim), 2)
+    story, examples, text, solved = _counted(dice, zeros=[1 - starved, starved])
     plain, share = solved.but(smoothing="none"), _share(solved, "yes")
-    fractions = [[each.split("/") for each in cells] for _, *cells in plain.rows("factors")]
-    prior, *factors = ([(int(top), int(bottom)) for top, bottom in row] for row in fractions)
-    scores = [
-        prior[at][0] * math.prod((row[at][0] + 1) / row[at][1] for row in factors) for at in (0, 1)
-    ]
+    require((solved.text("Prediction") == CLASSES[starved]) == rescued)
     parts = (
         setting.number(
             "Posterior of yes, with no smoothing",
@@ -123,8 +136,7 @@ def smoothing(dice: Dice) -> Problem:
             solved,
             "yes",
             "Posterior of yes, with Laplace smoothing",
-            (0, _UNSMOOTHED),
-            (scores[0] / sum(scores), "Each denominator must grow too, by the number of values."),
+            *_smoothing_slips(solved, "yes"),
         ),
         _prediction(solved, CLASSES, "The prediction, with Laplace smoothing"),
     )
@@ -132,10 +144,10 @@ def smoothing(dice: Dice) -> Problem:
         f"{text}, first with no smoothing. Then use Laplace smoothing, which adds 1 to the count "
         f"of each value of an attribute within each class. {_PRIORS}"
     )
-    unseen = next(name for name, yes, _ in plain.rows("factors") if yes.startswith("0/"))
+    unseen = next(name for name, *cells in plain.rows("factors") if cells[starved].startswith("0/"))
     working = (
-        f"No example of yes has {unseen}. With no smoothing that factor is 0, and so is the "
-        "posterior of yes.",
+        f"No example of {CLASSES[starved]} has {unseen}. With no smoothing that factor is 0, and "
+        f"so the posterior of yes is {short(_share(plain, 'yes'))}.",
         "With smoothing, a factor is (count + 1) / (rows of the class + values of the attribute).",
         *_scores(solved, CLASSES, "multiply the prior by the three factors"),
     )
@@ -171,14 +183,14 @@ def text(dice: Dice) -> Problem:
             solved,
             classes[0],
             f"Posterior of {classes[0]}",
-            (_share(plain, classes[0]), _UNSMOOTHED),
+            *_smoothing_slips(solved, classes[0]),
         ),
         _prediction(solved, classes),
     )
     question = (
         f"Five short {things} have been sorted into two classes. Classify the new one, “{query}”, "
-        "by multinomial naive Bayes. Add 1 to the count of each word of the vocabulary within each "
-        f"class. {_PRIORS}"
+        "by multinomial naive Bayes. The vocabulary is the words in the table. Add 1 to the count "
+        f"of each of them within each class. {_PRIORS}"
     )
     totals = [int(solved[f"counts; #2; {name}"]) for name in classes]
     working = (
@@ -220,10 +232,11 @@ def gaussian(dice: Dice) -> Problem:
     spec = NaiveSpec(mode="explain", data=data, query=(("x", str(query)),), step=END)
     solved = Solved(_TOPIC, spec, table)
     sigmas = [solved[f"counts; #3; {name}"] for name in classes]
-    scaled = [
-        solved[f"posterior; {name}; score"] * sigma
-        for name, sigma in zip(classes, sigmas, strict=True)
-    ]
+
+    def slipped(variances: Sequence[float], scales: Sequence[float] = (1, 1)) -> float:
+        found = zip(centres, variances, scales, strict=True)
+        return setting.first_share(sizes, [setting.density(query, m, v) * s for m, v, s in found])
+
     unbiased = sigmas[0] * math.sqrt(sizes[0] / (sizes[0] - 1))
     parts = (
         setting.number(
@@ -236,8 +249,10 @@ def gaussian(dice: Dice) -> Problem:
             solved,
             classes[0],
             f"Posterior of {classes[0]}",
-            (scaled[0] / sum(scaled), "Each density has a factor 1/σ, and the two σ differ."),
+            (slipped([sigma**2 for sigma in sigmas], sigmas), setting.NO_SIGMA),
+            (slipped(sigmas), setting.SIGMA_FOR_VARIANCE),
         ),
+        _prediction(solved, classes),
     )
     question = (
         f"Here $x$ is {measure}. Fit a Gaussian to each class by maximum likelihood, and classify "
@@ -250,7 +265,7 @@ def gaussian(dice: Dice) -> Problem:
             for name, mean, sigma, size in zip(classes, centres, sigmas, sizes, strict=True)
         ),
         f"A density is {setting.DENSITY}. At $x = {query}$ the two are "
-        + words.listed(short(float(words.plain(each))) for each in solved.rows("factors")[1][1:])
+        + setting.in_turn(solved[f"factors; #2; {name}"] for name in classes)
         + ".",
         *_scores(solved, classes, "multiply the prior by the density"),
     )
@@ -262,7 +277,7 @@ def gaussian(dice: Dice) -> Problem:
 
 KINDS = (
     Kind("query", _TOPIC, "A query with no smoothing", counts),
-    Kind("smoothing", _TOPIC, "A zero count, and smoothing", smoothing),
+    Kind("smoothing", _TOPIC, "A query with smoothing", smoothing),
     Kind("words", _TOPIC, "Classifying a text", text),
     Kind("gaussian", _TOPIC, "A Gaussian for each class", gaussian),
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bayesgui import catalogue
+from bayesgui import catalogue, words
 from bayesgui.data.table import Table
 from bayesgui.exercises.problem import Mistake, Part, as_number, short, steady, term, tex
 from bayesgui.protocol import placeholders
@@ -25,6 +25,8 @@ NATS = "That is in nats. Bits need logarithms to base 2."
 BASE_TEN = "That uses logarithms to base 10."
 VARIANCE_FOR_SIGMA = "That is the variance, σ². The question asks for σ."
 SIGMA_FOR_VARIANCE = "σ was used where the formula has the variance, σ²."
+
+NO_SIGMA = "Each density has a factor 1/σ, and the two σ differ."
 
 DENSITY = r"$\dfrac{1}{\sigma \sqrt{2 \pi}} \exp\left({-}\dfrac{(x - \mu)^2}{2 \sigma^2}\right)$"
 
@@ -103,8 +105,31 @@ def equation(*sides: str) -> str:
     return " ".join(f"${piece}$" for piece in pieces).replace(r"\frac", r"\dfrac")
 
 
+def in_turn(values: Iterable[float]) -> str:
+    """List numbers in a sentence, typesetting only those that need a power of ten."""
+    rounded = (round(value, 9) for value in values)
+    texts = [f"${tex(value)}$" if "e" in short(value) else short(value) for value in rounded]
+    return words.listed(texts, len(texts))
+
+
+def leads(values: Iterable[float]) -> bool:
+    """Say whether the largest is a tenth clear of the next, and so far from a tie."""
+    second, first = sorted(values)[-2:]
+    return steady(first) >= steady(1.1 * second)
+
+
 def times_x(slope: float) -> str:
     return "x" if slope == 1 else f"{tex(slope)} x"
+
+
+def density(x: float, mean: float, variance: float) -> float:
+    """Return the Gaussian's, for working out where a slip leads."""
+    return math.exp(-((x - mean) ** 2) / (2 * variance)) / math.sqrt(2 * math.pi * variance)
+
+
+def first_share(ones: Sequence[float], others: Sequence[float]) -> float:
+    """Return the first product's share of them all."""
+    return ones[0] * others[0] / dot(ones, others)
 
 
 def dot(ones: Sequence[float], others: Sequence[float]) -> float:

@@ -78,9 +78,9 @@ STORIES = (
         "Sells",
         Frame="steel alloy carbon",
         Colour="red black",
-        Gears="few many",
+        Gearing="low high",
         Price="cheap dear",
-        Brakes="disc rim",
+        Brake="disc rim",
     ),
     _story(
         "A nursery records whether a cutting takes root.",

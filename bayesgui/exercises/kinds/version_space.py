@@ -17,10 +17,12 @@ from bayesgui.topics.version_space.spec import VersionSpaceSpec
 _TOPIC = "version-space"
 _SIZE = "Number of hypotheses in the version space"
 _ONLY_BOUNDARIES = "That counts only S and G. Every hypothesis between them belongs too."
-_RULES = (
-    "positive, so S must cover it, and G loses any member that does not",
-    "negative, so a member of G that covers it must take one of S's values that it lacks",
+_POSITIVE = "positive, so S must cover it, and G loses any member that does not"
+_NEGATIVE = (
+    "negative. Each member of G that covers it gives way to versions that add one of S's values "
+    "which the example lacks, unless another member is more general"
 )
+_IDLE = "negative, and no member of G covers it, so nothing changes"
 _GRID = 10
 _MOST_LISTED = 14  # members of a version space, which is counted by writing them out
 
@@ -45,7 +47,7 @@ def _conjunctions(dice: Dice) -> tuple[Story, list[Example], Solved]:
 
 
 def _boundary(solved: Solved, name: str) -> list[str]:
-    return solved.text(name).split("; ")
+    return [_written(cells) for its, *cells in solved.rows("boundaries") if its == name]
 
 
 def _members(solved: Solved) -> list[Instance]:
@@ -57,23 +59,25 @@ def _written(hypothesis: Sequence[str]) -> str:
 
 
 def _setting(story: Story) -> str:
-    values = "; ".join(f"{name} is {_or(each)}" for name, each in story.attributes.items())
+    values = "; ".join(f"{name} is {words.either(each)}" for name, each in story.attributes.items())
     return (
         f"{story.opening} {values}. A hypothesis gives each attribute a value, or “?” for any, and "
-        "says yes to the instances that match it."
+        "says yes to the instances that match all its values."
     )
 
 
-def _or(values: Sequence[str]) -> str:
-    return f"{', '.join(values[:-1])} or {values[-1]}"
-
-
 def _elimination(solved: Solved, examples: Sequence[Example]) -> list[str]:
-    lines = []
+    lines, before = [], list[str]()
     for step, example in enumerate(examples, 1):
         now = solved.but(step=step)
-        rule = _RULES[example.label != CLASSES[0]]
-        lines.append(f"Example {step} is {rule}.\n- S = {now.text('S')}\n- G = {now.text('G')}")
+        general = _boundary(now, "G")
+        rule = (
+            _POSITIVE if example.label == CLASSES[0] else _IDLE if general == before else _NEGATIVE
+        )
+        lines.append(
+            f"Example {step} is {rule}.\n- S = {now.text('S')}\n- G = {'; '.join(general)}"
+        )
+        before = general
     members = [_written(each) for each in _members(solved)]
     return [
         *lines,
@@ -121,7 +125,7 @@ def boundaries(dice: Dice) -> Problem:
         _size(solved),
     )
     question = (
-        f"{_setting(story)} Run candidate elimination on the examples. Write a hypothesis with "
+        f"{_setting(story)}\n\nRun candidate elimination on the examples. Write a hypothesis with "
         f"its attributes in the table's order, as {_written('a?b??'[: len(story.attributes)])}, "
         "and put a semicolon between two hypotheses."
     )
@@ -132,13 +136,14 @@ def boundaries(dice: Dice) -> Problem:
 
 def vote(dice: Dice) -> Problem:
     story, examples, solved = _conjunctions(dice)
-    query, members = story.instance(dice), _members(solved)
+    pairs = zip(examples[0].values, story.instance(dice), strict=True)
+    query, members = tuple(map(dice.choice, pairs)), _members(solved)
     covering = [
         _written(each)
         for each in members
         if all(value in ("?", seen) for value, seen in zip(each, query, strict=True))
     ]
-    require(0 < len(covering) < len(members))
+    require(1 + (dice.aim < 0.7) <= len(covering) < len(members))
     solved = solved.but(query=query)
     share = solved[f"votes; {', '.join(query)}; P(positive)"]
     edges = [*_boundary(solved, "S"), *_boundary(solved, "G")]
@@ -152,8 +157,8 @@ def vote(dice: Dice) -> Problem:
         ),
     )
     question = (
-        f"{_setting(story)} The prior over hypotheses is uniform, and the examples have no noise. "
-        f"A new instance has {story.described(query)}."
+        f"{_setting(story)} The prior over hypotheses is uniform, and the examples have no noise."
+        f"\n\nA new instance has {story.described(query)}."
     )
     working = (
         *_elimination(solved, examples),
@@ -181,7 +186,7 @@ def rectangles(dice: Dice) -> Problem:
         (dice.choice(across), top + gaps[3]),
     ]
     require(len(positives) == 3, gaps[1] > 1, gaps[2] > 1, gaps[0] * gaps[3] > 1)
-    beyond = dice.whole(1, gaps[1] - 1), dice.whole(0, gaps[2] - 1)
+    beyond = dice.whole(1, gaps[1] - 1), dice.whole(1, gaps[2] - 1)
     x, y = right + beyond[0], bottom - beyond[1]
     signed = [(*each, True) for each in sorted(positives)] + [(*each, False) for each in negatives]
     points = tuple(dice.shuffled(signed))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QVBoxLayout, 
 from bayesgui.exercises.attempt import Attempt
 from bayesgui.exercises.marking import Mark
 from bayesgui.exercises.problem import Part
-from bayesgui.exercises.sheets import lettered
+from bayesgui.exercises.sheets import ADVICE, lettered
 from bayesgui.shell.exercises.working import WorkingLines
 from bayesgui.views import theme
 from bayesgui.views.text import Label
@@ -17,7 +17,7 @@ from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import Choice, button, typed_field
 
 _FIELD_WIDTH = 140
-_HOW = "A number may be a decimal, a fraction or a percentage."
+_HOW = f"{ADVICE} A number may be a decimal, a fraction or a percentage."
 
 
 class _Answer(QWidget):

@@ -40,14 +40,14 @@ def two_tests(text):
 
 
 def map_and_ml(text):
-    seen = find(r"They are: ([^.]+)\.", text).split(", ")
+    seen = find(r"The results are ([^.]+)\.", text).replace(" and ", ", ").split(", ")
     rows = {row["hypothesis"]: row for row in table(text)}
     priors = {name: Fraction(row["prior"]) for name, row in rows.items()}
     likelihoods = {name: prod(Fraction(row[f"P({s})"]) for s in seen) for name, row in rows.items()}
-    joint = joints(priors, likelihoods)
+    joint, likeliest = joints(priors, likelihoods), best(likelihoods)
     return [
         Choice(likelihoods),
-        Choice(joint, prior_ignored=best(likelihoods)),
+        Choice(joint, **({"prior_ignored": likeliest} if likeliest != best(joint) else {})),
         posterior(priors, likelihoods, best(joint)),
     ]
 
@@ -87,7 +87,7 @@ def three_rules(text):
 
 
 def unsure_votes(text):
-    one, other = find(r" is (\w+) or (\w+)\b", text)
+    one, other = find(r" labelled (\w+) or (\w+)\b", text)
     hypotheses = list(zip(column(text, "posterior"), column(text, f"P({one})"), strict=True))
     votes = {
         one: sum(p * chance for p, chance in hypotheses),

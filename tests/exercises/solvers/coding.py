@@ -13,7 +13,7 @@ def _cost(chances):
 
 
 def bits(text):
-    guess, n, k = numbers(r"probability of # \w+ each of # \w+\. \w+ # of them", text)
+    n, guess, k = numbers(r"each of # \D+ at #\. On # of them", text)
 
     def cost(p):
         return _cost([p] * int(k) + [1 - p] * int(n - k))

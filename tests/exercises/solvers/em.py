@@ -21,8 +21,7 @@ def e_step(text):
         right = posterior(weights, densities(2), asked)
         return Part(
             right.answer,
-            prior_ignored=right.mistakes["prior_ignored"],
-            not_normalised=right.mistakes["not_normalised"],
+            **right.mistakes,
             sigma_for_variance=share(joints(weights, densities(1)), asked),
         )
 

@@ -86,4 +86,8 @@ def gaussian(text):
         fits[name] = mean, sum((value - mean) ** 2 for value in values) / len(values)
     _, variance = fits[find(r"σ of (\w+)", text)]
     densities = {name: density(x, *fit) for name, fit in fits.items()}
-    return [Part(sqrt(variance), variance_for_sigma=variance), posterior(priors, densities, asked)]
+    return [
+        Part(sqrt(variance), variance_for_sigma=variance),
+        posterior(priors, densities, asked),
+        _prediction(priors, densities),
+    ]
