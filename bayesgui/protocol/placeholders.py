@@ -42,9 +42,7 @@ def filled(text: str, report: Report | None, markdown: bool = True) -> str:
 
 def blanked(text: str, report: Report) -> str:
     """Fill in the report's givens, and leave a blank to write in for anything else."""
-    stated = [listing for listing in report.tables if listing.part == "problem"]
-    given = filled(text, Report(report.question, report.givens, (), stated))
-    return _PLACEHOLDER.sub(lambda _: r"\_" * 8, given)
+    return _PLACEHOLDER.sub(lambda _: r"\_" * 8, filled(text, report.unanswered))
 
 
 def literal(text: str) -> str:

@@ -94,6 +94,12 @@ class Report(Struct, frozen=True, eq=False):
         return {listing.name: listing for listing in self.tables}[name]
 
     @property
+    def unanswered(self) -> "Report":
+        """Only what the problem states."""
+        stated = [listing for listing in self.tables if listing.part == "problem"]
+        return Report(self.question, self.givens, (), stated)
+
+    @property
     def exports(self) -> dict[str, Listing]:
         return {listing.name: listing for listing in self.tables if listing.exported}
 

@@ -112,7 +112,7 @@ class Slide:
     """A page of its own, in the shape of a screen. One with only a title opens a section."""
 
     title: str
-    blocks: Sequence["Text"] = ()
+    blocks: Sequence["Text | Together"] = ()
     picture: Picture | None = None
     section: str = ""
 

@@ -95,6 +95,7 @@ def test_sheets_and_key_in_pdf(qapp, command, tmp_path):
     assert [re.findall(r"R&D <week> 3 · variant (\d)", page)[0] for page in pages[:-1]] == list(
         "123"
     )
+    assert pages[2].split()[-3:] == ["Variant", "3", "3"]  # at the foot
     for problem in made:
         for value in problem["answers"].values():
             assert any(abs(float(n) - value) < 1e-4 for n in re.findall(r"\b0\.\d+", answers))

@@ -93,3 +93,10 @@ def test_an_answer_that_is_gone_or_a_lesson_with_no_exercise_gets_a_sentence(com
     ):
         status, _, error = command("exercises", saved(tmp_path, scene), "-o", tmp_path / "s.json")
         assert status == 2 and said in error
+
+
+def test_a_note_that_becomes_a_question_hides_the_fit(app):
+    app.go("least-squares")
+    app.dialogs.operate = lambda editor: editor.note.setPlainText("Which line?\n---\nThis.") or True
+    app.do("add_scene")
+    assert app.window.lesson.scenes[0].asking == "data"

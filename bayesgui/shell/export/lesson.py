@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, groupby, pairwise
 from pathlib import Path
-from typing import cast
 
 from msgspec.structs import replace
 from PySide6.QtCore import QSize
 
-from bayesgui import catalogue, progress
+from bayesgui import catalogue, progress, words
 from bayesgui.documents import notes
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
@@ -187,12 +186,9 @@ class _Lesson:
         yield Heading(heading, 3)
         for before, beat in zip((None, *scene.beats), scene.beats, strict=False):
             result = self._solved(scene, beat)
-            report = _only_givens(result.stated) if blank else result.stated
-            passages = (
-                Note(placeholders.filled(beat.passages[-1].text, report)),
-                *_board(beat, report, before),
-            )
-            yield Together([_with_blanks(note) if blank else note for note in passages])
+            fill = placeholders.blanked if blank else placeholders.filled
+            texts = beat.passages[-1].text, _added(beat, before)
+            yield Together([Note(fill(text, result.stated)) for text in texts if text])
         pose = ASKING if blank else _on_paper(beat.pose)
         if self._studio.has_plot(scene, result, pose):
             framing = ASKED if pose.hidden else _EXPLAINED if beat.pose.board else _ANSWERED
@@ -221,7 +217,7 @@ class _Lesson:
             name: value
             for name in quoted
             if (value := placeholders.looked_up(name, report)) is not None
-            and placeholders.looked_up(name, _only_givens(report)) is None
+            and placeholders.looked_up(name, report.unanswered) is None
         }
         return found or {fact.name: fact.text for fact in report.answers}
 
@@ -248,8 +244,7 @@ class _Lesson:
             yield Slide(" · ".join(filter(None, (heading, stage))), text, picture, section)
             if scene.asks and not place and self._cuts_givens(scene, result, pose, framing):
                 for table in (each for each in _problem(result, True) if isinstance(each, Rows)):
-                    whole = cast("list[Text]", [Together([table])])
-                    yield Slide(f"{heading} · given", whole, None, section)
+                    yield Slide(f"{heading} · given", [Together([table])], None, section)
 
     def _cuts_givens(self, scene: Scene, result: AnyResult, pose: Pose, framing: Framing) -> bool:
         def look() -> bool:
@@ -274,8 +269,8 @@ def _stage(scene: Scene, place: int) -> str:
 
 
 def _choose(choices: Sequence[str]) -> str:
-    *others, last = (f"“{choice}”" for choice in choices)
-    return f"Choose {' or '.join(filter(None, (', '.join(others), last)))}."
+    quoted = [f"“{choice}”" for choice in choices]
+    return f"Choose {words.either(quoted)}."
 
 
 def _on_paper(pose: Pose) -> Pose:
@@ -283,23 +278,14 @@ def _on_paper(pose: Pose) -> Pose:
     return replace(ASKING, bare=pose.bare) if pose.hidden else SOLVED
 
 
+def _added(beat: Beat, before: Beat | None) -> str:
+    return beat.pose.board.removeprefix(before.pose.board if before else "").strip()
+
+
 def _board(beat: Beat, report: Report, before: Beat | None = None) -> list[Note]:
     """Return what is on the board, or only what has been added to it since `before`."""
-    board = beat.pose.board.removeprefix(before.pose.board if before else "").strip()
+    board = _added(beat, before)
     return [Note(placeholders.filled(board, report))] if board else []
-
-
-def _with_blanks(note: Note) -> Note:
-    """Leave a blank to write in for each placeholder that is still unfilled."""
-    text = note.markdown
-    for name in placeholders.names(text):
-        text = text.replace(f"[[{name}]]", r"\_" * 8)
-    return Note(text)
-
-
-def _only_givens(report: Report) -> Report:
-    stated = [listing for listing in report.tables if listing.part == "problem"]
-    return Report(report.question, report.givens, (), stated)
 
 
 def _givens(result: AnyResult) -> list[Fact]:

@@ -123,7 +123,7 @@ class LessonEditor(QDialog):
 
         self.list.currentRowChanged.connect(self._show_scene)
         self.title.textEdited.connect(lambda text: self._change(title=text))
-        self.note.textChanged.connect(lambda: self._change(note=self.note.toPlainText()))
+        self.note.textChanged.connect(self._set_note)
         self.asking.chosen.connect(lambda asking: self._change(asking=asking))
         self._numbers.chosen.connect(self._insert)
         self._guess.edited.connect(lambda guess: self._change(guess=guess))
@@ -148,6 +148,14 @@ class LessonEditor(QDialog):
         self.scenes[self.place] = replace(self.scenes[self.place], **fields)
         self._show_list(self.place)
         self.changed.emit()
+
+    def _set_note(self) -> None:
+        """A note that becomes a question hides the fit, or the plot would give its answer away."""
+        before, note = self.scenes[self.place], self.note.toPlainText()
+        if before.asking is None and replace(before, note=note).asks > before.asks:
+            self.asking.show_value(_ASKING, "data")
+            self._change(asking="data")
+        self._change(note=note)
 
     def _retake(self) -> None:
         current = self._current

@@ -37,7 +37,7 @@ class Pages:
         self._pdf.setResolution(figures.resolution())
         self._pdf.setPageSize(QPageSize(self._size * _POINTS, QPageSize.Unit.Point))
         self._pdf.setPageMargins(QMarginsF())
-        self._number = 0
+        self._number, self._section = 0, ""
         self._last: Strip | None = None  # on this page; None if the next strip begins a page
         self._y = 0.0
         self._held: list[Strip] = []  # waiting for the strip that they are kept with
@@ -47,6 +47,7 @@ class Pages:
             if isinstance(block, NewPage | Slide):
                 self._place()
                 self._end_page()
+                self._section = block.section
             if isinstance(block, Slide):
                 self._slide(block)
             for strip in strips(block, self._area.width(), _TEXT):
@@ -107,7 +108,7 @@ class Pages:
         self._painter.restore()
         self._y, self._last = self._y + strip.height, strip
 
-    def _turn(self, section: str = "") -> None:
+    def _turn(self) -> None:
         """Begin a page, with its number and the title at its foot."""
         painter, area, small = self._painter, self._area, face(_FOOT)
         if self._number:
@@ -118,14 +119,14 @@ class Pages:
             painter.scale(scale, scale)
         self._number, self._y, self._last = self._number + 1, area.top(), None
         foot, number = (area.bottom() + self._size.height()) / 2 + 4, str(self._number)
-        title = " · ".join(filter(None, (self._title, section)))
+        title = " · ".join(filter(None, (self._title, self._section)))
         painter.setFont(small.font)
         painter.setPen(theme.colour("muted"))
         painter.drawText(QPointF(area.left(), foot), small.elided(title, area.width() - 60))
         painter.drawText(QPointF(area.right() - small.width(number), foot), number)
 
     def _slide(self, slide: Slide) -> None:
-        self._turn(slide.section)
+        self._turn()
         area, picture = QRectF(self._area), slide.picture
         if not (slide.blocks or picture):
             area.setTop(area.center().y() - _SECTION_TITLE)
