@@ -45,8 +45,8 @@ def read(source: Source, options: Options | None = None, preview: bool = False) 
     table, found = meaning.interpret(cells, options)
     if laid_out and options.rows is None and not options.empty_rows and not cells.partial:
         rows, notes = totals.find_totals(table)
-        if len(rows) < table.rows:  # read again, since the totals' label has coloured its column
-            kept = [column[rows.start : rows.stop] for column in cells.columns]
+        if rows is not None:  # read again, since the totals' label has coloured its column
+            kept = [column[rows] for column in cells.columns]
             table, found = meaning.interpret(replace(cells, columns=kept), options)
         table = replace(table, notes=(*table.notes, *notes))
     return Reading(table, found, cells.sheets, cells.partial)

@@ -25,12 +25,16 @@ _POSTAL = re.compile(r"(?=[0-9]{5})0*[1-9][0-9]{3,}")  # wider than readings are
 _TWO_WAYS = re.compile(r"[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*")
 _BARE = re.compile(r"[^0-9.,]*[1-9][0-9]{0,2}[^0-9.,]*")
 _CHOICES = re.compile(r"[1-9][0-9]?(, ?[1-9][0-9]?)*")
+_OCTET = r"(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"
+_ADDRESS = re.compile(rf"{_OCTET}(\.{_OCTET}){{3}}")
+_VERSION = re.compile(r"[0-9]{1,4}(\.(0|[1-9][0-9]?))?")
+_VERSION_NAME = re.compile(r"(?i)version|(?<![a-z])ver(?![a-z])")
 _SIMPLE = re.compile(r"(?=.*[01])[^eE\uff00-\uffef]*")  # with no exponent or full-width digit
 _INFINITE = {s + word for s in ("", "+", "-") for word in ("inf", "Inf", "INF", "Infinity")}
 _NOTATION = re.compile(r"[^0-9]*[0-9]+([., '][0-9]+)*[^0-9]*")
 
 
-def plainly_numbers(sample: Collection[str], found: Options) -> bool:
+def plainly_numbers(sample: Collection[str], name: str, found: Options) -> bool:
     """Say whether a parser's own reading of such cells as floats is the one that we would give.
 
     `found` has the separator, the missing words, and the decimal mark if the file has shown it.
@@ -43,6 +47,8 @@ def plainly_numbers(sample: Collection[str], found: Options) -> bool:
         _PADDED.fullmatch(cell) or (cell.isdigit() and len(cell) > EXACT_DIGITS) for cell in cells
     ):
         return False
+    if _VERSION_NAME.search(name) or (_tenth_part(cells) and any(c[-2:-1] == "." for c in cells)):
+        return False  # they may be versions, which every cell has a say in
     return not _decimal(Texts(cells, np.arange(len(cells))), found)[1]
 
 
@@ -53,7 +59,9 @@ def numbers(texts: Texts, findings: Findings, forced: bool) -> Floats | None:
         return None
     blank = texts.among(findings.blanks)
     cells = list(compress(texts.distinct, (~blank).tolist()))
-    if not forced and (_are_codes(cells, findings) or _are_choices(cells, findings)):
+    if not forced and any(
+        are(cells, findings) for are in (_are_codes, _are_versions, _are_choices)
+    ):
         return None
     chosen = findings.chosen.decimal
     decimal, doubtful = (chosen, "") if chosen else _decimal(texts, findings.found)
@@ -153,6 +161,8 @@ def _are_codes(cells: Sequence[str], findings: Findings) -> bool:
     """Say whether the cells are labels made of digits, rather than amounts padded with zeros."""
     if all(cell[:1] == "(" and cell[1:-1].isdigit() for cell in cells):
         return True
+    if not findings.chosen.decimal and all(map(_ADDRESS.fullmatch, cells)):
+        return True
     if not all(map(str.isdigit, cells)):
         return False
     named = roles.names_a_code(findings.name[1:-1])
@@ -172,6 +182,28 @@ def _are_codes(cells: Sequence[str], findings: Findings) -> bool:
         "choose the kind Category."
     )
     return codes
+
+
+def _are_versions(cells: Sequence[str], findings: Findings) -> bool:
+    """Say whether what follows the point counts on past 9, so that 1.10 is not 1.1."""
+    if not (example := _tenth_part(cells)) or findings.chosen.decimal:
+        return False
+    parts = {(major, int(minor or 0)) for major, _, minor in (c.partition(".") for c in cells)}
+    counted = all((major, minor - 1) in parts for major, minor in parts if minor > 9)
+    if not counted and not _VERSION_NAME.search(findings.name):
+        return False
+    findings.notes.append(
+        f"{findings.name} is kept as versions such as {words.quoted(example)}. If they are "
+        "amounts, choose the kind Number."
+    )
+    return True
+
+
+def _tenth_part(cells: Sequence[str]) -> str:
+    """Return a cell such as 1.10, if all could be versions."""
+    if not all(map(_VERSION.fullmatch, cells)):
+        return ""
+    return min((cell for cell in cells if cell[-3:-2] == "." and cell[-1] == "0"), default="")
 
 
 def _are_choices(cells: Sequence[str], findings: Findings) -> bool:

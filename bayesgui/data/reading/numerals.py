@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+import numpy as np
+
 MISSING_WORDS = (
     *("NA", "N/A", "n/a", "NaN", "nan", "?", "NULL", "null", "<NA>", "\\N"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
@@ -57,6 +59,12 @@ def parse(cell: str, decimal: str) -> tuple[float, str] | None:
 
 def is_number(cell: str) -> bool:
     return parse(cell, ".") is not None or parse(cell, ",") is not None
+
+
+def last_place(values: Sequence[float]) -> float:
+    """Return the place value of the last digit that any of the numbers shows."""
+    texts = (np.format_float_positional(value, 12, fractional=False) for value in values)
+    return 10.0 ** -min(max(len(text.partition(".")[2]) for text in texts), 300)
 
 
 def translated(cells: Sequence[str], table: Mapping[int, int | None]) -> list[str]:

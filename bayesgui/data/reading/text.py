@@ -126,7 +126,7 @@ def _storage(rows: Sequence[Row], found: Layout, given: Options) -> list[parser.
     for index, heading in enumerate(found.headings):
         cells = {row[index] for row in rows if len(row) > index}
         may_be_numbers = not as_written and heading.kind in (None, "number")
-        if may_be_numbers and conventions.plainly_numbers(cells, given):
+        if may_be_numbers and conventions.plainly_numbers(cells, heading.name, given):
             storage.append("floats" if any("." in c or "," in c for c in cells) else "whole")
         else:
             few_words = len(cells) < len(rows) / 4 and not any(map(numerals.is_number, cells))

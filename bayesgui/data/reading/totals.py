@@ -1,14 +1,15 @@
-"""Rows at either end of a table that sum up the others, known by their arithmetic."""
+"""Rows that sum up the others, known by their arithmetic."""
 
 import re
-from collections.abc import Sequence
 from enum import IntEnum
 from itertools import islice
 
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Floats, Ints
+from bayesgui.arrays import Bools, Floats, Ints
+from bayesgui.data.reading import subtotals
+from bayesgui.data.reading.numerals import last_place
 from bayesgui.data.table import Column, Table
 
 _SUMMARY = re.compile(r"(?i)((grand )?totals?|sum|average|mean|median|sd|std|stdev|min|max)[.:]?")
@@ -24,8 +25,25 @@ class _Match(IntEnum):
     SURE = 2
 
 
-def find_totals(table: Table) -> tuple[range, list[str]]:
-    """Return the rows that are data, and a note of the others."""
+def find_totals(table: Table) -> tuple[Ints | slice | None, list[str]]:
+    """Return the rows that are data, or None if all are, and a note of the others."""
+    if (sums := subtotals.find(table)) is not None:
+        return np.flatnonzero(~sums), [
+            f"Left out {_counted(table, sums)}, as the totals of their groups. "
+            "Choose the rows to keep every one."
+        ]
+    rows, notes = _at_the_ends(table)
+    if (named := subtotals.named(table)).any():
+        notes.append(f"Kept as data, though named as subtotals: {_counted(table, named)}.")
+    return rows, notes
+
+
+def _counted(table: Table, marked: Bools) -> str:
+    first = _shown(table, int(marked.argmax()))
+    return f"{words.counted(int(marked.sum()), 'row')}, such as {first}"
+
+
+def _at_the_ends(table: Table) -> tuple[slice | None, list[str]]:
     numeric = [c.values for c in table.columns if c.kind == "number" and not c.dated]
     rows, sums = range(table.rows), np.array([np.nansum(values) for values in numeric])
     counts = np.array([len(values) - np.count_nonzero(np.isnan(values)) for values in numeric])
@@ -47,13 +65,13 @@ def find_totals(table: Table) -> tuple[range, list[str]]:
         if found[0] == _Match.SURE and all(
             match or _is_named(table, row) for match, row in zip(found, end, strict=True)
         ):
-            return data, [
+            return slice(data.start, data.stop), [
                 f"Left out the {'first' if end.start == 0 else 'last'} "
                 f"{'row' if len(end) == 1 else words.counted(len(end), 'row')}, "
                 f"{_shown(table, end.start)}, as the totals or means of the others. "
                 "Choose the rows to keep every one."
             ]
-    return rows, [f"The row {_shown(table, row)} {doubt}" for row, doubt in doubts.items()]
+    return None, [f"The row {_shown(table, row)} {doubt}" for row, doubt in doubts.items()]
 
 
 def _sums_up(
@@ -66,15 +84,15 @@ def _sums_up(
         if 3 * (tried - max(len(terms), means)) > 2 * len(filled):
             return _Match.NONE
         cell, total, count, values = cells[place], sums[place], counts[place], columns[place]
-        unit, noise = _unit([cell, *values[:20]]), 1e-11 * abs(total)
+        unit, noise = last_place([cell, *values[:20]]), 1e-11 * abs(total)
         rounding = unit * count**0.5 if unit < 1 else 0  # each term may have been rounded
         adds_up = count and abs(cell - total) <= rounding + noise
         if adds_up and _tells(cell, values, max(unit, 2 * rounding), named):
             terms.append(int(np.count_nonzero(np.nan_to_num(values))))
             size *= min(abs(cell) / unit, _ROUND)
-        elif count and abs(cell - total / count) <= _unit([cell]) / 2 + noise / count:
+        elif count and abs(cell - total / count) <= last_place([cell]) / 2 + noise / count:
             spread = np.nanmax(values) - np.nanmin(values)
-            means, chance = means + 1, chance * min(_unit([cell]) / spread if spread else 1, 1)
+            means, chance = means + 1, chance * min(last_place([cell]) / spread if spread else 1, 1)
     if not terms:  # the centre of a symmetrical design is a mean too, but has no label
         labelled = named or (chance < _COINCIDENCE and _is_apart(table, row))
         return _Match.SURE if means == len(filled) > 0 and labelled else _Match.NONE
@@ -94,12 +112,6 @@ def _tells(total: float, values: Floats, leeway: float, named: bool) -> bool:
     if abs(total) > max(-low, high):
         return True
     return bool(low < 0 < high and (named or (total and leeway < _AMONG * (high - low))))
-
-
-def _unit(values: Sequence[float]) -> float:
-    """Return the place value of the last digit that any of the numbers shows."""
-    texts = (np.format_float_positional(value, 12, fractional=False) for value in values)
-    return 10.0 ** -min(max(len(text.partition(".")[2]) for text in texts), 300)
 
 
 def _is_named(table: Table, row: int) -> bool:
