@@ -38,6 +38,7 @@ _LABEL_NAMES = (
     *("label", "target", "survived", "outcome", "diagnosis", "class", "response", "species"),
     *("variety", "quality", "play", "status", "type", "category", "y"),
 )
+_RESPONSE_NAMES = ("label", "target", "outcome", "class", "response")
 _YES = ("yes", "y", "true", "t", "+", "positive", "pos")
 _SERIAL = re.compile(r"(\D*)\d+")
 _MOST_CLASSES = 30
@@ -186,6 +187,12 @@ def _values(column: Column) -> set[object]:
     return set(column.levels if found is None else found.tolist())
 
 
+def _is_response(column: Column) -> bool:
+    """Say whether it is a measurement that is named as what to predict, as Weka's `class` is."""
+    named = column.name.lower() in _RESPONSE_NAMES
+    return named and column.shown_kind == "number" and could_be_label(column)
+
+
 def _label(columns: Sequence[Column]) -> Column | None:
     if len(columns) < 2:
         return None
@@ -198,6 +205,8 @@ def _label(columns: Sequence[Column]) -> Column | None:
         named = [c for c in named if c.kind == "category" or c.name.lower() != "y"]
     if named:
         return min(named, key=lambda column: _LABEL_NAMES.index(column.name.lower()))
+    if len(columns) > 2 and _is_response(columns[-1]):
+        return columns[-1]
     columns = [column for column in columns if not column.dated]
     while columns and not could_be_label(columns[-1]):  # such as remarks that nobody filled in
         columns.pop()
@@ -215,7 +224,8 @@ def _label(columns: Sequence[Column]) -> Column | None:
         if column.kind != "number" or not _classes(column):
             return bool(_classes(column))
         if column is last and _classes(column) == 2:
-            return not alike
+            flags = sum(_values(other) == _values(last) for other in columns[-50:-1])
+            return not alike or 2 * flags < len(columns[-50:-1])
         alone = sum(bool(_classes(other)) for other in columns[:50]) == 1
         return len(columns) > 3 and levels.are_codes(column) and alone
 

@@ -40,6 +40,7 @@ class Dataset:
     codes: Ints  # in the label, of the classes that have rows; also their places in the palette
     positive: str
     notices: tuple[Notice, ...]
+    omitted: defaults.Omitted = field(default_factory=dict)
     whole: "Dataset | None" = None  # the one that it is a subset of
     _taken: dict[Column, NDArray[Any]] = field(default_factory=dict, init=False, repr=False)
 
@@ -194,7 +195,9 @@ def prepare(table: Table, selection: Selection, needs: Needs) -> Dataset:
             notices.append(
                 Notice(f"No row is labelled {listed}, so that is never predicted.", "data")
             )
-    return Dataset(table, needs, rows, tuple(inputs), label, codes, positive, tuple(notices))
+    return Dataset(
+        table, needs, rows, tuple(inputs), label, codes, positive, tuple(notices), omitted
+    )
 
 
 def _used(table: Table, rows: Ints) -> Ints | slice:

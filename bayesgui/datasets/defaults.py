@@ -15,6 +15,7 @@ from bayesgui.datasets import lineage
 from bayesgui.datasets.selection import MOST_CLASSES, Needs, Selection
 
 Omitted = dict[str, list[Column]]  # columns, by why they are left out
+THE_LABEL = "the label"  # one such reason
 
 _YES = ("yes", "true", "1", "+", "positive")
 _YES_OF_TWO = ("y", "h", "head", "heads", "t")  # among more values these may mean anything
@@ -29,7 +30,7 @@ def label_of(table: Table, selection: Selection, needs: Needs) -> Column | None:
     if selection.label in table.by_key and table.column(selection.label).role != "weight":
         return table.column(selection.label)
     if needs.label == "number":
-        return lineage.newest_scale(table, _response(table, selection))
+        return lineage.newest_scale(table, _response(table, selection, needs))
     if table.label and _has_classes(table.label):
         return table.label
     others = [c for c in reversed(table.columns) if c.role == "input" and not c.dated]
@@ -76,6 +77,8 @@ def inputs_of(table: Table, selection: Selection, needs: Needs) -> tuple[list[Co
             _unwanted(column, needs) if chosen is None else _unchosen(column, chosen)
         ):
             reasons[column] = reason
+    if needs.label == "number" and not needs.single and len(reasons) == len(candidates):
+        reasons = {column: why for column, why in reasons.items() if why != THE_LABEL}  # its groups
     found = [column for column in candidates if column not in reasons]
     if chosen is not None:
         found.sort(key=lambda column: chosen.index(column.key))
@@ -122,11 +125,17 @@ def possible_inputs(table: Table, needs: Needs) -> list[Column]:
     return [c for c in table.columns if c.kind in needs.inputs and c.role != "weight"]
 
 
-def suits(table: Table, needs: Needs) -> bool:
-    """Say whether the defaults find the columns that the model needs."""
-    selection = Selection()
-    labelled = needs.label is None or label_of(table, selection, needs) is not None
-    return labelled and (not needs.inputs or bool(inputs_of(table, selection, needs)[0]))
+def suits(table: Table, needs: Needs, selection: Selection | None = None) -> bool:
+    """Say whether the selection, or else the defaults, finds the columns that the model needs."""
+    selection = selection or Selection()
+    label = label_of(table, selection, needs)
+    if needs.label and label is None:
+        return False
+    if label and needs.label != "number":
+        classes = levels.count(label, needs.most_classes)
+        if classes is None or classes < needs.least_classes:
+            return False
+    return not needs.inputs or bool(inputs_of(table, selection, needs)[0])
 
 
 def _has_classes(label: Column) -> bool:
@@ -139,11 +148,11 @@ def _has_classes(label: Column) -> bool:
     return 2 * len(found) <= len(label.cells) and bool(np.all(found == np.floor(found)))
 
 
-def _response(table: Table, selection: Selection) -> Column | None:
+def _response(table: Table, selection: Selection, needs: Needs) -> Column | None:
     """Return the label unless it is class codes, or a column named like y.
 
-    Failing those, return the second measurement, or the only one beside codes such as doses.
-    A date is an x, and never a y.
+    Failing those, return the second measurement, or the only one beside codes such as doses,
+    or beside categories if the model takes them. A date is an x, and never a y.
     """
     if table.label and table.label.kind == "number" and not levels.are_codes(table.label):
         return table.label
@@ -154,7 +163,8 @@ def _response(table: Table, selection: Selection) -> Column | None:
     measured = [column for column in others if not column.dated]
     if named := next((c for c in measured if c.name.casefold() in _Y_NAMES), None):
         return named
-    if selection.inputs:
+    grouped = any(c.kind == "category" and c.role in ("input", "label") for c in table.columns)
+    if selection.inputs or (len(others) == 1 and grouped and "category" in needs.inputs):
         return next(iter(measured), None)
     if len(others) < 2 or not measured:
         return None
@@ -190,7 +200,7 @@ def _unwanted(column: Column, needs: Needs) -> str:
     if column.role == "ignored":
         return "an id, or ignored"
     if column.role == "label" and needs.label in (None, "number"):
-        return "the label"
+        return THE_LABEL
     costly = not needs.holes and not needs.single and 2 * gaps(column) > len(column.cells)
     return "mostly missing" if costly else ""
 

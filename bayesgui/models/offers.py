@@ -5,13 +5,11 @@ from functools import cache
 from msgspec import Struct
 
 from bayesgui import catalogue
-from bayesgui.data import levels
 from bayesgui.data.samples import sample_table, samples
 from bayesgui.data.table import Table
 from bayesgui.datasets import defaults
-from bayesgui.datasets.selection import Needs
 from bayesgui.documents.document import Document
-from bayesgui.protocol.topic import AnyTopic, Spec
+from bayesgui.protocol.topic import Spec
 
 _GROUPS, _CLASS, _CURVE, _OUTCOMES = "em", "naive-bayes", "least-squares", "bayes"
 _AIMS = {
@@ -40,8 +38,8 @@ class Offers(Struct, frozen=True):
 @cache
 def usable_samples(name: str) -> tuple[str, ...]:
     """Return the keys of the samples in which a topic finds the columns that it needs."""
-    topic = catalogue.topic(name)
-    return tuple(key for key in samples() if _needs_met(topic, topic.opening, sample_table(key)))
+    opening = catalogue.topic(name).opening
+    return tuple(key for key in samples() if _offer(name, opening, sample_table(key)))
 
 
 def offers_for(table: Table, document: Document, current: str) -> Offers:
@@ -63,24 +61,10 @@ def offers_for(table: Table, document: Document, current: str) -> Offers:
 
 
 def _offer(name: str, spec: Spec, table: Table) -> Offer | None:
-    if met := _needs_met(catalogue.topic(name), spec, table):
-        label = defaults.label_of(table, met[0].data, met[1])
-        return Offer(name, _AIMS[name], label.name if label else "")
-    return None
-
-
-def _needs_met(topic: AnyTopic, spec: Spec, table: Table) -> tuple[Spec, Needs] | None:
+    topic = catalogue.topic(name)
     turned = topic.with_table(spec, "table", table)
     needs = topic.needs(turned)
-    if needs is None:
+    if needs is None or not defaults.suits(table, needs, turned.data):
         return None
     label = defaults.label_of(table, turned.data, needs)
-    if needs.label and label is None:
-        return None
-    if label and needs.label != "number":
-        classes = levels.count(label, needs.most_classes)
-        if classes is None or classes < needs.least_classes:
-            return None
-    if needs.inputs and not defaults.inputs_of(table, turned.data, needs)[0]:
-        return None
-    return turned, needs
+    return Offer(name, _AIMS[name], label.name if label else "")
