@@ -143,13 +143,21 @@ class MixtureModel(FittedModel):
             outcomes = Outcomes(profiles.vocabulary, features, len(rows))
         data = scales.observe(values if len(rows) == count else values[:, rows], outcomes)
         found = self.memberships(data, rows, count)
-        impossible = np.isnan(found.probabilities[0]) & ~blank & ~far
-        notices = (
+        notices = [
             *row_notices(blank, "no value in any fitted column", "match"),
             *row_notices(far, "too extreme to compute with", "match"),
-            *row_notices(impossible, "impossible in every component", "match"),
-        )
-        return replace(found, notices=notices)
+        ]
+        if profiles and (impossible := np.isnan(found.probabilities[0]) & ~blank & ~far).any():
+            smoothed = profiles.smoothed(self.rows * self.mixture.weights)
+            lenient = replace(self, mixture=replace(self.mixture, profiles=smoothed))
+            answers = lenient.memberships(data, rows, count).probabilities
+            found = replace(found, probabilities=np.where(impossible, answers, found.probabilities))
+            text = (
+                f"Every component rules out a value of {which_rows(impossible)}, so there each "
+                "count is raised by one, by Laplace's rule."
+            )
+            notices.append(Notice(text, "match"))
+        return replace(found, notices=tuple(notices))
 
     def memberships(self, data: Observations, rows: Ints, count: int) -> Probabilities:
         """Answer for a table of `count` rows, of which `data` holds `rows`. The rest get NaN."""

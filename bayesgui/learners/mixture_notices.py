@@ -71,7 +71,7 @@ def of_search(data: Observations, k: int, most_k: int | None) -> Iterator[Notice
 def degeneracies(
     run: Trace[Mixture], rows: int, finished: bool, searched: bool
 ) -> Iterator[Notice]:
-    """Name the components that rest on the floor, have almost no rows, or are identical."""
+    """Name the components that rest on the floor, have too few rows, or are identical."""
     mixture, floored = run.mixture, run.mixture.shapes.floored
     if floored.any():
         sequel = "Try another start, fewer components, or leaving out a column."
@@ -86,7 +86,13 @@ def degeneracies(
         )
         yield Notice(text, "fit", warning=not searched)
     if run.iteration and (starved := mixture.collapsed(rows) & ~floored).any():
-        text = f"Almost no rows belong to {_components(mixture, starved)}."
+        needed = mixture.family.rows_needed(mixture.means.shape[1])
+        which = _components(mixture, starved)
+        text = (
+            f"Too few rows belong to {which}: a shape of its own takes {needed:,}."
+            if needed > 1
+            else f"Almost no rows belong to {which}."
+        )
         advice = "Drag the centre to some points." if mixture.means.size else "Try a new start."
         yield Notice(text, "fit", warning=True, advice=advice)
     if not mixture.names and (twins := mixture.twins(0.01 if finished else 1e-9)).any():

@@ -178,11 +178,12 @@ def test_texts_are_sorted_by_subject_and_new_words_drop_out():
     assert_allclose(found[:, 2], result.run.mixture.weights)
 
 
-def test_a_row_that_no_component_can_have_gets_no_answer():
+def test_a_row_that_no_component_can_have_is_answered_by_laplaces_rule():
     table = worded(np.repeat([[0, 0, 0], [1, 1, 1]], 10, axis=0))
     model = at(EmSpec(tolerance=0, most_iterations=30), table).model
     found = model.apply(worded(np.array([[0, 1, 0], [1, 1, -1]])))
-    assert np.isnan(found.probabilities[:, 0]).all() and "impossible" in found.notices[-1].text
+    assert_allclose(np.sort(found.probabilities[:, 0]), [1 / 12, 11 / 12])  # 11·1·11 to 1·11·1
+    assert "Laplace" in found.notices[-1].text and found.extra["log density"][0] == -np.inf
     assert_array_equal(np.sort(found.probabilities[:, 1]), [0, 1])
 
 

@@ -163,6 +163,13 @@ class Profiles:
     def folded(self) -> Floats:
         return self.vocabulary.fold(self.probabilities.T).T.clip(max=1)
 
+    def smoothed(self, sizes: Floats) -> "Profiles":
+        """Apply Laplace's rule to the categories, for components of these (k,) numbers of rows."""
+        vocabulary, rows = self.vocabulary, sizes[:, None]
+        found = (rows * self.probabilities + vocabulary.seen) / (rows + vocabulary.values)
+        words = np.repeat(vocabulary.texts, vocabulary.sizes)
+        return Profiles(vocabulary, np.where(words, self.probabilities, found))
+
     def distances(self, other: "Profiles") -> Floats:
         """Return the (k, k) largest total variation, in any column, from each of the other's."""
         sums = self.vocabulary.column_sums
