@@ -1,6 +1,6 @@
 """Every feature through the window: its time, the event loop's longest stall, and peak memory.
 
-Each tab meets its built-in example and tables of 100k and 1M rows, narrow and wide.
+Each tab meets its built-in example and tables of 200 to 1M rows, narrow and wide.
 """
 
 import tempfile
@@ -17,6 +17,8 @@ from bayesgui.data.writing import write_csv
 from tests.benchmarks.harness import Row, peak_megabytes, window
 
 SIZES = {
+    "200 x 8": (200, 6),
+    "5,000 x 8": (5000, 6),
     "100k x 4": (100_000, 2),
     "1M x 4": (1_000_000, 2),
     "100k x 32": (100_000, 30),
@@ -96,6 +98,18 @@ def on_a_tab(app, topic, folder):
         yield "undo", trigger("undo")
         app.model.select(np.arange(0))
     yield "export a PNG", lambda: exporting(app, "figure", folder / "a.png")
+    opened, modes = app.model.spec, app.find("Mode")
+    for mode in app.model.topic.modes:
+        if not mode.active(opened):
+            yield f"mode {mode.title}", app.find(mode.title, within=modes).click
+            app.model.edit("Go back", lambda _: opened)
+            app.settle()
+    if topic == "em" and rows < 100_000:
+        yield "find the groups", app.find("Find the groups").click
+        app.model.edit("Go back", lambda _: opened)
+        app.settle()
+    yield "practise", trigger("practise")
+    app.window.practice.hide()
 
 
 def on_the_document(app, folder):
