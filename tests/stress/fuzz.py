@@ -1,4 +1,4 @@
-"""Damaged tables, formulas and documents: python -m tests.stress.fuzz CASES [SEED]
+"""Damaged tables, documents and typing: python -m tests.stress.fuzz CASES [SEED]
 
 Each must give a result or a sentence, within a cap on memory and on time.
 """
@@ -15,8 +15,10 @@ import time
 import traceback
 import warnings
 import zipfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -24,9 +26,21 @@ from bayesgui import catalogue, progress
 from bayesgui.data import edits
 from bayesgui.data.options import Options
 from bayesgui.data.reading import Source, read
-from bayesgui.documents import storage
+from bayesgui.documents import notes, storage
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
+from bayesgui.exercises import sheets
+from bayesgui.exercises.homework import set_homework
+from bayesgui.exercises.kinds import all_kinds
+from bayesgui.exercises.marking import mark
+from bayesgui.exercises.moodle import as_moodle
+from bayesgui.exercises.scenes import askable, kinds_in
+from bayesgui.protocol.scene import Exercise, Scene
+from bayesgui.protocol.topic import END, NO_TABLE, checked
+from bayesgui.topics.bayes import numeric
+from bayesgui.topics.bayes.pasting import with_pasted
+from bayesgui.topics.bayes.spec import BayesSpec
+from bayesgui.writers.latex import as_latex
 from tests.data import test_stored
 from tests.data.cells import table_of
 from tests.data.test_files import PACKERS
@@ -73,6 +87,18 @@ FORMULAS = [
     'day >= "1999-01-01" and not missing(size)', "standardise([size]) * round(n, 1) % 7",
     "max(size, n) - mean(day) < sd(n) <= 2 ** -1e3",
 ]  # fmt: skip
+
+
+PROBLEMS = {
+    with_pasted: [
+        "h\tprior\tP(+|h)\tloss of a\tloss of b\nill\t1%\t0.9\t0\t9\nwell\t99%\t1/20\t1\t0"
+    ],
+    numeric.with_values: ["1 to 1,000", "0 to 1 by 0.01", "4, 6, 8"],
+    numeric.with_priors: ["1/h", "1 2 3 4 5"],
+    numeric.with_observations: ["6*2 8", "1, 0, 3"],
+}
+ANSWERS = ["21%", "0,21", "49/235", "1,234.5 bits", "(a, ?); <?, b>"]
+NOTE = "Is **$x^2$** [[Rows]]?\n- `a`\n--- step 1\n---\n[[MAP %]] $$\\frac{1}{2}$$\n+++\nSo."
 
 
 def damaged(data, rng):
@@ -175,7 +201,47 @@ def a_document(rng, folder):
     return (name, changed), attempt
 
 
-KINDS = (a_table, a_table, a_stored_table, a_formula, a_document)
+def garbled(texts, rng):
+    return damaged(rng.choice(texts).encode(), rng).decode(errors="replace")
+
+
+def a_typed_problem(rng, folder):
+    topic, change = catalogue.topic("bayes"), rng.choice(list(PROBLEMS))
+    spec, typed = BayesSpec(mode="table", step=END), garbled(PROBLEMS[change], rng)
+    if change is not with_pasted:
+        spec = numeric.with_likelihood(spec, rng.choice(list(numeric.FAMILIES)))
+    return (
+        spec.likelihood,
+        typed,
+    ), lambda: topic.solve(checked(change(spec, typed)), NO_TABLE).report
+
+
+def an_answer(rng, folder):
+    kind, typed = rng.choice(("coin", "boundaries")), garbled(ANSWERS, rng)
+    parts = all_kinds()[kind].draw("fuzz").parts
+    return typed, lambda: mark(rng.choice(parts), typed)
+
+
+def an_exercise(rng, folder):
+    name, note = rng.choice(list(catalogue.TITLES)), garbled([NOTE], rng)
+    spec, seed = rng.choice(catalogue.topic(name).presets).spec, rng.random()
+
+    def attempt():
+        scene = Scene(note[:20], name, spec, note)
+        if names := list(askable(notes.solved(Document(), scene, spec).report)):
+            asked = Exercise(tuple(random.Random(seed).sample(names, min(len(names), 3))))
+            homework = set_homework(
+                note, kinds_in(Document(scenes=(replace(scene, exercise=asked),))), 1, 0
+            )
+            json.loads(sheets.as_json(homework))
+            ElementTree.fromstring(as_moodle(homework, {}))
+            as_latex([*sheets.sheets(homework, {}), *sheets.key(homework)])
+
+    return (name, spec, note), attempt
+
+
+KINDS = (a_table, a_stored_table, a_formula, a_document, a_typed_problem, an_answer) * 5
+KINDS += (*[a_table] * 5, an_exercise)
 BOOK = workbook(one=[["x", "y"], [1, "a"], [2.5, "b"]])
 
 

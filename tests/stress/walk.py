@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -36,6 +36,7 @@ FORMULAS = (
     "log({a})", "sqrt({a})", "standardise({a})", "bins({a})", "{a} / {b}", "{a} > mean({a})",
     "{a} <= 0", "missing({b})", 'if({a} > {b}, "<b>&", "no")', "{a} == {b}", "1", "{a} +", "",
 )  # fmt: skip
+NOTES = ("", "What is it?\n---\n$x$ and [[MAP]]", "<b>&\n+++\n[[Rows]]")
 KEYS = ("Right", "Right", "Left", "Home", "End", "H", "PgDown", "PgUp", "Ctrl+T", "Ctrl+L")
 KEYS += ("Tab", "Tab", "Return")
 
@@ -55,6 +56,7 @@ class Walk:
             self.edit_table: 5, self.select_rows: 2, self.add_scene: 0.3, self.restyle: 0.2,
             self.save_and_reopen: 0.4, self.export: 0.6, self.cancel: 0.5,
             self.type_formula: 3, self.use_data_panel: 4, self.import_table: 0.6,
+            self.practise: 1.5, self.set_homework: 0.1,
         }  # fmt: skip
 
     def step(self):
@@ -216,8 +218,36 @@ class Walk:
         self.app.model.select(self.some_rows())
 
     def add_scene(self):
-        self.app.dialogs.operate = lambda dialog: True
+        def edit(editor):
+            editor.note.setPlainText(self.pick(NOTES))
+            self.app.hasty = False  # so that its answers are listed
+            self.app.settle()
+            if (answers := self.app.find("Answers to ask for", within=editor)).count():
+                answers.item(self.rng.randrange(answers.count())).setCheckState(
+                    Qt.CheckState.Checked
+                )
+            return True
+
+        self.app.dialogs.operate = edit
         self.app.do("add_scene")
+
+    def practise(self):
+        self.app.do("practise")
+        for _ in range(self.pick((1, 4, 8))):
+            self.use_control(self.app.window.practice)
+            self.app.settle()
+        self.app.window.practice.hide()
+        self.app.window.activateWindow()
+
+    def set_homework(self):
+        def choose(dialog):
+            self.app.find("Variants", within=dialog).setText("1")
+            dialog.format.setCurrentIndex(self.rng.randrange(dialog.format.count()))
+            self.app.dialogs.path = self.path.with_suffix(dialog.format.value)
+            return True
+
+        self.app.dialogs.operate, self.app.hasty = choose, False
+        self.app.do("homework")
 
     def restyle(self):
         self.app.do("theme")
