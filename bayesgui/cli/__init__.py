@@ -23,6 +23,7 @@ COMMANDS = {
     "predict": "apply a document's fitted model to a table",
     "export": "write a tab's figure or results to a file, without a display",
     "exercises": "set homework, in numbered variants with a key",
+    "desktop": "add bayesgui to the menu of applications, or remove it",
 }
 
 
@@ -35,27 +36,28 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    outputs.use_unicode()
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = words.pop(0) if words and words[0] in COMMANDS else "window"
     try:
-        _run(list(sys.argv[1:] if argv is None else argv))
+        _run(name, words)
     except InputError as error:
-        return _refuse(str(error))
+        return _refuse(name, str(error))
     except MemoryError:
-        return _refuse("There is not enough memory for this.")
+        return _refuse(name, "There is not enough memory for this.")
     except ModuleNotFoundError as error:
         return _refuse(
-            f"The Python package {error.name} is missing; install with pip, or use make run."
+            name, f"The Python package {error.name} is missing; install with pip, or use make run."
         )
     except (KeyboardInterrupt, Cancelled):
         return 130
     return 0
 
 
-def _run(argv: list[str]) -> None:
-    if argv and argv[0] in COMMANDS:
-        name = argv.pop(0)
+def _run(name: str, argv: list[str]) -> None:
+    if name in COMMANDS:
         parser = _Parser(f"bayesgui {name}", description=COMMANDS[name].capitalize() + ".")
     else:
-        name = "window"
         parser = _Parser(
             "bayesgui",
             usage="bayesgui [FILE]\n       bayesgui COMMAND [--help] ...",
@@ -85,6 +87,10 @@ def _joined(argv: list[str]) -> list[str]:
     return joined
 
 
-def _refuse(sentence: str) -> int:
+def _refuse(name: str, sentence: str) -> int:
     outputs.tell([sentence])
+    if name == "window" and sys.stderr is None:  # a command may be in a script, and must not wait
+        from bayesgui.shell.platform import tell_without_console
+
+        tell_without_console(sentence)
     return 2

@@ -1,5 +1,7 @@
 """Where a command's answers go: the standard streams, and files that it must not destroy."""
 
+import errno
+import io
 import os
 import sys
 from collections.abc import Iterable
@@ -10,9 +12,20 @@ from bayesgui import files
 from bayesgui.errors import InputError
 
 
+def use_unicode() -> None:
+    """Have pipes and files take UTF-8 on Windows, where a code page lacks most scripts."""
+    if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
 def write(data: bytes) -> None:
     """Write to standard output. A reader that has gone, as `head` goes, is no error."""
+    windows = sys.platform == "win32"
     if sys.stdout is None:
+        if windows:  # started without a console, so only the command's files are wanted
+            return
         raise InputError("The answer could not be written: standard output is closed.")
     try:
         sys.stdout.flush()
@@ -20,7 +33,7 @@ def write(data: bytes) -> None:
         sys.stdout.buffer.flush()
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit tries again
-        if not isinstance(error, BrokenPipeError):
+        if not (isinstance(error, BrokenPipeError) or (windows and error.errno == errno.EINVAL)):
             raise InputError(f"The answer could not be written: {files.reason(error)}.") from error
 
 

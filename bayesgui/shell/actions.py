@@ -1,5 +1,6 @@
 """Every menu item and shortcut, as one table."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 _Key = QKeySequence.StandardKey
 _NATIVE = QKeySequence.SequenceFormat.NativeText
+# On macOS Qt's Ctrl is the Command key, and Cmd+Tab is the system's. Its Meta is the Control key.
+_CONTROL = "Meta" if sys.platform == "darwin" else "Ctrl"
 
 
 class Parts(Protocol):
@@ -73,6 +76,18 @@ class Submenu:
 
     text: str
     fill: Callable[[Parts, QMenu], None]
+
+
+def _fill_desktop(parts: Parts, menu: QMenu) -> None:
+    from bayesgui.shell import desktop
+
+    desktop.fill_menu(parts.dialogs, menu)
+
+
+def _about(parts: Parts) -> None:
+    from bayesgui.shell.about import About
+
+    parts.dialogs.run(About(parts.tabs.window()))
 
 
 MENUS: dict[str, list[Action | Submenu | None]] = {
@@ -127,9 +142,12 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
         Action("cancel", "&Cancel work, or stop presenting", lambda w: w.escape(), "Esc", True),
     ],
     "&View": [
-        Action("next_tab", "&Next tab", lambda w: w.tabs.cycle(1), "Ctrl+Tab; Ctrl+PgDown"),
+        Action("next_tab", "&Next tab", lambda w: w.tabs.cycle(1), f"{_CONTROL}+Tab; Ctrl+PgDown"),
         Action(
-            "last_tab", "Pre&vious tab", lambda w: w.tabs.cycle(-1), "Ctrl+Shift+Tab; Ctrl+PgUp"
+            "last_tab",
+            "Pre&vious tab",
+            lambda w: w.tabs.cycle(-1),
+            f"{_CONTROL}+Shift+Tab; Ctrl+PgUp",
         ),
         None,
         Action("present", "&Present", lambda w: w.presenting.switch(), "F5; Shift+F5; F11"),
@@ -181,7 +199,9 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
             lambda w: help.show_shortcuts(w.tabs.window(), shortcuts()),
             "Ctrl+/",
         ),
-        Action("about", "&About bayesgui", lambda w: w.dialogs.tell(*help.about())),
+        None,
+        Submenu("On this &computer", _fill_desktop),
+        Action("about", "&About bayesgui", _about),
     ],
 }
 

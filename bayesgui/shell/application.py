@@ -9,17 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
 
 from bayesgui.shell.memory import collect_on_gui_thread, share_one_heap
+from bayesgui.shell.qt_application import Application
 
 if TYPE_CHECKING:
     from bayesgui.shell.window import Window
 
 
 def run_window(path: Path | None, derive: Sequence[str] = ()) -> None:
-    application = QApplication.instance()
-    assert isinstance(application, QApplication)
+    application = Application.instance()
+    assert isinstance(application, Application)
     collect_on_gui_thread(application)  # before the imports, which it then does not slow
     share_one_heap()
     from bayesgui.shell.window import Window
@@ -28,6 +28,9 @@ def run_window(path: Path | None, derive: Sequence[str] = ()) -> None:
     sys.excepthook = lambda _, error, __: window.report_crash(error)
     _answer_signals(window)
     application.commitDataRequest.connect(lambda _: window.keep_for_recovery())  # at log-out
+    application.file_requested.connect(
+        lambda wanted: QTimer.singleShot(0, window, partial(window.files.open, wanted))
+    )
     window.show()
     gc.freeze()  # what exists by now lasts, and need not be searched again
     QTimer.singleShot(50, window, window.recovery.offer)

@@ -1,4 +1,4 @@
-"""A topic on one page, the sheet of shortcuts, and the credits."""
+"""A topic on one page, the glossary, and the sheet of shortcuts."""
 
 import re
 from collections.abc import Mapping
@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QWidget
 
-from bayesgui import __version__, catalogue
-from bayesgui.data.samples import samples
+from bayesgui import catalogue
 from bayesgui.resources import resource
 from bayesgui.shell.explaining import Explainer
 from bayesgui.views import theme
@@ -71,11 +70,3 @@ def show_shortcuts(parent: QWidget, menus: Mapping[str, Mapping[str, str]]) -> S
         if entries
     ]
     return Sheet(parent, "Shortcuts", "\n\n".join(sections[:4]), "\n\n".join(sections[4:]))
-
-
-def about() -> tuple[str, str]:
-    """A sentence, and the credits."""
-    credits = [f"{sample.name}: {sample.credit}." for sample in samples().values() if sample.credit]
-    credits.append("Typeface: Inter, by the Inter Project Authors (SIL Open Font License).")
-    purpose = "See Bayesian learning happen, after chapter 6 of Mitchell's Machine Learning."
-    return f"bayesgui {__version__}\n\n{purpose}", "\n\n".join(credits)

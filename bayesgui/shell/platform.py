@@ -7,19 +7,20 @@ from pathlib import Path
 
 from bayesgui.errors import InputError
 
-_ADVICE = "on Debian or Ubuntu, make run installs what Qt needs."
+_ADVICE = "the manual's page on installing lists what Qt needs."
 
 
 def start_qt(offscreen: bool = False) -> None:
-    """Create the QApplication, unless there is one."""
+    """Create the QApplication, unless there is one. With `offscreen` it needs no display."""
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
-        from PySide6.QtWidgets import QApplication
+
+        from bayesgui.shell.qt_application import Application
     except ModuleNotFoundError:
         raise
     except ImportError as error:
         raise InputError(_missing(error)) from error
-    if QApplication.instance():
+    if Application.instance():
         return
     chosen = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
     if sys.platform == "linux" and not offscreen and not chosen:
@@ -33,10 +34,23 @@ def start_qt(offscreen: bool = False) -> None:
             os._exit(2)
 
     qInstallMessageHandler(on_message)
-    application = QApplication(["bayesgui", *(["-platform", "offscreen"] if offscreen else [])])
+    Application(["bayesgui", *_qt_arguments(offscreen)])
     qInstallMessageHandler(None)
-    application.setOrganizationName("bayesgui")
-    application.setApplicationName("bayesgui")
+
+
+def tell_without_console(sentence: str) -> None:
+    """Show the sentence in Windows' own message box, which works even if Qt does not."""
+    if sys.platform == "win32":
+        ctypes.windll.user32.MessageBoxW(None, sentence, "bayesgui", 0)
+
+
+def _qt_arguments(offscreen: bool) -> list[str]:
+    if offscreen:
+        # Qt's offscreen platform has no fonts on Windows, whose own needs no window either.
+        native = "windows:dpiawareness=0" if sys.platform == "win32" else "offscreen"
+        return ["-platform", native]
+    # macOS asks for each file on the command line to be opened, the script too, unless Qt has it.
+    return [*filter(os.path.exists, sys.argv)] if sys.platform == "darwin" else []
 
 
 def _why_no_window() -> str:
@@ -57,4 +71,6 @@ def _why_no_window() -> str:
 
 
 def _missing(error: Exception) -> str:
+    if sys.platform != "linux":
+        return f"Qt could not be loaded ({str(error).rstrip('.')})."
     return f"The system library {str(error).partition(':')[0]} is missing; {_ADVICE}"

@@ -20,7 +20,7 @@ from bayesgui.files import replacing
 from bayesgui.shell.dialogs import Dialogs
 from bayesgui.views.widgets.grid import Grid
 from tests.contract.cases import TOPICS
-from tests.contract.test_pending import OTHER
+from tests.contract.tables import OTHER
 from tests.driver import Driver
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and file locks")
@@ -193,6 +193,7 @@ import os, signal
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QLineEdit
 from bayesgui.shell.application import run_window
+from bayesgui.shell.platform import start_qt
 def edit():
     window = next(w for w in QApplication.topLevelWidgets() if hasattr(w, "tabs"))
     window.tabs.turn_to("em")
@@ -200,7 +201,7 @@ def edit():
     field.setFocus()
     field.setText("7")
     os.kill(os.getpid(), signal.SIGTERM)
-application = QApplication([])
+start_qt()
 QTimer.singleShot(200, edit)
 run_window(None)
 """
