@@ -11,7 +11,7 @@ from bayesgui.data import edits
 from bayesgui.protocol import palette
 from tests.em.cases import FAITHFUL, as_table, groups, log_joints, points_of, said
 
-NOISE = "Noise for stray rows"
+FOLD, NOISE = "Noise and locks", "Noise for stray rows"
 TYPO = edits.with_cell(FAITHFUL, 4, "waiting (min)", "850")
 
 
@@ -40,6 +40,7 @@ def test_one_click_deals_with_a_typo_and_one_undoes_it(app, remedy, seed):
 
 def test_noise_has_the_same_numbers_everywhere(app):
     app.go("em").use(TYPO)
+    app.push(FOLD)
     app.push(NOISE)
     app.push("Find best fit")
     result, points = app.result, points_of(TYPO)
@@ -61,7 +62,8 @@ def test_noise_has_the_same_numbers_everywhere(app):
 
 
 def test_the_histogram_and_its_curves_hold_the_noise(app):
-    app.go("em", "One column").push(NOISE)
+    app.go("em", "One column").push(FOLD)
+    app.push(NOISE)
     app.press("Right", 5)
     result = app.result
     curves, edges = result.curves, result.axes.bins[0]
@@ -77,6 +79,7 @@ def test_every_view_takes_noise_and_holes(app, columns):
     points[::9, 0] = np.nan
     table = as_table(np.column_stack([points, np.arange(120) % 2]))
     app.go("em").use(edits.with_role(table, table.columns[-1].key, "label"))
+    app.push(FOLD)
     app.push(NOISE)
     for key in ("Home", "Right", "End"):
         app.press(key)

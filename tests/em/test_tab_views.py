@@ -62,7 +62,7 @@ def test_the_coins_table_can_be_read_and_typed_in(app):
 
 def test_locks_and_sigma_harden_the_responsibilities(app):
     app.go("em", "One column")
-    for name in ("Locks", "Lock weights", "Lock covariances", "One known σ"):
+    for name in ("Noise and locks", "Lock weights", "Lock covariances", "One known σ"):
         app.push(name)
     app.press("Right", 3)
     assert responsibilities_of(app.result).max(axis=0).min() < 0.6
@@ -113,8 +113,7 @@ def test_the_fit_applies_to_a_second_file(app, tmp_path):
     app.go("em")
     app.dialogs.path = tmp_path / "new.csv"
     app.dialogs.path_to_save = lambda *_: tmp_path / "out.csv"
-    app.push("Use the fit")
-    app.push("Apply to another file…")
+    app.do("apply")
     lines = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()
     assert len(lines) == 6 and "P(component 2)" in lines[0]
 

@@ -96,7 +96,7 @@ def test_a_file_without_labels_gets_a_sentence(app, tmp_path):
     app.do("test")
     assert "lacks “outcome”" in app.model.problem
     app.choose("Method", "Leave-one-out")
-    app.push("Groups, seed and test file")
+    app.push("Folds, groups and test file")
     app.choose("Group by", "ward")
     assert app.result.scores.trial.folds.count == 9
 

@@ -93,6 +93,7 @@ def test_window_command_and_python_match_statsmodels(app, run, frame, tmp_path, 
     app.go("least-squares").open(tmp_path / "a.csv")
     app.choose("Mode", "Several inputs")
     if not intercept:
+        app.push("Columns")
         app.push("Intercept")
     values, errors, low, high, p = (c.values for c in app.result.exported().columns[1:])
     agree((values, errors, np.c_[low, high], p, app.result.report["R²"].value), peer)

@@ -113,6 +113,7 @@ def test_a_tree_built_by_hand_survives_a_change_of_columns_but_not_of_label(app)
 
 def test_a_typed_resolution_belongs_to_its_y(app):
     app.go("mdl", "BIC is fooled")
+    app.push("Columns")
     app.type("Resolution", "0.5")
     assert app.result.comparison.delta == 0.5
     app.choose("Predict, y", app.result.dataset.inputs[0].name)
@@ -122,7 +123,7 @@ def test_a_typed_resolution_belongs_to_its_y(app):
 def test_each_mode_keeps_a_table_that_suits_it_or_turns_to_a_sample(app):
     app.go("mdl")
     for mode, table in (
-        ("Decision trees", "sample:tennis"),
+        ("Trees", "sample:tennis"),
         ("Decode a tree", "sample:tennis"),
         ("Polynomials", "sample:cubic"),
         ("Noisy cubic", ""),

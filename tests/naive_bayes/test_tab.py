@@ -62,7 +62,7 @@ def test_a_clicked_place_is_explained(app):
     app.go(TOPIC).click(app.page.canvas.plot, (56, 14))
     probabilities = app.result.product.posteriors[:, -1]
     assert app.result.case_at == pytest.approx((56, 14), abs=0.1)
-    app.choose("Mode", "Explain one prediction")
+    app.choose("Mode", "One prediction")
     app.do("finish")
     np.testing.assert_allclose(app.result.product.posteriors[:, -1], probabilities)
 

@@ -43,6 +43,7 @@ def test_the_posterior_rises_as_it_narrows_and_find_s_is_shown(app):
         corners.append((across.max(), down.min()))
         app.do("forward")
     assert (np.diff(corners, axis=0) < 0).all()
+    app.push("Other views")
     app.push("Find-S, in place of S and G")
     *_, (held,), (remark,) = app.page.lattice.rows
     assert held.text == "Sunny, Warm, ?, Strong, Warm, Same" and "ignores" in remark.text

@@ -26,7 +26,7 @@ CURVE = Mode("curve", "One input", curve.solve, fit.ONE_INPUT)
 MAP: Mode[CrossEntropySpec, Any] = Mode(
     "map", "Several inputs", probability_map.solve, fit.several_inputs, regions.hold_axes
 )
-CONSTANT = Mode("constant", "A constant guess", constant.solve, constant.NEEDS)
+CONSTANT = Mode("constant", "Constant", constant.solve, constant.NEEDS)
 DESCENT = Mode("descent", "Descent", descent.solve, fit.ONE_INPUT)
 
 

@@ -86,7 +86,7 @@ PRESETS = (
     ),
     Preset(
         "Nearly k-means",
-        "With σ = 0.1 each point goes wholly to its nearest mean. Raise σ under Locks.",
+        "With σ = 0.1 each point goes wholly to its nearest mean. Raise σ under Noise and locks.",
         _means_only("six-points", 2.0, 3.0, sigma=0.1),
     ),
     Preset(

@@ -215,4 +215,4 @@ def _keep_finished(spec: LeastSquaresSpec, shown: PriorResult | None) -> LeastSq
     return replace(spec, step=END) if shown and not shown.unfinished else spec
 
 
-PRIOR = Mode("prior", "Gaussian prior", solve, NEEDS, _keep_finished)
+PRIOR = Mode("prior", "A prior", solve, NEEDS, _keep_finished)

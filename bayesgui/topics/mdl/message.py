@@ -105,7 +105,7 @@ def solve(spec: MdlSpec, table: Table) -> MessageResult:
     if rows > MOST_ROWS or not is_short(rows, found.tree):
         raise InputError(
             f"A message is spelled out for up to {MOST_ROWS} rows and {_MOST_NODES} nodes. "
-            "Choose fewer, or see the bill under Decision trees."
+            "Choose fewer, or see the bill under Trees."
         )
     whole, bits = sent(encoded, found.tree, spec.copies)
     decoded = decode(bits, whole.subset)

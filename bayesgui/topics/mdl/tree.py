@@ -138,7 +138,7 @@ def solve(spec: MdlSpec, table: Table) -> TreeResult:
     )
 
 
-TREE = Mode("tree", "Decision trees", solve, NEEDS)
+TREE = Mode("tree", "Trees", solve, NEEDS)
 
 _encode = remembered()(learner.encode)
 # These two remember apart, so that trying trees by hand does not lose the search's answer.

@@ -15,7 +15,7 @@ from bayesgui.topics.naive_bayes.regions import map_regions, plottable
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 REGIONS = Mode("regions", "Decision regions", map_regions, NEEDS)
-EXPLAIN = Mode("explain", "Explain one prediction", explain, NEEDS)
+EXPLAIN = Mode("explain", "One prediction", explain, NEEDS)
 RANKING = Mode("ranking", "Rank the inputs", rank_inputs, NEEDS)
 EVALUATE = Mode(KEY, TITLE, evaluate, NEEDS)
 

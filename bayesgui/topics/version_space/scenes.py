@@ -91,7 +91,7 @@ SCENES: tuple[Scene, ...] = (
         at a no, so it cannot notice.
         ---
         **Now break it:** keep both S and G again, on the same four days. [[on screen: Untick
-        Find-S.]]
+        Find-S, under Other views.]]
         ---
         **[[Hypotheses left]]** hypotheses are left, since whatever covers days 1 and 4 covers day 2
         too. With good labels Find-S gives S, which is a MAP hypothesis, but it cannot tell when

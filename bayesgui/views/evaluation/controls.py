@@ -21,8 +21,6 @@ class TestControls(Generic[E]):
     def add(self, controls: Controls[E]) -> None:
         controls.heading("Test")
         controls.choice("Method", self._methods, field(lambda spec: spec.testing.method))
-        folds: Binding[E, int] = field(lambda spec: spec.testing.folds)
-        controls.count("Folds", 2, MOST_FOLDS, folds, lambda spec: spec.testing.method == "folds")
         focus = Binding[E, str](self._focus, lambda spec, to: spec.with_testing(focus=to))
         controls.choice("Curves for", self._classes, focus, lambda _: bool(self._classes()))
         controls.switch(
@@ -31,9 +29,11 @@ class TestControls(Generic[E]):
             self._classifies,
             "Test naive Bayes, logistic regression and an MDL tree on the same rows and folds",
         )
-        controls.fold("Groups, seed and test file", self._add_rest)
+        controls.fold("Folds, groups and test file", self._add_rest)
 
     def _add_rest(self, controls: Controls[E]) -> None:
+        folds: Binding[E, int] = field(lambda spec: spec.testing.folds)
+        controls.count("Folds", 2, MOST_FOLDS, folds, lambda spec: spec.testing.method == "folds")
         folded = controls.group(lambda spec: spec.testing.method != "file")
         folded.choice("Group by", self._groups, Binding(self._group, self._with_group))
         seed: Binding[E, int] = field(lambda spec: spec.testing.seed)

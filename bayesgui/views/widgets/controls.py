@@ -72,10 +72,6 @@ class Controls(QWidget, Generic[S]):
         widget.hide()
         self._declare(lambda: (widget, show), label, when)
 
-    def tighten(self) -> None:
-        """Close the gaps a little, for a column that would otherwise just need to scroll."""
-        self._column.setSpacing(3)
-
     def heading(self, text: str, when: When[S] = None) -> None:
         above = 8 if self._rows or self._nested else 0
 

@@ -76,25 +76,19 @@ class Tab(TopicTab[EmSpec]):
             self.add_page(mode, _SCATTER)
         self.add_page(COINS, CoinsPage)
         mixtures = self.controls.group(any_of(MIXTURE, LABELS))
-        for column in (self.controls, mixtures):
-            column.tighten()
         self._add_data(mixtures)
         self._add_model(mixtures.group(MIXTURE.active))
         self._add_labels(mixtures.group(LABELS.active))
-        apply = ("Apply to another file…", lambda: self.requested.emit("apply"))
-        mixtures.fold("Use the fit", lambda inner: inner.buttons(apply))
         _add_coins(self.controls.group(COINS.active))
         self.controls.fold("When to stop", _add_stopping)
 
     def _add_data(self, controls: Controls[EmSpec]) -> None:
-        controls.tighten()
         self.data.add_table(controls)
         self.data.add_label(controls)
         show = Binding(self._show, lambda spec, to: replace(spec, show=to))
         controls.choice("Show", self._shows, show, lambda _: len(self._shows()) > 1)
         plane = controls.group(lambda spec: self._show(spec) not in _PAGES)
         pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
-        pairs.tighten()
         pairs.axes(self._fitted, lambda s: plotted(tuple(self._fitted()), s.across, s.up))
         plane.switch(
             "Principal components",
@@ -115,26 +109,22 @@ class Tab(TopicTab[EmSpec]):
 
     def _add_model(self, controls: Controls[EmSpec]) -> None:
         model = self.model
-        controls.tighten()
         tip = "Search every number of components and every family, and load the best by BIC"
-        find = button(_FIND, lambda: model.run(_FIND, find_groups, repeat=True), "link", tip)
-        find.setFixedHeight(theme.px(26))
+        find = button(_FIND, lambda: model.run(_FIND, find_groups, repeat=True), tip=tip)
         heading = Label("Model", "title")
         heading.setFixedWidth(theme.px(82))  # as the controls' labels are
-        controls.add(row(heading, find, spacing=4))
+        top = row(heading, find, spacing=4)
+        top.setContentsMargins(0, 4, 0, 0)
+        controls.add(top)
         controls.count("Components", 1, MOST_COMPONENTS, field(lambda spec: spec.k, restarted))
         families = FamilyChoice()
         families.chosen.connect(self._choose_family)
-        gaussians = controls.group(self._measured)
-        gaussians.tighten()
-        gaussians.add(
+        controls.add(
             families,
             lambda spec: families.show_family(spec.covariance, len(self._fitted())),
             "Covariance",
+            self._measured,
         )
-        tip = "A uniform component takes the rows that fit no group"
-        gaussians.switch("Noise for stray rows", field(lambda spec: spec.noise, reset_run), tip=tip)
-
         method = Binding[EmSpec, Start](
             lambda spec: spec.start,
             lambda spec, to: with_start(spec, self._current() if to == "hand" else None, to),
@@ -151,9 +141,11 @@ class Tab(TopicTab[EmSpec]):
             ("New start", lambda: model.edit("New start", reseeded)),
             ("Find best fit", lambda: model.run("Find best fit", fit.best_fit)),
         )
-        controls.fold("Locks", self._add_locks, self._measured)
+        controls.fold("Noise and locks", self._add_noise_and_locks, self._measured)
 
-    def _add_locks(self, controls: Controls[EmSpec]) -> None:
+    def _add_noise_and_locks(self, controls: Controls[EmSpec]) -> None:
+        tip = "A uniform component takes the rows that fit no group"
+        controls.switch("Noise for stray rows", field(lambda spec: spec.noise, reset_run), tip=tip)
         locks: dict[str, Binding[EmSpec, bool]] = {
             "weights": field(lambda spec: spec.lock_weights, reset_run),
             "means": field(lambda spec: spec.lock_means, reset_run),

@@ -38,11 +38,9 @@ class Tab(TopicTab[LeastSquaresSpec]):
         controls = self.controls
         self.data.add_table(controls)
         self.data.add_label(controls)
-        self.data.add_columns(
-            controls, lambda more: self.data.add_reference(more, lambda s: s.several)
-        )
+        self.data.add_columns(controls, self._add_terms)
 
-        controls.heading("Model")
+        controls.heading("Model", lambda spec: not REGRESSION.active(spec))
         tested = Binding[LeastSquaresSpec, str](lambda spec: spec.tested, _with_tested)
         controls.choice("Fit", _TESTED, tested, EVALUATE.active)
         curved = any_of(CURVE, EVALUATE)
@@ -51,9 +49,6 @@ class Tab(TopicTab[LeastSquaresSpec]):
         )
         polynomial.count("Degree", 0, MOST_DEGREE, field(lambda spec: spec.degree))
         polynomial.choice("Noise", _NOISES, field(lambda spec: spec.noise), curved)
-        intercept: Binding[LeastSquaresSpec, bool] = field(lambda spec: spec.intercept)
-        tip = "Without one, the fit is 0 where every input is 0"
-        controls.switch("Intercept", intercept, any_of(CURVE, REGRESSION, EVALUATE), tip)
         noisy = controls.group(any_of(LINE, CURVE, PRIOR))
         self._add_scale(noisy, "Noise σ", field(lambda s: s.sigma), (0.005, 5), self._noise)
         controls.buttons(
@@ -67,6 +62,12 @@ class Tab(TopicTab[LeastSquaresSpec]):
         )
         prior.fold("Samples and defaults", self._add_samples)
         add_evaluation(self, EVALUATE)
+
+    def _add_terms(self, controls: Controls[LeastSquaresSpec]) -> None:
+        self.data.add_reference(controls, lambda spec: spec.several)
+        intercept: Binding[LeastSquaresSpec, bool] = field(lambda spec: spec.intercept)
+        tip = "Without one, the fit is 0 where every input is 0"
+        controls.switch("Intercept", intercept, any_of(CURVE, REGRESSION, EVALUATE), tip)
 
     def _add_scale(
         self,

@@ -37,7 +37,6 @@ class Tab(TopicTab[MdlSpec]):
         tested = Binding[MdlSpec, str](lambda spec: spec.tested, self._with_tested)
         controls.choice("Model", _MODELS, tested, EVALUATE.active)
         self.data.add_label(controls)
-        self._add_resolution(controls.group(POLYNOMIAL.active))
         controls.count(
             "Row copies",
             1,
@@ -45,7 +44,7 @@ class Tab(TopicTab[MdlSpec]):
             field(lambda spec: spec.copies),
             lambda spec: trees(spec) or tests_tree(spec),
         )
-        self.data.add_columns(controls)
+        self.data.add_columns(controls, self._add_resolution)
         _add_experiment(controls.group(EXPERIMENT.active))
         self._add_degree(controls.group(any_of(EXPERIMENT, POLYNOMIAL)))
         self._add_tree(controls.group(trees))
@@ -68,7 +67,7 @@ class Tab(TopicTab[MdlSpec]):
             return spec.resolution or (result.comparison.delta if result else 1.0)
 
         resolution = Binding(read, lambda spec, step: replace(spec, resolution=step))
-        controls.number("Resolution", (1e-300, 1e300), resolution)
+        controls.number("Resolution", (1e-300, 1e300), resolution, when=POLYNOMIAL.active)
 
     def _add_degree(self, controls: Controls[MdlSpec]) -> None:
         def read(spec: MdlSpec) -> int:

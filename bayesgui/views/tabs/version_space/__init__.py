@@ -36,10 +36,7 @@ class Tab(TopicTab[VersionSpaceSpec]):
         _add_numbers(controls.group(NUMBERS.active))
         noisy, limits = controls.group(any_of(CONJUNCTIONS, RECTANGLES)), (0, MOST_NOISE)
         noisy.number("Label noise", limits, field(lambda spec: spec.noise), slide=limits)
-        exact = noisy.group(lambda spec: not spec.noise)
-        exact.heading("Show")
-        exact.choice("Side plot", _CHARTS, field(lambda spec: spec.chart))
-        exact.switch("Find-S, in place of S and G", field(lambda s: s.find_s), CONJUNCTIONS.active)
+        noisy.fold("Other views", _add_views, lambda spec: not spec.noise)
 
     def _add_declaring(self, controls: Controls[VersionSpaceSpec]) -> None:
         entry = Entry("Declare a value", "Wind=Gusty")
@@ -52,6 +49,11 @@ class Tab(TopicTab[VersionSpaceSpec]):
             field(lambda spec: spec.other_values),
             tip="An attribute that shows only one value can take another",
         )
+
+
+def _add_views(controls: Controls[VersionSpaceSpec]) -> None:
+    controls.choice("Side plot", _CHARTS, field(lambda spec: spec.chart))
+    controls.switch("Find-S, in place of S and G", field(lambda s: s.find_s), CONJUNCTIONS.active)
 
 
 def _add_rectangles(controls: Controls[VersionSpaceSpec]) -> None:
