@@ -46,12 +46,14 @@ def offers_for(table: Table, document: Document, current: str) -> Offers:
     """Offer the usual three aims and the `current` tab, as far as they suit the table.
 
     Bayes' rule reads one column and invents hypotheses for it. So it comes first only for a table
-    of one column, or if it is already set to observe.
+    of one column, or if it is on show in a mode that can observe one.
     """
     lone = len(table.columns) == 1
     names = dict.fromkeys((_GROUPS, _CLASS, _CURVE, current, *([_OUTCOMES] if lone else [])))
     found = {name: offer for name in names if (offer := _offer(name, document.spec(name), table))}
-    idle = current == _OUTCOMES and not catalogue.topic(current).needs(document.spec(current))
+    idle = (
+        current == _OUTCOMES and not catalogue.topic(current).mode_of(document.spec(current)).needs
+    )
     if idle and not lone and len(found) > 1:
         found.pop(_OUTCOMES, None)
     label = table.label.name if table.label else None
