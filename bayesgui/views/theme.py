@@ -8,7 +8,7 @@ from string import Template
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -163,6 +163,16 @@ def apply(theme: Theme, factor: float = 1.0) -> None:
         application.setFont(ui_font())
     application.setPalette(_palette(theme))
     application.setStyleSheet(_sheet(theme))
+    _drop_desktop_fonts(application)
+
+
+def _drop_desktop_fonts(application: QApplication) -> None:
+    """Each change of style brings back any fonts that the desktop has for some kinds of widget."""
+    kinds = ("QLabel", "QPushButton", "QMenu")
+    if any(application.font(kind) != ui_font() for kind in kinds):  # type: ignore[call-overload]
+        application.setFont(ui_font())  # which drops them, but tells nobody: it is no new font
+        for widget in application.allWidgets():
+            application.sendEvent(widget, QEvent(QEvent.Type.ApplicationFontChange))
 
 
 @contextmanager
