@@ -48,7 +48,6 @@ _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
 _MOST_COPIED = 100_000
 _WIDEST = 220
-_CUT_ALREADY = 200  # rows: so long a grid may have been handed only the top of its table
 _CONTROLS = frozenset(("×", "↑", "↓", ""))  # the texts of cells that act as buttons
 # Joining Qt's flags is slow enough to show when it is done for every cell.
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
@@ -86,7 +85,7 @@ class Grid(QTableView):
         self.setAccessibleName(name)
         self._left, self._most_rows, self._by_keyboard = left, most_rows, False
         self._pixels, self._printed, self._revealed = theme.TEXT_PIXELS, False, 0
-        self.cells = _Cells(self, left)
+        self.cells, self._total = _Cells(self, left), 0
         self.setModel(self.cells)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setShowGrid(False)
@@ -110,9 +109,14 @@ class Grid(QTableView):
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ at the end
         self.clicked.connect(self._click)
 
-    def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> None:
-        """`rows` is read lazily, so a long one may make its rows on demand."""
-        before = self.cells.rows
+    def set(
+        self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]], total: int = 0
+    ) -> None:
+        """`rows` is read lazily, so a long one may make its rows on demand.
+
+        If they are only the top of a table, `total` is how many that has.
+        """
+        before, self._total = self.cells.rows, max(total, len(rows))
         if self.cells.set(headers, rows):
             self.updateGeometry()
         else:
@@ -131,14 +135,15 @@ class Grid(QTableView):
         `columns` picks some by name, each with its heading here. `dress` gives a cell its colour
         or makes it editable, and `controls` adds cells to click at a row's end.
         """
-        names, *rows = listing.texts(listing.make(), _MOST_LISTED)
+        table = listing.make()
+        names, *rows = listing.texts(table, _MOST_LISTED)
         headings = {name: name for name in names} if columns is None else columns
         places = {name: names.index(name) for name in headings}
         cells = [
             [*(dress(i, name, Cell(row[at])) for name, at in places.items()), *controls(i)]
             for i, row in enumerate(rows)
         ]
-        self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells)
+        self.set([*headings.values(), *[""] * len(controls(0) if rows else ())], cells, table.rows)
 
     def drop_controls(self) -> None:
         """Leave out the cells to click at the rows' ends and the marks of what can be typed.
@@ -157,7 +162,7 @@ class Grid(QTableView):
                 break
             kept -= 1
         cells = [[replace(_cell(cell), typed=None) for cell in row[:kept]] for row in rows]
-        self.set(headers[:kept], cells)
+        self.set(headers[:kept], cells, self._total)
 
     def typed(self, row: int, column: int, text: str) -> None:
         shape = list(self.cells.headers), len(self.cells.rows)
@@ -190,9 +195,9 @@ class Grid(QTableView):
     @property
     def left_out(self) -> str:
         """What a printed grid has no room for, or nothing."""
-        rows, parts = len(self.cells.rows), []
-        if rest := rows - len(self._whole_rows()):
-            parts.append(("at least " if rows >= _CUT_ALREADY else "") + words.counted(rest, "row"))
+        parts = []
+        if rest := self._total - len(self._whole_rows()):
+            parts.append(words.counted(rest, "row"))
         if self._hidden_columns:
             parts.append(words.counted(self._hidden_columns, "column"))
         return " and ".join(parts)
@@ -271,7 +276,7 @@ class Grid(QTableView):
         """Return those to print: all, or as many as leave a line to say what is left out."""
         rows = len(self.cells.rows)
         lines = self.viewport().visibleRegion().boundingRect().height() // theme.px(ROW_HEIGHT)
-        if rows + bool(self._hidden_columns) <= lines:
+        if rows + bool(self._hidden_columns or self._total > rows) <= lines:
             return range(rows)
         stop = min(max(lines - 1, self._revealed + 1), rows)
         return range(max(stop - (lines - 1), 0), stop)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
@@ -22,6 +23,17 @@ from bayesgui.views.widgets.prose import Prose
 
 _MOST_ROWS = 200
 _LONGEST_FACT = 400
+
+
+class Excerpt(Struct, frozen=True):
+    """The top of a table, as text."""
+
+    title: str
+    cells: Sequence[Sequence[str]]  # the headings first
+    total: int  # of the whole table's rows
+
+    def show_in(self, grid: Grid) -> None:
+        grid.set(self.cells[0], self.cells[1:], self.total)
 
 
 class Asides:
@@ -48,9 +60,13 @@ class Asides:
     ) -> Card | None:
         """Fill a main card that is `empty`, and return the card for its side, if there is one."""
         report, dataset = result.stated, result.dataset
-        tables = [each for each in report.tables if each.part == "problem" and each.name not in but]
+        tables = [
+            _excerpt(each)
+            for each in report.tables
+            if each.part == "problem" and each.name not in but
+        ]
         if dataset and empty:
-            self._rows.show_listing(_rows_of(dataset))
+            _rows_of(dataset).show_in(self._rows)
             self._rows.show()
         elif empty:
             self._within.show_givens(report.givens, tables)
@@ -73,19 +89,19 @@ class Givens(Scroller):
         super().__init__(QWidget())
         self._shown: object = None
 
-    def show_givens(self, facts: Sequence[Fact], tables: Sequence[Listing]) -> None:
+    def show_givens(self, facts: Sequence[Fact], tables: Sequence[Excerpt]) -> None:
         lines = [(fact.name, fact.text) for fact in facts]
-        texts = [(table.title, table.texts(table.make(), _MOST_ROWS)) for table in tables]
-        if (lines, texts) == self._shown:
+        if (lines, tables) == self._shown:
             return
-        self._shown, body = (lines, texts), QWidget()
+        self._shown, body = (lines, tables), QWidget()
         column = QVBoxLayout(body)
         column.setContentsMargins(0, 0, 4, 0)
+        column.setSpacing(2)
         column.addLayout(stated_facts(facts))
-        for title, cells in texts:
-            column.addSpacing(theme.px(4))
-            column.addWidget(Label(title, "title", True))
-            column.addWidget(stated_table(title, cells))
+        for table in tables:
+            column.addSpacing(theme.px(2))
+            column.addWidget(Label(table.title, "title", True))
+            column.addWidget(stated_table(table.title, table.cells, table.total))
         column.addStretch()
         self.setWidget(body)
         body.setAutoFillBackground(False)
@@ -105,19 +121,26 @@ def stated_facts(facts: Sequence[Fact]) -> QGridLayout:
     return grid
 
 
-def stated_table(title: str, cells: Sequence[Sequence[str]]) -> Grid:
+def stated_table(title: str, cells: Sequence[Sequence[str]], total: int = 0) -> Grid:
     """Return a grid as tall as all of its rows, of which the first holds the headings."""
     headings, *rows = cells
     table = Grid(title, most_rows=len(rows))
-    table.set(headings, rows)
+    table.set(headings, rows, total)
     table.setFixedHeight(table.sizeHint().height())
     return table
 
 
-def _rows_of(dataset: Dataset) -> Listing:
+def _excerpt(listing: Listing) -> Excerpt:
+    table = listing.make()
+    return Excerpt(listing.title, listing.texts(table, _MOST_ROWS), table.rows)
+
+
+def _rows_of(dataset: Dataset) -> Excerpt:
     """Return the first rows in use, as the model reads them. One that counts as several is one."""
     table = dataset.table
-    rows = (np.unique(dataset.rows) if table.weight else dataset.rows)[:_MOST_ROWS]
+    every = np.unique(dataset.rows) if table.weight else dataset.rows
+    rows = every[:_MOST_ROWS]
     columns = (*dataset.inputs, *filter(None, (dataset.target, table.weight)))
     used = edits.numbered(edits.taken(replace(table, columns=columns), rows), rows)
-    return Listing("the data", lambda: used, formats={c.name: words.exact for c in used.columns})
+    listing = Listing("the data", lambda: used, formats={c.name: words.exact for c in used.columns})
+    return Excerpt(listing.title, listing.texts(used, _MOST_ROWS), len(every))
