@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from bayesgui import words
@@ -16,6 +16,8 @@ from bayesgui.models.offers import Offers
 from bayesgui.models.runner import Runner
 from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.shell.offer_buttons import OfferButtons
+from bayesgui.shell.sizing import resize_within_screen
+from bayesgui.views import theme
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import Choice, Entry, Options, button
@@ -68,7 +70,7 @@ class ImportDialog(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Import {source.name}")
-        self.resize(min(1040, parent.width() - 40), min(620, parent.height() - 40))
+        resize_within_screen(self, QSize(1040, 620) * theme.zoom())
         self.options = options.Options()
         self.reading: Reading | None = None
         self._source, self._runner = source, runner
@@ -142,10 +144,12 @@ class ImportDialog(QDialog):
         form.addRow(heading)
         for widget in (self.column, self.kind, self.role):
             form.addRow(Label(widget.accessibleName(), "muted"), widget)
-        settings = Card()
-        settings.setFixedWidth(310)
-        settings.column.addLayout(form)
-        settings.column.addStretch()
+        form.setContentsMargins(0, 0, 6, 0)
+        fields = QWidget()
+        fields.setLayout(form)
+        settings = Card("", Scroller(fields))
+        settings.setFixedWidth(theme.px(310))
+        settings.column.setContentsMargins(12, 9, 6, 10)
         body, footer, layout = QHBoxLayout(), QHBoxLayout(), self._layout
         body.addWidget(settings)
         right = QVBoxLayout()

@@ -1,11 +1,12 @@
 """The status bar: the table in use, and any slow work with a way to cancel it."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from bayesgui import words
 from bayesgui.data.table import Table
 from bayesgui.models.runner import Runner
+from bayesgui.views import theme
 from bayesgui.views.text import Line
 from bayesgui.views.widgets.inputs import button, row
 
@@ -15,7 +16,6 @@ class Status(QStatusBar):
         super().__init__()
         self._runner = runner
         self.setSizeGripEnabled(False)
-        self.setMinimumHeight(26)
         self.setContentsMargins(8, 0, 8, 2)
         self.summary, self.message, self._task = Line(look="muted"), Line(), Line(look="muted")
         self._bar = QProgressBar(textVisible=False)
@@ -31,6 +31,10 @@ class Status(QStatusBar):
         self._poll = QTimer(self, interval=150)  # work that is done by then is never mentioned
         self._poll.timeout.connect(self._show_progress)
         runner.busy_changed.connect(self._follow)
+
+    def minimumSizeHint(self) -> QSize:
+        """As tall as with a button in it, so that the plots hold still when one comes."""
+        return super().minimumSizeHint().expandedTo(QSize(0, theme.px(26)))
 
     def announce(self, text: str) -> None:
         self.message.setText(text)

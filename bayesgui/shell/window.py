@@ -36,6 +36,7 @@ from bayesgui.shell.preferences import Preferences
 from bayesgui.shell.presenting import Presenting, apply_theme
 from bayesgui.shell.recovery import Recovery
 from bayesgui.shell.services import Services
+from bayesgui.shell.sizing import resize_within_screen
 from bayesgui.shell.status import Status
 from bayesgui.shell.tables import Tables
 from bayesgui.shell.tabs import Tabs
@@ -93,9 +94,10 @@ class Window(QMainWindow):
         self.setCentralWidget(self.tabs)
         self.setStatusBar(self.status)
         if not self.restoreGeometry(self.preferences.data("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 800)))
+            resize_within_screen(self, QSize(1366, 800))
         self.runner.crashed.connect(self.report_crash)
         self.tabs.built.connect(self._adopt)
+        self.presenting.data_displaced.connect(self.switch_data)
         self.lesson.turned.connect(self.tabs.turn_to)
         self.lesson.changed.connect(self._show_lesson)
         self._releasing = QTimer(self, singleShot=True, interval=0)
@@ -241,10 +243,8 @@ class Window(QMainWindow):
         showing = self._data_wanted and bool(self.tab.model.table_in_use.columns)
         if showing != self.presenting.beside_data:
             self.presenting.beside_data = showing
-            if showing:
-                self.presenting.arrange()  # makes room first, or the window would grow
+            self.presenting.arrange()  # first, or the panels would be squeezed to hold them all
             self.data_panel.setVisible(showing)
-            self.presenting.arrange()
 
     def _close_when_safe(self) -> None:
         def close() -> None:
@@ -271,7 +271,10 @@ class Window(QMainWindow):
             dismiss,
             spacing=0,
         )
-        self.tabs.corner.addWidget(invitation)
+        if self.presenting.narrow:  # the topics need their whole row
+            self.status.addPermanentWidget(invitation)
+        else:
+            self.tabs.corner.addWidget(invitation)
         invitation.setVisible(first_launch)
         return invitation
 

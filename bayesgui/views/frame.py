@@ -23,7 +23,7 @@ from bayesgui.views.page import GAP, Page
 from bayesgui.views.plots.mouse import DragFollower
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.text import Label
-from bayesgui.views.widgets.card import Card, Scroller, Stack
+from bayesgui.views.widgets.card import Card, Overflow, Scroller, Stack
 from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.data_controls import DataControls
 from bayesgui.views.widgets.focus import order_by_place
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from bayesgui.views.widgets.guessing import GuessStrip
 
 _PANEL_WIDTH = 256
+_LEAST_PAGE = 345  # the height below which a plot is of little use
 _REFUSAL_MS = 12_000
 
 
@@ -49,6 +50,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
 
     requested = Signal(str)  # the name of one of the window's actions, such as "open"
     refused_unseen = Signal(str)  # a refusal, while the panel that shows them is tucked away
+    folded = Signal()  # the working may have come or gone
 
     def __init__(self, model: TopicModel[S]) -> None:
         super().__init__()
@@ -56,6 +58,8 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self.model, self.playback = model, Playback(model)
         self.pose = SOLVED
         self._tucked = self._peeking = self._posed = False
+        self.side_folded, self.working_fits = False, True
+        self._working_wanted: bool | None = None
         self.controls = Controls(model)
         self.data = DataControls(model, lambda: self.requested.emit("open"))
         modes = Modes({mode.key: mode.title for mode in model.topic.modes})
@@ -136,14 +140,39 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
 
     def plots(self) -> list[Plot]:
         """The plots on show, the main one first."""
-        if self.page is None or self.model.result is None:
-            return []
-        found = dict.fromkeys([*self.page.main.findChildren(Plot), *self.page.findChildren(Plot)])
-        return [plot for plot in found if plot.isVisibleTo(self.page)]
+        return self.page.plots() if self.page and self.model.result else []
 
     def tuck_controls(self, tucked: bool) -> None:
         self._tucked = tucked
         self._choices.setVisible(not tucked and (self._peeking or not self.controls_withheld))
+
+    def fold_side(self, folded: bool) -> None:
+        self.side_folded = folded
+        if self.page:
+            self.page.fold_side(folded)
+
+    def want_working(self, wanted: bool | None) -> None:
+        """With None, it is shown wherever it fits."""
+        self._working_wanted = wanted
+        self._show_strip()
+
+    def give_way(self) -> None:
+        """From now on make do with any room: fold the working, and then scroll the page.
+
+        A tab that is only exported is given the room that it needs instead.
+        """
+        self._stage.removeWidget(self._stack)
+        pages = Overflow(self._stack)
+        self._stage.addWidget(pages, 0, 0)
+        pages.fitted.connect(self._fit_working)
+
+    @property
+    def shows_controls(self) -> bool:
+        return not self._choices.isHidden()
+
+    @property
+    def has_working(self) -> bool:
+        return not (self.pose.hidden or self.pose.board)
 
     @property
     def controls_withheld(self) -> bool:
@@ -166,9 +195,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self._peeking &= self.controls_withheld
         self.tuck_controls(self._tucked)
         self.guesses.show_pose(pose)
-        strip = None if pose.board else self.guesses if pose.hidden else self.working
-        for each in sorted((self.working, self.guesses), key=lambda each: each is strip):
-            each.setVisible(each is strip)  # never both, or the window would grow to hold them
+        self._show_strip()
         self._show_result()
 
     def take_guess(self, typed: str) -> bool:
@@ -260,8 +287,25 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self.refusal.setText(sentence)
         self.refusal.show()
         self._refusal_timer.start()
-        if self._choices.isHidden():
+        if not self.shows_controls:
             self.refused_unseen.emit(sentence)
+
+    def _show_strip(self) -> None:
+        wanted = self.working_fits if self._working_wanted is None else self._working_wanted
+        guessing = self.pose.hidden and not self.pose.board
+        if self._posed and not guessing:  # first, or the window would grow to hold both
+            self.guesses.hide()
+        self.working.setVisible(self.has_working and wanted)
+        if guessing:
+            self.guesses.show()
+        self.folded.emit()
+
+    def _fit_working(self) -> None:
+        page = max(self._stack.minimumSizeHint().height(), theme.px(_LEAST_PAGE))
+        fits = self.height() >= page + GAP + self.working.minimumHeight()
+        if fits != self.working_fits:
+            self.working_fits = fits
+            self._show_strip()
 
     def _show_working(self) -> None:
         result = self.model.result
@@ -321,6 +365,7 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         page, shown = self._pages[make]
         if page is not self.page:
             self.page = page
+            page.fold_side(self.side_folded)
             page.main.column.addWidget(self.transport)
             page.side.addWidget(self.notices)
             self.notices.setVisible(bool(self.notices.notices))

@@ -43,6 +43,7 @@ class Page(QWidget, Generic[R]):
         self.givens: list[Part] = [main.stacks, main.points] if isinstance(main, Canvas) else []
         self.secrets: list[Part] = []
         self._concealed: list[Part] = []
+        self.has_side, self._folded = True, False  # a pose may leave nothing for the side
         self._side, self._support = Stack(), QWidget()
         self._side.show_only(self._support)
         self.side = QVBoxLayout(self._support)
@@ -82,6 +83,15 @@ class Page(QWidget, Generic[R]):
     def hide_answers(self, hidden: bool) -> None:
         """Tell the layers that draw both givens and answers which to draw."""
 
+    def fold_side(self, folded: bool) -> None:
+        self._folded = folded
+        self._side.setVisible(self.has_side and not folded)
+
+    def plots(self) -> list[Plot]:
+        """Return those that the pose leaves, the main one first, even if the side is folded."""
+        parts = (self.main, self._side) if self.has_side else (self.main,)
+        return [p for part in parts for p in part.findChildren(Plot) if p.isVisibleTo(part)]
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_side()
 
@@ -108,7 +118,8 @@ class Page(QWidget, Generic[R]):
         empty = self.bare and not any(plot.isVisibleTo(self.main) for plot in kept)
         aside = self._asides.show(result, pose, empty, self.lists_rows, self.own_tables)
         self._side.show_only(aside or self._support)
-        self._side.setVisible(aside is not None or not pose.hidden)
+        self.has_side = aside is not None or not pose.hidden
+        self.fold_side(self._folded)
         self._fit_side()
 
     def _fit_side(self) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
@@ -12,6 +12,7 @@ from bayesgui.views.text import Line
 _INSTRUCTION = re.compile(
     r"(click|drag|scroll|hover|type|choose|press|step to|point at) ", re.IGNORECASE
 )
+_REFITS = (QEvent.Type.Resize, QEvent.Type.LayoutRequest)
 
 
 class Hint(Line):
@@ -70,6 +71,35 @@ class Scroller(QScrollArea):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         event.ignore()
+
+
+class Overflow(Scroller):
+    """Its content fills it, and scrolls only when it can shrink no further.
+
+    Qt's own resizing would keep wrapped text, and so all the rest, at its preferred height.
+    """
+
+    fitted = Signal()  # its size has changed, or what the content needs
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(content)
+        self.setWidgetResizable(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme.px(320), theme.px(90))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() in _REFITS and (content := self.widget()):
+            self.fitted.emit()
+            least, room = content.minimumSizeHint(), self.maximumViewportSize()
+            if least.expandedTo(room) != room:
+                room = self.viewport().size()  # less the scroll bars
+            content.resize(room.expandedTo(least))
+        return super().viewportEvent(event)
 
 
 class Stack(QWidget):

@@ -76,7 +76,6 @@ class GuessStrip(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.setFixedHeight(theme.px(104))
         self.prompt, self._help = Line(look="title"), Line(look="muted")
         self.question = Prose("The question")
         self.entry, self._inputs = Entry("Your guess", "Your guess"), Stack()
@@ -113,6 +112,7 @@ class GuessStrip(QFrame):
         if guess != self._pose.guess:
             self._start(guess)
         self._pose = pose
+        self.setFixedHeight(theme.px(104 if printed else 72))
         self.question.show_markdown(pose.question)
         self.question.setVisible(printed)
         self.prompt.setText(guess.prompt if guess else "The answers are hidden")

@@ -45,6 +45,10 @@ class ComponentsGrid(Grid):
         rows = min(len(self.cells.rows), _MEASURED_ROWS) + (not self.horizontalHeader().isHidden())
         return QSize(200, theme.px(ROW_HEIGHT) * rows + 2)
 
+    def minimumSizeHint(self) -> QSize:
+        """Three components, which a lesson may point to, keep their room from the plot above."""
+        return QSize(80, min(self.sizeHint().height(), 4 * theme.px(ROW_HEIGHT) + 2))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._blocks is not None and event.size().width() != event.oldSize().width():
