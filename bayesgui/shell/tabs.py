@@ -34,6 +34,8 @@ class Tabs(QWidget):
         self.bar.setAccessibleName("Topics")
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
+        self.bar.setUsesScrollButtons(False)  # every topic stays in view, if only by half its name
+        self.bar.setElideMode(Qt.TextElideMode.ElideRight)
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for title in catalogue.TITLES.values():
             self.bar.addTab(title)

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from bayesgui import words
 from bayesgui.arrays import Ints
@@ -22,11 +22,12 @@ from bayesgui.shell.data_panel.formula_dialogs import ConditionDialog, DeriveDia
 from bayesgui.shell.services import Services
 from bayesgui.views import theme
 from bayesgui.views.text import Label
-from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.card import Card, Overflow
 from bayesgui.views.widgets.inputs import button, row
 from bayesgui.views.widgets.table_view import TableView
 
 _LEAST_WIDTH = 340
+_LEAST_ROWS = 120  # pixels for the table
 
 
 class DataPanel(Card):
@@ -35,7 +36,6 @@ class DataPanel(Card):
     def __init__(self, services: Services) -> None:
         self.view = TableView("Table", editable=True)
         super().__init__("Data", self.view, hint="Click a heading to sort · double-click to edit")
-        self.setMinimumWidth(theme.px(_LEAST_WIDTH))
         self._services = services
         self._key = ""
         self._sort: tuple[str, bool] | None = None  # a column's key, and whether descending
@@ -57,13 +57,22 @@ class DataPanel(Card):
             "Disable if…", self.disable_where, tip="Disable the rows that meet a condition"
         )
         derive = button("Formula…", self.derive, tip="Add a column by a formula")
+        tools = QWidget()
+        column = QVBoxLayout(tools)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
         for widget in (
             row(self._add, self._delete, self._disable, where, spacing=4),
-            self.refusal,
             self.editor,
             row(derive, button("Delete column", self._delete_column), self._save, spacing=4),
         ):
-            self.column.addWidget(widget)
+            column.addWidget(widget)
+        # The tools take the height that they need, unless that would leave too few rows.
+        area = Overflow(tools)
+        area.fitted.connect(lambda: area.setMaximumHeight(tools.minimumSizeHint().height()))
+        self.column.addWidget(self.refusal)
+        self.column.addWidget(area, 100)
+        self._take_zoom()
         self.refusal.hide()
 
         self.view.horizontalHeader().sectionClicked.connect(self._sort_by)
@@ -95,8 +104,7 @@ class DataPanel(Card):
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
-            self.setMinimumWidth(theme.px(_LEAST_WIDTH))
-            self.figure.setFont(theme.ui_font(tabular=True))
+            self._take_zoom()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
@@ -105,6 +113,11 @@ class DataPanel(Card):
             self._copy_rows()
         else:
             super().keyPressEvent(event)
+
+    def _take_zoom(self) -> None:
+        self.setMinimumWidth(theme.px(_LEAST_WIDTH))
+        self.view.setMinimumHeight(theme.px(_LEAST_ROWS))
+        self.figure.setFont(theme.ui_font(tabular=True))
 
     def _refresh(self) -> None:
         if not self.isVisible():

@@ -90,7 +90,7 @@ class Overflow(Scroller):
         return self.minimumSizeHint()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(theme.px(320), theme.px(90))
+        return QSize(theme.px(300), theme.px(60))
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() in _REFITS and (content := self.widget()):
