@@ -13,6 +13,13 @@ from bayesgui.exercises.problem import Part, steady
 _AROUND = re.compile(r"^\s*[=≈~]|\s*(bits?|nats?)\s*$", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?%?")
 _DASHES = str.maketrans({words.MINUS: "-", "–": "-", "\u2044": "/", "÷": "/"})
+_SPELLINGS = (
+    (r"^\s*[sg]\s*=|\.\s*$|(?<=[\s)])and(?=[\s(])", " "),
+    (r"^\s*(empty|ø|\{\s*\})\s*$", "∅"),
+    ("<=", "≤"),
+    (">=", "≥"),
+    ("<([^<>]*)>", r"(\1)"),
+)
 
 
 class Mark(Struct, frozen=True):
@@ -57,6 +64,8 @@ def is_near(value: float, other: float, margin: float) -> bool:
 def _pieces(text: str) -> set[tuple[str, ...]]:
     """Return the words and signs of each member of a list, without case, brackets or quotes."""
     plain = unicodedata.normalize("NFKC", text).translate(_DASHES).casefold()
-    members = re.split(r"[;)⟩](?:\s*and\b)?", re.sub(r"<([^<>]*,[^<>]*)>", r"(\1)", plain))
-    signs = (re.findall(r"\w+|[^\w\s,(⟨{}\[\]\"'“”‘’]", member) for member in members)
+    for pattern, meant in _SPELLINGS:
+        plain = re.sub(pattern, meant, plain)
+    members = re.split(r"[;)⟩\]}]", plain)
+    signs = (re.findall(r"\w+|[^\w\s,(⟨{\[\"'“”‘’]", member) for member in members)
     return {tuple(found) for found in signs if found}

@@ -1,7 +1,6 @@
 """Homework as a Moodle XML question bank: a category per question, of embedded-answers variants."""
 
 import base64
-import html
 import re
 from itertools import permutations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -15,6 +14,7 @@ from bayesgui.writers.html import as_html, escaped, writable
 
 _FIGURE = "figure.png"
 _DECIMALS = f"{ADVICE} Type a number as a decimal, without a unit or a percent sign."
+_PLAINER = (words.MINUS, "-"), ("≤", "<="), (", ", ","), ("; ", ";"), ("[()“”]", "")
 _MOST_PERMUTED = 3  # members of a list, each order of which is accepted
 
 
@@ -83,11 +83,9 @@ def _field(part: Part) -> str:
             ],
         )
     else:
-        spellings = (each.replace("*", r"\*") for each in _spellings(part.answer))
-        kind, options = (
-            "SHORTANSWER",
-            [f"={_within_field(each, shown=False)}" for each in spellings],
-        )
+        options = [f"={each}" for each in _spellings(part.answer)]
+        options += [f"%0%{each}{remarks[m]}" for m in map(str, remarks) for each in _spellings(m)]
+        kind = "SHORTANSWER"
     return f"{{1:{kind}:{'~'.join(options)}}}"
 
 
@@ -100,12 +98,12 @@ def _spellings(text: str) -> list[str]:
     members = text.split("; ")
     orders = permutations(members) if len(members) <= _MOST_PERMUTED else [members]
     spelled = ["; ".join(order) for order in orders]
-    for pattern, typed in ((words.MINUS, "-"), (r"(?<=[,;]) ", ""), (r"[()“”]", "")):
-        spelled += [re.sub(pattern, typed, each) for each in spelled]
-    return list(dict.fromkeys(filter(None, spelled)))
+    for pattern, typed in _PLAINER:
+        spelled = list(dict.fromkeys([*spelled, *(re.sub(pattern, typed, s) for s in spelled)]))
+    return [_within_field(each.replace("*", r"\*"), shown=False) for each in spelled if each]
 
 
 def _within_field(text: str, shown: bool = True) -> str:
     """Moodle decodes a field's entities once. What it then shows is HTML, so is escaped twice."""
-    once = html.escape(writable(text), quote=False) if shown else writable(text)
+    once = escaped(writable(text)) if shown else writable(text)
     return re.sub(r"[&<>{}~#\\=%]", lambda found: f"&#{ord(found[0])};", once)

@@ -33,12 +33,12 @@ class Part(Struct, frozen=True):
     relative: bool = False  # the tolerance is a share of the answer
     probability: bool = False
     choices: tuple[str, ...] = ()
-    written: bool = False  # it is written out, and `choices` are for where that cannot be marked
+
     mistakes: tuple[Mistake, ...] = ()
 
     @property
-    def offered(self) -> tuple[str, ...]:
-        return () if self.written else self.choices
+    def written(self) -> bool:
+        return isinstance(self.answer, str) and not self.choices
 
     @property
     def margin(self) -> float:
@@ -81,6 +81,7 @@ class Problem(Struct, frozen=True, eq=False):
     parts: tuple[Part, ...]
     working: tuple[str, ...]  # Markdown, a line for each hint
     plot: tuple[AnyResult, Pose] | None = None  # of the data, where that is worth showing
+    caveat: str = ""  # for whoever hands it out
 
 
 def as_number(value: Value) -> float:

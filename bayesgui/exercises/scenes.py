@@ -2,14 +2,17 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
+
+import numpy as np
 
 from bayesgui import words
 from bayesgui.documents import notes
 from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.exercises.drawing import Kind
+from bayesgui.exercises.marking import is_near
 from bayesgui.exercises.problem import Part, Problem, as_number, steady
 from bayesgui.protocol import placeholders
 from bayesgui.protocol.pose import Pose
@@ -19,9 +22,10 @@ from bayesgui.protocol.topic import AnyResult
 from bayesgui.writers import solution
 from bayesgui.writers.blocks import Facts, Rows
 
-_MOST_ROWS = 200  # that a question prints
+MOST_ROWS = 500  # that a question prints
 _MOST_STEPS = 8  # before the last, which the working goes through
 _LONGEST = 80  # characters of an answer that is written out
+_OWN = "Your "
 _UNIT = re.compile(r" (bits|nats)$")
 
 
@@ -62,17 +66,43 @@ def problem_of(document: Document, scene: Scene) -> Problem:
     stop = (
         [Fact("Stop at", result.timeline.caption)] if result.timeline and result.unfinished else []
     )
+    givens = [fact for fact in asked.report.givens if fact not in _attempt(asked.report, parts)]
     data: tuple[Facts | Rows, ...] = (
-        Facts([*solution.about(asked.dataset), *asked.report.givens, *stop]),
-        *solution.listings(asked, "problem", _MOST_ROWS),
-        *(solution.data_rows(asked.dataset, _MOST_ROWS) if asked.dataset else ()),
+        Facts([*solution.about(asked.dataset), *givens, *stop]),
+        *solution.listings(asked, "problem", MOST_ROWS),
+        *(solution.data_rows(asked.dataset, MOST_ROWS) if asked.dataset else ()),
     )
     question = placeholders.blanked(scene.question, asked.stated)
     working = [*map(_line, _steps(document, scene, result))]
     working += [placeholders.filled(scene.answer, result.stated)] if scene.answer else []
     question = question or placeholders.literal(result.report.question)
-    plot = asked, Pose(True, scene.beats[0].pose.bare or not scene.asks)
-    return Problem(scene, question, data, {}, tuple(parts), tuple(dict.fromkeys(working)), plot)
+    # Only a step on the way to the answer is drawn with its fit.
+    pose = Pose(True, asked.spec.step >= result.spec.step)
+    plot = (asked, pose) if len(givens) == len(asked.report.givens) else None
+    lines = tuple(dict.fromkeys(working))
+    return Problem(scene, question, data, {}, tuple(parts), lines, plot, _caveat(scene, asked))
+
+
+def _caveat(scene: Scene, asked: AnyResult) -> str:
+    if not asked.dataset or len(np.unique(asked.dataset.rows)) <= MOST_ROWS:
+        return ""
+    return (
+        f"{words.quoted(scene.title)} has over {MOST_ROWS} rows, too many to print. Give the "
+        f"students the table {words.quoted(asked.dataset.table.name)} as a file too."
+    )
+
+
+def _attempt(report: Report, parts: Sequence[Part]) -> list[Fact]:
+    """Return the givens of the lecturer's own line or curve, if it has been moved to the answer."""
+    own = [fact for fact in report.givens if fact.name.startswith(_OWN)]
+    found = (
+        is_near(as_number(fact.value), part.answer, part.margin)
+        for fact in own
+        for part in parts
+        if not isinstance(part.answer, str)
+        and fact.name.removeprefix(_OWN).casefold() == part.name.casefold()
+    )
+    return own if any(found) else []
 
 
 def _part(name: str, report: Report, percent: float) -> Part | None:
@@ -82,19 +112,17 @@ def _part(name: str, report: Report, percent: float) -> Part | None:
     except LookupError:
         return None
     listing, *cell = (piece.strip() for piece in name.split(";", 2))
-    title = f"{cell[-1]} of {cell[0]} ({listing})" if cell else name
+    title = f"{': '.join(cell)} ({listing})" if cell else name
     value, text = as_number(fact.value), fact.text
     if math.isfinite(value):
-        counted = (bool(cell) or isinstance(fact.value, int | str)) and "." not in text
+        counted = not cell and isinstance(fact.value, int | str) and "." not in text
         unit = f", in {found[1]}" if (found := _UNIT.search(text)) else ""
         exact = counted and value.is_integer()
         return Part(
             title + unit, value if exact else steady(value), 0 if exact else percent / 100, True
         )
     plain = isinstance(fact.value, str) and not re.search(r"\d\.\d|%|…", text)
-    return (
-        Part(title, text.strip("“”"), written=True) if plain and 0 < len(text) <= _LONGEST else None
-    )
+    return Part(title, text.strip("“”")) if plain and 0 < len(text) <= _LONGEST else None
 
 
 def _steps(document: Document, scene: Scene, result: AnyResult) -> Iterator[Working]:

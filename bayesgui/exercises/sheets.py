@@ -45,7 +45,9 @@ def sheets(homework: Homework, pictures: Pictures, only: int | None = None) -> I
         yield from _opening(homework.title, number)
         yield from (Room(0, "Name"), Paragraph(ADVICE))
         for place, problem in enumerate(homework.variants[number - 1], 1):
-            blanks = (Room(0, f"{n} {part.prompt}", part.offered) for n, part in lettered(problem))
+            blanks = (
+                Room(int(p.written), f"{n} {p.prompt}", p.choices) for n, p in lettered(problem)
+            )
             shown = map(_folded, stated(problem, pictures))
             yield Together([_heading(place, problem), *shown, *blanks, Room(3)])
 
@@ -78,7 +80,7 @@ def as_json(homework: Homework) -> bytes:
             "tolerances": {
                 p.name: p.margin for p in problem.parts if not isinstance(p.answer, str)
             },
-            "choices": {part.name: part.offered for part in problem.parts if part.offered},
+            "choices": {part.name: part.choices for part in problem.parts if part.choices},
             "mistakes": {part.name: part.mistakes for part in problem.parts if part.mistakes},
             "solution": "\n\n".join(problem.working),
         }
@@ -102,7 +104,7 @@ def _folded(block: Block) -> Block:
 
 def _asked(problem: Problem) -> Iterator[Paragraph]:
     for letter, part in lettered(problem):
-        among = f": {' / '.join(part.offered)}" if part.offered else ""
+        among = f": {' / '.join(part.choices)}" if part.choices else ""
         yield Paragraph(f"{letter} {part.prompt}{among}")
 
 

@@ -24,10 +24,14 @@ def writable(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    """Escape markup, and the marks that would begin a formula or an embedded field."""
-    plain = html.escape(_UNWRITABLE.sub(" ", text)).replace("{", "&#123;")
+    """Escape markup, and what would begin a formula, an embedded field or an emoticon."""
     # MathJax reads the page after its entities, but joins no text across an element.
-    return re.sub(r"\\(?=[(\[])|\$(?=\$)", r"<span>\g<0></span>", plain)
+    pieces = re.split(r"(?<=\\)(?=[(\[])|(?<=\$)(?=\$)", _UNWRITABLE.sub(" ", text))
+    return "<span></span>".join(_coded(html.escape(piece), "{()") for piece in pieces)
+
+
+def _coded(text: str, marks: str) -> str:
+    return text.translate({ord(mark): f"&#{ord(mark)};" for mark in marks})
 
 
 def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
@@ -50,7 +54,7 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
                 written = map(_passage, run)
                 yield from ["<ul>", *written, "</ul>"] if listed else written
         case Picture(description):
-            name = html.escape(writable(description)).replace("{", "&#123;")
+            name = _coded(html.escape(writable(description)), "{")
             yield f'<p><img src="{files[block]}" alt="{name}" {_PICTURE}></p>'
 
 
@@ -65,7 +69,7 @@ def _passage(passage: markup.Passage) -> str:
 
 def _span(span: markup.Span) -> str:
     if span.kind == "formula" and (latex := latex_text.formula(span.text)):
-        return rf"\({html.escape(writable(latex), quote=False).replace(':', '&#58;')}\)"
+        return rf"\({_coded(html.escape(writable(latex), quote=False), ':()')}\)"
     text = escaped(span.text)
     for tag, wanted in (("code", span.kind != "text"), ("strong", span.bold), ("em", span.italic)):
         text = f"<{tag}>{text}</{tag}>" if wanted else text

@@ -127,7 +127,8 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
             boxes = r"\qquad ".join(rf"$\square$~{escaped(choice)}" for choice in choices)
             if prompt or boxes:
                 blank = boxes or r"\rule[-2pt]{45mm}{0.4pt}"
-                yield rf"\nopagebreak\medskip\textbf{{{escaped(prompt)}}}\quad {blank}"
+                line = rf"\textbf{{{escaped(prompt)}}}\quad {blank}"
+                yield rf"\nopagebreak\medskip{{\raggedright {line}\par}}"
             yield r"\writingline" * lines
         case NewPage():
             yield r"\clearpage"

@@ -76,7 +76,9 @@ def test_a_sheet_is_made_without_its_answers_its_working_or_its_seed():
     homework = set_homework("Week 3", list(KINDS.values()), 1, 918273)
 
     def forgotten(problem):
-        parts = [type(p)(p.name, "", p.tolerance, choices=p.offered) for p in problem.parts]
+        parts = [
+            type(p)(p.name, type(p.answer)(), p.tolerance, choices=p.choices) for p in problem.parts
+        ]
         return type(problem)(problem.scene, problem.question, problem.data, {}, tuple(parts), ())
 
     blank = replace(homework, seed=0, variants=[list(map(forgotten, homework.variants[0]))])
@@ -122,6 +124,7 @@ def test_moodle_marks_as_the_key_does(command, tmp_path):
     for problem in made:
         question = list(bank.values())[problem["number"] - 1][problem["variant"] - 1]
         assert "<code>" not in question.findtext("generalfeedback/text")
+        assert not re.search(r"\((h|y|n|yes|no)\)", "".join(question.itertext()))  # emoticons
         fields = moodle.fields(question)
         for field, (name, answer) in zip(fields, problem["answers"].items(), strict=True):
             assert moodle.graded(field, answer) == (True, "")
@@ -211,7 +214,7 @@ def test_the_dialog_writes_what_the_command_does(app, command, tmp_path):
         assert (tmp_path / ours).read_bytes() == (tmp_path / theirs).read_bytes()
 
     (tmp_path / "week key.md").write_text("mine")
-    app.dialogs.confirmed = False
+    app.dialogs.confirmed, app.dialogs.operate = False, lambda dialog: dialog.value()[2] == 11
     app.do("homework")
     assert app.dialogs.asked == ["week key.md already exists. Replace it?"]
     assert (tmp_path / "week key.md").read_text() == "mine"

@@ -16,7 +16,6 @@ CANCER = Part(
 GENERAL = Part(
     "G",
     "(Sunny, ?, ?); (?, Warm, ?)",
-    written=True,
     mistakes=(Mistake("(Sunny, ?, ?)", "one is missing"),),
 )
 
@@ -70,10 +69,26 @@ def test_a_relative_tolerance_follows_the_answer_and_does_not_tell_its_size():
         "{<Sunny, ?, ?>, <?, Warm, ?>}",
         "(Sunny ? ?) and (? Warm ?)",
         "⟨Sunny,?,?⟩ ⟨?,Warm,?⟩",
+        "[Sunny,?,?], [?,Warm,?]",
+        "<Sunny ? ?> <? Warm ?>",
+        "G = {(Sunny, ?, ?), (?, Warm, ?)}.",
     ],
 )
 def test_hypotheses_may_come_in_any_order_and_any_brackets(typed):
     assert mark(GENERAL, typed).right
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        ("4 ≤ x ≤ 6, 3 ≤ y ≤ 5", "4<=x<=6, 3<=y<=5", "4<x<6, 3<y<5"),
+        ("2, 4 and 8", "2, 4, 8", "2, 4"),
+        ("∅", "empty", "?"),
+        (">50K", "> 50k", "<50K"),
+    ],
+)
+def test_text_may_be_typed_on_a_plain_keyboard(answer, right, wrong):
+    assert [mark(Part("Answer", answer), typed).right for typed in (right, wrong)] == [True, False]
 
 
 def test_hypotheses_must_all_be_there_with_each_value_in_its_place():

@@ -25,7 +25,7 @@ def said(practice):
 
 def answer(app, part, text):
     practice = app.window.practice
-    if part.offered:
+    if part.choices:
         app.choose(part.name, text, practice)
     else:
         app.find(part.name, within=practice).clear()
@@ -113,3 +113,14 @@ def test_the_plot_shows_the_data_in_the_theme_and_a_zoom_keeps_what_is_typed(app
     theme.apply(theme.current(), 1.2)
     app.do("practise")
     assert app.window.practice is not practice and app.window.practice.answers.typed[0] == "1,5"
+
+
+def test_a_half_answered_question_waits_while_others_are_looked_at(app):
+    practice, problem = practising(app, "bits")
+    answer(app, problem.parts[0], "3.5")
+    practice.reject()
+    app.push("Practice")
+    assert practice.attempt.problem is problem
+    for title in ("MDL", "Cross entropy"):
+        app.choose("Topic", title, practice)
+    assert practice.attempt.problem is problem and practice.answers.typed[0] == "3.5"

@@ -1,17 +1,21 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
 from bayesgui import catalogue
-from bayesgui.data.table import Table, categories
+from bayesgui.data.table import Table, categories, numbers
+from bayesgui.datasets.selection import Selection
 from bayesgui.documents import notes, storage
 from bayesgui.documents.document import Document
 from bayesgui.exercises.marking import mark
 from bayesgui.exercises.scenes import askable, problem_of
+from bayesgui.protocol.pose import ASKING
 from bayesgui.protocol.scene import MOST_ASKED, Exercise, Scene
 from bayesgui.protocol.topic import END
+from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from tests.exercises import moodle
 
@@ -100,3 +104,30 @@ def test_a_note_that_becomes_a_question_hides_the_fit(app):
     app.dialogs.operate = lambda editor: editor.note.setPlainText("Which line?\n---\nThis.") or True
     app.do("add_scene")
     assert app.window.lesson.scenes[0].asking == "data"
+
+
+def test_a_sheet_has_neither_the_fit_nor_a_line_that_was_moved_onto_it():
+    def problem(line):
+        spec = LeastSquaresSpec(table="sample:five-points", line=line)
+        scene = Scene(
+            "Line", "least-squares", spec, "Which?\n---\nSo.", exercise=Exercise(("Slope",))
+        )
+        made = problem_of(Document(), scene)
+        return "Your slope" in [fact.name for fact in made.data[0].facts], made.plot and made.plot[
+            1
+        ]
+
+    assert problem((3, 0.2)) == (True, ASKING)
+    assert problem((1.4, 0.8)) == (False, None)
+
+
+def test_the_lecturer_is_told_when_a_table_is_too_long_to_print(command, tmp_path):
+    for rows, told in ((500, False), (501, True)):
+        table = Table(
+            "Long", (numbers("x", range(rows)), numbers("y", np.arange(rows) % 7, "label"))
+        )
+        spec = LeastSquaresSpec(table="table:1", data=Selection("y", "", ("x",)))
+        scene = Scene("Line", "least-squares", spec, "", table, exercise=Exercise(("Slope",)))
+        _, _, error = command("exercises", saved(tmp_path, scene), "-o", tmp_path / "p.json")
+        (made,) = json.loads((tmp_path / "p.json").read_bytes())
+        assert ("as a file" in error, "The data" not in made["givens"]) == (told, told)

@@ -358,7 +358,7 @@ def coin(dice: Dice) -> Problem:
         + equation(over(first, f"{first} + {second}"), tex(mean)),
     )
     givens = {"alpha": a, "beta": b, "trials": total, "successes": heads}
-    return Problem(solved.scene("A Beta prior"), question, (), givens, parts, working, solved.plot)
+    return Problem(solved.scene("A Beta prior"), question, (), givens, parts, working)
 
 
 KINDS = (

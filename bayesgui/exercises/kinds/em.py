@@ -52,7 +52,9 @@ def e_step(dice: Dice) -> Problem:
     logs = solved.column("responsibilities", "log density")
     parts: list[Part] = []
     working = [f"A component's density is {setting.DENSITY}."]
-    for at in sorted(dice.sample(range(len(x)), 2)):
+    asked = sorted(dice.sample(range(len(x)), 2))
+    require(between(0.03, abs(shares[asked[0]] - shares[asked[1]]), 1))
+    for at in asked:
         require(between(0.05, shares[at], 0.95))
         joints = [share * math.exp(logs[at]) for share in (shares[at], 1 - shares[at])]
         densities = [joint / each for joint, each in zip(joints, weights, strict=True)]
@@ -80,7 +82,7 @@ def e_step(dice: Dice) -> Problem:
     )
     columns = ("component", (1, 2)), ("weight", weights), ("mean", means), ("σ", sigmas)
     data = (printed("The parameters", *columns),)
-    scene = solved.scene("An E step")
+    scene = solved.but(row=asked[0]).scene("An E step")
     return Problem(scene, question, data, {"x": x}, tuple(parts), tuple(working))
 
 
@@ -100,7 +102,7 @@ def m_step(dice: Dice) -> Problem:
     require(list(map(short, _moments(shares, x))) == list(map(short, _moments(exact, x))))
     require(between(2.01, sum(exact), 2.99), between(0.6, shares[0] - shares[-1], 1))
     require(*(not between(0.49, each, 0.51) for each in shares))
-    solved, total = before.but(step=2, reached=2), sum(shares)
+    solved, total = before.but(step=2, reached=2, row=0), sum(shares)
     weight, mean, variance = (
         solved[f"parameters; 1; {name}"] for name in ("weight", "mean of x", "variance of x")
     )

@@ -121,7 +121,7 @@ def line(dice: Dice) -> Problem:
         + equation(r"\sigma", rf"\sqrt{{{tex(error)} / {rows}}}", tex(sigma)),
     )
     return Problem(
-        solved.scene("The ML line"),
+        solved.but(line=(intercept, slope)).scene("The ML line"),
         question,
         (points.table,),
         {},

@@ -99,7 +99,7 @@ def _size(solved: Solved) -> Part:
 def boundaries(dice: Dice) -> Problem:
     story, examples, solved = _conjunctions(dice)
     specific, general, first = solved.text("S"), solved.text("G"), _written(examples[0].values)
-    between = [_written(each) for each in _members(solved)[1:]]
+
     anything = _written("?" * len(story.attributes))
     wrong_s = (
         Mistake(first, "That is the first example alone. S must cover every positive."),
@@ -115,13 +115,9 @@ def boundaries(dice: Dice) -> Problem:
         ),
     )
 
-    def written(name: str, answer: str, mistakes: tuple[Mistake, ...]) -> Part:
-        options = {answer, *(str(each.value) for each in mistakes), *between[:2]}
-        return Part(name, answer, choices=tuple(sorted(options)), written=True, mistakes=mistakes)
-
     parts = (
-        written("The specific boundary, S", specific, wrong_s),
-        written("The general boundary, G", general, wrong_g),
+        Part("The specific boundary, S", specific, mistakes=wrong_s),
+        Part("The general boundary, G", general, mistakes=wrong_g),
         _size(solved),
     )
     question = (

@@ -27,9 +27,9 @@ class _Answer(QWidget):
         super().__init__()
         self._part = part
         self.field: QLineEdit | Choice
-        if part.offered:
+        if part.choices:
             self.field = Choice(part.name, "Choose…")
-            self.field.show_value({each: each for each in part.offered}, None)
+            self.field.show_value({each: each for each in part.choices}, None)
             self.field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             self.field.chosen.connect(self.edited)
         else:
@@ -70,7 +70,7 @@ class _Answer(QWidget):
             )
         elif mark and not over:
             said = [mark]
-        if over and not (right and self._part.offered):
+        if over and not (right and self._part.choices):
             said.append(f"The answer is {self._part.shown}.")
         self.verdict.setText(" ".join(said))
         self.verdict.setProperty("look", "right" if right else "warning" if mark else "")
@@ -116,7 +116,7 @@ class AnswerCard(Card):
         return [answer.typed for answer in self._answers]
 
     def fill(self, typed: Sequence[str]) -> None:
-        for answer, text in zip(self._answers, typed, strict=True):
+        for answer, text in zip(self._answers, typed, strict=False):
             answer.fill(text)
 
     def show_attempt(self, attempt: Attempt) -> None:

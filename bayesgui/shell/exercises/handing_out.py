@@ -47,7 +47,8 @@ class HomeworkJob:
 
         Nothing is replaced until both files are ready, so sheets never lie beside another's key.
         """
-        homework, notes = set_homework(self.title, self.kinds, self.count, self.seed), list[str]()
+        homework = set_homework(self.title, self.kinds, self.count, self.seed)
+        notes = [problem.caveat for problem in homework.variants[0] if problem.caveat]
         with self._pictures(homework) as pictures:
             made = {self.path: self._questions(homework, pictures, notes)}
             if self.key:

@@ -30,6 +30,8 @@ _KEYS = {".pdf": ".pdf", ".zip": ".pdf", ".md": ".md", ".tex": ".tex"}
 _OWN = "This lesson, the same in every variant"
 _COLUMNS = 3
 
+Settings = tuple[list[str], list[str], str]  # the kinds' keys, what was typed, and the format
+
 
 class HomeworkDialog(FormDialog):
     def __init__(self, parent: QWidget, topic: str, own: Sequence[Kind], paper: Paper) -> None:
@@ -69,6 +71,25 @@ class HomeworkDialog(FormDialog):
     def key_ending(self) -> str | None:
         """The format of the key, unless the answers go in the same file."""
         return _KEYS.get(self.format.value)
+
+    @property
+    def settings(self) -> Settings:
+        fields = self.title, self._count, self._seed
+        return (
+            [kind.key for kind in self.kinds],
+            [each.text() for each in fields],
+            self.format.value,
+        )
+
+    def restore(self, settings: Settings) -> None:
+        """Put back the last choices, so that another format gets the same problems."""
+        keys, texts, ending = settings
+        for kind, box in self._boxes.items():
+            box.setChecked(kind.key in keys)
+        for field, text in zip((self.title, self._count, self._seed), texts, strict=True):
+            field.setText(text)
+        self.format.show_value(_FORMATS, ending)
+        self.format.chosen.emit(ending)
 
     def value(self) -> tuple[str, int, int]:
         """Return the title, the number of variants and the seed."""

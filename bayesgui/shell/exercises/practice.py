@@ -1,7 +1,7 @@
 """The practice window. It leaves the document alone until a solution is opened in its tab."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSize
@@ -38,6 +38,8 @@ class Practice(QDialog):
         self.attempt: Attempt | None = None
         self._scenes: tuple[Scene, ...] = ()
         self._own: list[Kind] = []
+        self._set_aside: dict[Kind, tuple[Attempt, list[str]]] = {}  # with what was typed
+        self._came_from = ""  # the tab
         self.kinds, self.question, self.answers = KindList(), QuestionCard(), AnswerCard()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(GAP, GAP, GAP, GAP)
@@ -56,11 +58,13 @@ class Practice(QDialog):
         self.answers.passed.connect(self._next)
 
     def practise(self, topic: str) -> None:
-        """Come to the front, with the question in hand if it is of this topic."""
+        """Come to the front. The question in hand stays, unless another tab has been turned to."""
         state = self._services.document.state
         if state.scenes != self._scenes:
             self._scenes, self._own = state.scenes, kinds_in(state)
-        if self.attempt and self.attempt.kind in self._kinds(topic):
+        kind = self.attempt.kind if self.attempt else None
+        same, self._came_from = topic == self._came_from, topic
+        if kind and kind in self._kinds(kind.topic if same else topic):
             self._show()
         else:
             self._turn_to(topic)
@@ -70,10 +74,10 @@ class Practice(QDialog):
 
     def take_over(self, before: "Practice") -> None:
         """Go on with the question of a window that was built at another zoom."""
-        self._scenes, self._own = before._scenes, before._own
+        self._scenes, self._own, self._set_aside = before._scenes, before._own, before._set_aside
+        self._came_from = before._came_from
         if before.attempt:
-            self._begin(before.attempt)
-            self.answers.fill(before.answers.typed)
+            self._begin(before.attempt, before.answers.typed)
         self._services.runner.drop(before)
         before.deleteLater()
 
@@ -94,23 +98,30 @@ class Practice(QDialog):
     def _tally(self) -> Tally:
         return Tally(self._services.preferences.text(_PROGRESS))
 
-    def _begin(self, attempt: Attempt) -> None:
+    def _begin(self, attempt: Attempt, typed: Sequence[str] = ()) -> None:
+        if self.attempt and not self.attempt.over:
+            self._set_aside[self.attempt.kind] = self.attempt, self.answers.typed
+        self._set_aside.pop(attempt.kind, None)
         self.attempt = attempt
         self.question.show_problem(attempt.problem, self._services.document.state)
         self._show()
+        self.answers.fill(typed)
         self.answers.focus_next()
 
     def _kinds(self, topic: str) -> list[Kind]:
         return [*(kind for kind in self._own if kind.topic == topic), *kinds_of(topic)]
 
     def _turn_to(self, topic: str) -> None:
-        """Begin with the kind that has been solved least."""
-        tally = self._tally
-        self._choose(min(self._kinds(topic), key=lambda kind: tally.of(kind)[1]))
+        """Go back to a question that was left unfinished, or else to the kind solved least."""
+        tally, kinds = self._tally, self._kinds(topic)
+        left = [kind for kind in self._set_aside if kind in kinds]
+        self._choose(left[-1] if left else min(kinds, key=lambda kind: tally.of(kind)[1]))
 
     def _choose(self, kind: Kind) -> None:
         if self.attempt and self.attempt.kind is kind and not self.attempt.over:
             self._show()
+        elif kind in self._set_aside:
+            self._begin(*self._set_aside[kind])
         else:
             self.ask(kind, secrets.token_hex(8))
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
@@ -29,6 +30,9 @@ from bayesgui.views.frame import AnyTab
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.grid import Grid
 
+if TYPE_CHECKING:
+    from bayesgui.shell.exercises.homework_dialog import Settings
+
 _PLOT_SIZE, _SLIDE_SIZE = QSize(1800, 1200), QSize(1280, 720)
 _FITTING: tuple[Kind, ...] = ("edit", "import", "solve")
 
@@ -36,6 +40,7 @@ _FITTING: tuple[Kind, ...] = ("edit", "import", "solve")
 class Exports:
     def __init__(self, services: Services, importing: Importing) -> None:
         self._services, self._importing = services, importing
+        self._homework: Settings | None = None
 
     def fill_results(self, menu: QMenu) -> None:
         result = self._services.tabs.current.model.result
@@ -133,8 +138,11 @@ class Exports:
         def save() -> None:
             document, topic = services.document.state, services.tabs.name
             dialog = HomeworkDialog(services.window, topic, kinds_in(document), usual_paper())
+            if self._homework:
+                dialog.restore(self._homework)
             if not services.dialogs.run(dialog):
                 return
+            self._homework = dialog.settings
             (title, count, seed), kinds, paper = dialog.value(), dialog.kinds, dialog.paper.value
             ending, key_ending = dialog.format.value, dialog.key_ending
             path = self._ask("Set homework", title, {ending: handing_out.FORMATS[ending]})
