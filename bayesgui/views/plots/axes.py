@@ -31,6 +31,7 @@ class Axis:
         if self.dated and calendar.holds(low, high):
             return calendar.ticks(low, high, pixels, room)
         power = math.floor(math.log10((high - low) / 12))
+        ends: Ticks = []  # of the last step that was too fine, if they fit: one tick gives no scale
         while True:
             for factor in (1, 2, 5):
                 step = factor * 10.0**power
@@ -41,10 +42,14 @@ class Axis:
                 for place in places:
                     label = self._label(place * step, power, span)
                     if len(places) > 2 and room(label) > gap:
+                        outer = places[0] * step, places[-1] * step
+                        ends = [(at, self._label(at, power, span)) for at in outer]
+                        if max(room(text) for _, text in ends) > gap * (len(places) - 1):
+                            ends = []
                         break
                     ticks.append((place * step, label))
                 else:
-                    return ticks
+                    return ends if ends and len(ticks) < 2 else ticks
             power += 1
 
     def _label(self, value: float, power: int, span: Range) -> str:
