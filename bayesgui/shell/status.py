@@ -34,7 +34,7 @@ class Status(QStatusBar):
 
     def minimumSizeHint(self) -> QSize:
         """As tall as with a button in it, so that the plots hold still when one comes."""
-        return super().minimumSizeHint().expandedTo(QSize(0, theme.px(26)))
+        return QSize(0, theme.px(26))
 
     def announce(self, text: str) -> None:
         self.message.setText(text)
