@@ -63,6 +63,8 @@ class RegionAxis:
         values: Floats = dataset.values(self.column)[drawn] if self.column else np.zeros(len(rows))
         if self.gaussians:
             return values
+        if dataset.table.weight:  # each of a row's copies has a spot of its own
+            rows = np.arange(len(dataset.rows))[drawn]
         scattered: Floats = 0.6 * ((rows * stride + 0.5) % 1) - 0.3
         return scattered + np.searchsorted(self.levels, values)
 
