@@ -7,10 +7,11 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from bayesgui import words
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.defaults import THE_LABEL
+from bayesgui.datasets.omissions import column_notices
 from bayesgui.learners.mixture import MixtureModel, measured, model_at
 from bayesgui.learners.mixture_notices import holes, of_search, outliers
 from bayesgui.learners.semi_supervised import PartlyLabelled
@@ -180,8 +181,9 @@ def _of_dataset(spec: EmSpec, dataset: Dataset) -> Iterator[Notice]:
     """Among categories, the label that was guessed may be just the last question: offer it."""
     label, kinds = dataset.table.label, {column.kind for column in dataset.inputs}
     offered = label and label.kind == "category" and kinds == {"category"} and not spec.labelled
+    told = column_notices(dataset.omitted) if offered and THE_LABEL in dataset.omitted else []
     for notice in dataset.notices:
-        if label and offered and f"{words.quoted(label.name)} (the label)" in notice.text:
+        if label and notice in told:
             fresh = restarted(spec, data=replace(spec.data, inputs=(*dataset.keys, label.key)))
             changes = {name: getattr(fresh, name) for name in ("data", *_RUN)}
             flag = f"--role {label.name}=input fits it too."
