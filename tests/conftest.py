@@ -5,6 +5,9 @@ import threading
 from pathlib import Path
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Idle BLAS and OpenMP threads sleep, where they would spin on the other worker's core.
+os.environ["OPENBLAS_THREAD_TIMEOUT"] = "4"
+os.environ["OMP_WAIT_POLICY"] = "passive"
 
 import pytest
 from hypothesis import HealthCheck, settings

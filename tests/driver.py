@@ -99,6 +99,13 @@ class Driver:
     def result(self):
         return self.model.result
 
+    def view(self):
+        """Everything the user can see of the result."""
+        self.tab.setFocus()
+        self.settle()
+        plots = [pixels(plot).tobytes() for plot in self.tab.plots()]
+        return self.result.working, self.result.notices, plots
+
     def settle(self, timeout=120):
         """Let background work finish and the window paint."""
         deadline = time.monotonic() + timeout

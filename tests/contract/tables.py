@@ -48,3 +48,15 @@ AWKWARD = {
     "only text": Table("awkward", (categories("t", ["a b", "c d"], kind="text"),)),
     "hostile names": _mixed(_X, _Y, [HOSTILE[i % 3] for i in range(12)], HOSTILE[2:] * 6, HOSTILE),
 }
+
+_FRESH = np.random.default_rng(0)
+_HIGH = _FRESH.random(40) < 0.5
+OTHER = Table(
+    "other",
+    (
+        numbers("u", _FRESH.normal(3 * _HIGH).round(2)),
+        numbers("v", _FRESH.normal(_HIGH).round(2)),
+        categories("c", _FRESH.choice(["r", "g"], 40).tolist()),
+        categories("y", np.where(_HIGH ^ (_FRESH.random(40) < 0.2), "yes", "no").tolist(), "label"),
+    ),
+)

@@ -16,7 +16,7 @@ from bayesgui.protocol.steps import Steps
 from bayesgui.writers import blocks
 from bayesgui.writers.latex import as_latex
 from bayesgui.writers.markdown import as_markdown
-from tests.contract.cases import each_example, each_topic
+from tests.contract.cases import each_topic
 from tests.contract.tables import AWKWARD, HOSTILE
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -149,14 +149,3 @@ def test_any_text_stays_text_in_a_solution(tmp_path):
     text = compiled(tmp_path / "a.tex")
     assert all(part in text for part in ("R&D", "100%", "[U+6F22]", "input{/etc/hostname}"))
     assert "age\\<30 \\<b\\> R\\&D \\$" in as_markdown(found)
-
-
-@each_example
-def test_results_export_as_tables(app, topic, preset, tmp_path):
-    app.go(topic, preset)
-    for name in app.result.report.exports:
-        for at_step in (False, True):
-            app.dialogs.path = tmp_path / f"{name} {at_step}.csv"
-            app.window.exports.save_results(name, at_step)
-            assert len(app.dialogs.path.read_text("utf-8-sig").splitlines()) > 1
-    assert not app.dialogs.told

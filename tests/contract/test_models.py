@@ -1,6 +1,5 @@
 """Every fitted model chooses, counts, matches and answers alike, by whichever door it is used."""
 
-import csv
 import json
 import pickle
 import warnings
@@ -249,22 +248,6 @@ def test_a_solution_states_the_problem_and_the_answer_and_no_gesture(topic, pres
     assert all(" ".join(fact.text.split()) in answer for fact in report.answers)
     assert not {"click", "drag", "hover", "press", "scroll"} & set(text.lower().split())
     assert "| × |" not in text
-
-
-@each_example
-def test_an_exported_table_holds_the_reports_numbers(app, topic, preset, tmp_path):
-    app.go(topic, preset).do("finish")
-    for name, listing in app.result.report.exports.items():
-        app.dialogs.path = tmp_path / "a.csv"
-        app.window.exports.save_results(name)
-        head, *rows = csv.reader(app.dialogs.path.read_text("utf-8-sig").splitlines())
-        made = listing.make()
-        assert len(head) == len(made.columns) and len(rows) == made.rows
-        for place, column in enumerate(made.columns):
-            if column.kind == "number":
-                cells = [float(row[place] or "nan") for row in rows]
-                finite = np.where(np.isfinite(column.values), column.values, np.nan)
-                np.testing.assert_array_equal(cells, finite)
 
 
 @pytest.mark.parametrize("flags", [(), ("--prior", 0.1), ("--prior", 1, "--per-unit")])

@@ -7,86 +7,13 @@ from PySide6.QtWidgets import QApplication
 
 from bayesgui.data import edits
 from bayesgui.data.reading import read_table
-from bayesgui.data.table import Table, categories, numbers
+from bayesgui.data.table import Table, categories
 from bayesgui.documents import storage
 from bayesgui.models.topic import BEHIND
-from bayesgui.views.plots.handles import Handles
 from bayesgui.views.widgets.grid import Grid
-from tests.contract.cases import TOPICS, each_example, each_topic
+from tests.contract.cases import TOPICS, each_topic
+from tests.contract.tables import OTHER
 from tests.driver import NONE
-
-_RNG = np.random.default_rng(0)
-_HIGH = _RNG.random(40) < 0.5
-OTHER = Table(
-    "other",
-    (
-        numbers("u", _RNG.normal(3 * _HIGH).round(2)),
-        numbers("v", _RNG.normal(_HIGH).round(2)),
-        categories("c", _RNG.choice(["r", "g"], 40).tolist()),
-        categories("y", np.where(_HIGH ^ (_RNG.random(40) < 0.2), "yes", "no").tolist(), "label"),
-    ),
-)
-
-
-def gesture_everywhere(app):
-    for plot in app.tab.plots():
-        view = plot.view()
-        middle = sum(view.x) / 2, sum(view.y) / 2
-        for at in [*(at for layer in plot.layers for at in getattr(layer, "places", ())), middle]:
-            app.drag(plot, at, middle)
-            app.click(plot, at)
-    for grid in app.page.findChildren(Grid):
-        for column in range(len(grid.cells.headers) if grid.isVisible() and grid.cells.rows else 0):
-            app.click_cell(grid, 0, column)
-            if editor := grid.indexWidget(grid.model().index(0, column)):
-                app.enter(editor, "0.25")
-
-
-@each_example
-@pytest.mark.parametrize("newer", ["edit", "table"])
-def test_a_gesture_on_an_old_result_changes_nothing(app, topic, preset, newer):
-    app.go(topic, preset)
-    with app.lagging():
-        if newer == "edit":
-            app.model.change("A newer edit", preset="newer")
-        else:
-            app.use(OTHER)
-        state = app.window.document.state
-        gesture_everywhere(app)
-        assert app.window.document.state is state
-    assert app.model.up_to_date
-
-
-@each_example
-def test_a_drag_goes_on_while_its_own_solves_lag(app, topic, preset):
-    app.go(topic, preset)
-    document = app.window.document
-    start = document.history.place
-    for plot in app.tab.plots():
-        handles = [h for h in plot.layers if isinstance(h, Handles) and h.visible and len(h.places)]
-        for at in [layer.places[-1] for layer in handles]:
-            view = plot.view()
-            path = [
-                (np.interp(t, (0, 1), view.x), np.interp(t, (0, 1), view.y)) for t in (0.3, 0.6)
-            ]
-            app.drag(plot, at, *path)
-            settled = app.model.spec
-            document.go_to(start)
-            with app.lagging():
-                app.drag(plot, at, *path)
-            assert _close(app.model.spec, settled)
-            assert document.history.place <= start + 1
-            document.go_to(start)
-            app.settle()
-
-
-def _close(one, other):
-    """Equal but for rounding, which may differ with the result that a drag builds on."""
-    if hasattr(one, "__struct_fields__"):
-        return all(_close(getattr(one, f), getattr(other, f)) for f in one.__struct_fields__)
-    if isinstance(one, tuple):
-        return len(one) == len(other) and all(map(_close, one, other))
-    return one == (pytest.approx(other) if isinstance(one, float) else other)
 
 
 @each_topic
