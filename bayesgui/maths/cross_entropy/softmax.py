@@ -161,7 +161,7 @@ def _shift(data: Labelled, step: Floats) -> float:
 
 def _minimise(data: Labelled, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
     """Run Newton's method until its steps are short, or are long and gain nothing."""
-    evaluate, last = partial(derivatives, data), np.inf
+    evaluate, last, gain = partial(derivatives, data), np.inf, np.inf
     here = evaluate(weights)
     for iteration in range(newton.MOST_ITERATIONS):
         progress.report(f"Newton iteration {iteration + 1}")
@@ -171,8 +171,11 @@ def _minimise(data: Labelled, weights: Floats, prior: Floats, may_separate: bool
         negative_gradient = here.negative_gradient - prior @ weights
         step = newton_step(here.hessian + prior, negative_gradient)
         shift = _shift(data, step)
-        flat = negative_gradient @ step / 2 < newton.NO_GAIN
-        if flat and shift >= newton.SETTLED and may_separate:
+        last_gain, gain = gain, float(negative_gradient @ step) / 2
+        flat = gain < newton.NO_GAIN
+        # Towards a limit the gain falls by e each step, until the Hessian is singular to rounding.
+        crawling = last_gain / 2 < gain < RULED_OUT
+        if (flat or crawling) and shift >= newton.SETTLED and may_separate:
             gram = overlap(data, weights)
             if not standard_errors(gram, np.eye(len(gram)), gram)[1].all():
                 return Fit(weights, here.loss, "partial")
