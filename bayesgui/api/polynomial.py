@@ -21,6 +21,7 @@ from bayesgui.learners.regression import Regression
 from bayesgui.maths.least_squares.noise import NOISES, NoiseName
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.notices import Notice
+from bayesgui.topics.least_squares.opening import response_to_several
 
 _EVERY_X = replace(polynomial.NEEDS, single=False, holes=True)  # finds all that could be x
 _EVERY_INPUT = replace(regression.NEEDS, holes=True)
@@ -152,6 +153,8 @@ class LeastSquares(Regressor[Polynomial | Regression]):
     def _selection(self, table: Table, label: str) -> Selection:
         self._options()
         selection, single = Selection(label=label), self._needs().single
+        if not (label or single) and (y := response_to_several(table)):
+            return Selection(y.key)
         if not label:
             y = defaults.label_of(table, selection, polynomial.NEEDS)
             x = defaults.inputs_of(table, selection, polynomial.NEEDS)[0]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.cli import common, fitting, testing
+from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.learners import polynomial, regression
 from bayesgui.learners.terms import Reference
@@ -14,6 +15,7 @@ from bayesgui.maths.least_squares.noise import NOISES
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
 from bayesgui.topics.least_squares.curve import CURVE, CurveResult
 from bayesgui.topics.least_squares.evaluate import EVALUATE
+from bayesgui.topics.least_squares.opening import response_to_several
 from bayesgui.topics.least_squares.points import round_centre
 from bayesgui.topics.least_squares.regression import REGRESSION, RegressionResult
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
@@ -39,7 +41,10 @@ def run(arguments: Namespace) -> None:
     if selection.label in (selection.inputs or ()):
         name = words.quoted(table.column(selection.label).name)
         raise InputError(f"{name} is --y, so it cannot be an input too.")
-    if several and (arguments.degree, arguments.noise) != (1, "gaussian"):
+    plain = (arguments.degree, arguments.noise) == (1, "gaussian")
+    if plain and selection == Selection() and (y := response_to_several(table)):
+        several, selection = True, Selection(y.key)
+    if several and not plain:
         if [table.column(key).kind for key in selection.inputs or ()] != ["number"]:
             raise InputError(
                 "--degree and --noise laplace take one column of numbers. With several inputs, add "

@@ -161,7 +161,7 @@ def _response(table: Table, selection: Selection, needs: Needs) -> Column | None
     others = _measurements_first(lineage.oldest_scales(table, [*inputs, *numeric]))
     others = [column for column in others if column not in inputs]
     measured = [column for column in others if not column.dated]
-    if named := next((c for c in measured if c.name.casefold() in _Y_NAMES), None):
+    if named := next(filter(names_y, measured), None):
         return named
     grouped = any(c.kind == "category" and c.role in ("input", "label") for c in table.columns)
     if selection.inputs or (len(others) == 1 and grouped and "category" in needs.inputs):
@@ -173,6 +173,10 @@ def _response(table: Table, selection: Selection, needs: Needs) -> Column | None
         return next((column for column in measured if column is not x), x)
     lone = [levels.recurring(column) is None for column in others[:2]] == [True, False]
     return x if lone and x.name.casefold() != "x" else next(c for c in others if c is not x)
+
+
+def names_y(column: Column) -> bool:
+    return column.name.casefold() in _Y_NAMES
 
 
 def _x_first(columns: Sequence[Column]) -> list[Column]:

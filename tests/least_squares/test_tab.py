@@ -63,6 +63,7 @@ def test_the_band_narrows_as_points_arrive_and_takes_in_new_ones(app):
 
 def test_the_users_line_holds_still_while_points_move(app):
     app.go("least-squares").use(table([1990, 2000, 2010, 2020], [1, 3, 2, 5]))
+    app.push("Your own line")
     before = app.result
     app.push("Move")
     app.drag(app.page.canvas.plot, (2010, 2), (2010, 4))

@@ -43,6 +43,8 @@ def _on_table_chosen(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
     label = defaults.label_of(table, fresh.data, logistic.NEEDS)
     if kinds == ["number"] and label and levels.count(label, 2):
         return replace(fresh, mode=CURVE.key)
+    if len(kinds) > 1 and "number" not in kinds:  # a map of two 0/1 terms is a few dots
+        fresh = replace(fresh, show="coefficients")
     return replace(fresh, mode=MAP.key if kinds else CONSTANT.key)
 
 

@@ -8,6 +8,7 @@ from bayesgui.topics.least_squares import presets
 from bayesgui.topics.least_squares.curve import CURVE
 from bayesgui.topics.least_squares.evaluate import EVALUATE
 from bayesgui.topics.least_squares.line import LINE
+from bayesgui.topics.least_squares.opening import opened
 from bayesgui.topics.least_squares.prior import PRIOR
 from bayesgui.topics.least_squares.regression import REGRESSION
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
@@ -27,7 +28,7 @@ TOPIC = Topic(
     opening=presets.OPENING,
     modes=(LINE, CURVE, PRIOR, REGRESSION, EVALUATE),
     presets=presets.PRESETS,
-    on_table_chosen=_unscaled,
+    on_table_chosen=lambda spec, table: opened(_unscaled(spec, table), table),
     on_mode_chosen=_on_mode_chosen,
     on_data_selected=_unscaled,
 )
