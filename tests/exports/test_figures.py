@@ -112,3 +112,8 @@ def test_no_slide_has_a_scroll_bar_and_a_cut_given_is_noticed():
         assert not any(bar.isVisible() for bar in page.findChildren(QScrollBar))
         assert stage.cuts_givens() == (result.dataset.table.name == "PlayTennis")
         stage.close()
+
+
+def test_a_figure_of_an_unfinished_run_names_its_step(command, qapp, tmp_path):
+    assert command("export", "--topic", "em", "--plot", 1, "-o", tmp_path / "a.svg")[0] == 0
+    assert "Iteration 0" in (tmp_path / "a.svg").read_text("utf-8")

@@ -14,7 +14,7 @@ from bayesgui.shell.export.pdf.strips import strips
 from bayesgui.shell.export.style import PRINT, Style
 from bayesgui.views import theme
 from bayesgui.views.ancestors import enclosing
-from bayesgui.views.frame import AnyTab
+from bayesgui.views.frame import AnyTab, TopicTab
 from bayesgui.views.plots.clipping import apply_marks
 from bayesgui.views.plots.labels import paint_keys
 from bayesgui.views.plots.plot import Plot
@@ -51,6 +51,10 @@ def of_plot(plot: Plot, size: QSize, style: Style = PRINT, question: str = "") -
     # A card's hint is about its first plot.
     if card and card.findChild(Plot) is plot and not card.hint.isHidden():
         caption = card.hint.text() if "hints" in style.kept else card.hint.caption
+    tab = enclosing(plot, TopicTab)
+    run = tab.model.result.timeline if tab and tab.model.result and not tab.pose.hidden else None
+    if run and not run.finished:
+        caption = " · ".join(filter(None, (caption, run.caption)))
 
     def draw(painter: QPainter, density: float, vector: bool) -> None:
         whole = QRectF(0, 0, layout.width(), layout.height())
