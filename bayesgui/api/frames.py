@@ -1,7 +1,7 @@
 """Between tables and what Python users hold: DataFrames, arrays and lists."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -48,26 +48,27 @@ def table_of(data: Any, needed: Sequence[Field] | None = None) -> Table:
     if _is_numeric(data, 2):  # pandas would take longer than a small fit
         limits.check_shape(*data.shape)
         return Table("X", tuple(map(_finite, _numbered(data.shape[1]), data.T)))
-    frame = _frame(data)
+    frame, attrs = _frame(data)
     limits.check_shape(*frame.shape)
     titles = frame.columns.tolist()
     named = any(isinstance(title, str) for title in titles)
     names = distinct_names(map(str, titles)) if named else _numbered(len(titles))
-    kinds, columns = frame.attrs.get(_KINDS, {}), []
+    kinds, columns = attrs.get(_KINDS, {}), []
     floats = frame.to_numpy().T if set(frame.dtypes) == {np.dtype(float)} else None
-    for place, name in enumerate(names):
+    every: Iterable[Any] = (cells for _, cells in frame.items()) if floats is None else floats
+    for name, cells in zip(names, every, strict=True):
         try:
-            if floats is None:
-                columns.append(column_of(name, frame.iloc[:, place], kinds.get(name)))
-            else:
-                columns.append(_finite(name, floats[place]))
+            plain = isinstance(cells, np.ndarray)
+            columns.append(
+                _finite(name, cells) if plain else column_of(name, cells, kinds.get(name))
+            )
         except InputError:
             if needed is None or not named or name in (field.name for field in needed):
                 raise
-    read = frame.attrs.get(_ROLES, {})
+    read = attrs.get(_ROLES, {})
     if not named or needed is not None:
         return Table("X", tuple(columns))
-    recipes = {name: derived.Recipe(*r) for name, r in frame.attrs.get(_RECIPES, {}).items()}
+    recipes = {name: derived.Recipe(*r) for name, r in attrs.get(_RECIPES, {}).items()}
     return derived.restored(Table("X", tuple(_with_roles(columns, read))), recipes)
 
 
@@ -147,7 +148,8 @@ def _numbered(columns: int) -> list[str]:
     return [f"column {place + 1}" for place in range(columns)]
 
 
-def _frame(data: Any) -> pd.DataFrame:
+def _frame(data: Any) -> tuple[pd.DataFrame, dict[Any, Any]]:
+    """Return the `attrs` apart, since pandas copies them all for each column that is taken."""
     if isinstance(data, pd.Series):
         data = data.to_frame()
     if hasattr(data, "toarray"):
@@ -159,9 +161,7 @@ def _frame(data: Any) -> pd.DataFrame:
         frame = None
     if frame is None or frame.empty:
         raise InputError("X must be a DataFrame or an array, with at least one row and one column.")
-    if isinstance(data, pd.DataFrame):
-        frame.attrs = data.attrs
-    return frame
+    return frame, data.attrs if isinstance(data, pd.DataFrame) else {}
 
 
 def _is_rectangular(data: Any) -> bool:
