@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test oldest lint bench pictures setup
+.PHONY: run test oldest lint bench pictures bundle prove-bundle setup
 
 run: setup
 	$(BIN)/python main.py $(FILE)
@@ -26,6 +26,15 @@ bench: setup $(VENV)/.dev
 pictures: setup $(VENV)/.dev
 	$(BIN)/python -m tests.pictures
 
+# In an environment of its own, so that no tool of development is swept in.
+bundle: build/venv/.bundle
+	@sh .ci/system-packages qt
+	@sh .ci/system-packages binutils
+	build/venv/bin/python -m PyInstaller --noconfirm --log-level WARN .ci/bundle/bayesgui.spec
+
+prove-bundle: bundle setup $(VENV)/.dev
+	bash .ci/bundle/prove
+
 setup: $(VENV)/.run
 	@sh .ci/system-packages qt
 
@@ -37,4 +46,10 @@ $(VENV)/.run: pyproject.toml
 
 $(VENV)/.dev: $(VENV)/.run
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	@touch $@
+
+build/venv/.bundle: pyproject.toml
+	@sh .ci/system-packages python $(PYTHON)
+	$(PYTHON) -m venv --clear build/venv
+	build/venv/bin/python -m pip install --quiet --editable '.[bundle]'
 	@touch $@

@@ -69,16 +69,11 @@ def _library(library: metadata.Distribution) -> str:
     """Return the notices that it came with or, if none, the standard texts that it names."""
     facts = library.metadata
     named = (facts.get_all("License-Expression") or facts.get_all("License") or [""])[0]
-    paths = [
-        Path(str(file.locate()))
-        for file in library.files or ()
-        if _NOTICE.search(file.name)
-        or (file.parts[0].endswith("-info") and "licenses" in file.parts)
-    ]
     notices = [
         path.read_text(encoding="utf-8", errors="replace")
-        for path in sorted(paths, key=lambda path: ("-info" not in str(path), len(path.parts)))
-        if path.is_file() and path.suffix not in (".py", ".pyc")
+        for file in sorted(library.files or (), key=lambda file: len(file.parts))
+        if _NOTICE.search(file.name) and file.suffix not in (".py", ".pyc")
+        if (path := Path(str(file.locate()))).is_file()
     ]
     standard = [_kept(name) for name in named.split() if resource(f"licences/{name}.txt").exists()]
     authors = (facts.get_all("Author") or [f"the authors of {library.name}"])[0]

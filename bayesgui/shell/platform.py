@@ -7,8 +7,6 @@ from pathlib import Path
 
 from bayesgui.errors import InputError
 
-_ADVICE = "the manual's page on installing lists what Qt needs."
-
 
 def start_qt(offscreen: bool = False) -> None:
     """Create the QApplication, unless there is one. With `offscreen` it needs no display."""
@@ -30,7 +28,10 @@ def start_qt(offscreen: bool = False) -> None:
 
     def on_message(kind: QtMsgType, _: object, __: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # Qt aborts as soon as this returns
-            print(_why_no_window(), file=sys.stderr, flush=True)
+            if sys.stderr:
+                print(_why_no_window(), file=sys.stderr, flush=True)
+            elif not offscreen:
+                tell_without_console(_why_no_window())
             os._exit(2)
 
     qInstallMessageHandler(on_message)
@@ -73,4 +74,5 @@ def _why_no_window() -> str:
 def _missing(error: Exception) -> str:
     if sys.platform != "linux":
         return f"Qt could not be loaded ({str(error).rstrip('.')})."
-    return f"The system library {str(error).partition(':')[0]} is missing; {_ADVICE}"
+    library = str(error).partition(":")[0]
+    return f"The system library {library} is missing; docs/install.md lists what Qt needs."

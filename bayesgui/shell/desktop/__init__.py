@@ -6,10 +6,12 @@ Each system's module has `is_added`, `add` and `remove`, and keeps to the user's
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib import metadata
 from typing import TYPE_CHECKING
 
 from bayesgui import files
 from bayesgui.errors import InputError
+from bayesgui.resources import FROZEN
 
 if sys.platform == "win32":
     from bayesgui.shell.desktop import windows as _system
@@ -26,6 +28,8 @@ if TYPE_CHECKING:
 
 def add() -> str:
     """Make the entry, or point it at this copy of bayesgui. Returns what to tell the user."""
+    if not (FROZEN or any(metadata.distributions(name="bayesgui"))):
+        raise InputError("The desktop cannot start a copy of bayesgui that is not installed.")
     with _explaining("added to"):
         _system.add()
     return f"bayesgui is now in {_system.PLACE}, and opens .bayes files."

@@ -64,7 +64,10 @@ def remove() -> None:
         with suppress(FileNotFoundError), winreg.OpenKey(_USER, key, 0, winreg.KEY_WRITE) as found:
             winreg.DeleteValue(found, name)
     for key in (_CHOICES_KEY, _SUFFIX_KEY):
-        ctypes.windll.shlwapi.SHDeleteEmptyKeyW(ctypes.c_void_p(_USER), key)
+        with suppress(FileNotFoundError), winreg.OpenKey(_USER, key) as found:
+            subkeys, values, _ = winreg.QueryInfoKey(found)
+            if not (subkeys or values):
+                winreg.DeleteKey(_USER, key)
     ctypes.windll.shlwapi.SHDeleteKeyW(ctypes.c_void_p(_USER), _TYPE_KEY)
     _icon().unlink(missing_ok=True)
     _shortcut().unlink(missing_ok=True)
@@ -115,6 +118,7 @@ def _write_shortcut(program: str, arguments: str) -> None:
 def _call(interface: ctypes.c_void_p, method: str, *arguments: object) -> None:
     """Call a COM method. A failure raises OSError."""
     table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
-    function = ctypes.WINFUNCTYPE(ctypes.HRESULT)(table[_SLOTS[method]])
-    function.argtypes = None  # type: ignore[assignment]  # each argument converts by its own type
-    function(interface, *arguments)
+    plain = {str: ctypes.c_wchar_p, int: ctypes.c_int}
+    types = (plain.get(type(argument), ctypes.c_void_p) for argument in arguments)
+    prototype = ctypes.WINFUNCTYPE(ctypes.HRESULT, ctypes.c_void_p, *types)
+    prototype(table[_SLOTS[method]])(interface, *arguments)
