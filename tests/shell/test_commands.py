@@ -37,7 +37,7 @@ def test_every_override_is_a_flag(command, table):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("inspect absent.csv", "no such file"),
+        ("inspect absent.csv", "absent.csv could not be read"),
         ("inspect {} --rows 9", "not a range"),
         ("inspect {} --kind x=colour", "number|date|category|text"),
         ("em {} -k 0", "from 1 to 64"),

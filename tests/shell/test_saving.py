@@ -315,7 +315,7 @@ def test_a_command_replaces_its_own_output_and_nothing_else(app, command, saved)
     lesson, disguised, locked = (saved.with_name(f"{n}.bayes") for n in ("lesson", "t", "locked"))
     document = Document()
     storage.save(Document(scenes=(document.scene_of("em"),)), "em", lesson, "command")
-    disguised.symlink_to(table)
+    (disguised.symlink_to if os.name == "posix" else disguised.hardlink_to)(table)
     for _ in range(2):
         assert command("em", table, "-k", 1, "--save", mine)[0] == 0
     locked.write_bytes(mine.read_bytes())

@@ -29,7 +29,7 @@ def em(app):
 
 @pytest.fixture
 def csv(tmp_path):
-    path = tmp_path / "R&D <b>.csv"
+    path = tmp_path / ("R&D &lt;.csv" if sys.platform == "win32" else "R&D <b>.csv")
     path.write_text("Title\na;b;c\n1,5;2;x\n2,5;4;y\n3;-9;x\n7;1;y\n")
     return path
 
@@ -45,7 +45,7 @@ def test_one_enter_accepts_the_import(em, csv):
 
     em.dialogs.operate = operate
     em.open(csv)
-    assert (em.model.table.name, em.model.table.rows) == ("R&D <b>", 4)
+    assert (em.model.table.name, em.model.table.rows) == (csv.stem, 4)
     assert em.result is not None
 
 
