@@ -3,6 +3,7 @@
 import datetime
 import io
 import json
+import re
 from itertools import pairwise
 from pathlib import Path
 
@@ -44,7 +45,8 @@ def moments(seed, step):
 def test_days_read_back_in_every_form(form, separator):
     for seed in range(3):
         days = moments(seed, 86400)
-        texts = [day.strftime(form) for day in days]
+        # A code at a time, since Windows formats only what its code page has.
+        texts = [re.sub("%-?.", lambda code, day=day: day.strftime(code[0]), form) for day in days]
         assert column([*texts, "NA"], separator)[0] == [*(str(d.date()) for d in days), None]
 
 
