@@ -12,6 +12,7 @@ from bayesgui.exercises.drawing import Kind
 from bayesgui.exercises.kinds import kinds_of
 from bayesgui.shell.export.style import PAPERS
 from bayesgui.shell.form_dialog import FormDialog
+from bayesgui.shell.sizing import resize_within_screen
 from bayesgui.views import theme
 from bayesgui.views.text import Label, literal
 from bayesgui.views.widgets.card import Card, Scroller
@@ -61,7 +62,7 @@ class HomeworkDialog(FormDialog):
         self.format.chosen.connect(
             lambda ending: self.paper.setEnabled(ending in (".pdf", ".zip", ".tex"))
         )
-        self.resize(self.screen().availableSize().boundedTo(self.sizeHint()))
+        resize_within_screen(self, self.sizeHint())
 
     @property
     def kinds(self) -> list[Kind]:

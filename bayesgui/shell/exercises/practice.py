@@ -20,6 +20,7 @@ from bayesgui.shell.exercises.kind_list import KindList
 from bayesgui.shell.exercises.question import QuestionCard
 from bayesgui.shell.explaining import Explainer
 from bayesgui.shell.services import Services
+from bayesgui.shell.sizing import resize_within_screen
 from bayesgui.views import theme
 from bayesgui.views.page import GAP
 
@@ -46,7 +47,7 @@ class Practice(QDialog):
         layout.setSpacing(GAP)
         for card, stretch in ((self.kinds, 0), (self.question, 1), (self.answers, 1)):
             layout.addWidget(card, stretch)
-        self.resize((_SIZE * self.zoom).boundedTo(self.screen().availableSize() - QSize(20, 40)))
+        resize_within_screen(self, _SIZE * self.zoom)
         Explainer(self, lambda: catalogue.TITLES[self.kinds.topic.value])
         self.kinds.topic.chosen.connect(self._turn_to)
         self.kinds.chosen.connect(self._choose)

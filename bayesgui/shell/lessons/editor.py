@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from msgspec import structs
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -27,6 +27,8 @@ from bayesgui.protocol.scene import Asking, Scene
 from bayesgui.protocol.topic import AnyResult
 from bayesgui.shell.lessons.exercise_fields import ExerciseFields
 from bayesgui.shell.lessons.guess_fields import GuessFields
+from bayesgui.shell.sizing import resize_within_screen
+from bayesgui.views import theme
 from bayesgui.views.text import Label
 from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.inputs import Choice, button, row, typed_field
@@ -68,7 +70,7 @@ class LessonEditor(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Lesson")
-        self.resize(1040, 620)
+        resize_within_screen(self, QSize(1040, 620) * theme.zoom())
         self.scenes, self._given = list(scenes), list(scenes)
         self._confirm, self._current = confirm, current
         self._document, self._runner = document, runner
@@ -85,7 +87,7 @@ class LessonEditor(QDialog):
         order = Card("Scenes", self.list)
         self._exercise = ExerciseFields()
         for card in (order, self._exercise):
-            card.setFixedWidth(320)
+            card.setFixedWidth(theme.px(320))
         order.column.addWidget(
             row(
                 button("Move up", lambda: self._move(-1)),

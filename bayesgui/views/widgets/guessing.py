@@ -91,11 +91,11 @@ class GuessStrip(QFrame):
         for part in (self.prompt, self.entry, self._inputs):
             part.setFont(theme.ui_font(16, bold=part is self.prompt))
         line, column = QHBoxLayout(), QVBoxLayout(self)
-        line.addStretch()
+        line.addStretch(1)
         line.addWidget(self.prompt)
         line.addSpacing(theme.px(8))
         line.addWidget(self._inputs, 0, Qt.AlignmentFlag.AlignVCenter)
-        line.addStretch()
+        line.addStretch(1)
         self._help.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column.setContentsMargins(12, 6, 12, 6)
         column.addWidget(self.question, 100)
