@@ -25,7 +25,7 @@ class PanelButtons(QWidget):
         self._line.addWidget(self._warnings)
         self._controls = self._add("Controls", controls, "The modes, data and settings (C)")
         self._details = self._add("Details", details, "The other plots, tables and notices (C)")
-        self._working = self._add("Working", working, "The last step, and its formula (W)")
+        self._working = self._add("Working", working, "The last step, and its formula")
 
     def show_tab(self, tab: AnyTab, narrow: bool) -> None:
         """Only in a `narrow` window do the details fold."""

@@ -181,7 +181,7 @@ def test_the_desktops_own_fonts_are_not_used(app, monkeypatch):
 
 def test_a_scene_shows_all_three_of_its_components(app):
     reveal(app, "Three means for three pairs")
-    assert whole(app.page.table) and not app.page.table.verticalScrollBar().maximum()
+    assert whole(app.page.table.viewport()) and not app.page.table.verticalScrollBar().maximum()
 
 
 def test_print_counts_the_rows_that_it_was_never_handed(app):
@@ -191,3 +191,13 @@ def test_print_counts_the_rows_that_it_was_never_handed(app):
     rows.drop_controls()
     printed = rows.viewport().height() // rows.rowHeight(0) - 1
     assert rows.left_out == f"{600 - printed} rows"
+
+
+def test_the_buttons_can_be_worked_from_the_keyboard(small):
+    small.go("em")
+    for _ in range(60):
+        small.press("Tab")
+        if QApplication.focusWidget() is small.find("Working"):
+            break
+    small.press("Space")
+    assert small.tab.working.isVisible()
