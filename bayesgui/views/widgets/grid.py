@@ -48,6 +48,7 @@ _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
 _MOST_COPIED = 100_000
 _WIDEST = 220
+_LEGIBLE = 50  # pixels of a heading, which are worth smaller type in the cells
 _CONTROLS = frozenset(("×", "↑", "↓", ""))  # the texts of cells that act as buttons
 # Joining Qt's flags is slow enough to show when it is done for every cell.
 _EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
@@ -322,13 +323,15 @@ class Grid(QTableView):
         room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
         symbol, widest = theme.px(18), theme.px(_WIDEST)
         columns = [[row[i] for row in rows] for i in range(len(cells.headers))]
+        headings = [round(face(theme.px(theme.TEXT_PIXELS)).width(t)) + 10 for t in cells.headers]
+        legible = [min(each, theme.px(_LEGIBLE)) for each in headings]
         for pixels in range(theme.TEXT_PIXELS, theme.TEXT_PIXELS - 3, -1):
             width = face(theme.px(pixels), False, True).width
             widths = ([width(c.text) + symbol * bool(c.symbol) for c in each] for each in columns)
             longest = [round(max(each, default=0)) + 9 for each in widths]
             needs = [min(each, widest + 9) for each in longest]
             spare = room - sum(needs)
-            if spare >= 0:
+            if room >= sum(map(max, needs, legible)):
                 break
         if pixels != self._pixels:
             self._pixels = pixels
@@ -343,10 +346,9 @@ class Grid(QTableView):
         self.setHorizontalScrollBarPolicy(
             policy.ScrollBarAlwaysOn if spare < 0 else policy.ScrollBarAlwaysOff
         )
-        width = face(theme.px(theme.TEXT_PIXELS)).width
         wants = [
-            max(round(width(text)) + 10, whole) - need
-            for text, whole, need in zip(cells.headers, longest, needs, strict=False)
+            max(heading, whole) - need
+            for heading, whole, need in zip(headings, longest, needs, strict=False)
         ]
         # The least wants are met whole, and the others get equal shares of what is left.
         rising = sorted(wants)
