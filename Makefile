@@ -33,7 +33,7 @@ bundle: build/venv/.bundle
 	build/venv/bin/python -m PyInstaller --noconfirm --log-level WARN .ci/bundle/bayesgui.spec
 
 prove-bundle: bundle setup $(VENV)/.dev
-	bash .ci/bundle/prove
+	VENV=$(VENV) bash .ci/bundle/prove
 
 setup: $(VENV)/.run
 	@sh .ci/system-packages qt
