@@ -13,7 +13,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 from PySide6.QtCore import QEvent, QSettings, QStandardPaths
 from PySide6.QtWidgets import QApplication
+from xdist.scheduler import WorkStealingScheduling
 
+from bayesgui import catalogue
 from bayesgui.cli import main
 from bayesgui.shell.preferences import Preferences
 from bayesgui.views.plots.plot import Plot
@@ -32,6 +34,12 @@ settings.load_profile("quick")
 gc.disable()  # as in the application: Qt objects must be collected on the GUI thread
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """The slow tests stand together, so an idle worker must take over some of the other's."""
+    return WorkStealingScheduling(config, log)
+
+
 @pytest.fixture(autouse=True)
 def _collect():
     """Collect what the last test left, and spare later collections the search of what lasts."""
@@ -40,7 +48,17 @@ def _collect():
 
 
 @pytest.fixture
-def app(qtbot, tmp_path, monkeypatch):
+def first_tab(request):
+    """The tab that the window opens on, as if left there; or None for a first launch.
+
+    A topic's tests start on its own, which halves what their windows cost.
+    """
+    folder = request.path.parent.name.replace("_", "-")
+    return folder if folder in catalogue.TITLES else None
+
+
+@pytest.fixture
+def app(qtbot, tmp_path, monkeypatch, first_tab):
     """The real window at 1280x720, solving synchronously, with its dialogs scripted.
 
     A test fails if anything raised on the way, or if a thread or a window outlives it.
@@ -48,8 +66,8 @@ def app(qtbot, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _: str(tmp_path / "state"))
     monkeypatch.setattr(Plot, "animated", False)
-    if "BAYESGUI_TOPICS" in os.environ:
-        Preferences().set("tab", TOPICS[0])
+    if first_tab or "BAYESGUI_TOPICS" in os.environ:
+        Preferences().set("tab", first_tab or TOPICS[0])
     driver = Driver()
     monkeypatch.setattr(sys, "excepthook", lambda _, error, __: driver.errors.append(error))
     yield driver

@@ -28,6 +28,12 @@ from tests.contract.tables import AWKWARD, OTHER
 from tests.driver import pixels
 
 
+@pytest.fixture
+def first_tab(topic, preset):
+    """Each opening example is turned to from a first launch."""
+    return topic if preset else None
+
+
 @each_example
 def test_it_keeps_every_promise(app, topic, preset, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # where the checks write their files
@@ -136,6 +142,11 @@ def every_control_can_be_used_and_undone_exactly(app):
         found = (widget for kind in kinds for widget in app.tab.controls.findChildren(kind))
         return next((w for w in found if w.isVisible() and w.isEnabled() and w not in used), None)
 
+    def paint_and_undo():
+        if app.window.document.state is not state:
+            app.settle()
+            app.window.document.go_to(start)
+
     while widget := unused():
         used.add(widget)
         if isinstance(widget, QScrollBar):
@@ -147,14 +158,12 @@ def every_control_can_be_used_and_undone_exactly(app):
         elif isinstance(widget, QComboBox):
             for index in range(min(widget.count(), 5)):
                 widget.activated.emit(index)
-                app.settle()
-                app.window.document.go_to(start)
+                paint_and_undo()
         elif isinstance(widget, QLineEdit):
             for text in ("nonsense", "0", "1", "-1e400"):
                 widget.setText(text)
                 widget.editingFinished.emit()
-                app.settle()
-                app.window.document.go_to(start)
+                paint_and_undo()
         else:
             for value in (widget.minimum(), widget.maximum()):
                 widget.setValue(value)

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from bayesgui import catalogue
 from bayesgui.documents.document import Document
 from bayesgui.protocol import placeholders
@@ -18,6 +20,7 @@ GESTURE = re.compile(
 
 
 @each_topic
+@pytest.mark.parametrize("first_tab", [None])  # the lesson must turn to the tab itself
 def test_each_scene_fits_the_window_and_takes_its_numbers_from_the_reports(app, topic):
     scenes = catalogue.module("topics", f"{topic}.scenes").SCENES
     app.window.files.begin(Document(scenes=scenes))

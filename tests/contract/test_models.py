@@ -65,6 +65,11 @@ def written(path, rows, header=HEADER):
 
 
 @pytest.fixture
+def first_tab(request):
+    return CASES[request.getfixturevalue("case")].topic if "case" in request.fixturenames else None
+
+
+@pytest.fixture
 def train(tmp_path):
     return written(tmp_path / "train.csv", people())
 

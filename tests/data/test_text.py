@@ -232,8 +232,8 @@ def test_whatever_is_vouched_for_is_split_as_the_grammar_splits_it(separator):
     parts = ["a", "1", "1", '"', '"b"', '""', " ", "\r", "\n", *[separator] * 3]
     width, vouched = 2 if separator else 1, 0
     regular = grammar.regular(width, False, b"")
-    for _ in range(6000):
-        text = ("".join(rng.choices(parts, k=rng.randint(1, 7))) + "\n").encode()
+    drawn = {"".join(rng.choices(parts, k=rng.randint(1, 7))) + "\n" for _ in range(6000)}
+    for text in map(str.encode, sorted(drawn)):
         if grammar.is_plain(text, width) or regular.match(text).end() == len(text):
             vouched += 1
             body = Body(text, 0, len(text), 1, grammar, None, False, width)

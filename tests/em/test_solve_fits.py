@@ -64,19 +64,20 @@ def test_the_default_tolerance_crosses_the_plateau():
 
 
 @each_family
-@pytest.mark.parametrize(("scale", "offset"), [(1e-6, 0), (1, 1e7)])
 @pytest.mark.parametrize("source", ["faithful", "iris", "drawn"])
-def test_units_and_offsets_change_nothing(family, scale, offset, source):
+def test_units_and_offsets_change_nothing(family, source):
     points = {"faithful": points_of(FAITHFUL), "iris": points_of(IRIS), "drawn": groups(7)}[source]
-    changed = points.copy()
-    changed[:, 0 if FAMILIES[family].unitless else slice(None)] *= scale
-    changed[:, 0] += offset
+    scaled, shifted = points.copy(), points.copy()
+    scaled[:, 0 if FAMILIES[family].unitless else slice(None)] *= 1e-6
+    shifted[:, 0] += 1e7
     k = 2 if source == "faithful" else 3
-    one, other = (
-        responsibilities_of(best(as_table(p), k=k, covariance=family)) for p in (points, changed)
+    one, *others = (
+        responsibilities_of(best(as_table(p), k=k, covariance=family))
+        for p in (points, scaled, shifted)
     )
-    assert_array_equal(one.argmax(axis=0), other.argmax(axis=0))
-    assert_allclose(one, other, atol=1e-6)
+    for other in others:
+        assert_array_equal(one.argmax(axis=0), other.argmax(axis=0))
+        assert_allclose(one, other, atol=1e-6)
 
 
 @pytest.mark.parametrize("family", ["diag", "spherical"])
