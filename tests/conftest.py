@@ -94,6 +94,6 @@ def command(capsys):
 
     def run(*arguments):
         status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
+        return status, *(text.replace(os.linesep, "\n") for text in capsys.readouterr())
 
     return run
