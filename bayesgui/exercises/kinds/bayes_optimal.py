@@ -5,6 +5,7 @@ from bayesgui.exercises.drawing import Dice, Kind, between, require
 from bayesgui.exercises.kinds.setting import (
     Solved,
     choice,
+    dot,
     equation,
     leads,
     printed,
@@ -122,20 +123,21 @@ def unsure_votes(dice: Dice) -> Problem:
     subject, (first, second, _) = dice.choice(_STORIES)
     weights, tenths = dice.shares(3, 10), dice.sample(range(1, 10), 3)
     chances = [tenth / 10 for tenth in tenths]
-    require(leads(weights), 5 not in tenths)
+    share, likeliest = dot(weights, chances), chances[weights.index(max(weights))]
+    require(leads(weights), 5 not in tenths, not between(0.405, share, 0.595))
+    require(((share > 0.5) != (likeliest > 0.5)) == (dice.aim < 0.4))
     voters = tuple(
         Voter(weight, weight, (((first, tenth / 10), (second, (10 - tenth) / 10)),))
         for weight, tenth in zip(weights, tenths, strict=True)
     )
     solved = Solved(_TOPIC, BayesOptimalSpec(voters=voters))
-    votes, differ = _votes(solved), solved.text("MAP says") != solved.text("Bayes optimal says")
-    require(not between(0.405, votes[first], 0.595), differ == (dice.aim < 0.4))
+    votes = _votes(solved)
     parts = (
         probability(
             f"Probability of {first}",
             votes[first],
             (sum(chances) / 3, "That counts the hypotheses equally. Weigh each by its posterior."),
-            (chances[weights.index(max(weights))], "That uses only the MAP hypothesis."),
+            (likeliest, "That uses only the MAP hypothesis."),
         ),
         choice(
             "The Bayes optimal rule says",
