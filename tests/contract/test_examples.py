@@ -239,7 +239,7 @@ def assert_draws_fits_and_explains_itself(app):
 
 def assert_fits(app):
     window = app.window
-    assert (window.width(), window.height()) == (1280, 720)
+    assert (window.width(), window.height()) == (1280, 720) and app.tab.working_fits
     for area in app.tab.findChildren(QAbstractScrollArea):
         if area.isVisible():
             assert not area.horizontalScrollBar().isVisible(), area.accessibleName()

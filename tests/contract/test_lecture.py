@@ -38,7 +38,7 @@ def test_each_scene_fits_the_window_and_takes_its_numbers_from_the_reports(app, 
                 assert not prose.verticalScrollBar().isVisible(), scene.title
             panel = enclosing(app.tab.controls, Scroller)
             assert not panel.verticalScrollBar().isVisible(), scene.title
-            assert app.window.size().toTuple() == (1280, 720), scene.title
+            assert app.window.size().toTuple() == (1280, 720) and app.tab.working_fits, scene.title
             if scene.guess and beat.pose.judged:
                 assert "[[" not in placeholders.filled(scene.guess.answer, app.result.report)
     assert not app.window.document.modified
