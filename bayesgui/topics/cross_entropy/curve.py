@@ -15,6 +15,7 @@ from bayesgui.maths.cross_entropy import losses, squared
 from bayesgui.maths.cross_entropy.design import row_losses
 from bayesgui.notices import Notice
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.cross_entropy import report, working
 from bayesgui.topics.cross_entropy.fit import FitResult, fit_one_input
 from bayesgui.topics.cross_entropy.labels import BinaryLabels
@@ -88,6 +89,7 @@ class CurveResult(FitResult):
     least_squares: Sigmoid | None
     bars: CostBars
     heights: Floats  # (rows,) the labels, as drawn
+    spots: Spots | None
     picked: int | None  # the place among the rows of the one whose working is shown
 
     @cached_property
@@ -189,6 +191,7 @@ def present(spec: CrossEntropySpec, fit: Fit, labels: BinaryLabels) -> CurveResu
         least_squares=least_squares,
         bars=_bars(fit, yours.costs, spec.per_nat),
         heights=heights(fit),
+        spots=shared_spots(fit.features[0].values, heights(fit)),
         picked=picked,
     )
 

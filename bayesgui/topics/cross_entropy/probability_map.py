@@ -15,6 +15,7 @@ from bayesgui.learners.terms import Feature
 from bayesgui.maths.cross_entropy import losses
 from bayesgui.protocol import palette
 from bayesgui.protocol.report import Report, Working
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.cross_entropy import curve, regions, report, working
 from bayesgui.topics.cross_entropy.fit import (
     BINS,
@@ -61,6 +62,7 @@ class Plane:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MapResult(FitResult):
     shown: tuple[Feature, Feature]  # across and up
+    spots: Spots | None
     plane: Plane
     margins: Floats  # (rows,) the log-odds in favour of the true label
     correct: int
@@ -126,6 +128,7 @@ def solve(
         fit=fit,
         labels=labels,
         shown=(fit.features[first], fit.features[second]),
+        spots=shared_spots(fit.features[first].values, fit.features[second].values),
         plane=plane,
         margins=margins,
         correct=correct,

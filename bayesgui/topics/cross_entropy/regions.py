@@ -20,6 +20,7 @@ from bayesgui.maths import decisions
 from bayesgui.maths.naive_bayes import plane
 from bayesgui.protocol import palette
 from bayesgui.protocol.report import Listing, Report, Working, tabulated
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.cross_entropy import report, working
 from bayesgui.topics.cross_entropy.fit import BINS, DEEPEST, LogOddsResult, sliced
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
@@ -99,6 +100,7 @@ class RegionsResult(LogOddsResult):
     fit: Fit
     rows: Rows
     shown: tuple[Feature, ...]  # across and, if there are several terms, up
+    spots: Spots | None
     regions: Regions
     correct: int
     picked: int | None  # the place among the rows of the one whose working is shown
@@ -166,6 +168,7 @@ def present(spec: CrossEntropySpec, dataset: Dataset) -> RegionsResult:
     matrix = costs.matrix(spec.class_costs, model.classes)
     correct = int(np.count_nonzero(rows.predictions.decided(spec.class_costs).chosen == fit.labels))
     picked = dataset.place_of(spec.row)
+    across, *up = (fit.features[place].values for place in places)
     return RegionsResult(
         spec=spec,
         working=_total(spec, fit, correct)
@@ -177,6 +180,7 @@ def present(spec: CrossEntropySpec, dataset: Dataset) -> RegionsResult:
         fit=fit,
         rows=rows,
         shown=tuple(fit.features[place] for place in places),
+        spots=shared_spots(across, up[0] if up else rows.chances),
         regions=Regions(np.append(0, at_centre), centre, slopes, fit.codes, matrix),
         correct=correct,
         picked=picked,

@@ -14,6 +14,7 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected
 from bayesgui.maths.projection import onto_columns
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.em import plot_data
 
 MOST_COLUMNS = 6
@@ -32,6 +33,7 @@ class Pairs:
     rows: int  # drawn in each cell
     x: Floats
     y: Floats
+    spots: Spots | None
     colours: Colours
     shapes: Ints | None
     outlines: Floats  # (k, 2, vertices) contours at 2σ, with NaN where they leave a cell
@@ -80,6 +82,7 @@ def grid(
         data.rows,
         x,
         y,
+        shared_spots(x, y),
         np.tile(colouring.colours, len(cells)),
         None if colouring.labels is None else np.tile(colouring.labels, len(cells)),
         np.concatenate(outlines, axis=2),

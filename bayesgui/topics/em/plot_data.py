@@ -20,6 +20,7 @@ from bayesgui.maths.em.surface import tallied
 from bayesgui.maths.projection import Projection, onto_columns, principal
 from bayesgui.protocol import palette
 from bayesgui.protocol.axes import plotted
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.em import components
 from bayesgui.topics.em.spec import Show
 
@@ -89,6 +90,7 @@ class Places:
     points: tuple[Floats, ...]
     unsure: Ints  # some or all of the points whose place is a guess
     sigmas: Floats  # (axes, unsure)
+    spots: Spots | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +130,9 @@ def places(data: Observations, axes: Axes, mixture: Mixture | None) -> Places:
     """Place the rows by `mixture`, or without one by the columns' own means and spreads."""
     projection = axes.projection
     if data.gaps is None or not data.gaps[projection.basis.any(axis=0)].any():
-        return Places(axes.points, np.empty(0, np.intp), np.empty((len(axes.points), 0)))
+        return Places(
+            axes.points, np.empty(0, np.intp), np.empty((len(axes.points), 0)), _spots(axes.points)
+        )
     points = axes.points
     if mixture is None:
         sigmas = np.sqrt((projection.basis * data.spread) ** 2 @ data.gaps)
@@ -138,7 +142,12 @@ def places(data: Observations, axes: Axes, mixture: Mixture | None) -> Places:
         points = tuple(map(np.where, sigmas > 0, guessed, points))
     unsure = np.flatnonzero(sigmas.any(axis=0))
     unsure = unsure[:: len(unsure) // _MOST_WHISKERS + 1]
-    return Places(points, unsure, sigmas[:, unsure])
+    return Places(points, unsure, sigmas[:, unsure], _spots(points))
+
+
+def _spots(points: tuple[Floats, ...]) -> Spots | None:
+    """On a single axis the points are scattered under a histogram, and share none."""
+    return shared_spots(*points) if len(points) == 2 else None
 
 
 @remembered()

@@ -17,6 +17,7 @@ from bayesgui.learners.polynomial import x_and_y
 from bayesgui.notices import Notice
 from bayesgui.protocol import palette
 from bayesgui.protocol.report import Fact
+from bayesgui.protocol.spots import Spots, shared_spots
 
 _SAMPLES = 360  # along a curve
 MARGIN = 0.09  # of x's range, on each side of the plot
@@ -32,6 +33,7 @@ class Points:
     dataset: Dataset
     x: Floats  # (rows,)
     y: Floats  # (rows,)
+    spots: Spots | None
 
     @property
     def columns(self) -> tuple[Column, Column]:
@@ -127,7 +129,8 @@ class Points:
 @remembered(2)
 def points_of(dataset: Dataset) -> Points:
     """Return the dataset's x and y: the same object while the dataset is the same."""
-    return Points(dataset, *x_and_y(dataset))
+    x, y = x_and_y(dataset)
+    return Points(dataset, x, y, shared_spots(x, y))
 
 
 def round_centre(points: Points) -> float:

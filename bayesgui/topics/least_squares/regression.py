@@ -18,6 +18,7 @@ from bayesgui.maths.regression.inference import reach_95
 from bayesgui.protocol import coefficients, latex, palette
 from bayesgui.protocol.coefficients import Effects
 from bayesgui.protocol.report import Fact, Listing, Report, Working
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.protocol.topic import Mode, Result
 from bayesgui.topics.least_squares import result
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
@@ -31,6 +32,7 @@ class RegressionResult(Result[LeastSquaresSpec]):
     model: Regression
     heights: Floats  # (rows,) the fitted y
     residuals: Floats  # (rows,)
+    spots: Spots | None
     colours: Colours  # (rows,)
     effects: Effects
 
@@ -117,7 +119,9 @@ def _presented(dataset: Dataset, options: Options) -> RegressionResult:
     for feature, centre, slope in zip(fit.features, model.centre, model.weights[1:], strict=True):
         heights += slope * (feature.values - centre)
     heights += model.weights[0]
-    residuals = dataset.values(dataset.label) - heights
+    residuals = (
+        dataset.values(dataset.label) - heights if model.anova.sse else np.zeros_like(heights)
+    )
     return RegressionResult(
         spec=LeastSquaresSpec(),
         working=_working(model),
@@ -125,7 +129,8 @@ def _presented(dataset: Dataset, options: Options) -> RegressionResult:
         dataset=dataset,
         model=model,
         heights=heights,
-        residuals=residuals if model.anova.sse else np.zeros_like(residuals),
+        residuals=residuals,
+        spots=shared_spots(heights, residuals),
         colours=np.broadcast_to(palette.packed(np.array([0])), len(heights)),
         effects=coefficients.effects_of(model.estimates, fit.features),
     )

@@ -23,6 +23,7 @@ from bayesgui.notices import Notice
 from bayesgui.protocol import palette
 from bayesgui.protocol.axes import plotted
 from bayesgui.protocol.report import Fact, Listing, Report, out_of, tabulated
+from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.naive_bayes import case, counts, tables, working
 from bayesgui.topics.naive_bayes.fitting import fit_of
 from bayesgui.topics.naive_bayes.product import Product, product
@@ -40,6 +41,7 @@ class Scatter:
     rows: Ints
     x: Floats
     y: Floats
+    spots: Spots | None
     labels: Ints
     colours: Colours
     shapes: Ints
@@ -208,7 +210,7 @@ def _scatter(dataset: Dataset, across: RegionAxis, up: RegionAxis) -> Scatter:
     )
     labels = dataset.labels[drawn]
     colours, shapes = palette.packed(dataset.codes).take(labels), dataset.codes.take(labels)
-    return Scatter(rows, x, y, labels, colours, shapes, extents, notices)
+    return Scatter(rows, x, y, shared_spots(x, y), labels, colours, shapes, extents, notices)
 
 
 @remembered()

@@ -13,6 +13,7 @@ from bayesgui.data import samples
 from bayesgui.documents.document import EDITED
 from bayesgui.models.page import AnyPageModel
 from bayesgui.models.sketch import Sketch
+from bayesgui.protocol.spots import Spots
 from bayesgui.views import theme
 from bayesgui.views.plots.brush import Brush, Tool
 from bayesgui.views.plots.layer import Layer, aid
@@ -94,6 +95,7 @@ class Canvas(Card):
         rows: Ints,
         x: Floats,
         y: Floats,
+        spots: Spots | None,
         colours: Colours,
         shapes: Ints | None = None,
         keys: Sequence[str] = (),
@@ -107,7 +109,7 @@ class Canvas(Card):
         table = self._model.table
         self._rows, self._keys = rows, keys
         self.points.set(x, y, colours, shapes)
-        self.stacks.set(x, y, colours)
+        self.stacks.set(spots, colours)
         kinds = [table.column(key).kind for key in dict.fromkeys(self._keys)]
         drawable = kinds == ["number", "number"]
         label = label if label in table.by_key and label not in keys else ""

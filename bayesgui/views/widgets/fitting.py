@@ -18,4 +18,4 @@ def frame_points(plot: Plot, shown: points.Points, headroom: float = 0.0) -> Non
 
 def show_points(canvas: Canvas, shown: points.Points, colours: Colours | None = None) -> None:
     colours = shown.colours if colours is None else colours
-    canvas.show_rows(shown.rows, shown.x, shown.y, colours, keys=shown.keys)
+    canvas.show_rows(shown.rows, shown.x, shown.y, shown.spots, colours, keys=shown.keys)

@@ -71,7 +71,9 @@ class CurvePage(Page[CurveResult]):
         labels, feature, plot = result.labels, result.fit.features[0], self.canvas.plot
         dataset, term, x, y = result.dataset, feature.term, feature.values, result.heights
         self.label_lines.movable = term.code is None
-        self.canvas.show_rows(dataset.rows, x, y, labels.colours, labels.shapes, [term.column])
+        self.canvas.show_rows(
+            dataset.rows, x, y, result.spots, labels.colours, labels.shapes, [term.column]
+        )
         self.canvas.points.keys = list(map(Key, labels.names, labels.hues, labels.symbols))
         self.bars.keys = self.canvas.points.keys
         self._arm()

@@ -53,7 +53,9 @@ class MapPage(Page[MapResult]):
         rows, label = result.dataset.rows, result.dataset.label
         keys = [each.term.column for each in result.shown]
         x, y = across.values, up.values
-        self.canvas.show_rows(rows, x, y, labels.colours, labels.shapes, keys, label.key)
+        self.canvas.show_rows(
+            rows, x, y, result.spots, labels.colours, labels.shapes, keys, label.key
+        )
         others = " · other inputs at their means" if len(result.fit.features) > 2 else ""
         costed = " · bold: least cost" if result.plane.lean != Lean() else ""
         hint = f"Click a point for its cost · lines at 10%, 50% and 90%{costed}{others}"

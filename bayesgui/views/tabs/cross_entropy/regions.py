@@ -54,7 +54,7 @@ class RegionsPage(Page[RegionsResult]):
         x, y = across.values, up[0].values if up else rows.chances
         keys, dataset = [each.term.column for each in result.shown], result.dataset
         self.canvas.show_rows(
-            dataset.rows, x, y, rows.colours, rows.shapes, keys, dataset.label.key
+            dataset.rows, x, y, result.spots, rows.colours, rows.shapes, keys, dataset.label.key
         )
         others = " · other inputs at their means" if len(result.fit.features) > 2 else ""
         cheapest = " · borders by least expected cost" if result.regions.costs is not None else ""

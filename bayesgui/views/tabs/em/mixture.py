@@ -74,7 +74,7 @@ class MixturePage(FitPage[EmResult]):
         trail = self._draw_histogram(result) if single else self._draw_plane(result, colours)
         x, y = places.points[0], axes.rug if single else places.points[1]
         looks = _unfitted(result) if self.bare else (colouring.colours, colouring.labels)
-        self.canvas.show_rows(result.dataset.rows, x, y, *looks, axes.keys)
+        self.canvas.show_rows(result.dataset.rows, x, y, places.spots, *looks, axes.keys)
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
         worst = result.unlikely.places if result.unlikely else slice(0)

@@ -46,7 +46,7 @@ class PairsPage(FitPage[EmResult]):
         (left, bottom), side = np.array(list(pairs.cells)).T + MARGIN, 1 - 2 * MARGIN
         self.frames.set([Boxes(left, left + side, bottom, bottom + side, "line", 0.4)])
         self.points.set(pairs.x, pairs.y, pairs.colours, pairs.shapes)
-        self.stacks.set(pairs.x, pairs.y, pairs.colours)
+        self.stacks.set(pairs.spots, pairs.colours)
         self.outlines.set([Curve(x, y, "ink", 1.2, 0.8) for x, y in pairs.outlines])
         self.scales.set(pairs)
         self.legend.set(legend_keys(result))

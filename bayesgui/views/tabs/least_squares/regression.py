@@ -35,7 +35,9 @@ class RegressionPage(Page[RegressionResult]):
         self.intervals.figure.setText(f"R² = {report['R²'].text}")
         show_coefficients(self.intervals.table, report.table("coefficients"), _HEADINGS)
         self.facts.show_facts(report.answers[1:])
-        self.canvas.show_rows(result.dataset.rows, heights, result.residuals, result.colours)
+        self.canvas.show_rows(
+            result.dataset.rows, heights, result.residuals, result.spots, result.colours
+        )
         across, reach = padded(heights.min(), heights.max()), float(np.abs(result.residuals).max())
         self.zero.set([Curve(np.array(padded(*across, 10)), np.zeros(2), "ink", 1.2, dashed=True)])
         self.canvas.plot.set_axes(Axis(f"fitted {label.name}", dated=label.dated), "residual")

@@ -81,6 +81,7 @@ class RegionsPage(Page[RegionsResult]):
             scatter.rows,
             scatter.x,
             scatter.y,
+            scatter.spots,
             scatter.colours,
             scatter.shapes,
             keys,
