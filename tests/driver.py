@@ -110,7 +110,7 @@ class Driver:
         """Let background work finish and the window paint."""
         deadline = time.monotonic() + timeout
         QApplication.processEvents()
-        while self.window.runner.busy() and not self.hasty:
+        while (self.window.runner.busy() or self.window.tabs.clearing) and not self.hasty:
             assert time.monotonic() < deadline, "the work never finished"
             time.sleep(0.0005)
             QApplication.processEvents()

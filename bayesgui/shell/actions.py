@@ -165,6 +165,13 @@ MENUS: dict[str, list[Action | Submenu | None]] = {
             "C",
             True,
         ),
+        Action(
+            "working",
+            "Hide or show the &working",
+            lambda w: w.presenting.switch_working(),
+            "W",
+            True,
+        ),
         None,
         Action("larger", "&Larger text", lambda w: w.presenting.zoom_by(1), "Ctrl++; Ctrl+="),
         Action("smaller", "S&maller text", lambda w: w.presenting.zoom_by(-1), "Ctrl+-"),

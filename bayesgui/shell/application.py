@@ -33,6 +33,7 @@ def run_window(path: Path | None, derive: Sequence[str] = ()) -> None:
     )
     window.show()
     gc.freeze()  # what exists by now lasts, and need not be searched again
+    window.tabs.preload()
     QTimer.singleShot(50, window, window.recovery.offer)
     if path:
         QTimer.singleShot(0, window, lambda: window.files.open(path, derive))

@@ -181,4 +181,5 @@ class Presenting(QObject):
         return max(min(screen.width() / room[0], screen.height() / room[1]), 1.0)
 
     def _follow_system(self) -> None:
-        apply_theme(self._preferences, theme.zoom())
+        """A change of theme restyles every widget, so the tabs that are out of sight go first."""
+        self._tabs.drop_unseen(lambda: apply_theme(self._preferences, theme.zoom()))

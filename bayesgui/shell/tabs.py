@@ -1,9 +1,10 @@
 """The row of topics. A tab is imported and built when it is first shown."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QSplitter, QTabBar, QVBoxLayout, QWidget
 
 from bayesgui import catalogue
@@ -14,6 +15,8 @@ from bayesgui.views.frame import AnyTab
 from bayesgui.views.page import GAP
 from bayesgui.views.widgets.card import Stack
 from bayesgui.views.widgets.focus import commit_typing
+
+_PRELOAD_MS = 100
 
 
 def build_tab(name: str, document: DocumentModel, runner: Runner) -> AnyTab:
@@ -30,6 +33,10 @@ class Tabs(QWidget):
         self._document, self._runner = document, runner
         self._names = list(catalogue.TITLES)
         self._tabs: dict[str, AnyTab] = {}
+        self._retired: list[AnyTab] = []
+        self._waiting: list[Callable[[], object]] = []  # until those are gone
+        self._sweeper = QTimer(self, singleShot=True, interval=0)
+        self._sweeper.timeout.connect(self._sweep)
         self.bar, self._stack = QTabBar(), Stack()
         self.bar.setAccessibleName("Topics")
         self.bar.setDrawBase(False)
@@ -58,6 +65,11 @@ class Tabs(QWidget):
     def current(self) -> AnyTab:
         return self._tabs[self.name]
 
+    @property
+    def clearing(self) -> bool:
+        """Whether old tabs are still being deleted."""
+        return self._sweeper.isActive()
+
     def turn_to(self, name: str) -> None:
         if name != self.name:
             self.bar.setCurrentIndex(self._names.index(name))  # which calls this again
@@ -68,6 +80,12 @@ class Tabs(QWidget):
         self._stack.show_only(self.current)
         self.current.setFocus()
         self.switched.emit()
+
+    def preload(self) -> None:
+        """Import the other tabs' code, one at a time, while the user looks at the first."""
+        for place, name in enumerate(self._names):
+            load = partial(catalogue.module, "views.tabs", name)
+            QTimer.singleShot(_PRELOAD_MS * (place + 3), self, load)
 
     def dock(self, panel: QWidget) -> None:
         """Put a panel beside every tab."""
@@ -87,13 +105,37 @@ class Tabs(QWidget):
         They hold no state, so this is how they take a new size or let go of an old document.
         """
         commit_typing(self)
-        for tab in self._tabs.values():
-            tab.model.close()
-            tab.setParent(None)
-            tab.deleteLater()
+        self._retire(self._tabs.values())
         yield
         self._tabs.clear()
         self.turn_to(name or self.name)
 
+    def drop_unseen(self, then: Callable[[], object]) -> None:
+        """Let go of the idle tabs that are not on show, and call `then` once they are gone."""
+        idle = [n for n, tab in self._tabs.items() if n != self.name and not tab.model.busy]
+        self._retire([self._tabs.pop(name) for name in idle])
+        self.when_cleared(then)
+
+    def when_cleared(self, then: Callable[[], object]) -> None:
+        if self.clearing:
+            self._waiting.append(then)
+        else:
+            then()
+
     def cycle(self, by: int) -> None:
         self.turn_to(self._names[(self.bar.currentIndex() + by) % len(self._names)])
+
+    def _retire(self, tabs: Iterable[AnyTab]) -> None:
+        for tab in tabs:
+            tab.model.close()
+            tab.hide()
+            self._retired.append(tab)
+            self._sweeper.start()
+
+    def _sweep(self) -> None:
+        """Delete one tab for each turn of the event loop, which all at once would stall."""
+        if self._retired:
+            self._retired.pop().deleteLater()
+            self._sweeper.start()
+        while self._waiting and not self._sweeper.isActive():
+            self._waiting.pop(0)()

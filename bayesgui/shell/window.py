@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import SIGNAL, SLOT, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QContextMenuEvent,
@@ -100,8 +100,7 @@ class Window(QMainWindow):
         self.presenting.data_displaced.connect(self.switch_data)
         self.lesson.turned.connect(self.tabs.turn_to)
         self.lesson.changed.connect(self._show_lesson)
-        self._releasing = QTimer(self, singleShot=True, interval=0)
-        self._releasing.timeout.connect(lambda: self.runner.after(("solve",), release_memory))
+
         self.document.replaced.connect(self._release_memory)
         for signal in (self.tabs.switched, self.document.changed):
             signal.connect(self._show_state)
@@ -261,7 +260,7 @@ class Window(QMainWindow):
 
     def _release_memory(self) -> None:
         """Let go of what the last document held, once its tabs are gone and its solves stopped."""
-        QObject.connect(self.tab, SIGNAL("destroyed()"), self._releasing, SLOT("start()"))
+        self.tabs.when_cleared(lambda: self.runner.after(("solve",), release_memory))
 
     def _invite(self, first_launch: bool) -> QWidget:
         dismiss = button("×", lambda: invitation.hide(), "segment")

@@ -3,12 +3,14 @@
 Each tab meets its built-in example and tables of 200 to 1M rows, narrow and wide.
 """
 
+import gc
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtTest import QTest
 
 from bayesgui import catalogue
 from bayesgui.data import edits
@@ -55,7 +57,7 @@ def measured(app, name, act):
         if not acted:
             acted = True
             act()
-        elif not app.window.runner.busy():
+        elif not (app.window.runner.busy() or app.window.tabs.clearing):
             loop.quit()
 
     timer.timeout.connect(beat)
@@ -140,6 +142,9 @@ def on_the_document(app, folder):
 
 def session(size, folder):
     with window("em") as app:
+        app.window.tabs.preload()  # as at a launch, and likewise the freeze
+        QTest.qWait(1500)
+        gc.freeze()
         key = None
         if size in SIZES:
             write_csv(table_of(*SIZES[size]), folder / "a.csv")

@@ -263,3 +263,11 @@ def test_without_a_display_there_is_a_sentence(settings, words):
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert words in done.stderr
+
+
+def test_a_tab_out_of_sight_keeps_its_work_through_a_change_of_theme(app):
+    app.go("em").press("Right", 3)
+    spec = app.model.spec
+    app.go("mdl").do("theme")
+    assert theme.current() is theme.DARK
+    assert app.go("em").result.spec == spec

@@ -13,15 +13,15 @@ _GAP = 5.0
 
 
 class Formula(QWidget):
-    # The typesetter takes longer to load than a whole tab, so the very first frame goes without.
-    ready = False
-
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Formula")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares all that is behind it
         self.parts: Sequence[str] = ()
+        self._ready = (
+            False  # a new formula takes as long as its tab, whose first frame goes without
+        )
 
     @property
     def latex(self) -> str:
@@ -39,10 +39,10 @@ class Formula(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), theme.colour("card"))
-            if Formula.ready or self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
+            if self._ready or self.window().testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen):
                 self._paint(painter)
             else:
-                Formula.ready = True
+                self._ready = True
                 QTimer.singleShot(0, self, self.update)
 
     def _paint(self, painter: QPainter) -> None:
