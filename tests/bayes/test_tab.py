@@ -120,4 +120,4 @@ def test_a_column_of_counts_repeats_the_tosses(app):
     app.choose("Column", "side")
     app.push("Columns")
     app.choose("Counts", "n")
-    assert app.page.main.figure.text() == "70 heads, 30 tails"
+    assert app.page.main.figure.text() == "70 “H”, 30 “T”"

@@ -28,6 +28,7 @@ _SIDES = ("heads", "tails")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _FLAT = Beta(Fraction(1), Fraction(1))
 _SAMPLES = 80  # for each of the three curves
+_WHOLE_FROM = 0.25  # of the range of θ; narrower curves would be a spike on the whole of it
 _CONJUGACY = Working(
     "A Beta prior gives a Beta posterior",
     "After h heads and t tails, the joint density is the likelihood times the prior's density, "
@@ -59,6 +60,7 @@ class Densities:
     inside: Floats  # places within the credible interval
     over_inside: Floats
     tallest: float  # apart from where a density is unbounded
+    span: tuple[float, float]  # of θ, that is worth drawing
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -80,15 +82,20 @@ class CoinResult(Result[BayesSpec]):
     steps: Ints
     history: Floats  # (3, steps): the mean, and the interval's ends
 
+    @property
+    def event(self) -> str:
+        """Return what θ is the chance of, in the table's own words if there is one."""
+        return _event(self.dataset)
+
     def describe(self) -> Report:
         mean, (low, high) = self.posterior.mean, self.interval
         ends = " to ".join(words.measured(end, high - low) for end in self.interval)
         peakless = "every value ties" if self.map == "flat" else f"unbounded {self.map}"
-        counts = words.counted(self.heads, "head"), words.counted(self.tails, "tail")
+        counts = _counts(self.dataset, self.heads, self.tails)
         sides = ("outcome", _SIDES), ("P(outcome | θ)", ("θ", "1 − θ"))
         meaning = [Fact("Heads stands for", self.dataset.positive)] if self.dataset else []
         return Report(
-            QUESTION,
+            f"What is the chance of {self.event}?" if self.dataset else QUESTION,
             givens=(
                 *meaning,
                 Fact("Prior of θ, the chance of heads", _written(self.prior)),
@@ -162,7 +169,7 @@ def solve(spec: BayesSpec, table: Table) -> CoinResult:
         notices.insert(0, Notice(text, "fit"))
     return CoinResult(
         spec=spec,
-        working=_working(prior, heads, tails, step > 0 and seen.codes[step - 1] == 0),
+        working=_working(dataset, prior, heads, tails, step > 0 and seen.codes[step - 1] == 0),
         notices=tuple(notices),
         timeline=timeline,
         dataset=dataset,
@@ -191,6 +198,19 @@ COIN = Mode("coin", "A coin", solve, lambda spec: NEEDS if spec.table else None)
 def _from_column(dataset: Dataset) -> sequence.Observations:
     sides = tuple(0 if level == dataset.positive else 1 for level in dataset.label.levels)
     return sequence.from_column(dataset, sides, len(_SIDES))
+
+
+def _event(dataset: Dataset | None) -> str:
+    if dataset is None:
+        return _SIDES[0]
+    return f"{words.clipped(dataset.label.name)} = {words.clipped(dataset.positive)}"
+
+
+def _counts(dataset: Dataset | None, heads: int, tails: int) -> tuple[str, str]:
+    if dataset is None:
+        return words.counted(heads, "head"), words.counted(tails, "tail")
+    rest, positive = map(words.quoted, dataset.sides)
+    return f"{heads:,} {positive}", f"{tails:,} {rest}"
 
 
 def _written(beta: Beta, name: str = "Beta") -> str:
@@ -225,21 +245,34 @@ def _densities(
         float(y[(x > 0.02) & (x < 0.98)].max(initial=1) if min(curve.a, curve.b) < 1 else y.max())
         for curve, y in zip(curves, heights, strict=True)
     )
-    return Densities(
-        x, heights[0], heights[1], heights[2], inside, posterior.density(inside), tallest
-    )
+    over_inside, span = posterior.density(inside), _span(likelihood, posterior)
+    return Densities(x, heights[0], heights[1], heights[2], inside, over_inside, tallest, span)
 
 
-def _working(prior: Beta, heads: int, tails: int, was_heads: bool) -> Working:
+def _span(*curves: Beta) -> tuple[float, float]:
+    """Return 0 to 1, unless five standard deviations around every mean are a small part of it."""
+    a, b = np.array([(float(curve.a), float(curve.b)) for curve in curves]).T
+    means, reach = a / (a + b), 5 * np.sqrt(a * b / (a + b + 1)) / (a + b)
+    low, high = max(float((means - reach).min()), 0.0), min(float((means + reach).max()), 1.0)
+    return (low, high) if high - low < _WHOLE_FROM else (0.0, 1.0)
+
+
+def _working(
+    dataset: Dataset | None, prior: Beta, heads: int, tails: int, was_heads: bool
+) -> Working:
     posterior, step = prior.updated(heads, tails), heads + tails
     a, b = formatting.typeset(prior.a), formatting.typeset(prior.b)
     h, t, n = (latex.typeset(f"{count:,}") for count in (heads, tails, step))
     title = f"It lands {'heads' if was_heads else 'tails'}" if step else "Before any toss"
+    rule = "Each head adds 1 to α and each tail adds 1 to β."
+    if dataset:
+        rest, positive = map(words.quoted, dataset.sides)
+        title = f"It is {positive if was_heads else rest}" if step else "Before any row"
+        rule = f"Each {positive} is a head, and adds 1 to α; each {rest} adds 1 to β."
     return Working(
         title,
-        f"Each head adds 1 to α and each tail adds 1 to β. After {words.counted(heads, 'head')} "
-        f"and {words.counted(tails, 'tail')}, the chance of heads next is the posterior's mean, "
-        f"{formatting.decimal(posterior.mean)}.",
+        f"{rule} After {' and '.join(_counts(dataset, heads, tails))}, the chance of "
+        f"{_event(dataset)} next is the posterior's mean, {formatting.decimal(posterior.mean)}.",
         (
             rf"\theta \mid D \sim \mathrm{{Beta}}({a} + {h},\; {b} + {t}),",
             rf"\quad P(\mathrm{{heads}} \mid D) = {latex.over(f'{a} + {h}', f'{a} + {b} + {n}')}",

@@ -19,8 +19,9 @@ from bayesgui.protocol import palette
 from bayesgui.protocol.report import Fact
 from bayesgui.protocol.spots import Spots, shared_spots
 
-_SAMPLES = 360  # along a curve
+_SAMPLES, _BEYOND = 306, 27  # along a curve: within the range of x, and past each end
 MARGIN = 0.09  # of x's range, on each side of the plot
+OBSERVED = slice(_BEYOND, -_BEYOND)  # the part of the grid from the least x to the greatest
 _WIDEST_RATIO = 1e12
 
 Range = tuple[float, float]
@@ -106,7 +107,9 @@ class Points:
     @cached_property
     def grid(self) -> Floats:
         """Return the x at which curves are drawn."""
-        return self.centre + self.reach * (1 + 2 * MARGIN) * np.linspace(-1, 1, _SAMPLES)
+        beyond = np.linspace(1, 1 + 2 * MARGIN, _BEYOND + 1)[1:]
+        places = np.concatenate([-beyond[::-1], np.linspace(-1, 1, _SAMPLES), beyond])
+        return self.centre + self.reach * places
 
     @cached_property
     def colours(self) -> Colours:

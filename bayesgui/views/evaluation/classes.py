@@ -115,11 +115,13 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
         self.tags.set([Tag(j, -i, f"{confusion[i, j]:,}", bold=bool(i == j)) for i, j in cells])
         names = list(enumerate([*classes, "undefined"][:across]))[:: down // _MOST_NAMED + 1]
         numbered = down > _MOST_SPELLED  # the columns are then too narrow for names
+        label = words.clipped(result.dataset.label.name)
         self.matrix.set_axes(
             Axis(
-                "predicted", names={i: f"{i + 1}" if numbered and i < down else n for i, n in names}
+                f"predicted {label}",
+                names={i: f"{i + 1}" if numbered and i < down else n for i, n in names},
             ),
-            Axis("true", names={-i: f"{i + 1} {n}" if numbered else n for i, n in names}),
+            Axis(f"true {label}", names={-i: f"{i + 1} {n}" if numbered else n for i, n in names}),
         )
         self.matrix.frame(x, y)
 
@@ -134,6 +136,9 @@ class ClassesPage(Page[Evaluation[ClassScores]]):
             palette.colour(_codes(result)[focus]),
             words.clipped(report["Curves for"].text, 14),
         )
+        event = f"{result.dataset.label.name} = {report['Curves for'].text}"
+        self.roc_plot.setAccessibleName(f"ROC curve for {event}")
+        self.calibration_plot.setAccessibleName(f"Calibration for {event}")
         rivals = list(zip(scores.rivals, (False, True), strict=False))
         drawn = [
             Curve(

@@ -58,7 +58,7 @@ class ValuesPage(Page[Evaluation[ValueScores]]):
         both = padded(min(across[0], scores.truth.min()), max(across[1], scores.truth.max()), 0.03)
         self.pairs.set(predicted, scores.truth, colours)
         self.diagonal.set([Curve(np.array(both), np.array(both), "faint", 1, dashed=True)])
-        self.pair_plot.set_axes(*(Axis(n, dated=label.dated) for n in ("predicted", "observed")))
+        self.pair_plot.set_axes(title, Axis("observed", dated=label.dated))
         self.pair_plot.frame(both, both)
         self.pair_card.figure.setText(f"R² {report['Held-out R²'].text}")
 

@@ -1,6 +1,6 @@
 """Plain text on a plot: labels at points, and a legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -70,6 +70,12 @@ class Key(Struct, frozen=True):
     colour: str
     shape: int | None = None  # a class's symbol, or a stretch of line without one
     dashed: bool = False
+    heading: bool = False  # says what the keys after it are of, and has no mark
+
+
+def headed(label: str, keys: Iterable[Key]) -> list[Key]:
+    """Return the keys of a label's classes under its name, since "0" and "yes" say little."""
+    return [Key(f"{label}:", "muted", heading=True), *keys]
 
 
 class Legend(Layer):
@@ -99,7 +105,7 @@ class Legend(Layer):
             return
         painter.setFont(theme.font(_PIXELS))
         metrics, area, line = painter.fontMetrics(), view.rect.adjusted(6, 2, -4, -6), 18
-        room = max(int(area.height() / line / 1.5), 2)
+        room = max(int(area.height() / line / 1.5), 2) + sum(key.heading for key in self._keys)
         keys = self._keys if len(self._keys) <= room else self._keys[: room - 1]
         texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, 190) for key in keys]
         if len(keys) < len(self._keys):
@@ -111,12 +117,12 @@ class Legend(Layer):
         painter.drawRoundedRect(box, 5, 5)
         painter.translate(box.left() + 14, box.top() + 3 + line / 2)
         for index, text in enumerate(texts):
+            heading = index < len(keys) and keys[index].heading
             if index < len(keys):
                 _paint_key(painter, keys[index])
-            painter.setPen(theme.colour("ink"))
-            painter.drawText(
-                QRectF(15, -line / 2, box.width(), line), Qt.AlignmentFlag.AlignVCenter, text
-            )
+            painter.setPen(theme.colour("muted" if heading else "ink"))
+            place = QRectF(-6 if heading else 15, -line / 2, box.width(), line)
+            painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, text)
             painter.translate(0, line)
 
     def _placed(self, box: QRectF, area: QRectF, view: View) -> QRectF:
@@ -136,20 +142,31 @@ class Legend(Layer):
         return min(places, key=covered)
 
 
-def paint_keys(painter: QPainter, keys: Sequence[Key], area: QRectF) -> float:
-    """Draw keys in centred lines along the bottom of `area`, and return the height they take."""
+def keys_height(keys: Sequence[Key], width: float) -> float:
+    """Return the height that `paint_keys` takes in an area this wide."""
+    return len(_in_lines(keys, width)) * _LINE + 4 if keys else 0
+
+
+def _in_lines(keys: Sequence[Key], room: float) -> list[list[tuple[Key | None, str, float]]]:
+    """Break the keys into lines of marks, texts and widths."""
     small = face(_PIXELS)
     lines: list[list[tuple[Key | None, str, float]]] = []
     for done, key in enumerate(keys):
-        text = small.elided(key.text, min(240, area.width() - 40))
-        width = small.width(text) + 40
-        if not lines or sum(each[2] for each in lines[-1]) + width > area.width():
+        text = small.elided(key.text, min(240, room - 40))
+        width = small.width(text) + (10 if key.heading else 40)
+        if not lines or sum(each[2] for each in lines[-1]) + width > room:
             if len(lines) == _MOST_LINES:
                 rest = f"and {len(keys) - done + 1:,} more"
                 lines[-1][-1] = None, rest, small.width(rest) + 40
                 break
             lines.append([])
         lines[-1].append((key, text, width))
+    return lines
+
+
+def paint_keys(painter: QPainter, keys: Sequence[Key], area: QRectF) -> float:
+    """Draw keys in centred lines along the bottom of `area`, and return the height they take."""
+    small, lines = face(_PIXELS), _in_lines(keys, area.width())
     for number, line in enumerate(lines):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -159,15 +176,18 @@ def paint_keys(painter: QPainter, keys: Sequence[Key], area: QRectF) -> float:
         for mark, text, width in line:
             if mark:
                 _paint_key(painter, mark)
-            painter.setPen(theme.colour("ink"))
-            painter.drawText(QPointF(14, small.drop), text)
+            heading = mark is not None and mark.heading
+            painter.setPen(theme.colour("muted" if heading else "ink"))
+            painter.drawText(QPointF(-10 if heading else 14, small.drop), text)
             painter.translate(width, 0)
         painter.restore()
-    return len(lines) * _LINE + 4 if lines else 0
+    return keys_height(keys, area.width())
 
 
 def _paint_key(painter: QPainter, key: Key) -> None:
     """Draw a key's line or symbol about the origin."""
+    if key.heading:
+        return
     if key.shape is None:
         painter.setPen(theme.pen(key.colour, 2, dashed=key.dashed))
         painter.drawLine(-10, 0, 10, 0)

@@ -1,6 +1,6 @@
 """The one plot widget: pyqtgraph's view, with rulers and layers painted over it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -20,7 +20,7 @@ from PySide6.QtWidgets import QGraphicsItem, QSizePolicy, QStyleOptionGraphicsIt
 from bayesgui.views import theme
 from bayesgui.views.plots.axes import Axis, Ticks
 from bayesgui.views.plots.clipping import clipped
-from bayesgui.views.plots.labels import Key, Legend
+from bayesgui.views.plots.labels import Key, Legend, keys_height, paint_keys
 from bayesgui.views.plots.layer import Aid, Layer, Range, View
 from bayesgui.views.plots.mouse import Mouse
 from bayesgui.views.plots.rulers import TICK_PIXELS, TITLE_ROOM, Rulers
@@ -50,6 +50,7 @@ class Plot(QWidget):
         # The density, whether it is for print, and what is left out.
         self._export: tuple[float, bool, frozenset[Aid]] | None = None
         self._legends = True
+        self._keys_below: Sequence[Key] = ()
 
         self._canvas = _Canvas(self, background=None)
         self._canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -86,6 +87,12 @@ class Plot(QWidget):
         axes = (Axis(x) if isinstance(x, str) else x, Axis(y) if isinstance(y, str) else y)
         if axes != self._axes:
             self._axes = axes
+            self._arrange()
+
+    def set_keys_below(self, keys: Sequence[Key]) -> None:
+        """Put a legend under the axes, for a plot whose area has no free corner."""
+        if keys != self._keys_below:
+            self._keys_below = keys
             self._arrange()
 
     def frame(self, x: Range, y: Range, subject: Hashable = None, equal: bool = False) -> None:
@@ -157,6 +164,8 @@ class Plot(QWidget):
         view = self.view()
         self._rulers = self._rulers or self._rule(view)
         self._rulers.paint(painter)
+        if self._legends:
+            paint_keys(painter, self._keys_below, self._painting.boundingRect())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         with clipped(painter, view.rect):
             for layer in (layer for layer in self.layers if layer.visible):
@@ -187,7 +196,7 @@ class Plot(QWidget):
         size = size or QSizeF(self.size()) / theme.zoom()
         small, (across, up) = face(TICK_PIXELS), self._axes
         below = (6 if across.names == {} else 22) + (TITLE_ROOM if across.title else 0)
-        height = max(size.height() - _TOP - below, 1)
+        height = max(size.height() - _TOP - below - self._keys_room(size.width()), 1)
         if self._equal and not self._zoomed and not self.mouse.dragging:
             self._equalise(size.width() - self._area.left() - _RIGHT, height)
         ticks = up.ticks(self._box.viewRange()[1], height, lambda _: 20 + height / 16)
@@ -210,8 +219,12 @@ class Plot(QWidget):
             ticks = [(at, small.elided(label, room)) for at, label in ticks]
         edge = view.rect.right() + _RIGHT  # a label that would be cut off there is left out
         ticks = [(at, label) for at, label in ticks if view.px(at) + small.width(label) / 2 <= edge]
-        height = self._painting.boundingRect().height()
+        whole = self._painting.boundingRect()
+        height = whole.height() - self._keys_room(whole.width())
         return Rulers(view, height, self._axes, (ticks, self._y_ticks))
+
+    def _keys_room(self, width: float) -> float:
+        return keys_height(self._keys_below, width) if self._legends else 0
 
     def _equalise(self, width: float, height: float) -> None:
         lengths = max(width, 1), height

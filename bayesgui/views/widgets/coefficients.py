@@ -11,7 +11,7 @@ from bayesgui.protocol.coefficients import FORMATS, INTERVAL, NOT_FINITE, ODDS_I
 from bayesgui.protocol.report import Fact, Listing
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
-from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.labels import Key, Tag, Tags, headed
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points
 from bayesgui.views.widgets.card import Card
@@ -71,13 +71,8 @@ class IntervalsCard(Card):
     """The slopes' intervals on one axis, above the table of coefficients."""
 
     def __init__(self, left: int = 1) -> None:
-        self.lines, self.dots, self.tags, self.legend = (
-            Curves(),
-            Points(),
-            Tags(),
-            Legend(right=True),
-        )
-        self.plot = Plot("Intervals", self.lines, self.dots, self.tags, self.legend)
+        self.lines, self.dots, self.tags = Curves(), Points(), Tags()
+        self.plot = Plot("Coefficients", self.lines, self.dots, self.tags)
         self.table = Grid("Coefficients", left, most_rows=8)
         super().__init__("Coefficients", self.plot, hint="95% intervals")
         self.column.addWidget(self.table)
@@ -85,6 +80,7 @@ class IntervalsCard(Card):
     def show_effects(
         self,
         effects: Effects,
+        label: str,
         change: str,
         codes: Sequence[int] = (0,),
         classes: Sequence[str] = (),
@@ -108,10 +104,8 @@ class IntervalsCard(Card):
         self.dots.set(values[known], heights[known], palette.packed(each[known]), each[known])
         lost = lines[~known.any(axis=0)]
         self.tags.set([Tag(0, line, NOT_FINITE, "muted", backed=True) for line in lost])
-        self.legend.set(list(map(Key, classes, hues, codes)))
-        self.legend.avoid(
-            np.linspace(ends[..., 0], ends[..., 1], 9).ravel(), np.tile(heights.ravel(), 9)
-        )
+        self.plot.setAccessibleName(f"How does {label} change with each input?")
+        self.plot.set_keys_below(headed(label, map(Key, classes, hues, codes)) if classes else [])
         reached = np.concatenate([[0], values[known], ends[np.isfinite(ends)]])
         names = dict(zip(lines.tolist(), effects.names, strict=True))
         self.plot.set_axes(f"change in {change}", Axis(names=names, longest=210))

@@ -10,7 +10,7 @@ from bayesgui.protocol.report import Report
 from bayesgui.topics.bayes.coin import QUESTION, CoinResult
 from bayesgui.topics.bayes.spec import BayesSpec
 from bayesgui.views.page import Page
-from bayesgui.views.plots.axes import Axis
+from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.plot import Plot
@@ -32,16 +32,17 @@ class CoinPage(Page[CoinResult]):
         self.curves, self.marks, self.tags = Curves(tween=True), Curves(tween=True), Tags()
         self.legend = Legend()
         self.plot = Plot(QUESTION, self.curves, self.marks, self.tags, self.legend, zoomable=True)
-        self.plot.set_axes("θ, the chance of heads", Axis("density", least=0))
         self.history = History(model, "The mean and its interval", "tosses")
         self.estimates = Grid("Estimates", most_rows=9)
         self.estimates.horizontalHeader().hide()
-        main = Card(QUESTION, self.plot, hint="Shaded: the credible interval · scroll to zoom")
+        main = Card(QUESTION, self.plot, hint="Scroll to zoom")
         super().__init__(main, (self.history, 1), Card("Estimates", self.estimates))
         self.givens += [self.curves, self.legend]
 
     def draw(self, result: CoinResult, stepped: bool) -> None:
         shown = result.densities
+        self.plot.setAccessibleName(result.report.question)
+        self.plot.set_axes(f"θ, the chance of {result.event}", Axis("density", least=0))
         if self.bare:
             self.curves.set([Curve(shown.x, shown.prior, _PRIOR, dashed=True, fill=0.1)])
             self.legend.set([Key("prior", _PRIOR, dashed=True)])
@@ -53,22 +54,24 @@ class CoinPage(Page[CoinResult]):
                 Curve(shown.inside, shown.over_inside, _POSTERIOR, 0, fill=0.16),
                 Curve(shown.x, shown.prior, _PRIOR, dashed=True),
                 Curve(shown.x, shown.posterior, _POSTERIOR, 3.5),
-                Curve(shown.x, shown.likelihood, _LIKELIHOOD, 1.5),
+                Curve(shown.x, shown.likelihood, _LIKELIHOOD, 2, dashed=True),
             ]
         )
         self.legend.set(
             [
                 Key("prior", _PRIOR, dashed=True),
-                Key("likelihood, scaled", _LIKELIHOOD),
+                Key("likelihood, scaled", _LIKELIHOOD, dashed=True),
                 Key("posterior", _POSTERIOR),
             ]
         )
-        self.legend.move_to(1 if result.posterior.mean < 0.5 else 0)
+        self.legend.move_to(1 if result.posterior.mean < sum(shown.span) / 2 else 0)
         self._draw_marks(result, top)
-        self.plot.frame((-0.02, 1.02), (0, top))
+        self.plot.frame(padded(*shown.span, 0.02), (0, top))
         self.plot.animate(stepped)
+        mass = f"{100 * result.spec.credible:g}%"
+        self.main.hint.setText(f"Shaded: the {mass} credible interval · scroll to zoom")
         self.main.figure.setText(result.report["Seen"].text)
-        history = result.history
+        history, self.history.noun = result.history, "rows" if result.dataset else "tosses"
         self.history.draw(result.steps, result.step, history[:1], [_POSTERIOR], history[1:])
         self._draw_estimates(result.report)
 
@@ -81,9 +84,10 @@ class CoinPage(Page[CoinResult]):
         marks = [(n, float(x), c, top * y) for n, x, c, y in named if isinstance(x, Fraction)]
         self.marks.set([Curve(np.full(2, x), np.array([0, y]), c, 1) for _, x, c, y in marks])
         rightmost = max(x for _, x, _, _ in marks)
+        left, right = padded(*result.densities.span, -0.1)
         self.tags.set(
             [
-                Tag(x, y, name, side=(1 if x == rightmost < 0.9 or x < 0.1 else -1, 0))
+                Tag(x, y, name, side=(1 if x == rightmost < right or x < left else -1, 0))
                 for name, x, _, y in marks
             ]
         )

@@ -23,7 +23,7 @@ class History(Card):
         self._curves, self._tags = Curves(), Tags()
         self.plot = Plot(title, self._curves, self._tags, Pointer(self._jump))
         super().__init__(title, self.plot)
-        self._model, self._noun, self._last = model, noun, 0
+        self._model, self.noun, self._last = model, noun, 0
 
     def draw(
         self,
@@ -51,7 +51,7 @@ class History(Card):
         ends = enumerate(lines[:, seen - 1] if len(lines) > 1 else ())
         self._tags.set([Tag(x[seen - 1], y, str(i + 1), side=(1, 0)) for i, y in ends if y >= 0])
         spell = _as_count if self._last > _LONGEST_EVEN else None
-        self.plot.set_axes(Axis(self._noun, True, 0, spell=spell), Axis() if span else _CHANCES)
+        self.plot.set_axes(Axis(self.noun, True, 0, spell=spell), Axis() if span else _CHANCES)
         self.plot.frame(padded(x[0], max(x[-1], 1), 0.06), span or (-0.05, 1.05))
 
     def _place(self, steps: Ints) -> Floats:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -27,6 +28,8 @@ _COLUMNS, _ROWS = 25, 40
 _PER_SQUARE = PEOPLE // (_COLUMNS * _ROWS)
 _PALE = 0.2  # the opacity of those who had other results
 _HEAD, _FOOT, _LABEL = 46, 50, 24  # heights in pixels
+_LEAST_HEIGHT = _HEAD + 2 * _ROWS + _FOOT  # in less, the whole picture is drawn smaller
+_UNITS = (1, 5, 25, 100, 500)  # of people to a dot
 _MOST_DOTS, _FEWEST_PEOPLE = 5000, 10
 _LARGEST_PITCH = 26
 _WRAPPED = Qt.TextFlag.TextWordWrap
@@ -77,8 +80,17 @@ class IconArray(Layer):
         return next((Hover(text) for box, text in self._regions if box.contains(position)), None)
 
     def paint(self, painter: QPainter, view: View) -> None:
-        if (counts := self._counts) is None:
+        if self._counts is None:
             return
+        scale = min(view.rect.height() / _LEAST_HEIGHT, 1.0)
+        painter.scale(scale, scale)
+        room = QRectF(view.rect.topLeft() / scale, view.rect.size() / scale)
+        self._paint(painter, replace(view, rect=room), self._counts)
+        self._regions = [
+            (QRectF(box.topLeft() * scale, box.size() * scale), text) for box, text in self._regions
+        ]
+
+    def _paint(self, painter: QPainter, view: View, counts: Frequencies) -> None:
         self._regions, area = [], view.rect
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         room = min((area.height() - _HEAD - _FOOT) / _ROWS, 0.4 * area.width() / _COLUMNS)
@@ -92,6 +104,8 @@ class IconArray(Layer):
                 question = f"Of those that {counts.who}, how many {counts.story.states[0]}?"
                 painter.setFont(theme.font(15))
                 painter.setPen(theme.colour("muted"))
+                if close.width() < close.height():  # too narrow for words, so use all the room
+                    close.setLeft(edge + 12)
                 painter.drawText(close, Qt.AlignmentFlag.AlignCenter | _WRAPPED, question)
             return
         if counts.posterior is None:
@@ -130,23 +144,24 @@ class IconArray(Layer):
         self, painter: QPainter, view: View, counts: Frequencies, posterior: Fraction, area: QRectF
     ) -> None:
         total = counts.matching[0] + counts.matching[1]
+        inner, shares = area.adjusted(8, 2, -6, -2), (float(posterior), float(1 - posterior))
+
+        def fits(count: float, pitch: int) -> bool:
+            columns = max(inner.width() // pitch, 1)
+            rows = sum(math.ceil(count * share / columns) for share in shares)
+            return count <= _MOST_DOTS and rows * pitch + 2 * _LABEL + 4 <= inner.height()
+
         if total < _FEWEST_PEOPLE:
             count, scale = 100.0, "Too few to draw, so each dot is 1% of them"
         else:
-            unit = next(unit for unit in (1, 5, 25) if total / unit <= _MOST_DOTS)
+            unit = next((unit for unit in _UNITS if fits(float(total / unit), 2)), _UNITS[-1])
             count = float(total / unit)
             things = counts.story.things
             one = "one person" if things == "people" else f"one of the {things}"
             scale = f"Each dot is {one if unit == 1 else f'{unit} {things}'}"
         _paint_heading(painter, area, view, f"{formatting.decimal(total)} {counts.who}", scale)
-        dots = count * float(posterior), count * float(1 - posterior)
-        inner = area.adjusted(8, 2, -6, -2)
-
-        def fits(pitch: int) -> bool:
-            rows = sum(math.ceil(each / max(inner.width() // pitch, 1)) for each in dots)
-            return rows * pitch + 2 * _LABEL + 4 <= inner.height()
-
-        pitch = next(filter(fits, range(_LARGEST_PITCH, 2, -1)), 2)
+        dots = [count * share for share in shares]
+        pitch = next((pitch for pitch in range(_LARGEST_PITCH, 2, -1) if fits(count, pitch)), 2)
         y, columns = inner.top(), max(int(inner.width() // pitch), 1)
         for side, verb in enumerate(counts.story.states):
             people = counts.matching[side]

@@ -38,12 +38,14 @@ class CoefficientsPage(Page[LogOddsResult]):
 
     def draw(self, result: LogOddsResult, stepped: bool) -> None:
         report, classes = result.report, result.fit.model.classes
+        label = result.dataset.label.name
         if isinstance(result, RegionsResult):
-            change, codes = f"log-odds against {classes[0]}", result.fit.codes[1:].tolist()
-            self.intervals.show_effects(result.effects, change, codes, classes[1:])
+            change = f"log-odds against {label} = {classes[0]}"
+            codes = result.fit.codes[1:].tolist()
+            self.intervals.show_effects(result.effects, label, change, codes, classes[1:])
         elif isinstance(result, FitResult):
-            change = f"log-odds of {result.dataset.label.name} = {classes[1]}"
-            self.intervals.show_effects(result.effects, change, result.labels.places[1:])
+            change = f"log-odds of {label} = {classes[1]}"
+            self.intervals.show_effects(result.effects, label, change, result.labels.places[1:])
         show_coefficients(self.intervals.table, report.table("coefficients"), _HEADINGS)
         self.facts.show_facts(report.answers)
         givens = [fact for fact in report.givens if fact.name == "Reference values"]

@@ -12,7 +12,7 @@ from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.views.page import Page
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.labels import Key, Legend, Tag, Tags, headed
 from bayesgui.views.plots.layer import Point
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
@@ -74,7 +74,8 @@ class ConstantPage(Page[ConstantResult]):
         curves = zip(result.cost_curves, labels.hues, (True, False), strict=True)
         self.cost_curves.set([Curve(GUESSES, y, hue, dashed=dashed) for y, hue, dashed in curves])
         self.costs.set(np.full(2, spec.constant), np.array(result.costs))
-        self.legend.set(list(map(Key, labels.names, labels.hues, (None, None), (True, False))))
+        classes = map(Key, labels.names, labels.hues, (None, None), (True, False))
+        self.legend.set(headed(labels.dataset.label.name, classes))
         self.cost_plot.set_axes("h", spec.unit)
         self.cost_plot.frame(_ACROSS, (0, 5 * spec.per_nat))
 

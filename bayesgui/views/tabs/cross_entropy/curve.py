@@ -17,7 +17,7 @@ from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.labels import Key, Tag, Tags
+from bayesgui.views.plots.labels import Key, Tag, Tags, headed
 from bayesgui.views.plots.layer import Point, Pointer, Range, View, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
@@ -74,8 +74,8 @@ class CurvePage(Page[CurveResult]):
         self.canvas.show_rows(
             dataset.rows, x, y, result.spots, labels.colours, labels.shapes, [term.column]
         )
-        self.canvas.points.keys = list(map(Key, labels.names, labels.hues, labels.symbols))
-        self.bars.keys = self.canvas.points.keys
+        classes = map(Key, labels.names, labels.hues, labels.symbols)
+        self.bars.keys = self.canvas.points.keys = headed(dataset.label.name, classes)
         self._arm()
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])

@@ -12,7 +12,7 @@ from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.field import Contours, Field
-from bayesgui.views.plots.labels import Key, Legend
+from bayesgui.views.plots.labels import Key, Legend, headed
 from bayesgui.views.plots.layer import Point, Pointer, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
@@ -65,7 +65,7 @@ class MapPage(Page[MapResult]):
         self.margins.set(result.plane.log_odds, (-_NINE_TO_ONE, 0, _NINE_TO_ONE))
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
-        self.legend.set(list(map(Key, labels.names, labels.hues, labels.symbols)))
+        self.legend.set(headed(label.name, map(Key, labels.names, labels.hues, labels.symbols)))
         self.legend.avoid(x, y)
         plot.set_axes(axis_of(across.term), axis_of(up.term))
         terms = across.term.key, up.term.key
@@ -85,9 +85,8 @@ class MapPage(Page[MapResult]):
         tallest = 1.05 * float(result.histogram.max())
         sides = {-tallest / 2: words.clipped(labels.names[0], 10)}
         sides[tallest / 2] = words.clipped(labels.names[1], 10)
-        self.histogram.set_axes(
-            f"P({labels.names[1]})", Axis(result.dataset.label.name, names=sides)
-        )
+        label = result.dataset.label.name
+        self.histogram.set_axes(f"P({label} = {labels.names[1]})", Axis(label, names=sides))
         self.histogram.frame((-0.02, 1.02), (-tallest, tallest))
 
     def _draw_table(self, result: MapResult) -> None:

@@ -11,7 +11,7 @@ from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, axis_of, padded
 from bayesgui.views.plots.curves import Bars, Boxes, Curve, Curves
 from bayesgui.views.plots.field import Borders, Field
-from bayesgui.views.plots.labels import Key, Legend
+from bayesgui.views.plots.labels import Key, Legend, headed
 from bayesgui.views.plots.layer import Point, Pointer, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
@@ -64,7 +64,9 @@ class RegionsPage(Page[RegionsResult]):
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
         codes = result.fit.codes.tolist()
-        self.legend.set(list(map(Key, result.fit.model.classes, result.hues, codes)))
+        classes = map(Key, result.fit.model.classes, result.hues, codes)
+        self.bars.keys = headed(dataset.label.name, classes)
+        self.legend.set(self.bars.keys)
         self.legend.avoid(x, y)
         span, subject = padded(*across.extent, 0.1), tuple(each.term.key for each in result.shown)
         plot.set_axes(axis_of(across.term), axis_of(up[0].term) if up else Axis("probability"))

@@ -16,7 +16,7 @@ from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points
 from bayesgui.views.tabs.em.cards import Model
-from bayesgui.views.tabs.em.page import FitPage
+from bayesgui.views.tabs.em.page import FitPage, legend_keys
 from bayesgui.views.widgets.card import Card
 
 # Across the plot, where a probability runs from 0 to 1:
@@ -33,13 +33,14 @@ class CategoriesPage(FitPage[CategoriesResult]):
         self.profiles = Points(describe=self._describe_probability)
         self.patterns = Points(self._pick_pattern, self._describe_pattern)
         layers = self.strips, self.lines, self.profiles, self.bars, self.patterns, self.tags
-        self.plot = Plot("Profiles", *layers)
+        self.plot = Plot("How does each group answer?", *layers)
         super().__init__(model, Card("Profiles", self.plot, hint=" "))
 
     def draw(self, result: CategoriesResult, stepped: bool) -> None:
         found, count = result.answers, len(result.answers.lines)
         heights, head = -np.arange(count, dtype=float), _HEAD * count
         self._draw_profiles(found, heights)
+        self.profiles.keys = legend_keys(result)
         tags = self._draw_patterns(result, heights, head)
         whole = "rows" if result.data.columns else "commonest patterns, and their rows"
         self.tags.set(

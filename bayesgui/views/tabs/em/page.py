@@ -12,7 +12,7 @@ from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.result import with_row
 from bayesgui.topics.em.spec import Side
 from bayesgui.views.page import Page
-from bayesgui.views.plots.labels import Key
+from bayesgui.views.plots.labels import Key, headed
 from bayesgui.views.tabs.em.accuracy import AccuracyCard
 from bayesgui.views.tabs.em.bic import BicCard
 from bayesgui.views.tabs.em.cards import Model, SideCard
@@ -77,10 +77,10 @@ def legend_keys(result: FitResult, weighed: bool = True) -> list[Key]:
     """Return a key for each component, with its weight if `weighed`."""
     mixture = result.run.mixture
     each = components.labels(mixture), components.codes(mixture).tolist(), mixture.all_weights
-    if not weighed:
-        named = (f"component {label}" if label.isdigit() else label for label in each[0])
-        return list(map(Key, named, map(palette.colour, each[1]), each[1]))
-    return [
-        Key(f"{label} ({words.percent(weight)})", palette.colour(code), code)
-        for label, code, weight in zip(*each, strict=True)
-    ]
+    if not weighed and not result.labels:
+        return list(map(Key, components.names(mixture), map(palette.colour, each[1]), each[1]))
+    keys = (
+        Key(f"{name} ({words.percent(weight)})" if weighed else name, palette.colour(code), code)
+        for name, code, weight in zip(*each, strict=True)
+    )
+    return headed(result.dataset.label.name if result.labels else "component", keys)

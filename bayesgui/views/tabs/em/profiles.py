@@ -44,7 +44,7 @@ class ProfilesPage(FitPage[EmResult]):
         widths = found.widths.ravel() * few
         self.whiskers.set(x, y, widths[None], palette.packed(codes))
         self.points.set(x, y, palette.packed(codes), codes)
-        self.legend.set(legend_keys(result)[:k])
+        self.legend.set(legend_keys(result)[: 1 + k])  # the heading, and all but noise
         named = enumerate(measured(result.dataset.inputs))
         names = {float(-i): c.name for i, c in named if not i % math.ceil(d / _MOST_NAMES)}
         self.plot.set_axes("standard deviations from the column's mean", Axis(names=names))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from bayesgui.models.page import PageModel
 from bayesgui.topics.least_squares.curve import QUESTION, CurveResult
+from bayesgui.topics.least_squares.points import OBSERVED
 from bayesgui.topics.least_squares.result import TERMS
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 from bayesgui.views.page import Page
@@ -58,8 +59,11 @@ class CurvePage(Page[CurveResult]):
         show_points(self.canvas, points)
         frame_points(self.canvas.plot, points)
         self.residuals.set(residual_curves(result.residuals, "muted"))
-        squares = Curve(points.grid, result.squares_curve, OTHER, 1.8, dashed=True)
-        curve = Curve(points.grid, result.curve, "ink", 2.2)
+        # Past the data a polynomial swings away, which says nothing about them.
+        drawn = OBSERVED if len(result.model.weights) > 2 else slice(None)
+        x = points.grid[drawn]
+        squares = Curve(x, result.squares_curve[drawn], OTHER, 1.8, dashed=True)
+        curve = Curve(x, result.curve[drawn], "ink", 2.2)
         self.curves.set([squares, curve] if laplace else [curve])
         keys = [Key("ML under Laplace noise", "ink"), Key("least squares", OTHER, dashed=True)]
         self.legend.set(keys if laplace else [])

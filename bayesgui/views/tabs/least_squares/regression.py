@@ -31,7 +31,7 @@ class RegressionPage(Page[RegressionResult]):
 
     def draw(self, result: RegressionResult, stepped: bool) -> None:
         report, label, heights = result.report, result.dataset.label, result.heights
-        self.intervals.show_effects(result.effects, label.name)
+        self.intervals.show_effects(result.effects, label.name, label.name)
         self.intervals.figure.setText(f"R² = {report['R²'].text}")
         show_coefficients(self.intervals.table, report.table("coefficients"), _HEADINGS)
         self.facts.show_facts(report.answers[1:])

@@ -21,6 +21,7 @@ _ROOMY = 170  # the column width from which answers fit between the boxes
 _ANSWER = 12  # the height of an answer above its box
 _CLEAR = 6  # between an answer and the box above, which is not its own
 _BUTTON = 8
+_SMALLEST_TYPE = 10
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -97,6 +98,10 @@ def area(view: View, box: Box) -> QRectF:
     width = min(0.62 * across, _WIDEST) if place == "between" else max(across - 24, 0.6 * across)
     height = min(down - _ANSWER - _CLEAR if place == "above" else 0.86 * down, _TALLEST)
     left = view.point(len(box.path), -box.line)
+    if place == "between" and (box.symbol or down - height >= _ANSWER + _CLEAR):
+        # A long name may take the room of the answers that follow, which then go above their boxes.
+        needed = face(13, bold=True).width(box.text) + _BUTTON + 9 + (14 if box.symbol else 0)
+        width = max(width, min(needed, across - 24, view.rect.right() - left.x() - _BUTTON))
     return QRectF(left.x(), left.y() - height / 2, width, height)
 
 
@@ -127,7 +132,7 @@ def _paint_branch(
     place, between = _answers(view), child.left() - bend - 5
     headroom = 1 / view.pixel[1] - child.height() >= _ANSWER + _CLEAR
     if place == "above" or (place == "between" and headroom and face(12).width(answer) > between):
-        room = QRectF(child.left() + 2, child.top() - _ANSWER, child.width(), _ANSWER)
+        room = QRectF(child.left() + 2, child.top() - _ANSWER - 1, child.width(), _ANSWER)
         _write(painter, room, answer, "muted", 11)
     elif place == "between" and child.height() >= _ONE_LINE:
         _write(painter, QRectF(bend + 4, y - 16, between, 15), answer, "muted", 12)
@@ -147,7 +152,8 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
         x = piece.right()
     if not labelled:
         return
-    inner = rect.adjusted(6, 2 * tall, -_BUTTON - 1, -5 if tall else -2)
+    buttoned = _has_button(rect, box) and "handles" not in view.omitted
+    inner = rect.adjusted(6, 2 * tall, -_BUTTON - 1 if buttoned else -3, -5 if tall else -2)
     line = QRectF(inner.left(), inner.top(), inner.width(), inner.height() / (1 + tall))
     if tall:
         _write(painter, line.translated(0, line.height()), box.detail, "muted", 11)
@@ -160,7 +166,7 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
         line.setLeft(line.left() + 14)
     text = f"{box.answer}: {box.text}" if box.path and _answers(view) == "inside" else box.text
     _write(painter, line, text, "ink", 13 if tall and rect.width() > 110 else 11, bold=tall)
-    if _has_button(rect, box) and "handles" not in view.omitted:
+    if buttoned:
         centre = button(rect)
         painter.setPen(theme.pen("accent", 1.3))
         painter.setBrush(theme.colour("card"))
@@ -172,6 +178,9 @@ def _paint_box(painter: QPainter, view: View, box: Box, selected: bool) -> None:
 def _write(
     painter: QPainter, room: QRectF, text: str, colour: str, pixels: int, bold: bool = False
 ) -> None:
+    """Write in smaller type, if that saves cutting the text short."""
+    while pixels > _SMALLEST_TYPE and face(pixels, bold).width(text) > room.width() - 1:
+        pixels -= 1
     painter.setFont(theme.font(pixels, bold))
     painter.setPen(theme.colour(colour))
     text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room.width()))

@@ -8,6 +8,7 @@ from bayesgui.arrays import Floats
 from bayesgui.maths.mdl.degrees import Comparison
 from bayesgui.models.page import PageModel
 from bayesgui.protocol import palette
+from bayesgui.topics.least_squares.points import OBSERVED
 from bayesgui.topics.mdl.polynomial import QUESTION, PolynomialResult
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.working import bits
@@ -42,9 +43,10 @@ class _PolynomialPage(Page[PolynomialResult]):
         self._bands: dict[Plot, Bars] = {}
         self.bars, self.bic, self.winner = Bars(), Curves(), Tags()
         self.bits_plot = self._by_degree("Message length", self.bars, self.bic, self.winner)
-        self.chances, self.errors, self.error_names = Bars(), Curves(), Tags()
-        self.posterior_plot = self._by_degree("Posterior", self.chances)
-        self.error_plot = self._by_degree("Errors", self.errors, self.error_names)
+        self.chances, self.errors = Bars(), Curves()
+        self.posterior_plot = self._by_degree("The posterior of each degree", self.chances)
+        self.error_plot = self._by_degree("The RMS error of each degree", self.errors)
+        self.error_plot.set_keys_below([Key("held out", _UNROUNDED), Key("training", "muted")])
         self.bits_card = Card(
             "Message length",
             self.bits_plot,
@@ -65,13 +67,14 @@ class _PolynomialPage(Page[PolynomialResult]):
 
     def draw(self, result: PolynomialResult, stepped: bool) -> None:
         comparison, grid, truth = result.comparison, result.points.grid, result.truth
+        observed, sent = grid[OBSERVED], result.sent[OBSERVED]
         self._show_points(result)
         frame_points(self.plot, result.points)
         self.curves.set(
             [
-                *([] if truth is None else [Curve(grid, truth, _TRUE, 1.4)]),
-                Curve(grid, result.unrounded, _UNROUNDED, 1.8, dashed=True),
-                Curve(grid, result.sent, "ink", 2.2),
+                *([] if truth is None else [Curve(observed, truth[OBSERVED], _TRUE, 1.4)]),
+                Curve(observed, result.unrounded[OBSERVED], _UNROUNDED, 1.8, dashed=True),
+                Curve(observed, sent, "ink", 2.2),
             ]
         )
         self.legend.set(
@@ -81,7 +84,8 @@ class _PolynomialPage(Page[PolynomialResult]):
                 *([] if truth is None else [Key("truth", _TRUE)]),
             ]
         )
-        self.legend.avoid(grid, result.sent)
+        points, some = result.points, slice(None, None, len(result.points.x) // len(sent) + 1)
+        self.legend.avoid(np.append(observed, points.x[some]), np.append(sent, points.y[some]))
         degrees = np.arange(len(comparison.messages), dtype=float)
         self._draw_bits(comparison, degrees)
         self.chances.set([Boxes(degrees - 0.45, degrees + 0.45, 0 * degrees, comparison.posterior)])
@@ -147,13 +151,7 @@ class _PolynomialPage(Page[PolynomialResult]):
                 Curve(degrees, held_out, _UNROUNDED, 1.6, dots=2),
             ]
         )
-        self.error_names.set(
-            [
-                Tag(0.4 * degrees[-1], -0.55 * top, "— held out", _UNROUNDED, (0, 1)),
-                Tag(degrees[-1], -0.55 * top, "— training", "muted", (-1, 1)),
-            ]
-        )
-        self._frame(self.error_plot, Axis(least=0), (-0.55 * top, top))
+        self._frame(self.error_plot, Axis(), (0, top))
 
     def _draw_table(self, result: PolynomialResult) -> None:
         preamble, degree, level, weights = result.message.fields

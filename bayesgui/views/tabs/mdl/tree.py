@@ -5,6 +5,7 @@ import numpy as np
 from bayesgui import words
 from bayesgui.maths.mdl.trees import Path
 from bayesgui.models.page import PageModel
+from bayesgui.protocol import palette
 from bayesgui.topics.mdl.spec import MdlSpec
 from bayesgui.topics.mdl.tree import MODEL_ITEMS, QUESTION, TreeResult, toggled, with_node
 from bayesgui.topics.mdl.working import bits
@@ -12,7 +13,7 @@ from bayesgui.views import theme
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
-from bayesgui.views.plots.labels import Key, Tag, Tags
+from bayesgui.views.plots.labels import Key, Tag, Tags, headed
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.mdl import diagram
 from bayesgui.views.tabs.mdl.colours import DATA, MODEL
@@ -50,6 +51,9 @@ class TreePage(Page[TreeResult]):
     def draw(self, result: TreeResult, stepped: bool) -> None:
         report = result.report
         self.diagram.set(result.boxes, result.selected)
+        names, codes = result.encoded.classes, result.encoded.label_codes
+        classes = map(Key, names, map(palette.colour, codes), codes)
+        self.diagram.keys = headed(result.dataset.label.name, classes)
         diagram.frame(self.plot, result.boxes, (result.dataset.label.key, result.spec.table))
         self.main.figure.setText(words.counted(result.model.length.errors, "error"))
         self._draw_bars(result)

@@ -4,19 +4,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from bayesgui.topics.naive_bayes.surface import Regions
 from bayesgui.views import theme
+from bayesgui.views.plots import symbols
 from bayesgui.views.plots.clipping import clipped
 from bayesgui.views.plots.curves import Curve, Curves
+from bayesgui.views.plots.labels import Key
 from bayesgui.views.plots.layer import Hover, Layer, View
+from bayesgui.views.text import face
 
 MARGIN = 34  # pixels
 _GRAIN = 6  # pixels between the places where a boundary is solved for
 _MOST_SCORES = 1_000_000
 _MOST_PROFILES = 12
+_TAB, _INSET, _PADDING = 16, 3, 3  # pixels: a caption's height, and the room around and within it
+_SYMBOL = 12  # pixels for a class's symbol
 
 
 class Boundaries(Layer):
@@ -53,6 +59,56 @@ class Boundaries(Layer):
             places = pixels.mean(axis=1)[np.arange(len(ends)), along]
             ends = ends[places // grain % 3 < 2]
         return view.polygon(*ends.reshape(-1, 2).T)
+
+
+class Caption(Struct, frozen=True):
+    column: int
+    row: int
+    winner: Key | None
+    probability: str
+
+
+class Captions(Layer):
+    """Each cell's winner and its probability. A symbol stands in where the names do not fit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._captions: Sequence[Caption] = ()
+
+    def set(self, captions: Sequence[Caption]) -> None:
+        self._captions = captions
+        self.changed()
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        room, type_ = 1 / view.pixel[0] - 2 * (_INSET + _PADDING), face(11, bold=True)
+        texts = [
+            f"{each.winner.text} {each.probability}" if each.winner else each.probability
+            for each in self._captions
+        ]
+        named = all(type_.width(text) <= room for text in texts)
+        if not named:
+            texts = [each.probability for each in self._captions]
+        painter.setFont(type_.font)
+        for each, text in zip(self._captions, texts, strict=True):
+            mark = None if named else each.winner
+            width = type_.width(text) + (_SYMBOL if mark else 0)
+            if width > room:
+                continue
+            # On a tab of its own in the corner, so that its symbol is not taken for a row.
+            tab = QRectF(0, 0, width + 2 * _PADDING, _TAB)
+            tab.moveTopLeft(view.point(each.column - 0.5, each.row + 0.5) + QPointF(_INSET, _INSET))
+            painter.setPen(theme.pen("edge"))
+            painter.setBrush(theme.colour("card", 0.9))
+            painter.drawRoundedRect(tab, 4, 4)
+            start = QPointF(tab.left() + _PADDING, tab.center().y())
+            painter.setPen(theme.colour("ink"))
+            painter.drawText(start + QPointF(_SYMBOL if mark else 0, type_.drop), text)
+            if mark:
+                centre = start + QPointF(_SYMBOL / 3, 0)
+                painter.translate(centre)
+                fill, rim = theme.colour(mark.colour), theme.colour("card")
+                symbols.paint_symbol(painter, mark.shape or 0, 4, fill, rim)
+                painter.translate(-centre)
 
 
 class Margins(Layer):

@@ -76,8 +76,8 @@ class PriorPlot(Plot):
         ]
         self._bars.set([track, *bars])
         self.handles.set(np.column_stack([priors, y]), hues)
-        names = (words.clipped(name, 12) for name in result.model.classes)
-        self.set_axes("", Axis(names=dict(zip(y.tolist(), names, strict=False))))
+        names = dict(zip(y.tolist(), result.model.classes, strict=False))
+        self.set_axes("", Axis(names=names, longest=140))
         self.frame((-0.04, 1.04), (y[-1] - 0.6, 0.6))
 
     def _drag(self, index: int, to: Point) -> None:

@@ -9,7 +9,7 @@ from bayesgui.topics.naive_bayes.spec import NaiveSpec
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
-from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.labels import Key, Legend, Tag, Tags, headed
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.naive_bayes.priors import MOST_BARS, colours
 from bayesgui.views.widgets.card import Card
@@ -21,7 +21,7 @@ _MOST_DRAWN, _FEWEST_SLOTS = 20, 6
 class RankingPage(Page[RankingResult]):
     def __init__(self, model: PageModel[NaiveSpec, RankingResult]) -> None:
         self.bars, self.tags, self.legend = Bars(0), Tags(), Legend(right=True)
-        self.plot = Plot("Information", self.bars, self.tags, self.legend)
+        self.plot = Plot(QUESTION, self.bars, self.tags, self.legend)
         self.table = Grid("Most informative")
         super().__init__(Card(QUESTION, self.plot), (Card("Most informative", self.table), 1))
 
@@ -41,10 +41,11 @@ class RankingPage(Page[RankingResult]):
         )
         names, codes = result.model.classes, result.dataset.codes
         keys = [Key(f"favours {names[i]}", hues[i], int(codes[i])) for i in classes if i >= 0]
-        self.legend.set(keys if len(keys) <= MOST_BARS else [])
+        label = result.dataset.label.name
+        self.legend.set(headed(label, keys) if 0 < len(keys) <= MOST_BARS else [])
         self.legend.avoid(np.outer(bits, np.linspace(0, 1.1, 12)).ravel(), y.repeat(12))
         ticks = {-float(place): name_at(ranking, place) for place in range(len(bits))}
-        self.plot.set_axes("information about the class (bits)", Axis(names=ticks))
+        self.plot.set_axes(f"information about {label} (bits)", Axis(names=ticks, longest=210))
         self.plot.frame((0, 1.12 * (bits[0] or 1)), (0.4 - max(len(bits), _FEWEST_SLOTS), 0.6))
         self.main.figure.setText(f"the class has {words.number(ranking.entropy, 3)} bits")
 

@@ -18,10 +18,10 @@ from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.ellipses import Ellipses
 from bayesgui.views.plots.field import Field
 from bayesgui.views.plots.handles import Handles
-from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
-from bayesgui.views.plots.layer import Point, Pointer, Range
+from bayesgui.views.plots.labels import Key, Legend, headed
+from bayesgui.views.plots.layer import Point, Pointer, Range, aid
 from bayesgui.views.plots.points import MOST_SYMBOLS, Points, Rings
-from bayesgui.views.tabs.naive_bayes.layers import Boundaries, Margins
+from bayesgui.views.tabs.naive_bayes.layers import Boundaries, Caption, Captions, Margins
 from bayesgui.views.tabs.naive_bayes.priors import MOST_BARS, PriorGrid, PriorPlot, colours
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
@@ -46,9 +46,9 @@ class RegionsPage(Page[RegionsResult]):
         self.rules, self.ellipses, self.margins = Curves(), Ellipses(fill=0), Margins()
         self.rings, self.small_rings, self.solid = Rings("ink", 7), Rings("muted", 5.5), Points()
         self.mistakes = self.rings, self.small_rings, self.solid  # one shows, to suit the crowd
-        self.marked = Rings("accent", 10)
+        self.marked = aid(Rings("accent", 10), "selections")
         self.query = Handles(lambda _, to: self._ask(to, merge=True), 9, "Drag the query")
-        self.cells, self.legend = Tags(), Legend(right=True)
+        self.cells, self.legend = Captions(), Legend(right=True)
         pointer = Pointer(self._ask, self._describe_place)
         self.canvas = Canvas(
             model,
@@ -126,13 +126,17 @@ class RegionsPage(Page[RegionsResult]):
         both = [Key("naive", "ink"), Key("full covariances", "ink", dashed=True)]
         keys = both if regions.full and not self.bare else []
         names, codes = result.model.classes, regions.codes.tolist()
-        if len(names) <= MOST_BARS and not result.cells:
-            keys += map(Key, names, hues, codes)
-        self.legend.set(keys)
+        classes = list(map(Key, names, hues, codes))
+        keys += headed(result.dataset.label.name, classes)
+        cornered = len(names) <= MOST_BARS and not result.cells  # captions fill every corner
+        self.legend.set(keys if cornered else [])
+        plot.set_keys_below([] if cornered else keys)
         self.legend.avoid(result.scatter.x, result.scatter.y)
         self.cells.set(
             [
-                Tag(i, j + 0.42, _class_at(names, best, share, 10), bold=True)
+                Caption(i, j, classes[best], words.percent(share))
+                if best >= 0
+                else Caption(i, j, None, "undefined")
                 for i, j, best, share in result.cells
             ]
         )
@@ -149,7 +153,9 @@ class RegionsPage(Page[RegionsResult]):
         for layer in self.mistakes:
             layer.set_visible(layer is (self.solid if crowded else rings))
         self.canvas.points.opacity = _FAINT if crowded and not self.bare else 1.0
-        self.canvas.set_hint(_CROWDED_HINT if crowded else _HINT)
+        ellipses = " · ellipses at 1σ and 2σ" if self.ellipses.visible else ""
+        cells = " · each cell names its winner" if result.cells else ""
+        self.canvas.set_hint((_CROWDED_HINT if crowded else _HINT) + ellipses + cells)
         place = np.array([result.case_at])
         place = place[np.isfinite(place).all(axis=1)]
         row, query = (place, place[:0]) if result.spec.query is None else (place[:0], place)
@@ -185,10 +191,10 @@ class RegionsPage(Page[RegionsResult]):
         self._model.edit("Ask about a place", lambda s: with_point(s, shown, at, pixel), merge)
 
 
-def _class_at(names: Sequence[str], index: int, probability: float, longest: int = 40) -> str:
+def _class_at(names: Sequence[str], index: int, probability: float) -> str:
     if index < 0:
         return "undefined"
-    return f"{words.clipped(names[index], longest)} {words.percent(probability)}"
+    return f"{words.clipped(names[index])} {words.percent(probability)}"
 
 
 def _axis(side: RegionAxis) -> Axis:
