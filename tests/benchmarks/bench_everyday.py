@@ -33,9 +33,9 @@ WORK = {
         f"G(3, random_state=0).fit(d[{MEASURES}]).predict_proba(d[{MEASURES}])",
         "library(mclust); Mclust(d[1:6], 3, 'VVV')",
     ),
-    "EM, the search": (
-        lambda d: bayesgui.Mixture("auto").fit(d[MEASURES]),
-        f"em -k auto --columns {','.join(MEASURES)}",
+    "EM, the search to k = 9": (
+        lambda d: bayesgui.Mixture("auto", max_components=9).fit(d[MEASURES]),
+        f"em -k auto --max-k 9 --columns {','.join(MEASURES)}",
         "from sklearn.mixture import GaussianMixture as G",
         f"[G(k, covariance_type=c, random_state=0).fit(d[{MEASURES}]).bic(d[{MEASURES}])"
         " for k in range(1, 10) for c in ('full', 'tied', 'diag', 'spherical')]",
@@ -72,7 +72,10 @@ WORK = {
         "library(rpart); rpart(label ~ ., d)",
     ),
 }
-_TOO_SLOW = ("EM, the search", "a tree, chosen by MDL or by 5 folds")  # for the peers, at 1M rows
+_TOO_SLOW = (
+    "EM, the search to k = 9",
+    "a tree, chosen by MDL or by 5 folds",
+)  # for the peers, at 1M rows
 
 
 def _script(*command):

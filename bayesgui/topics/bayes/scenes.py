@@ -57,7 +57,7 @@ SCENES = (
         outnumber the true ones. ML says [[ML]], but MAP says [[MAP]].
         ---
         **Now break it:** make the cancer commoner, until MAP changes its mind. [[on screen: Drag
-        the dot on the right.]]
+        the Prior slider.]]
         ---
         MAP flips at a prior of [[Prior at which MAP flips %]]. At [[Prior of cancer %]], the same
         test gives **[[Posterior of cancer %]]**. What a result means depends on who is tested.

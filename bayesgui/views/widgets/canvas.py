@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout
 
 from bayesgui import words
@@ -154,6 +155,9 @@ class Canvas(Card):
         if index is None:
             self.picked.emit(None)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_selection()
+
     def _follow_selection(self) -> None:
         """One point is picked wherever it was selected, so the keyboard can do it in the table."""
         self._show_selection()
@@ -164,6 +168,8 @@ class Canvas(Card):
         self._model.select(self._rows[indices])
 
     def _show_selection(self) -> None:
+        if not self.isVisible():  # among a million rows, every hidden plot would add to the wait
+            return
         selected, rows = self._model.live.selection, self._rows
         places = np.searchsorted(rows, selected)
         inside = places < len(rows)
