@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
@@ -11,7 +12,9 @@ MINUS = "\u2212"
 
 
 def number(value: float, digits: int = 4) -> str:
-    """`digits` significant digits; whole digits are never rounded away below a trillion."""
+    """Write `digits` significant digits. Whole digits are never rounded away below a trillion."""
+    if isinstance(value, int) and value > sys.float_info.max:
+        return from_log(math.log(value))
     if math.isnan(value):
         return "undefined"
     if math.isinf(value):
@@ -26,7 +29,7 @@ def number(value: float, digits: int = 4) -> str:
 
 
 def from_log(log: float) -> str:
-    """exp(log), even beyond a float's range."""
+    """Write exp(log), even beyond a float's range."""
     if abs(log) < 600 or not math.isfinite(log):
         return number(math.exp(log))
     power, rest = divmod(log / math.log(10), 1)
@@ -39,7 +42,7 @@ def fixed(value: float, decimals: int) -> str:
 
 
 def measured(value: float, spread: float) -> str:
-    """`value` with enough digits to tell apart things that differ by a tenth of `spread`."""
+    """Write enough digits to tell apart values that differ by a tenth of `spread`."""
     if value == 0 or not 0 < spread < math.inf or not math.isfinite(value):
         return number(value)
     needed = math.floor(math.log10(abs(value))) - math.floor(math.log10(spread)) + 2
@@ -47,7 +50,7 @@ def measured(value: float, spread: float) -> str:
 
 
 def percent(share: float) -> str:
-    """A share that is not exactly none or all never reads as 0% or 100%."""
+    """Write a percentage, which reads 0% or 100% only if it is exactly that."""
     if 0.9995 <= share < 1:
         return "over 99.9%"
     if 0 < share < 0.00001:
@@ -56,7 +59,7 @@ def percent(share: float) -> str:
 
 
 def exact(value: float) -> str:
-    """The shortest text that reads back as the same number."""
+    """Write the shortest text that reads back as the same number."""
     return repr(float(value)).removesuffix(".0")
 
 
@@ -71,7 +74,7 @@ def fraction(value: Fraction) -> str:
 
 
 def plain(text: str) -> str:
-    """A number written by `number` or `fixed`, as programs read it; other text as it is."""
+    """Rewrite what `number` or `fixed` wrote as programs read it, and leave other text alone."""
     if re.fullmatch(rf"{MINUS}?\d{{1,3}}(,\d{{3}})*(\.\d+)?(e{MINUS}?\d+)?%?", text):
         return text.replace(",", "").replace(MINUS, "-")
     return text
@@ -82,21 +85,30 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Iterable[object], most: int = 5, total: int | None = None) -> str:
-    """'a, b and c', or 'a, b and 7 more'. `total` counts items beyond those given."""
+    """Write 'a, b and c', or 'a, b and 7 more'. `total` counts items beyond those given."""
     names = [str(item) for item in items]
     count = len(names) if total is None else total
     if count > most:
         return f"{', '.join(names[:most])} and {count - most:,} more"
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    return _joined(names, "and")
 
 
 def either(names: Sequence[str]) -> str:
-    """'a, b or c'."""
-    return " or ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+    """Write 'a, b or c'."""
+    return _joined(names, "or")
+
+
+def _joined(names: Sequence[str], conjunction: str) -> str:
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def capitalised(text: str) -> str:
+    """Raise the first letter and, unlike `str.capitalize`, leave the others as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def clipped(text: str, longest: int = 40) -> str:
-    """A user's text, kept to one short line."""
+    """Keep a user's text to one short line."""
     line = " ".join(text[: 8 * longest].split())
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
@@ -106,7 +118,7 @@ def quoted(text: str) -> str:
 
 
 def parse_number(text: str) -> float:
-    """A typed number: 0.008, 8e-3, 0.8% or 1/125."""
+    """Read a typed number: 0.008, 8e-3, 0.8% or 1/125."""
     typed = text.strip().replace(MINUS, "-")
     top, slash, bottom = typed.removesuffix("%").partition("/")
     try:

@@ -11,6 +11,10 @@ def number(value: float, digits: int = 4) -> str:
     return typeset(words.number(value, digits))
 
 
+def fixed(value: float, decimals: int) -> str:
+    return typeset(words.fixed(value, decimals))
+
+
 def typeset(text: str) -> str:
     """Turn a number that `words` has written into LaTeX."""
     if text == "undefined":

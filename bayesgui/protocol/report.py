@@ -16,6 +16,8 @@ from bayesgui.data.table import Column, Table, categories, distinct_names, numbe
 
 Value = str | int | float | Fraction
 Format = Callable[[float], str]
+# Where a worked solution has a table. "step" is at every step of a small example.
+Part = Literal["problem", "step", "answer"]
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Fact(Struct, frozen=True):
     name: str  # as it begins a line: "Posterior of cancer"
     value: Value
     shown: str = ""  # how it reads, where the usual digits will not do or it has a unit
+    incidental: bool = False  # a given, such as a seed, that serves only to repeat the result
+
+    @classmethod
+    def exact(cls, name: str, value: float) -> "Fact":
+        """Return a fact that reads with every digit, as a number that was typed should."""
+        return cls(name, value, words.exact(value))
 
     @property
     def text(self) -> str:
@@ -54,15 +62,14 @@ class Listing:
 
     name: str  # in lower case, as `--results` takes it
     make: Callable[[], Table]
-    # Where a worked solution has it. "step" is at every step of a small example; None is nowhere.
-    part: Literal["problem", "step", "answer"] | None = "answer"
+    part: Part | None = "answer"  # None leaves it out of a worked solution
     exported: bool = False  # offered as CSV
     whole: bool = False  # a part of it would mislead, as of a tree, so it is never cut
     formats: Mapping[str, Format] = field(default_factory=dict)  # by column name
 
     @property
     def title(self) -> str:
-        return self.name[:1].upper() + self.name[1:]
+        return words.capitalised(self.name)
 
     def texts(self, table: Table, most: int | None = None) -> list[list[str]]:
         """Return the headings and up to `most` rows of what `make` gave, as they read."""
@@ -94,8 +101,13 @@ class Report(Struct, frozen=True, eq=False):
         return {listing.name: listing for listing in self.tables}[name]
 
     @property
+    def essentials(self) -> list[Fact]:
+        """Return the givens that a student needs while a scene is asking."""
+        return [fact for fact in self.givens if not fact.incidental]
+
+    @property
     def unanswered(self) -> "Report":
-        """Only what the problem states."""
+        """Return only what the problem states."""
         stated = [listing for listing in self.tables if listing.part == "problem"]
         return Report(self.question, self.givens, (), stated)
 

@@ -94,7 +94,7 @@ class Scene:
 
     @property
     def on_samples(self) -> tuple[Spec, ...]:
-        """Its specs, unless it has a table of its own for them."""
+        """Return the specs that read a sample: none, if the scene has a table of its own."""
         return () if self.table else tuple(filter(None, (self.spec, self.after)))
 
     @property
@@ -107,7 +107,7 @@ class Scene:
 
     @property
     def answered(self) -> int:
-        """The beat that gives the answer, with the tab as it was saved."""
+        """Return the beat that gives the answer, with the tab as it was saved."""
         return min(1 + len(self._steps), len(self.beats) - 1) if self.asks else 0
 
     @cached_property

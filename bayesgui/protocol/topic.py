@@ -40,12 +40,12 @@ class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @property
     def class_costs(self) -> Costs:
-        """A classifier's mistakes cost this much, where a topic lets the user say."""
+        """Return what a classifier's mistakes cost, where a topic lets the user say."""
         return ()
 
     @property
     def problem(self) -> tuple[object, ...]:
-        """These choices say what is asked, as opposed to how it is solved or shown."""
+        """Return the choices that say what is asked, as opposed to how it is solved or shown."""
         return self.table, self.data.label, self.mode
 
     def back_at(self, step: int) -> Self:
@@ -76,7 +76,7 @@ class Timeline:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Result(Generic[S]):
-    """Each mode has a subclass, which adds what its page draws and defines `describe`."""
+    """A solved spec. A mode's subclass adds what its page draws, and defines `describe`."""
 
     spec: S
     working: Working
@@ -91,15 +91,16 @@ class Result(Generic[S]):
 
     @cached_property
     def report(self) -> Report:
-        """A copy makes it, since its listings refer back to their result.
+        """Return the report, which is made once, and by a copy of this result.
 
-        In a cycle, every displaced result would keep its arrays until the next collection.
+        Listings refer back to the result that made them. In such a cycle, every displaced result
+        would keep its arrays until the next collection.
         """
         return copy(self).describe()
 
     @property
     def stated(self) -> Report:
-        """The report as a problem sets it and a note quotes it, with the number of rows given."""
+        """Return the report as a note quotes it, with the number of rows among its givens."""
         rows = [Fact("Rows", len(self.dataset.rows))] if self.dataset else []
         return replace(self.report, givens=[*rows, *self.report.givens])
 
@@ -172,7 +173,10 @@ def _as_it_is(spec: S, _: Table) -> S:
 
 @dataclass(frozen=True)
 class Topic(Generic[S]):
-    """Each hook is quick, and makes the rest of a spec fit the part that has just changed."""
+    """A tab's modes and examples, and the hooks that keep its spec whole.
+
+    Each hook is quick, and makes the rest of a spec fit the part that has just changed.
+    """
 
     opening: S
     modes: Sequence[Mode[S, Any]]
@@ -218,7 +222,7 @@ class Topic(Generic[S]):
         return self.on_data_selected(selected, table)
 
     def with_mode(self, spec: S, key: str, table: Table) -> S:
-        """Keep as much of the selection as means the same in the other mode."""
+        """Turn to another mode, keeping as much of the selection as means the same there."""
         turned = replace(spec, mode=key)
         old, new, data = self.needs(spec), self.needs(turned), spec.data
         if old and new and (old.label == "number") != (new.label == "number"):
@@ -228,7 +232,10 @@ class Topic(Generic[S]):
         return self.on_mode_chosen(replace(turned, data=data), table)
 
     def before_table_edit(self, spec: S, shown: Result[S] | None) -> S:
-        """Keep too the defaults that follow the cells: the positive class, and a curve's axes."""
+        """Write into the spec what an edit of the cells must not change.
+
+        That is what the mode keeps, and the default positive class or a curve's default axes.
+        """
         spec = self.mode_of(spec).before_table_edit(spec, shown)
         dataset = shown.dataset if shown else None
         if dataset is None:
