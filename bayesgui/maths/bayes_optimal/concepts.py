@@ -12,7 +12,7 @@ import numpy as np
 from bayesgui import progress
 from bayesgui.arrays import Floats, Ints
 from bayesgui.maths.decisions import TIE
-from bayesgui.maths.version_space.posterior import Posterior, likelihoods
+from bayesgui.maths.version_space.posterior import Posterior, is_highest, likelihoods
 from bayesgui.maths.version_space.spaces import Space
 
 Ties = Literal["specific", "general", "random"]  # which of several MAP hypotheses is used
@@ -36,13 +36,14 @@ class Curves:
 
 
 def compare(posterior: Posterior, ties: Ties) -> Comparison:
+    """Work out each rule's answers and exact errors under a posterior that is defined."""
     space, predictive = posterior.space, posterior.predictive
     preference = _preference(space, ties)
     answers = _answers(space, posterior.weights, predictive, preference)
     chosen = np.flatnonzero(_chosen(posterior.weights, preference))
     wrong = _wrong(answers, predictive)
     each = (predictive.sum() + space.cover(1 - 2 * predictive)) / len(predictive)
-    tied = each[posterior.weights >= posterior.weights.max() * (1 - TIE)]
+    tied = each[is_highest(posterior.weights)]
     return Comparison(answers, wrong, wrong.mean(axis=1), np.maximum(tied, 0), chosen)
 
 
@@ -82,12 +83,13 @@ def _preference(space: Space, ties: Ties) -> Floats:
 
 def _chosen(weights: Floats, preference: Floats) -> Floats:
     """Return 1 for each MAP hypothesis that wins its tie, in the shape of `weights`."""
-    ranked = (weights >= weights.max(axis=0) * (1 - TIE)) * preference
+    ranked = is_highest(weights) * preference
     chosen: Floats = (ranked == ranked.max(axis=0)).astype(float)
     return chosen
 
 
 def _answers(space: Space, weights: Floats, predictive: Floats, preference: Floats) -> Floats:
+    """Return (rules, instances, ...): how often each rule says yes."""
     chosen = _chosen(weights, preference)
     bayes = np.where(np.abs(predictive - 0.5) <= TIE, 0.5, predictive > 0.5)
     return np.array([space.votes(chosen) / chosen.sum(axis=0), bayes, predictive])

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.decisions import TIE
+from bayesgui.maths.version_space.posterior import is_highest
 
 MAP, BAYES, GIBBS = range(3)
 
@@ -34,6 +34,11 @@ class Ensemble:
         """Return (instances, labels): P(v | D)."""
         votes: Floats = self.joint.sum(axis=1)
         return votes
+
+    @property
+    def measure(self) -> str:
+        """Name what `errors` holds: it is a rate of error only if every mistake costs 1."""
+        return "error" if np.all(self.costs == 1) else "cost"
 
     @property
     def unequal(self) -> bool:
@@ -101,7 +106,7 @@ class Ensemble:
 
 def even_argmax(scores: Floats) -> Floats:
     """Spread a weight of 1 evenly over the highest scores along the last axis."""
-    top = scores >= scores.max(axis=-1, keepdims=True) * (1 - TIE)
+    top = is_highest(scores, axis=-1)
     even: Floats = top / top.sum(axis=-1, keepdims=True)
     return even
 

@@ -29,7 +29,7 @@ Change = tuple[int, int | None]  # a step, and the size from then on; None if it
 
 
 class Generalisation(NamedTuple):
-    """The positives up to this one allow these constraints, as masks of attributes."""
+    """The constraints that the positives up to one of them allow, as masks of attributes."""
 
     positive: int
     fixed: int  # the positives that have a value here all have the same
@@ -197,6 +197,7 @@ def mistakes(examples: TrainingSet) -> Ints:
 
 
 def listed_sizes(removed: Ints, examples: int) -> Sizes:
+    """Count the hypotheses left at each step, from their (hypotheses,) `removals`."""
     lost = np.bincount(removed, minlength=examples + 1)[:-1]
     steps = np.flatnonzero(lost)
     left = len(removed) - lost[steps].cumsum()
@@ -204,18 +205,26 @@ def listed_sizes(removed: Ints, examples: int) -> Sizes:
 
 
 def counted_sizes(examples: TrainingSet) -> Sizes:
-    """Count without listing: after a positive, every member is a subset of S's constraints."""
-    changes = [(0, examples.space.count), *_before_a_positive(examples), *_after(examples)]
+    """Count the hypotheses left at each step, in a space that is too large to list.
+
+    After a positive, every member is a subset of S's constraints.
+    """
+    changes = [
+        (0, examples.space.count),
+        *_before_a_positive(examples),
+        *_from_a_positive(examples),
+    ]
     changes[1:] = [new for old, new in pairwise(changes) if new[1] is None or new[1] != old[1]]
     return Sizes([step for step, _ in changes], [size for _, size in changes])
 
 
 def _before_a_positive(examples: TrainingSet) -> Iterator[Change]:
-    """Each negative removes the subsets of its own values that no earlier one has removed."""
-    size, spent = examples.space.count, 0
-    for index in range(
-        examples.generalisations[0].positive if examples.generalisations else len(examples)
-    ):
+    """Yield the changes that the leading negatives make.
+
+    Each removes the subsets of its own values that no earlier one has removed.
+    """
+    size, spent, stages = examples.space.count, 0, examples.generalisations
+    for index in range(stages[0].positive if stages else len(examples)):
         progress.check()
         masks = examples.take(slice(index)).agreement(examples.instance(index))
         known = examples.everything & ~int(examples.blanks[index])
@@ -229,7 +238,7 @@ def _before_a_positive(examples: TrainingSet) -> Iterator[Change]:
             yield index + 1, size
 
 
-def _after(examples: TrainingSet) -> Iterator[Change]:
+def _from_a_positive(examples: TrainingSet) -> Iterator[Change]:
     """Yield the changes from the first positive on, counting once for each value of S."""
     negatives = np.flatnonzero(~examples.labels)
     stages = examples.generalisations

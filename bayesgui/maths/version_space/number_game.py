@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesgui.arrays import Floats, Ints
-from bayesgui.maths.decisions import TIE
+from bayesgui.arrays import Floats
 from bayesgui.maths.version_space.spaces import Concepts
 
 LARGEST = 100
@@ -34,15 +33,12 @@ SIZES: Floats = SPACE.members.sum(axis=1)
 
 
 def prior(uniform: bool) -> Floats:
+    """Return the (concepts,) prior: uniform, or favouring the natural concepts."""
     weights: Floats = np.array([1.0 if uniform else weight for _, weight in _CONCEPTS.values()])
     return weights / float(weights.sum())
 
 
 def likelihood(numbers: Sequence[int], size_principle: bool) -> Floats:
-    """Return each concept's likelihood: by the size principle, or else 1 if it fits."""
+    """Return the (concepts,) likelihoods: by the size principle, or else 1 for those that fit."""
     fits: Floats = SPACE.members[:, np.array(numbers, np.intp) - 1].prod(axis=1)
     return fits / SIZES ** len(numbers) if size_principle else fits
-
-
-def highest(values: Floats) -> Ints:
-    return np.flatnonzero(values >= values.max() * (1 - TIE))

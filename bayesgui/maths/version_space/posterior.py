@@ -13,10 +13,10 @@ from bayesgui.maths.version_space.spaces import Space
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
+    """The weights of a space's hypotheses, and their vote on each of its instances."""
+
     space: Space
-    weights: (
-        Floats  # (hypotheses,): the posterior up to a factor; whole numbers where there is no noise
-    )
+    weights: Floats  # (hypotheses,) up to a factor; whole numbers where there is no noise
 
     @cached_property
     def total(self) -> float:
@@ -40,8 +40,8 @@ class Posterior:
 
     def best_queries(self) -> Ints:
         """Return the instances whose vote is nearest to even; none if every vote is unanimous."""
-        lean = np.abs(self.predictive - 0.5)
-        return np.flatnonzero((lean <= lean.min() + TIE) & (lean < 0.5 - TIE))
+        margin = np.abs(self.predictive - 0.5)
+        return np.flatnonzero((margin <= margin.min() + TIE) & (margin < 0.5 - TIE))
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +72,11 @@ class Mistakes:
         """Return the posterior of each MAP hypothesis."""
         return 1 / self.posterior.total
 
+    def log_posterior(self, mistakes: int) -> float:
+        """Return the log posterior of a hypothesis that makes this many mistakes."""
+        log_odds = math.log(self.noise) - math.log1p(-self.noise)
+        return (mistakes - self.fewest) * log_odds - math.log(self.posterior.total)
+
     @property
     def log_best(self) -> float:
         """Return the log-likelihood of a MAP hypothesis. The noise must be above zero."""
@@ -101,6 +106,12 @@ def likelihoods(mistakes: Ints, noise: float) -> Floats:
     extra = mistakes - mistakes.min(axis=0)
     weights: Floats = ((noise / (1 - noise)) ** np.arange(extra.max() + 1.0))[extra]
     return weights
+
+
+def is_highest(scores: Floats, axis: int = 0) -> Bools:
+    """Mask the highest of some scores along an axis, with all that differ only by rounding."""
+    highest: Bools = scores >= scores.max(axis=axis, keepdims=True) * (1 - TIE)
+    return highest
 
 
 def observed(p: float, noise: float) -> float:

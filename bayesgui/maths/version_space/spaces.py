@@ -39,7 +39,10 @@ class Space(Hashable, Protocol):
 
 @dataclass(frozen=True)
 class Conjunctions:
-    """Every attribute has two or more values. "?" sorts first, and the empty concept last."""
+    """Every conjunction over attributes with `shape` values each, of which there are two or more.
+
+    Hypotheses are numbered with "?" before each attribute's values, and the empty concept last.
+    """
 
     shape: tuple[int, ...]
 
@@ -139,6 +142,7 @@ class Rectangles:
         return _both_ways(self._inside.T, weights)
 
     def covering(self, x: int, y: int) -> Bools:
+        """Return a (hypotheses,) mask of the rectangles that hold a point."""
         return np.outer(self._inside[:, x] > 0, self._inside[:, y] > 0).ravel()
 
     def hypothesis(self, index: int) -> Rectangle:
@@ -185,6 +189,7 @@ class Concepts:
 
 
 def _both_ways(matrix: Floats, values: Floats) -> Floats:
+    """Multiply (m², ...) values by the Kronecker square of an (n, m) matrix, to (n², ...)."""
     rows, columns = matrix.shape
     across = (matrix @ values.reshape(columns, -1)).reshape(rows, columns, -1)
     return (matrix @ across).reshape(rows * rows, *values.shape[1:])

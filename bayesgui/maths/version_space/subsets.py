@@ -27,7 +27,10 @@ _MOST_TERMS = 5_000_000  # handled in all, by inclusion and exclusion
 
 @dataclass(frozen=True, eq=False)
 class Subsets:
-    """A cell of the table stands for the subsets that draw on just the groups in its index."""
+    """A table of the subsets, with the first negative that removes each.
+
+    A cell stands for the subsets that draw on just the groups whose bits are in its index.
+    """
 
     groups: list[list[int]]
     first: Ints  # for each cell, the first mask that holds it; `masks` if none does

@@ -21,6 +21,11 @@ def ratio(value: float) -> str:
     return f"{words.number(value, 3)}×" if math.isfinite(value) else words.number(value)
 
 
+def listed(errors: Floats) -> str:
+    """Write the (rules,) errors for a sentence, each after its rule's name."""
+    return words.listed(f"{name} {words.number(e)}" for name, e in zip(NAMES, errors, strict=True))
+
+
 def answers(errors: Floats, measure: str = "error") -> list[Fact]:
     """State the (rules,) expected errors, and whether Gibbs keeps within twice the optimal."""
     each = zip(NAMES, errors.tolist(), strict=True)

@@ -159,11 +159,10 @@ def _curves(
 
 def _working(source: ConceptResult, comparison: Comparison) -> Working:
     errors, instances = comparison.errors, comparison.wrong.shape[1]
-    found = (f"{name} {words.number(e)}" for name, e in zip(rules.NAMES, errors, strict=True))
     return Working(
         f"After {words.counted(source.step, 'example')}",
         f"Draw the target from the posterior and one of the {instances:,} instances at random; p "
-        f"is its vote for yes. The errors are: {words.listed(found)}.",
+        f"is its vote for yes. The errors are: {rules.listed(errors)}.",
         (
             r"e_{\mathrm{Gibbs}} = \mathrm{mean} \; 2p(1 - p)"
             + f" = {latex.number(errors[GIBBS])}",

@@ -23,7 +23,7 @@ Prediction = Annotated[tuple[tuple[str, Weight], ...], Meta(min_length=1)]  # la
 
 
 class Voter(Struct, frozen=True, forbid_unknown_fields=True):
-    """A hypothesis has two weights, each divided by their total, and a prediction per instance."""
+    """A hypothesis, with a prediction per instance. Each weight is divided by the voters' total."""
 
     posterior: Weight
     nature: Weight

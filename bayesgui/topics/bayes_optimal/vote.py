@@ -1,9 +1,9 @@
 """Solving a vote among a few hypotheses."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,8 @@ from bayesgui.arrays import Floats, sorted_set
 from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.learners.model import FittedModel
-from bayesgui.maths.bayes_optimal.rules import (
-    BAYES,
-    GIBBS,
-    MAP,
-    Ensemble,
-)
-from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
+from bayesgui.maths.bayes_optimal.rules import BAYES, GIBBS, MAP, Ensemble
+from bayesgui.protocol.report import Fact, Listing, Part, Report, Working, tabulated
 from bayesgui.protocol.topic import Mode, Result, Timeline
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.topics.bayes_optimal.spec import MOST_LABELS, BayesOptimalSpec, Prediction
@@ -50,7 +45,7 @@ class VoteResult(Result[BayesOptimalSpec]):
 
     @property
     def measure(self) -> str:
-        return "error" if np.all(self.ensemble.costs == 1) else "cost"
+        return self.ensemble.measure
 
     def fitted(self) -> FittedModel:
         raise InputError("A table of hypotheses reads no columns, so it has no model to apply.")
@@ -59,7 +54,8 @@ class VoteResult(Result[BayesOptimalSpec]):
         """Return a rule's label at each instance, briefly."""
         answers = self.ensemble.answers[rule]
         each = [self._answer(rule, chances) for chances in answers]
-        return each[0] if np.all(answers.max(axis=1) < 1) else ", ".join(each)
+        undecided = np.count_nonzero(answers, axis=1) > 1
+        return each[0] if undecided.all() else ", ".join(each)
 
     def _answer(self, rule: int, chances: Floats) -> str:
         given = np.flatnonzero(chances)
@@ -78,9 +74,9 @@ class VoteResult(Result[BayesOptimalSpec]):
                 "The target is drawn by", "nature's weights" if spec.unlocked else "the posterior"
             ),
             Fact("Gibbs", drawn),
-            Fact("Seed of the simulation", spec.seed, str(spec.seed)),
+            Fact("Seed of the simulation", spec.seed, str(spec.seed), incidental=True),
         ]
-        best = words.listed(f"h{index + 1}" for index in np.flatnonzero(ensemble.map_weights))
+        best = words.listed(_names(np.flatnonzero(ensemble.map_weights).tolist()))
         answers = [Fact("MAP hypothesis", best)]
         for rule in (MAP, BAYES):
             said = "; ".join(named(self.labels, chances) for chances in ensemble.answers[rule])
@@ -94,7 +90,7 @@ class VoteResult(Result[BayesOptimalSpec]):
             errors.append((f"mean of {self.trials} trials", self.simulated))
             scores += [("found", self.simulated)] if len(ensemble.votes) == 1 else []
         # Its heading says error, so with costs the answers above stand in for it.
-        part: Literal["answer"] | None = "answer" if self.measure == "error" else None
+        part: Part | None = "answer" if self.measure == "error" else None
         weights = dict.fromkeys(("posterior", "nature"), words.number)
         return Report(
             "Which label is costliest to miss?" if ensemble.unequal else QUESTION,
@@ -114,7 +110,7 @@ class VoteResult(Result[BayesOptimalSpec]):
         titles = [f"at instance {i + 1}" for i in range(instances)]
         return tabulated(
             "Hypotheses",
-            ("hypothesis", [f"h{index + 1}" for index in range(len(voters))]),
+            ("hypothesis", _names(range(len(voters)))),
             ("posterior", [voter.posterior for voter in voters]),
             *([("nature", [voter.nature for voter in voters])] if self.spec.unlocked else []),
             *(
@@ -152,7 +148,7 @@ class VoteResult(Result[BayesOptimalSpec]):
         given = np.array([voter.posterior for voter in self.spec.voters])
         if math.isclose(given.sum(), 1):
             return []
-        names = [f"h{index + 1}" for index in range(len(given))]
+        names = _names(range(len(given)))
         columns = ("hypothesis", names), ("as given", given), ("posterior", given / given.sum())
         text = f"They add up to {words.number(given.sum())} as given, so each is divided by that."
         listing = Listing("the posteriors", lambda: tabulated("Posteriors", *columns))
@@ -178,6 +174,10 @@ class VoteResult(Result[BayesOptimalSpec]):
             Listing("the chance that each rule misses each label", self._misses),
             *(expected_working(self.ensemble, rule) for rule in (MAP, BAYES, GIBBS)),
         ]
+
+
+def _names(hypotheses: Iterable[int]) -> list[str]:
+    return [f"h{index + 1}" for index in hypotheses]
 
 
 def spelled(said: Prediction) -> str:

@@ -27,6 +27,7 @@ _MOST_TERMS = 12
 
 
 def named(labels: tuple[str, ...], chances: Floats) -> str:
+    """Name the label that a rule gives with these (labels,) chances, or those that tie."""
     names = [words.quoted(labels[index]) for index in np.flatnonzero(chances)]
     return names[0] if len(names) == 1 else f"a tie of {words.listed(names, 3)}"
 
@@ -39,6 +40,7 @@ def written_sum(terms: Floats) -> str:
 
 
 def expected_working(ensemble: Ensemble, rule: int) -> Working:
+    """Work out one rule's expected error, term by term."""
     misses, instances = 1 - ensemble.answers[rule], len(ensemble.votes)
     costs = ["" if cost == 1 else rf"{latex.number(cost)} \times " for cost in ensemble.costs]
     terms = [
@@ -58,6 +60,7 @@ def expected_working(ensemble: Ensemble, rule: int) -> Working:
 
 
 def vote_working(ensemble: Ensemble, labels: tuple[str, ...]) -> Working:
+    """Say what each rule answers at the first instance, with the winning label's vote."""
     answers, best = ensemble.answers[:, 0], np.flatnonzero(ensemble.map_weights)
     winner = int(answers[BAYES].argmax())
     parts, total = ensemble.joint[0, :, winner], words.number(ensemble.votes[0, winner])
@@ -72,10 +75,8 @@ def vote_working(ensemble: Ensemble, labels: tuple[str, ...]) -> Working:
         f"= {latex.typeset(total)}",
     )
     if ensemble.unequal:
-        rule, total = (
-            "the vote times the cost of a miss",
-            words.number(ensemble.miss_costs[0, winner]),
-        )
+        rule = "the vote times the cost of a miss"
+        total = words.number(ensemble.miss_costs[0, winner])
         stakes = [
             rf"{latex.number(ensemble.costs[v])} \times {latex.number(ensemble.votes[0, v])}"
             for v in np.argsort(-ensemble.miss_costs[0], kind="stable")
@@ -95,20 +96,20 @@ def vote_working(ensemble: Ensemble, labels: tuple[str, ...]) -> Working:
 
 
 def errors_working(ensemble: Ensemble, trials: int, simulated: Floats) -> Working:
-    errors, costly = ensemble.errors, bool(np.any(ensemble.costs != 1))
+    """Set the (rules,) simulated errors beside the exact ones, and test the factor of two."""
+    errors = ensemble.errors
     stakes, misses = (ensemble.truth * ensemble.costs)[0], 1 - ensemble.answers[GIBBS, 0]
     terms = [
         rf"{latex.number(stake, 3)} \times {latex.number(max(miss, 0), 3)}"
         for stake, miss in zip(stakes[:3], misses[:3], strict=True)
     ]
     summed = [f"= {latex.series(terms, most=2)}"] if len(ensemble.votes) == 1 else []
-    cost = "c_v " if costly else ""
+    cost = "c_v " if ensemble.measure == "cost" else ""
     relation = ">" if breaks_bound(errors) else r"\le"
-    found = (f"{name} {words.number(e)}" for name, e in zip(rules.NAMES, simulated, strict=True))
     return Working(
         f"After {words.counted(trials, 'trial')}",
         f"Each trial draws a true hypothesis and tests the rules. Mean "
-        f"{'cost' if costly else 'error'}: {words.listed(found)}. The exact values are "
+        f"{ensemble.measure}: {rules.listed(simulated)}. The exact values are "
         f"{words.listed(map(words.number, errors))}.",
         (
             rf"e_{{\mathrm{{Gibbs}}}} = \textstyle\sum_v {cost}P(v) \, P(\text{{miss }} v)",
@@ -132,7 +133,7 @@ def vote_notices(spec: BayesOptimalSpec, ensemble: Ensemble, step: int) -> list[
         found.append(Notice(text, "fit", warning=True))
     elif reasons:
         found.append(Notice(f"The bound is not promised here, as {words.listed(reasons)}.", "fit"))
-    elif step and np.all(ensemble.costs == 1):
+    elif step and ensemble.measure == "error":
         tight = words.number(tight_bound(errors[BAYES], len(ensemble.costs)))
         text = (
             "The factor 2 is an average over targets drawn from the "

@@ -1,13 +1,9 @@
 """What is said of each example, and of a hypothesis that is picked."""
 
-import math
-from dataclasses import dataclass
-
 from bayesgui import words
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.learners.concept import Elimination, count
 from bayesgui.maths.version_space import boundaries
-from bayesgui.maths.version_space.boundaries import Boundary
 from bayesgui.maths.version_space.elimination import TrainingSet
 from bayesgui.maths.version_space.posterior import Mistakes
 from bayesgui.maths.version_space.spaces import Conjunction
@@ -15,17 +11,12 @@ from bayesgui.maths.version_space.subsets import MOST_GROUPS
 from bayesgui.notices import Notice
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
-from bayesgui.topics.version_space import movements, results
+from bayesgui.topics.version_space import find_s, movements, results
+from bayesgui.topics.version_space.boundaries import Boundaries, boundaries_at
 
-
-@dataclass(frozen=True, eq=False)
-class Boundaries:
-    """S and G at one step, whatever the noise."""
-
-    specific: Boundary  # with no member where the version space is empty
-    general: Boundary | None = None  # None where it is too large to find
-    lattice: tuple[list[list[Conjunction]], list[tuple[int, int]]] | None = None
-    conflict: tuple[int, ...] = ()  # examples that cannot all be right; the negatives are last
+FIND_S_PLAN = "Find-S will generalise h just enough to cover each positive example."
+FIND_S_OVERLOOKS = "but Find-S reads no negatives and so never notices"
+_BAYES = r"P(h \mid D) = \frac{P(D \mid h)}{\textstyle\sum_{h'} P(D \mid h')}"
 
 
 def in_rows(dataset: Dataset, *examples: int) -> str:
@@ -37,23 +28,47 @@ def examples_named(dataset: Dataset, examples: list[int]) -> str:
     return f"{'examples' if len(examples) > 1 else 'example'} {in_rows(dataset, *examples)}"
 
 
-def step_working(
-    run: Elimination, step: int, before: Boundaries, found: Boundaries, mistakes: Mistakes | None
-) -> Working:
-    total = run.examples.space.count
+def step_working(run: Elimination, step: int, mistakes: Mistakes | None) -> Working:
+    """Say what the latest example did to S and G or, with noise, to the posterior."""
+    total, found = run.examples.space.count, boundaries_at(run, step)
     if step == 0:
         return results.before_examples(total, "distinct conjunctions")
-    positive = bool(run.examples.labels[step - 1])
-    noun = "Row" if run.dataset.table.weight else "Example"  # which counts as several examples
-    title = f"{noun} {in_rows(run.dataset, step - 1)} is {results.sign(positive)}"
     if mistakes:
-        return results.softened(title, mistakes)
+        return results.with_noise(_title(run, step), mistakes)
+    earlier, size = run.sizes.at(step - 1), run.sizes.at(step)
     if found.conflict:
         why = why_empty(run.dataset, run.examples, found.conflict)
     else:
-        specific, general = (before.specific, found.specific), (before.general, found.general)
-        why = movements.of_conjunctions(run.attributes, positive, specific, general)
-    return results.eliminated(title, run.sizes.at(step - 1), run.sizes.at(step), total, why)
+        before = boundaries_at(run, step - 1) if size is None or size != earlier else found
+        positive = bool(run.examples.labels[step - 1])
+        why = movements.of_conjunctions(run.attributes, positive, before, found)
+    return results.eliminated(_title(run, step), earlier, size, total, why)
+
+
+def find_s_working(run: Elimination, step: int) -> Working:
+    """Say what Find-S did with the latest example, and give its hypothesis's posterior."""
+    changes, size = find_s.stages(run.attributes, run.examples, step), run.sizes.at(step)
+    if step == 0:
+        text = f"h starts as ∅, which calls every example negative. {FIND_S_PLAN}"
+        return Working("Before any example", text, _posterior(size, consistent=True))
+    if change := find_s.latest_change(changes, step):
+        text = f"Find-S keeps the most specific h that covers the positives, so h {change}."
+    elif run.examples.labels[step - 1]:
+        text = "h already covers it, so Find-S changes nothing."
+    else:
+        text = "Find-S ignores it, so h stays as it is."
+    first, _ = boundaries.first_mistake(run.examples.take(slice(step)), find_s.held(changes))
+    if first is None:
+        text += " h fits every example so far, which makes it a MAP hypothesis."
+    else:
+        text += f" h covers negative example {in_rows(run.dataset, first)}, {FIND_S_OVERLOOKS}."
+    return Working(_title(run, step), text, _posterior(size, consistent=first is None))
+
+
+def _title(run: Elimination, step: int) -> str:
+    noun = "Row" if run.dataset.table.weight else "Example"  # which counts as several examples
+    sign = results.sign(bool(run.examples.labels[step - 1]))
+    return f"{noun} {in_rows(run.dataset, step - 1)} is {sign}"
 
 
 def sides(examples: TrainingSet, conflict: tuple[int, ...]) -> tuple[list[int], list[int]]:
@@ -84,10 +99,11 @@ def why_empty(dataset: Dataset, examples: TrainingSet, conflict: tuple[int, ...]
 
 
 def fate_working(
-    run: Elimination, step: int, found: Boundaries, mistakes: Mistakes | None, picked: Conjunction
+    run: Elimination, step: int, mistakes: Mistakes | None, picked: Conjunction
 ) -> Working:
+    """Say which example first went against a hypothesis, and give its posterior."""
     first, wrong = boundaries.first_mistake(run.examples.take(slice(step)), picked)
-    text, size = "It fits every example so far.", run.sizes.at(step)
+    text, formula = "It fits every example so far.", _posterior(run.sizes.at(step), not wrong)
     if first is not None:
         positive = bool(run.examples.labels[first])
         verb = "was its first mistake" if mistakes else "removed it"
@@ -95,25 +111,26 @@ def fate_working(
             f"Example {in_rows(run.dataset, first)} {verb}: that example is "
             f"{results.sign(positive)}, and h calls it {results.sign(not positive)}."
         )
-    rule = r"P(h \mid D) = \frac{P(D \mid h)}{\textstyle\sum_{h'} P(D \mid h')}"
     if mistakes:
-        log = (wrong - mistakes.fewest) * (math.log(mistakes.noise) - math.log1p(-mistakes.noise))
         text += f" It makes {words.counted(wrong, 'mistake')} in all."
-        value = latex.from_log(log - math.log(mistakes.posterior.total))
-    elif size is None:
-        value = "0" if wrong else r"\frac{1}{|VS|}"
+        formula = _BAYES, f"= {latex.from_log(mistakes.log_posterior(wrong))}"
+    specific = picked in boundaries_at(run, step).specific.members
+    return Working(f"h = {run.attributes.spelled(picked, specific)}", text, formula)
+
+
+def _posterior(size: int | None, consistent: bool) -> tuple[str, str]:
+    """Return the formula of a hypothesis's posterior without noise, when `size` are left."""
+    if size is None:
+        value = r"\frac{1}{|VS|}" if consistent else "0"
     elif size == 0:
         value = r"\frac{0}{0} = \text{undefined}"
     else:
-        value = latex.over(int(not wrong), latex.typeset(count(size)))
-    return Working(
-        f"h = {run.attributes.spelled(picked, picked in found.specific.members)}",
-        text,
-        (rule, f"= {value}"),
-    )
+        value = latex.over(int(consistent), latex.typeset(count(size)))
+    return _BAYES, f"= {value}"
 
 
 def space_notices(run: Elimination, size: int | None, found: Boundaries) -> list[Notice]:
+    """Warn that the version space is empty, or that G or its size is too hard to find."""
     if found.conflict:
         text = f"Examples {in_rows(run.dataset, *sorted(found.conflict))} conflict."
         way = "allow some label noise" if run.removals is not None else "step back"

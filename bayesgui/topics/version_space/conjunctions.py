@@ -14,21 +14,23 @@ from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.errors import InputError
 from bayesgui.learners import concept
 from bayesgui.learners.attributes import Attributes
-from bayesgui.learners.concept import NEEDS, Concept, Elimination, Options, count
+from bayesgui.learners.concept import NEEDS, Concept, Options, count
 from bayesgui.learners.model import FittedModel
 from bayesgui.maths.version_space import boundaries
-from bayesgui.maths.version_space.boundaries import Boundary
 from bayesgui.maths.version_space.elimination import TrainingSet
-from bayesgui.maths.version_space.posterior import Mistakes, Posterior, information_gain, observed
-from bayesgui.maths.version_space.spaces import UNKNOWN, Conjunction
+from bayesgui.maths.version_space.posterior import Posterior
+from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.maths.version_space.subsets import MOST_ATTRIBUTES
 from bayesgui.protocol.report import Fact, Listing, Report, tabulated
 from bayesgui.protocol.topic import Mode
-from bayesgui.topics.version_space import movements, results
+from bayesgui.topics.version_space import find_s, results
+from bayesgui.topics.version_space.boundaries import Boundaries, boundaries_at
 from bayesgui.topics.version_space.conjunction_working import (
-    Boundaries,
+    FIND_S_OVERLOOKS,
+    FIND_S_PLAN,
     examples_named,
     fate_working,
+    find_s_working,
     in_rows,
     sides,
     space_notices,
@@ -36,25 +38,15 @@ from bayesgui.topics.version_space.conjunction_working import (
     why_empty,
 )
 from bayesgui.topics.version_space.hypothesis_grid import HypothesisGrid, hypothesis_grid
+from bayesgui.topics.version_space.query import Vote, new_instance, vote_on
 from bayesgui.topics.version_space.results import EMPTY, EliminationResult
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
 
 QUESTION = "Which hypotheses are still standing?"
-MOST_IN_LATTICE = 64
 MOST_EXPORTED = 100_000  # members of S or G, and MAP hypotheses
 
-_SHOWN = 40  # members of a boundary
 _MAP_SHOWN = 20
 _VALUES_SHOWN = 30
-
-
-@dataclass(frozen=True)
-class Vote:
-    instance: tuple[int, ...]
-    yes: int | None  # members of the version space; None with noise, or where it is not counted
-    probability: float | None  # that the concept says yes
-    summary: str
-    detail: str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -117,13 +109,13 @@ class ConjunctionResult(EliminationResult):
         best = np.flatnonzero(self.mistakes.each == self.mistakes.fewest)[:most]
         return list(map(self.examples.space.hypothesis, best.tolist()))
 
-    def find_s(self) -> list[movements.Stage]:
-        return movements.find_s(self.attributes, self.examples, self.step)
+    def find_s(self) -> list[find_s.Stage]:
+        return find_s.stages(self.attributes, self.examples, self.step)
 
     def find_s_mistake(self) -> str:
         """Name the first example that Find-S gets wrong without noticing, if there is one."""
-        stages, seen = self.find_s(), self.examples.take(slice(self.step))
-        first = boundaries.first_mistake(seen, stages[-1].hypothesis)[0] if stages else None
+        seen = self.examples.take(slice(self.step))
+        first, _ = boundaries.first_mistake(seen, find_s.held(self.find_s()))
         return "" if first is None else f"negative example {in_rows(self.dataset, first)}"
 
     def describe(self) -> Report:
@@ -135,9 +127,9 @@ class ConjunctionResult(EliminationResult):
         givens = self._givens("a value or “?” for each attribute, and the empty concept ∅")
         answers = self._answers(specific, general, members)
         if self.spec.find_s:
-            stages, mistake = self.find_s(), self.find_s_mistake()
-            answers.append(Fact("Find-S", written(stages[-1].hypothesis if stages else (), True)))
-            answers += [Fact("Find-S wrongly covers", mistake)] if mistake else []
+            answers.append(Fact("Find-S", written(find_s.held(self.find_s()), specific=True)))
+            if mistake := self.find_s_mistake():
+                answers.append(Fact("Find-S wrongly covers", mistake))
         if self.otherwise is not None:
             name = "Left if each attribute can take another value"
             answers.append(Fact(name, self.otherwise, count(self.otherwise)))
@@ -217,11 +209,15 @@ class ConjunctionResult(EliminationResult):
         return tabulated(name, *((title, [r[i] for r in rows]) for i, title in enumerate(titles)))
 
 
+# Neither the step nor the noise is in the key, so changing them goes over no row again.
+_eliminate = remembered(4)(concept.eliminate)
+
+
 def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
     dataset = dataset_of(table, spec.data, NEEDS)
     run, step = _eliminate(dataset, spec.other_values), min(spec.step, len(dataset.rows))
     model, mistakes = run.after(step, Options(spec.noise, spec.other_values))
-    found, grid = _boundaries(run, step), hypothesis_grid(run.examples.space)
+    found, grid = boundaries_at(run, step), hypothesis_grid(run.examples.space)
     posterior = tiles = None
     if model.weights is not None and run.removals is not None:
         posterior = mistakes.posterior if mistakes else Posterior(run.examples.space, model.weights)
@@ -230,13 +226,12 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
                 grid.weighted(model.weights) if mistakes else grid.eliminated(run.removals, step)
             )
     picked = None if spec.picked is None else run.attributes.coded(spec.picked)
-    if picked is None:
-        size = run.sizes.at(step)
-        moved = step and (size is None or size != run.sizes.at(step - 1)) and not mistakes
-        before = _boundaries(run, step - 1) if moved and size != 0 else found
-        working = step_working(run, step, before, found, mistakes)
+    if picked is not None:
+        working = fate_working(run, step, mistakes, picked)
+    elif spec.find_s and not mistakes:  # with noise, the page has no place for Find-S
+        working = find_s_working(run, step)
     else:
-        working = fate_working(run, step, found, mistakes, picked)
+        working = step_working(run, step, mistakes)
     otherwise = None
     if run.attributes.constant and len(run.attributes.inputs) <= MOST_ATTRIBUTES:
         otherwise = _eliminate(dataset, True).sizes.at(step)
@@ -263,7 +258,7 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
         boundaries=found,
         grid=grid,
         tiles=tiles,
-        vote=_vote(run, model, mistakes, spec.query),
+        vote=vote_on(new_instance(run, spec.query), model, mistakes),
         picked=picked,
         otherwise=otherwise,
     )
@@ -293,16 +288,16 @@ def lattice_levels(result: ConjunctionResult) -> list[list[tuple[Conjunction, st
 
 def find_s_remark(result: ConjunctionResult) -> str:
     """Say what Find-S does with the latest example if that is nothing, and what it overlooks."""
-    step, stages = result.step, result.find_s()
+    step = result.step
     if mistake := result.find_s_mistake():
-        return f"It covers {mistake}, but Find-S reads no negatives and so never notices."
+        return f"It covers {mistake}, {FIND_S_OVERLOOKS}."
     if not step:
-        return "Find-S will generalise h just enough to cover each positive example."
-    if stages and stages[-1].example == step - 1:
+        return FIND_S_PLAN
+    if find_s.latest_change(result.find_s(), step):
         return ""
-    does = "h already covers it" if result.examples.labels[step - 1] else "Find-S ignores it"
-    sign = results.sign(bool(result.examples.labels[step - 1]))
-    return f"Example {in_rows(result.dataset, step - 1)} is {sign}, and {does}."
+    positive = bool(result.examples.labels[step - 1])
+    does = "h already covers it" if positive else "Find-S ignores it"
+    return f"Example {in_rows(result.dataset, step - 1)} is {results.sign(positive)}, and {does}."
 
 
 def fate(result: ConjunctionResult, hypothesis: Conjunction) -> str:
@@ -329,59 +324,4 @@ def conflict_lines(result: ConjunctionResult) -> list[str]:
         first += f" as “{least}”."
         instance = spelled(examples.instance(negatives[0]), specific=True)
         second = f"That also covers {covered}, “{instance}”."
-    return [
-        first,
-        second,
-        "So no hypothesis fits, and there is no S and no G.",
-    ]
-
-
-@remembered(4)
-def _eliminate(dataset: Dataset, other_values: bool) -> Elimination:
-    """Neither the step nor the noise is in the key, so changing them goes over no row again."""
-    return concept.eliminate(dataset, other_values)
-
-
-@remembered(4)
-def _boundaries(run: Elimination, step: int) -> Boundaries:
-    size, which = run.sizes.at(step), run.sizes.informative(step)
-    if size == 0:
-        positives, negatives = boundaries.conflict(run.examples.take(slice(which[-1] + 1)))
-        return Boundaries(Boundary(0, []), Boundary(0, []), conflict=(*positives, *negatives))
-    informative = run.examples.take(which)
-    small = size is not None and size <= MOST_IN_LATTICE and informative.generalisations
-    return Boundaries(
-        boundaries.specific(informative, _SHOWN),
-        boundaries.general(informative, _SHOWN),
-        boundaries.lattice(informative, MOST_IN_LATTICE) if small else None,
-    )
-
-
-def _vote(
-    run: Elimination, model: Concept, mistakes: Mistakes | None, query: tuple[str, ...]
-) -> Vote:
-    shape, size = run.examples.space.shape, model.size
-    usual = run.examples.instance(0) if len(run.examples) else (0,) * len(shape)
-    instance = run.attributes.coded(query) or tuple(
-        0 if code == UNKNOWN else code for code in usual
-    )
-    if mistakes:
-        p = float(mistakes.posterior.predictive.reshape(shape)[instance])
-        reads = words.percent(observed(p, mistakes.noise))
-        bits = words.number(information_gain(p, mistakes.noise), 2)
-        detail = f"{_verdict(p)} · reads yes {reads} · worth {bits} bits"
-        return Vote(instance, None, p, f"P(yes) {words.number(p)}", detail)
-    if size == 0:
-        return Vote(instance, None, None, "undefined", "No hypothesis is left to vote")
-    yes = None if size is None else boundaries.yes_votes(model.informative, instance)
-    if yes is None or size is None:
-        return Vote(instance, None, None, "not counted", "Too many hypotheses are left")
-    bits = words.number(information_gain(yes / size, 0), 3)
-    detail = f"{_verdict(yes / size)} · its label is worth {bits} bits"
-    return Vote(instance, yes, yes / size, f"{count(yes)} yes, {count(size - yes)} no", detail)
-
-
-def _verdict(p: float) -> str:
-    if math.isclose(p, 0.5, rel_tol=1e-12):
-        return "A tie"
-    return f"{'Yes' if p > 0.5 else 'No'}, {words.percent(max(p, 1 - p))}"
+    return [first, second, "So no hypothesis fits, and there is no S and no G."]

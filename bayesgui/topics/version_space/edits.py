@@ -60,7 +60,7 @@ def declared(table: Table, text: str) -> Table:
 
 
 def with_pick(result: ConjunctionResult, hypothesis: Conjunction | None) -> VersionSpaceSpec:
-    """Picking the same hypothesis again lets it go."""
+    """Pick a hypothesis, or let it go if it is the one already picked."""
     if hypothesis is None or hypothesis == result.picked:
         return replace(result.spec, picked=None)
     return replace(result.spec, picked=result.attributes.values(hypothesis))
@@ -69,7 +69,7 @@ def with_pick(result: ConjunctionResult, hypothesis: Conjunction | None) -> Vers
 def with_next_value(result: ConjunctionResult, attribute: int) -> VersionSpaceSpec:
     instance = list(result.vote.instance)
     instance[attribute] = (instance[attribute] + 1) % result.examples.space.shape[attribute]
-    return _asking(result, tuple(instance))
+    return _with_query(result, tuple(instance))
 
 
 def with_typed_query(spec: VersionSpaceSpec, table: Table, text: str) -> VersionSpaceSpec:
@@ -98,17 +98,17 @@ def with_best_query(spec: VersionSpaceSpec, table: Table) -> VersionSpaceSpec:
         codes = np.unravel_index(
             np.abs(posterior.predictive - 0.5).argmin(), result.examples.space.shape
         )
-        return _asking(result, tuple(map(int, codes)))
+        return _with_query(result, tuple(map(int, codes)))
     instance = boundaries.best_query(result.concept.informative)
     if instance is None:
         raise InputError(
             "In a space this large, finding the best query needs a positive example and a single "
             f"S of at most {MOST_GROUPS} constraints. Step on first."
         )
-    return _asking(result, instance)
+    return _with_query(result, instance)
 
 
-def _asking(result: ConjunctionResult, instance: tuple[int, ...]) -> VersionSpaceSpec:
+def _with_query(result: ConjunctionResult, instance: tuple[int, ...]) -> VersionSpaceSpec:
     return replace(result.spec, query=tuple(map(str, result.attributes.values(instance))))
 
 

@@ -11,8 +11,8 @@ from bayesgui.maths.version_space.spaces import Conjunctions
 from bayesgui.protocol import palette
 
 MOST_TILES = 12_000
-ALIVE = palette.colour(0)
 
+_ALIVE = palette.colour(0)
 _ASPECT = 5.5
 _OUT = 0.16  # the opacity of a tile that has gone out
 
@@ -27,15 +27,16 @@ class HypothesisGrid:
         return row, column
 
     def eliminated(self, removals: Ints, step: int) -> Colours:
+        """Colour the (rows, columns) tiles as long gone, just removed, or still standing."""
         hues = palette.packed(np.array([-1, 1, 0]))
         looks = palette.washed(hues, np.array([_OUT, 0.55, 1.0]))
-        return self._laid(looks[np.clip(removals - step + 2, 0, 2)])
+        return self._laid_out(looks[np.clip(removals - step + 2, 0, 2)])
 
     def weighted(self, weights: Floats) -> Colours:
         """Shade by the root of the weights, which keeps a hypothesis with a mistake in sight."""
-        return self._laid(palette.washed(ALIVE, 0.07 + 0.93 * np.sqrt(weights)))
+        return self._laid_out(palette.washed(_ALIVE, 0.07 + 0.93 * np.sqrt(weights)))
 
-    def _laid(self, colours: Colours) -> Colours:
+    def _laid_out(self, colours: Colours) -> Colours:
         return np.append(colours, np.uint32(0))[self.cells]
 
 

@@ -1,68 +1,44 @@
-"""Why S and G moved at an example, and what Find-S makes of the same examples."""
-
-from typing import NamedTuple
-
-import numpy as np
+"""Why S and G moved at an example."""
 
 from bayesgui import words
 from bayesgui.learners.attributes import Attributes
-from bayesgui.maths.version_space import boundaries
 from bayesgui.maths.version_space.boundaries import Boundary
-from bayesgui.maths.version_space.elimination import TrainingSet
 from bayesgui.maths.version_space.spaces import Conjunction
+from bayesgui.topics.version_space.boundaries import Boundaries
 
 _LONGEST = 64  # characters of members that are named, and not just counted
 
 
-class Stage(NamedTuple):
-    """Find-S holds this hypothesis after an example, counted from 0, that changed it."""
-
-    example: int
-    hypothesis: Conjunction
-    change: str
-
-
-def find_s(attributes: Attributes, examples: TrainingSet, step: int) -> list[Stage]:
-    """Return the changes before `step` to Find-S's h. It starts as ∅, and reads only positives."""
-    stages = np.array([g.positive for g in examples.generalisations if g.positive < step], np.intp)
-    found, before = list[Stage](), Conjunction()
-    for count, example in enumerate(stages.tolist(), 1):
-        now = boundaries.least_general(examples.take(stages[:count]))
-        if now != before:
-            found.append(Stage(example, now, _generalised(attributes, before, now)))
-        before = now
-    return found
+def unmoved(boundary: str, positive: bool) -> str:
+    return f"{boundary} already {'covers' if positive else 'excludes'} it."
 
 
 def of_conjunctions(
-    attributes: Attributes,
-    positive: bool,
-    specific: tuple[Boundary, Boundary],
-    general: tuple[Boundary | None, Boundary | None],
+    attributes: Attributes, positive: bool, before: Boundaries, after: Boundaries
 ) -> str:
-    """Explain an example that leaves some hypothesis, from each boundary before and after it."""
-    old, new = specific
-    if (old.count, old.members) == (new.count, new.members):
-        s = "S already covers it." if positive else "S already excludes it."
-    elif not positive:
-        s = "S loses the members that cover it."
-    elif old.count == new.count == 1:
-        s = f"S missed it, so S {_generalised(attributes, old.members[0], new.members[0])}."
-    else:
-        s = "S keeps only what can cover it, with a member for each value of a blank."
-    before, after = general
-    if before is None or after is None:
+    """Explain an example that leaves some hypothesis, from the boundaries before and after it."""
+    s = _of_specific(attributes, positive, before.specific, after.specific)
+    if before.general is None or after.general is None:
         return s
-    if before.count > len(before.members) or after.count > len(after.members):
-        does = "loses any members that miss it" if positive else "narrows any members that cover it"
-        return f"{s} G {does}, and has {after.count:,}."
-    return f"{s} {_of_general(attributes, positive, before.members, after.members)}"
+    return f"{s} {_of_general(attributes, positive, before.general, after.general)}"
 
 
-def _of_general(
-    attributes: Attributes, positive: bool, before: list[Conjunction], after: list[Conjunction]
-) -> str:
+def _of_specific(attributes: Attributes, positive: bool, old: Boundary, new: Boundary) -> str:
+    if old == new:
+        return unmoved("S", positive)
+    if not positive:
+        return "S loses the members that cover it."
+    if old.count == new.count == 1:
+        return f"S missed it, so S {generalised(attributes, old.members[0], new.members[0])}."
+    return "S keeps only what can cover it, with a member for each value of a blank."
+
+
+def _of_general(attributes: Attributes, positive: bool, old: Boundary, new: Boundary) -> str:
     """Say what became of G's members: a positive drops some, and a negative narrows some."""
+    before, after = old.members, new.members
+    if old.count > len(before) or new.count > len(after):
+        does = "loses any members that miss it" if positive else "narrows any members that cover it"
+        return f"G {does}, and has {new.count:,}."
     gone, made = [h for h in before if h not in after], [h for h in after if h not in before]
 
     def named(members: list[Conjunction], joint: str) -> str:
@@ -70,7 +46,7 @@ def _of_general(
         return text if 0 < len(text) <= _LONGEST else words.counted(len(members), "member")
 
     if not gone:
-        return "G already covers it." if positive else "G already excludes it."
+        return unmoved("G", positive)
     if positive or not made:
         return f"G drops {named(gone, ' and ')}, which {'missed' if positive else 'covered'} it."
     if len(gone) == len(before):
@@ -87,7 +63,8 @@ def _constraints(attributes: Attributes, hypothesis: Conjunction) -> list[str]:
     ]
 
 
-def _generalised(attributes: Attributes, before: Conjunction, now: Conjunction) -> str:
+def generalised(attributes: Attributes, before: Conjunction, now: Conjunction) -> str:
+    """Say how a most specific hypothesis changed, as in "drops Humidity = Normal"."""
     if not before:
         return "takes this example's values"
     old, new = _constraints(attributes, before), _constraints(attributes, now)

@@ -12,7 +12,7 @@ from bayesgui.data.table import Table
 from bayesgui.errors import InputError
 from bayesgui.maths.decisions import TIE
 from bayesgui.maths.version_space import number_game as game
-from bayesgui.maths.version_space.posterior import Posterior
+from bayesgui.maths.version_space.posterior import Posterior, is_highest
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Fact, Listing, Report, Working, tabulated
 from bayesgui.protocol.topic import END, Mode
@@ -120,7 +120,7 @@ class NumberResult(ConceptResult):
 
 def solve(spec: VersionSpaceSpec, _: Table) -> NumberResult:
     step = min(spec.step, len(spec.numbers))
-    sized, plain = _infer(spec, step, True), _infer(spec, step, False)
+    sized, plain = (_infer(spec, step, size_principle) for size_principle in (True, False))
     order = np.argsort(-sized.posterior.probabilities, kind="stable")
     return NumberResult(
         spec=spec,
@@ -137,7 +137,7 @@ MODE = Mode("numbers", "The number game", solve)
 
 
 def with_click(spec: VersionSpaceSpec, number: int) -> VersionSpaceSpec:
-    """A number that has been seen is removed; any other becomes the next example."""
+    """Remove a number that has been seen, or else make it the next example."""
     seen, rest = spec.numbers[: spec.step], spec.numbers[spec.step :]
     kept = tuple(n for n in seen if n != number) if number in seen else (*seen, number)
     return _with(spec, kept + tuple(n for n in rest if n != number), len(kept))
@@ -146,11 +146,11 @@ def with_click(spec: VersionSpaceSpec, number: int) -> VersionSpaceSpec:
 def with_numbers(spec: VersionSpaceSpec, text: str) -> VersionSpaceSpec:
     parts = text.replace(",", " ").split()
     for part in parts:
-        if not (part.isdecimal() and 1 <= int(part[:9]) <= game.LARGEST):
+        if not (part.isdecimal() and len(part) < 10 and 1 <= int(part) <= game.LARGEST):
             raise InputError(
                 f"{words.quoted(part)} is not a whole number from 1 to {game.LARGEST}."
             )
-    return _with(spec, tuple(int(part[:9]) for part in parts), END)
+    return _with(spec, tuple(map(int, parts)), END)
 
 
 def _with(spec: VersionSpaceSpec, numbers: tuple[int, ...], step: int) -> VersionSpaceSpec:
@@ -163,8 +163,8 @@ def _infer(spec: VersionSpaceSpec, step: int, size_principle: bool) -> Inference
     likelihood = game.likelihood(spec.numbers[:step], size_principle)
     posterior = Posterior(game.SPACE, game.prior(spec.uniform) * likelihood)
     name = "Size principle" if size_principle else "0/1 likelihood"
-    best = game.highest(posterior.weights)
-    return Inference(name, likelihood, posterior, best, game.highest(likelihood))
+    best = (np.flatnonzero(is_highest(scores)) for scores in (posterior.weights, likelihood))
+    return Inference(name, likelihood, posterior, *best)
 
 
 def _short(probability: float) -> str:

@@ -17,7 +17,7 @@ from bayesgui.maths.version_space.spaces import Rectangle, Rectangles
 from bayesgui.notices import Notice
 from bayesgui.protocol.report import Fact, Listing, Report, tabulated
 from bayesgui.protocol.topic import END, Mode
-from bayesgui.topics.version_space import results
+from bayesgui.topics.version_space import movements, results
 from bayesgui.topics.version_space.results import EliminationResult
 from bayesgui.topics.version_space.spec import MOST_POINTS, Point, VersionSpaceSpec
 
@@ -115,10 +115,8 @@ def solve(spec: VersionSpaceSpec, _: Table) -> RectangleResult:
     space, step = _space(spec.grid), min(spec.step, len(spec.points))
     removals, points = _removals(space, spec.points), spec.points[:step]
     alive: Bools = removals >= step
-    sizes, posterior = (
-        listed_sizes(removals, len(spec.points)),
-        Posterior(space, alive.astype(float)),
-    )
+    sizes = listed_sizes(removals, len(spec.points))
+    posterior = Posterior(space, alive.astype(float))
     conflict = () if alive.any() or spec.noise else _conflict(points[: sizes.steps[-1]])
     notices, mistakes = [], None
     working = results.before_examples(space.count, "rectangles on the grid")
@@ -127,15 +125,12 @@ def solve(spec: VersionSpaceSpec, _: Table) -> RectangleResult:
         if spec.noise:
             x, y, labels = np.array(points).T
             mistakes = count_mistakes(space, x * space.side + y, labels > 0, spec.noise)
-            posterior, working = mistakes.posterior, results.softened(title, mistakes)
+            posterior, working = mistakes.posterior, results.with_noise(title, mistakes)
         else:
-            why = (
-                _why_moved(space, points, removals) if alive.any() else _why_empty(points, conflict)
-            )
-            working = results.eliminated(
-                title, sizes.at(step - 1), sizes.at(step), space.count, why
-            )
-    if not posterior.total:
+            why = _why_empty(points, conflict) if conflict else _why_moved(space, points, removals)
+            before, size = sizes.at(step - 1), sizes.at(step)
+            working = results.eliminated(title, before, size, space.count, why)
+    if conflict:
         text = f"Points {words.listed(index + 1 for index in sorted(conflict))} conflict."
         advice = "They are ringed. Move or remove one, or allow some label noise."
         notices = [Notice(text, "fit", warning=True, advice=advice)]
@@ -148,7 +143,7 @@ def solve(spec: VersionSpaceSpec, _: Table) -> RectangleResult:
         posterior=posterior,
         sizes=sizes,
         mistakes=mistakes,
-        specific=_around(points) if alive.any() else None,
+        specific=_bounding_box(points) if alive.any() else None,
         general=space.maximal(alive),
         best=posterior.best_queries(),
         conflict=conflict,
@@ -164,7 +159,7 @@ def _spelled(rectangle: Rectangle) -> tuple[str, str]:
 
 
 def with_click(spec: VersionSpaceSpec, x: int, y: int, positive: bool) -> VersionSpaceSpec:
-    """A point that has been seen is removed; anywhere else, one is added as the next example."""
+    """Remove the point that has been seen at a square, or else add one as the next example."""
     seen, rest = spec.points[: spec.step], spec.points[spec.step :]
     kept = tuple(point for point in seen if point[:2] != (x, y))
     if len(kept) == len(seen):
@@ -175,7 +170,7 @@ def with_click(spec: VersionSpaceSpec, x: int, y: int, positive: bool) -> Versio
 
 
 def with_point_at(spec: VersionSpaceSpec, index: int, x: int, y: int) -> VersionSpaceSpec:
-    """A dragged point waits beside another; it does not land on it."""
+    """Move a point to a square, unless another point is there."""
     if index >= len(spec.points) or any(point[:2] == (x, y) for point in spec.points):
         return spec
     moved = (x, y, spec.points[index][2])
@@ -214,20 +209,21 @@ def _space(grid: int) -> Rectangles:
 
 @remembered()
 def _removals(space: Rectangles, points: tuple[Point, ...]) -> Ints:
+    """Return the (hypotheses,) first points that each gets wrong, or the points' count."""
     removals = np.full(space.count, len(points))
     for index, (x, y, positive) in reversed(list(enumerate(points))):
         removals[space.covering(x, y) != positive] = index
     return removals
 
 
-def _around(points: tuple[Point, ...]) -> Rectangle | None:
+def _bounding_box(points: tuple[Point, ...]) -> Rectangle | None:
     across, up = ([point[axis] for point in points if point[2]] for axis in (0, 1))
     return (min(across), max(across), min(up), max(up)) if across else None
 
 
 def _trapped(points: tuple[Point, ...]) -> int | None:
     """Return the first negative that lies within the positives."""
-    left, right, bottom, top = _around(points) or (0, -1, 0, -1)
+    left, right, bottom, top = _bounding_box(points) or (0, -1, 0, -1)
     inside = (left <= x <= right and bottom <= y <= top and not label for x, y, label in points)
     return next((index for index, trapped in enumerate(inside) if trapped), None)
 
@@ -248,11 +244,11 @@ def _conflict(points: tuple[Point, ...]) -> tuple[int, ...]:
 def _why_moved(space: Rectangles, points: tuple[Point, ...], removals: Ints) -> str:
     """Say what the last of the points did to S and G, where some rectangle is left."""
     positive, step = points[-1][2], len(points)
-    old, new = _around(points[:-1]), _around(points)
+    old, new = _bounding_box(points[:-1]), _bounding_box(points)
     if new is None:
         s = "S loses that square, if it had it."
     elif old == new:
-        s = "S already covers it." if positive else "S already excludes it."
+        s = movements.unmoved("S", positive)
     elif old is None:
         s = "The first positive point is S."
     else:
@@ -260,7 +256,7 @@ def _why_moved(space: Rectangles, points: tuple[Point, ...], removals: Ints) -> 
     before, after = (space.maximal(removals >= seen) for seen in (step - 1, step))
     wrong = words.counted(len(set(before) - set(after)), "rectangle")
     if before == after:
-        return f"{s} G already {'covers' if positive else 'excludes'} it."
+        return f"{s} {movements.unmoved('G', positive)}"
     if positive:
         return f"{s} G drops {wrong} that missed it."
     return f"{s} G cuts back {wrong} that covered it to just short of the point."

@@ -96,7 +96,7 @@ class EliminationResult(ConceptResult):
             Fact("Hypotheses", hypotheses),
             Fact("Size of H", total, count(total)),
             Fact("Prior", "uniform"),
-            Fact("Label noise", self.noise, words.exact(self.noise)),
+            Fact.exact("Label noise", self.noise),
         ]
 
     def _answers(self, specific: str, general: Sequence[str], members: int | None) -> list[Fact]:
@@ -222,16 +222,17 @@ def eliminated(title: str, before: int | None, size: int | None, total: int, why
     )
 
 
-def softened(title: str, mistakes: Mistakes) -> Working:
+def with_noise(title: str, mistakes: Mistakes) -> Working:
     """Explain an example whose label may be wrong."""
     counts, masses = mistakes.tally
     errs = words.counted(mistakes.fewest, "mistake") if mistakes.fewest else "no mistake"
+    hold = "holds" if counts[0] == 1 else "hold"
     top = latex.from_log(mistakes.log_best)
     bottom = latex.from_log(mistakes.log_best + math.log(mistakes.posterior.total))
     return Working(
         title,
         "Any label may be wrong, so a mistake lowers a hypothesis without removing it. The best, "
-        f"{hypotheses(int(counts[0]))} with {errs}, hold {words.percent(masses[0])} of the "
+        f"{hypotheses(int(counts[0]))} with {errs}, {hold} {words.percent(masses[0])} of the "
         "posterior.",
         (
             r"P(h_{MAP} \mid D) = \frac{\epsilon^{m} (1 - \epsilon)^{n - m}}"
