@@ -23,33 +23,33 @@ def conjugate_step(
     """
     later = negative_gradient.reshape(-1, len(matrix))
     residual = np.vstack([-later.sum(axis=0), later])
-    own = np.array([(matrix * (p * (1 - p))) @ matrix.T for p in probabilities])
-    own += np.diag(precision)
-    scale = np.sqrt(own.diagonal(axis1=1, axis2=2))
+    blocks = np.array([(matrix * (p * (1 - p))) @ matrix.T for p in probabilities])
+    blocks += np.diag(precision)
+    scale = np.sqrt(blocks.diagonal(axis1=1, axis2=2))
     scale[scale == 0] = 1
     units = scale[:, None] * scale[:, :, None]
-    inverses = np.linalg.inv(own / units + 1e-10 * np.eye(len(matrix))) / units
+    inverses = np.linalg.inv(blocks / units + 1e-10 * np.eye(len(matrix))) / units
 
-    def curved(direction: Floats) -> Floats:
+    def times_hessian(direction: Floats) -> Floats:
         moves = direction @ matrix
         moves -= (probabilities * moves).sum(axis=0)
         product: Floats = (probabilities * moves) @ matrix.T + precision * direction
         return product
 
-    def eased(values: Floats) -> Floats:
+    def precondition(values: Floats) -> Floats:
         product: Floats = (inverses @ values[:, :, None])[:, :, 0]
         return product
 
-    step, direction = np.zeros_like(residual), eased(residual)
-    first = left = np.vdot(residual, direction)
+    step, direction = np.zeros_like(residual), precondition(residual)
+    first_norm = norm = np.vdot(residual, direction)  # squared, in the preconditioner's metric
     for _ in range(_MOST_PRODUCTS):
-        bent = curved(direction)
-        if left <= _ACCURACY**2 * first or (bend := np.vdot(direction, bent)) <= 0:
+        product = times_hessian(direction)
+        if norm <= _ACCURACY**2 * first_norm or (curvature := np.vdot(direction, product)) <= 0:
             break
-        step += left / bend * direction
-        residual -= left / bend * bent
-        guess = eased(residual)
-        before, left = left, np.vdot(residual, guess)
-        direction = guess + left / before * direction
+        step += norm / curvature * direction
+        residual -= norm / curvature * product
+        preconditioned = precondition(residual)
+        last_norm, norm = norm, np.vdot(residual, preconditioned)
+        direction = preconditioned + norm / last_norm * direction
     against_first: Floats = step[1:] - step[0]
     return against_first.ravel()

@@ -52,6 +52,7 @@ class Design:
 
     @cached_property
     def sample(self) -> "Design":
+        """Return SAMPLE scattered rows of a long design, or else the design itself."""
         if self.rows <= 4 * SAMPLE:
             return self
         return replace(self, matrix=self.matrix.take(scattered(self.rows, SAMPLE), axis=1))
@@ -65,10 +66,17 @@ class Design:
 
 @dataclass(frozen=True, eq=False)
 class Derivatives:
+    """The summed cross entropy at some weights, and its derivatives there."""
+
     loss: float
     negative_gradient: Floats  # (1 + inputs,)
     hessian: Floats | None  # (1 + inputs, 1 + inputs)
     wrong: int  # rows whose margin is not above 0
+
+    def loss_after(self, step: Floats) -> float:
+        """Return the loss after a short (1 + inputs,) step, by its quadratic approximation."""
+        assert self.hessian is not None
+        return self.loss - float((self.negative_gradient - self.hessian @ step / 2) @ step)
 
 
 def design(inputs: Sequence[Floats], labels: Bools) -> Design:

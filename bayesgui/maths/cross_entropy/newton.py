@@ -22,7 +22,8 @@ CERTAIN = 40.0  # log-odds at which a probability rounds to 1
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    # If the rows are separated there is no best: these give the limit's probabilities and loss.
+    """The best weights or, if the rows are separated, some that give the limit's probabilities."""
+
     weights: Floats  # (1 + inputs,)
     loss: float  # without the prior's share
     separation: Separation | None
@@ -45,23 +46,23 @@ def line_search(
     here: Derivatives,
     step: Floats,
     precision: Floats,
-    fresh: bool = True,
+    curvature: bool = True,
 ) -> tuple[Floats, Derivatives]:
-    """Take `step`, halved until the loss falls by a fair part of what its slope promises.
+    """Take an (n,) step, halved until the loss falls by enough (Armijo's condition).
 
-    `precision` is the prior's, (n, n). The Hessian is worked out again only if it is to be `fresh`.
+    `precision` is the prior's, (n, n). Without `curvature`, the last Hessian is kept.
     """
     step = step / max(abs(step[0]) / _LONGEST, 1)
-    pull = precision @ weights
-    slope = float((here.negative_gradient - pull) @ step)
-    lean, bend = float(pull @ step), float(step @ precision @ step) / 2  # of the prior's term
-    slack = 1e-13 * (here.loss + float(pull @ weights) / 2)
+    prior_gradient = precision @ weights
+    slope = float((here.negative_gradient - prior_gradient) @ step)
+    linear, quadratic = float(prior_gradient @ step), float(step @ precision @ step) / 2
+    slack = 1e-13 * (here.loss + float(prior_gradient @ weights) / 2)
     for halvings in range(60):
-        part = 0.5**halvings
-        moved = weights + part * step
-        there = evaluate(moved, fresh)
-        if there.loss + part * (lean + part * bend) <= here.loss + slack - 0.3 * part * slope:
-            return moved, there if fresh else replace(there, hessian=here.hessian)
+        length = 0.5**halvings
+        moved, penalty = weights + length * step, length * (linear + length * quadratic)
+        there = evaluate(moved, curvature)
+        if there.loss + penalty <= here.loss + slack - 0.3 * length * slope:
+            return moved, there if curvature else replace(there, hessian=here.hessian)
     return weights, here
 
 
@@ -70,9 +71,9 @@ def fit(data: Design, precision: Floats | None = None) -> Fit:
     size = len(data.matrix)
     prior = np.zeros(size) if precision is None else np.append(0, precision)
     start = np.zeros(size)
-    if data.sample is not data:  # a sample leads most of the way; a faint prior keeps it finite
+    if data.sample is not data:  # a sample leads most of the way; a weak prior keeps it finite
         share = data.sample.rows / data.rows
-        start = _minimise(data.sample, start, share * prior + faint_precision(data), False).weights
+        start = _minimise(data.sample, start, share * prior + weak_precision(data), False).weights
     elif precision is None:
         start = _discriminant(data)
     return _minimise(data, start, prior, precision is None)
@@ -89,7 +90,7 @@ def _discriminant(data: Design) -> Floats:
     return 2 * fitted / max(1 - float(fitted @ sums) / data.rows, 0.5)
 
 
-def faint_precision(data: Design) -> Floats:
+def weak_precision(data: Design) -> Floats:
     """Return the (1 + inputs,) precisions of a prior that just keeps a sample's fit finite."""
     squares: Floats = (data.sample.matrix**2).mean(axis=1) + (1e-3 * data.max_abs) ** 2
     return 0.01 * squares
@@ -102,7 +103,7 @@ def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) 
     so the slower test for separation is needed only when the steps stay long.
     """
     evaluate, precision = partial(derivatives, data), np.diag(prior)
-    here, last, found, fresh = evaluate(weights), np.inf, None, True
+    here, last_shift, separated, curvature = evaluate(weights), np.inf, None, True
     for iteration in range(MOST_ITERATIONS):
         progress.report(f"Newton iteration {iteration + 1}")
         if may_separate and not here.wrong and (limit := _separated_limit(data, weights)):
@@ -113,24 +114,25 @@ def _minimise(data: Design, weights: Floats, prior: Floats, may_separate: bool) 
         shift, gain = float(np.abs(step) @ data.max_abs), float(negative_gradient @ step) / 2
         if shift >= SETTLED and gain < 1e-13 * here.loss:  # near-copies of an input cancel
             shift = float(np.abs(step @ data.matrix).max())
-        if shift < SETTLED and not found:
-            saved = float((here.negative_gradient - here.hessian @ step / 2) @ step)
-            hessian = here.hessian if fresh and shift < _UNMOVED else None
-            return Fit(weights + step, here.loss - saved, None, hessian=hessian)
-        flat = gain < (NO_GAIN if found else 1e-22 * max(here.loss, 1))
+        if shift < SETTLED and not separated:
+            hessian = here.hessian if curvature and shift < _UNMOVED else None
+            return Fit(weights + step, here.loss_after(step), None, hessian=hessian)
+        flat = gain < (NO_GAIN if separated else 1e-22 * max(here.loss, 1))
         if may_separate and (flat or iteration == _PATIENCE):
-            may_separate, (found, plane) = False, separation(data, weights)
-            if found == "complete" and (limit := _separated_limit(data, plane)):
+            may_separate, (separated, plane) = False, separation(data, weights)
+            if separated == "complete" and (limit := _separated_limit(data, plane)):
                 return limit
         if flat:
-            return Fit(weights, here.loss, found)
+            return Fit(weights, here.loss, separated)
         # Close to the end of a large fit, the Hessian hardly changes and is not worth a pass.
-        fresh = data.sample is data or shift > min(0.9, 0.1 * last) or found is not None
-        before, last = weights, shift
-        weights, here = line_search(evaluate, weights, here, step, precision, fresh)
+        curvature = (
+            data.sample is data or shift > min(0.9, 0.1 * last_shift) or separated is not None
+        )
+        before, last_shift = weights, shift
+        weights, here = line_search(evaluate, weights, here, step, precision, curvature)
         if weights is before:
             break
-    return Fit(weights, here.loss, found, converged=found is not None)
+    return Fit(weights, here.loss, separated, converged=separated is not None)
 
 
 def _separated_limit(data: Design, weights: Floats) -> Fit | None:

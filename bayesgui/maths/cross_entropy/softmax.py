@@ -125,10 +125,10 @@ def fit(data: Labelled, precision: Floats | None = None) -> Fit:
     design, counts = data.design, np.bincount(data.labels, minlength=data.classes)
     prior = prior_of(data, np.zeros(len(design.centre)) if precision is None else precision)
     start = np.outer(np.log(counts[1:] / counts[0]), np.eye(len(design.matrix))[0]).ravel()
-    if data.sample is not data:  # a sample leads most of the way; a faint prior keeps it finite
-        faint = np.diag(np.tile(newton.faint_precision(design), data.classes - 1))
+    if data.sample is not data:  # a sample leads most of the way; a weak prior keeps it finite
+        weak = np.diag(np.tile(newton.weak_precision(design), data.classes - 1))
         share = design.sample.rows / design.rows
-        start = _minimise(data.sample, start, share * prior + faint, False).weights
+        start = _minimise(data.sample, start, share * prior + weak, False).weights
     elif precision is not None and len(start) > _MOST_SOLVED:
         return _minimise_without_hessian(data, start, prior, np.append(0, precision))
     return _minimise(data, start, prior, precision is None)
@@ -161,7 +161,7 @@ def _shift(data: Labelled, step: Floats) -> float:
 
 def _minimise(data: Labelled, weights: Floats, prior: Floats, may_separate: bool) -> Fit:
     """Run Newton's method until its steps are short, or are long and gain nothing."""
-    evaluate, last, gain = partial(derivatives, data), np.inf, np.inf
+    evaluate, last_shift, gain = partial(derivatives, data), np.inf, np.inf
     here = evaluate(weights)
     for iteration in range(newton.MOST_ITERATIONS):
         progress.report(f"Newton iteration {iteration + 1}")
@@ -174,18 +174,17 @@ def _minimise(data: Labelled, weights: Floats, prior: Floats, may_separate: bool
         last_gain, gain = gain, float(negative_gradient @ step) / 2
         flat = gain < newton.NO_GAIN
         # Towards a limit the gain falls by e each step, until the Hessian is singular to rounding.
-        crawling = last_gain / 2 < gain < RULED_OUT
-        if (flat or crawling) and shift >= newton.SETTLED and may_separate:
+        diverging = last_gain / 2 < gain < RULED_OUT
+        if (flat or diverging) and shift >= newton.SETTLED and may_separate:
             gram = overlap(data, weights)
             if not standard_errors(gram, np.eye(len(gram)), gram)[1].all():
                 return Fit(weights, here.loss, "partial")
         if flat or shift < newton.SETTLED:
-            saved = float((here.negative_gradient - here.hessian @ step / 2) @ step)
-            return Fit(weights + step, here.loss - saved, None)
+            return Fit(weights + step, here.loss_after(step), None)
         # Close to the end of a large fit, the Hessian hardly changes and is not worth a pass.
-        fresh = data.sample is data or shift > min(3, 0.2 * last)
-        before, last = weights, shift
-        weights, here = line_search(evaluate, weights, here, step, prior, fresh)
+        curvature = data.sample is data or shift > min(3, 0.2 * last_shift)
+        before, last_shift = weights, shift
+        weights, here = line_search(evaluate, weights, here, step, prior, curvature)
         if weights is before:
             break
     return Fit(weights, here.loss, None, converged=False)

@@ -17,7 +17,7 @@ _MOST_HELD_OUT = 20_000
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Every degree is fitted and scored. The arrays are (degrees,)."""
+    """The fit and the scores of every degree. The arrays are (degrees,)."""
 
     rows: int
     delta: float

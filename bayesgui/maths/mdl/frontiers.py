@@ -5,6 +5,7 @@ number of errors, and the choice is made at the root.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,9 +18,10 @@ _MOST_FIRST_SPLITS = 64
 _SMALL_FRONTIER = 16
 _COMPARED = 200  # rows
 
-Subtree = tuple[Split, tuple["Subtree", ...]] | None
-Frontier = dict[int, tuple[float, Subtree]]  # by errors: the fewest model bits, and how
-_Partial = dict[int, tuple[float, tuple[Subtree, ...]]]
+_Subtree = tuple[Split, tuple["_Subtree", ...]] | None
+Frontier = dict[int, tuple[float, _Subtree]]  # by errors: the fewest model bits, and how
+_Partial = dict[int, tuple[float, tuple[_Subtree, ...]]]
+_How = TypeVar("_How")
 
 
 class _TooLarge(Exception):
@@ -56,7 +58,7 @@ def exact_frontier(root: Subset) -> Frontier | None:
 
     def frontier(subset: Subset) -> Frontier:
         nonlocal effort
-        effort += 1 + len(subset.rows) / 500
+        effort += subset.effort
         if effort > _EFFORT:
             raise _TooLarge
         key = subset.rows.tobytes(), subset.used
@@ -98,6 +100,7 @@ def prunings(subset: Subset, tried: Mapping[Subset, Iterable[Split]]) -> Frontie
 def _frontier(
     subset: Subset, splits: Iterable[Split], below: Callable[[Subset], Frontier], keep: bool
 ) -> Frontier:
+    """Return a node's frontier as a leaf or one of the `splits`, from those `below` it."""
     frontier: Frontier = {subset.errors: (sum(node_bits(subset, None)), None)}
     for split in splits:
         partial: _Partial = {0: (sum(node_bits(subset, split)), ())}
@@ -106,24 +109,24 @@ def _frontier(
         for errors, (bits, subtrees) in partial.items():
             if errors not in frontier or bits < frontier[errors][0] - 1e-9:
                 frontier[errors] = bits, (split, subtrees)
-    return {
-        errors: frontier[errors] for errors in _lower_hull({e: f[0] for e, f in frontier.items()})
-    }
+    return _lower_hull(frontier)
 
 
 def _joined(partial: _Partial, branch: Frontier) -> _Partial:
+    """Add one more branch to a split, whose errors and bits add to those of the others."""
     joined: _Partial = {}
     for errors, (bits, subtrees) in partial.items():
         for more, (extra, subtree) in branch.items():
             if errors + more not in joined or bits + extra < joined[errors + more][0] - 1e-9:
                 joined[errors + more] = bits + extra, (*subtrees, subtree)
-    return {errors: joined[errors] for errors in _lower_hull({e: j[0] for e, j in joined.items()})}
+    return _lower_hull(joined)
 
 
-def _lower_hull(bits: dict[int, float]) -> list[int]:
+def _lower_hull(frontier: dict[int, tuple[float, _How]]) -> dict[int, tuple[float, _How]]:
     """Keep the numbers of errors that can win: their cost is concave, so the lower convex hull."""
-    if len(bits) <= _SMALL_FRONTIER:
-        return list(bits)
+    if len(frontier) <= _SMALL_FRONTIER:
+        return frontier
+    bits = {errors: cost for errors, (cost, _) in frontier.items()}
     hull: list[int] = []
     for c in sorted(bits):
         while len(hull) > 1:
@@ -132,4 +135,4 @@ def _lower_hull(bits: dict[int, float]) -> list[int]:
                 break
             hull.pop()
         hull.append(c)
-    return hull
+    return {errors: frontier[errors] for errors in hull}

@@ -14,7 +14,7 @@ _SAMPLE = 100
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Each value is `least` plus a whole number of steps."""
+    """A column's values, each as `least` plus a whole number of steps."""
 
     least: float
     step: float

@@ -5,14 +5,12 @@ counts the rows in every pair of branches, which scores all the trees of two lev
 """
 
 import math
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayesgui import progress
 from bayesgui.arrays import Bools, Floats, Ints
-from bayesgui.maths.mdl.subsets import Split, Subset
+from bayesgui.maths.mdl.subsets import Split, Subset, times_log
 from bayesgui.maths.mdl.trees import split_bits
 
 _MOST_COUNTS = 1 << 21  # pairs of branches, times classes
@@ -36,16 +34,16 @@ def two_levels(subset: Subset, ranked: list[Split], copies: int) -> list[tuple[f
     starts, branches = widths.cumsum() - widths, np.concatenate(masks)
 
     sizes, left = np.zeros((2, len(branches), len(branches)), np.float32)
-    before = float(_times_log(weights.sum()))
+    before = float(times_log(weights.sum()))
     for start, end in zip([0, *ends], ends, strict=False):
         progress.check()
         weight = weights[order[start:end]]
         scaled = branches[:, start:end] * np.sqrt(weight, dtype=np.float32)
         pairs = np.rint(scaled @ scaled.T)
         sizes += pairs
-        left -= _times_log(pairs)
-        before -= float(_times_log(weight.sum()))
-    left += _times_log(sizes)
+        left -= times_log(pairs)
+        before -= float(times_log(weight.sum()))
+    left += times_log(sizes)
 
     costs = np.array([split_bits(subset, split) for split in splits])
     second = (np.add.reduceat(left, starts, axis=0, dtype=float) + costs[:, None]).min(axis=0)
@@ -97,8 +95,3 @@ def _candidates(
             masks.append(np.array([low, ~(low | missing), *apart]))
             room -= len(masks[-1])
     return splits, masks
-
-
-def _times_log(counts: NDArray[Any]) -> NDArray[Any]:
-    products: NDArray[Any] = counts * np.log2(np.maximum(counts, 1))
-    return products

@@ -24,7 +24,7 @@ _LN2 = math.log(2)
 
 @dataclass(frozen=True, eq=False)
 class Message:
-    """This is the shortest message of one degree. Lengths of y are in steps."""
+    """The shortest message of one degree. Lengths of y are in steps."""
 
     total: int  # of y, which gives its centre
     span: int  # y's range, which gives its scale
@@ -33,6 +33,11 @@ class Message:
     multiples: tuple[int, ...]  # q, from degree 1 up
     data_bits: float  # given the curve and sigma that are sent
     exact_bits: float  # given the least-squares curve and its likeliest sigma
+
+    @property
+    def scale(self) -> float:
+        """Return y's scale, from which the levels of sigma fall."""
+        return _scale(self.span)
 
     @property
     def weights(self) -> Floats:
@@ -81,7 +86,7 @@ def shortest_messages(
 
     The basis is orthonormal, so each weight is rounded alone and no row is looked at again.
     """
-    scale, fall = max(span / 2, _LEAST_SIGMA), _SPACING / math.sqrt(2 * rows)
+    scale, fall = _scale(span), _SPACING / math.sqrt(2 * rows)
     levels = np.arange(int(math.log(scale / _LEAST_SIGMA) / fall) + 1)
     sigmas = scale * np.exp(-fall * levels)
     sizes = np.abs(weights[1:]) / sigmas[:, None]  # in sigmas: (levels, degrees - 1)
@@ -135,6 +140,10 @@ def bic(sse: Floats, rows: int) -> Floats:
 def bic_as_bits(scores: Floats, rows: int, delta: float) -> Floats:
     """Return the length that BIC approximates, with y sent to the same resolution."""
     return scores / (2 * _LN2) - rows * math.log2(delta)
+
+
+def _scale(span: int) -> float:
+    return max(span / 2, _LEAST_SIGMA)
 
 
 def _exact_bits(sse: Floats, rows: int) -> list[float]:

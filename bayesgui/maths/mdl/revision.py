@@ -12,14 +12,14 @@ from bayesgui.maths.mdl.trees import MOST_DEPTH, Node, code_length, error_bits
 Loss = Callable[[Node], Floats]  # the (classes,) bits that a row costs if it ends at a node
 
 
-def surprise(node: Node) -> Floats:
+def log_loss(node: Node) -> Floats:
     """Charge a row by its class's frequency, which guides a tree that is still to be grown."""
     counts = node.subset.counts + 0.5
     bits: Floats = np.log2(counts.sum() / counts)
     return bits
 
 
-def mistakes(tree: Node, copies: int) -> Loss:
+def zero_one_loss(tree: Node, copies: int) -> Loss:
     """Charge a wrong row what this tree's last error adds to its message."""
     rows, classes = copies * int(tree.subset.counts.sum()), tree.subset.training.classes
     errors = max(code_length(tree, copies).errors, 1)
@@ -50,7 +50,10 @@ def tuned(node: Node, loss: Loss, copies: int, depth: int = 0) -> Node:
     """From the top down, move each threshold to where it best serves the subtrees below it."""
     if node.split is None:
         return node
-    node = moved(node, loss, copies, depth)
+    return _tuned_below(moved(node, loss, copies, depth), loss, copies, depth)
+
+
+def _tuned_below(node: Node, loss: Loss, copies: int, depth: int) -> Node:
     children = tuple(tuned(child, loss, copies, depth + 1) for child in node.children)
     return Node(node.subset, node.label, node.split, children)
 
@@ -105,8 +108,7 @@ def merged(node: Node, loss: Loss, copies: int, depth: int) -> Iterator[Node]:
     if later:
         nearest = min(later, key=lambda split: abs(split.cut - cut))
         tree = grafted(node.subset, Node(node.subset, node.label, nearest, node.children), depth)
-        children = tuple(tuned(child, loss, copies, depth + 1) for child in tree.children)
-        yield Node(tree.subset, tree.label, tree.split, children)
+        yield _tuned_below(tree, loss, copies, depth)
 
 
 def raised(node: Node, loss: Loss, copies: int, depth: int) -> Iterator[Node]:

@@ -14,7 +14,7 @@ from bayesgui.maths.mdl.frontiers import Frontier, prunings, shortest
 from bayesgui.maths.mdl.subsets import Split, Subset
 from bayesgui.maths.mdl.trees import MOST_DEPTH, Node, Path, build, code_length, split_bits
 
-MOST_NODES = 2000
+_MOST_NODES = 2000
 _PATIENCE = 60  # splits in a row that do not pay for themselves, before greedy growth stops
 _PATIENCE_AHEAD = 3  # the same, when even two levels do not pay
 _ROUNDS = 8  # of revision, at most
@@ -75,13 +75,13 @@ class _Search:
         progress.report(f"Revising a tree of {self._bits(tree):,.0f} bits")
         copies, effort = self._copies, 0.0
         tried: _Tried = {}
-        loss = revision.mistakes(tree, copies)
+        loss = revision.zero_one_loss(tree, copies)
         tuned = revision.tuned(tree, loss, copies)
         others = [tree, tuned]
         inner = [(len(path), node) for path, node in tuned.walk() if node.split]
         for depth, node in sorted(inner, key=lambda pair: len(pair[1].subset.rows)):
             others += revision.raised(node, loss, copies, depth)
-            effort += sum(1 + len(each.subset.rows) / 500 for _, each in node.walk())
+            effort += sum(each.subset.effort for _, each in node.walk())
             if effort < _EFFORT:
                 for other in revision.rearranged(node, depth):
                     others.append(other)
@@ -103,21 +103,21 @@ class _Search:
 
         def offer(path: Path, subset: Subset) -> None:
             if subset.errors and subset.available and len(path) < MOST_DEPTH:
-                profit, split = propose(subset)
-                heapq.heappush(waiting, (-profit, path, subset, split))
+                saving, split = propose(subset)
+                heapq.heappush(waiting, (-saving, path, subset, split))
 
-        nodes = losses = 0
+        nodes = unpaid = 0
         for path, node in tree.walk():
             nodes += 1
             if not node.split:
                 offer(path, node.subset)
-        while waiting and losses < patience:
+        while waiting and unpaid < patience:
             progress.report(f"Growing the tree: {nodes:,} nodes")
-            loss, path, subset, split = heapq.heappop(waiting)
+            cost, path, subset, split = heapq.heappop(waiting)
             split = subset.nearest(split.attribute, split.cut)
             branches = subset.branches(split)
-            nodes, losses = nodes + len(branches), losses + 1 if loss >= 0 else 0
-            if nodes > MOST_NODES:
+            nodes, unpaid = nodes + len(branches), unpaid + 1 if cost >= 0 else 0
+            if nodes > _MOST_NODES:
                 break
             tried.setdefault(subset, {})[split] = None
             for index, branch in enumerate(branches):
@@ -131,14 +131,14 @@ class _Search:
     def _look_ahead(self, subset: Subset) -> _Proposal:
         """Propose the split that does most with the help of a second level."""
         ranked = ranked_splits(subset, self._copies)
-        profit, greedy = ranked[0]
+        saving, greedy = ranked[0]
         if self._copies * subset.information < 2 * split_bits(subset, greedy):
-            return profit, greedy  # two splits would cost more than the labels do
+            return saving, greedy  # two splits would cost more than the labels do
         found = lookahead.two_levels(subset, [split for _, split in ranked], self._copies)
         saved, split = max(found, key=lambda pair: round(pair[0], 2))
         if saved <= 0 or saved - found[0][0] <= max(1, saved / 20):
-            return max(profit, found[0][0]), greedy
-        return max(profit, saved), self._settled(subset, subset.nearest(split.attribute, split.cut))
+            return max(saving, found[0][0]), greedy
+        return max(saving, saved), self._settled(subset, subset.nearest(split.attribute, split.cut))
 
     def _settled(self, subset: Subset, split: Split) -> Split:
         """Take turns at choosing the splits below a threshold, and moving it to suit them."""
@@ -152,7 +152,7 @@ class _Search:
             return here.nearest(below.attribute, below.cut)
 
         for _ in range(_TURNS if subset.training.attributes[split.attribute].numeric else 0):
-            found = revision.moved(build(subset, choose), revision.surprise, self._copies, 0).split
+            found = revision.moved(build(subset, choose), revision.log_loss, self._copies, 0).split
             if found is None or found == split:
                 break
             split = found

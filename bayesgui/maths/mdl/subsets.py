@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesgui.arrays import Bools, Floats, Ints
 
@@ -14,7 +16,7 @@ _MOST_COMBINATIONS = 1 << 21
 
 @dataclass(frozen=True)
 class Attribute:
-    """An input's values are the codes below `size`: ranks if it is numeric. Missing is the last."""
+    """An input, whose values are the codes below `size`: ranks, if numeric. Missing is the last."""
 
     size: int
     numeric: bool = False
@@ -29,7 +31,7 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """Every attribute and label is held as a small whole number."""
+    """The rows to learn from, with every value and label as a small whole number."""
 
     attributes: tuple[Attribute, ...]
     codes: Ints  # (attributes, rows)
@@ -65,7 +67,7 @@ class TrainingSet:
 
 @dataclass(frozen=True, eq=False)
 class Subset:
-    """These are the rows that reach one node.
+    """The rows that reach one node.
 
     Only `counts` and what is chosen by them use the labels; a receiver can work out the rest.
     """
@@ -91,6 +93,11 @@ class Subset:
     def information(self) -> float:
         """Return the number of rows times the entropy of their classes, in bits."""
         return float(_information(self.counts))
+
+    @property
+    def effort(self) -> float:
+        """Return the rough work of visiting this node, where one of few rows takes 1."""
+        return 1 + len(self.rows) / 500
 
     @cached_property
     def available(self) -> tuple[int, ...]:
@@ -145,10 +152,8 @@ class Subset:
         labels, weights = self._labelled()
         rows, classes, found = self.rows.astype(np.intp), self.training.classes, []
         for index in self.available:
-            attribute, codes = (
-                self.training.attributes[index],
-                self.training.codes[index].take(rows),
-            )
+            attribute = self.training.attributes[index]
+            codes = self.training.codes[index].take(rows)
             if attribute.numeric:
                 left, cut = _best_cut(attribute, codes, labels, weights, classes)
             else:
@@ -200,6 +205,7 @@ def _best_cut(
 
 
 def _tally(codes: Ints, labels: Ints, weights: Floats | None, size: int, classes: int) -> Floats:
+    """Count the rows by their (rows,) codes and labels, as (size, classes)."""
     counts = np.bincount(codes * classes + labels, weights, size * classes)
     return counts.reshape(size, classes).astype(float)
 
@@ -207,6 +213,11 @@ def _tally(codes: Ints, labels: Ints, weights: Floats | None, size: int, classes
 def _information(counts: Floats | Ints) -> Floats:
     """Return rows times the entropy of their classes, for (..., classes) counts."""
     ones = np.ones(counts.shape[-1])
-    sizes = counts @ ones
-    bits: Floats = sizes * np.log2(np.maximum(sizes, 1))
-    return bits - (counts * np.log2(np.maximum(counts, 1))) @ ones
+    bits: Floats = times_log(counts @ ones) - times_log(counts) @ ones
+    return bits
+
+
+def times_log(counts: NDArray[Any]) -> NDArray[Any]:
+    """Return n log₂ n of each count, which is 0 for none."""
+    products: NDArray[Any] = counts * np.log2(np.maximum(counts, 1))
+    return products

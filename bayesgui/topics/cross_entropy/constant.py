@@ -30,7 +30,10 @@ GUESSES: Floats = 1 / (1 + np.exp(np.linspace(-9, 9, 181)))[::-1]
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ConstantResult(Result[CrossEntropySpec]):
-    """Costs are per label, in the spec's unit. Pairs are of the rest, then the positive class."""
+    """The cost of the spec's guess, and of every other.
+
+    Costs are per label, in the spec's unit. Pairs are of the rest, then the positive class.
+    """
 
     dataset: Dataset
     labels: BinaryLabels
@@ -59,7 +62,7 @@ class ConstantResult(Result[CrossEntropySpec]):
             Listing(f"each label's cost, in {unit}", self._by_label, "step", formats=digits),
             Listing("losses", self._losses, formats=digits),
         ]
-        givens = [Fact("Guess, h", h, words.exact(h)), Fact("Unit", unit)]
+        givens = [Fact.exact("Guess, h", h), Fact("Unit", unit)]
         return Report(QUESTION, givens, answers, tables, self._derivation)
 
     def _by_label(self) -> Table:

@@ -35,6 +35,8 @@ _NO_LEAST_SQUARES = Notice(
 
 @dataclass(frozen=True, eq=False)
 class Sigmoid:
+    """A logistic curve over one input, and what it costs on the rows."""
+
     weights: Floats  # (2,) the log-odds at `centre`, and the slope
     centre: float
     costs: Floats  # (rows,) in nats, as is their sum
@@ -94,18 +96,18 @@ class CurveResult(FitResult):
 
     @cached_property
     def costs(self) -> Floats:
-        """What each row costs under your curve, in the spec's unit."""
+        """Return the (rows,) costs under the user's curve, in the spec's unit."""
         return self.yours.costs * self.spec.per_nat
 
     @property
     def cut(self) -> float:
-        """The x at which the fit's answer changes under the user's costs, or NaN."""
+        """Return the x at which the fit's answer changes under the user's costs, or NaN."""
         lean = lean_of(self.spec.class_costs, self.labels.names)
         return self.best.place(lean.cut) if self.best and lean != Lean() else math.nan
 
     @property
     def curves(self) -> dict[str, Sigmoid]:
-        """Those that there are, by name: yours, the best, and that of least squared loss."""
+        """Return by name the user's curve, and the best under each loss that has one."""
         every = ("Yours", self.yours), (self.spec.options.method, self.best)
         return {name: each for name, each in (*every, ("Squared", self.least_squares)) if each}
 
@@ -116,7 +118,7 @@ class CurveResult(FitResult):
         if spec.guess:
             givens += [
                 Fact("Your midpoint", spec.guess[0], self.dataset.inputs[0].exact(spec.guess[0])),
-                Fact("Your slope", spec.guess[1], words.exact(spec.guess[1])),
+                Fact.exact("Your slope", spec.guess[1]),
             ]
             cost = working.amount(spec, self.yours.loss)
             answers.append(Fact("Your cross entropy", self.yours.loss * spec.per_nat, cost))
@@ -276,12 +278,8 @@ def _total(spec: CrossEntropySpec, yours: Sigmoid, best: Sigmoid | None) -> Work
             f"{words.number(_tidied(best.intercept, 1))} and slope {words.number(best.slope)}, "
             f"takes {working.amount(spec, best.loss)}"
         )
-        text = f"{own} {fitted}."
-        if yours is best:
-            text, hint = (
-                f"{fitted} to send the labels.",
-                "Drag a handle to try a curve of your own.",
-            )
+        text = f"{fitted} to send the labels." if yours is best else f"{own} {fitted}."
+        hint = "Drag a handle to try a curve of your own." if yours is best else ""
     return working.total(spec, "Cross entropy", text, yours.loss, hint)
 
 

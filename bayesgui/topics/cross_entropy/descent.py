@@ -98,11 +98,9 @@ class DescentResult(FitResult):
         spec = self.spec
         givens = [
             *report.givens(self),
-            Fact("Starting log-odds at the mean", spec.start[0], words.exact(spec.start[0])),
-            Fact(
-                "Starting slope per standard deviation", spec.start[1], words.exact(spec.start[1])
-            ),
-            Fact("Learning rate", spec.rate, words.exact(spec.rate)),
+            Fact.exact("Starting log-odds at the mean", spec.start[0]),
+            Fact.exact("Starting slope per standard deviation", spec.start[1]),
+            Fact.exact("Learning rate", spec.rate),
             Fact("Steps", spec.steps),
         ]
         answers = report.answers(self)
@@ -139,6 +137,7 @@ class DescentResult(FitResult):
         return tabulated(f"{self.dataset.table.name} descent", *columns)
 
     def _rows(self) -> Table:
+        """Tabulate each row's terms of the gradient, and its h under each of the other methods."""
         design, d = self.fit.design, self.labels.codes
         z = (self.fit.features[0].values - design.mean[0]) / design.std[0]
         ends = {f"{NAMES[path.method]}: h": path.weights[-1] for path in self.paths}

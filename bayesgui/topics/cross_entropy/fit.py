@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from bayesgui import words
-from bayesgui.arrays import Floats
+from bayesgui.arrays import Bools, Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
@@ -28,6 +28,8 @@ DEEPEST = 0.22  # the opacity of certainty on a map
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LogOddsResult(Result[CrossEntropySpec]):
+    """A logistic or softmax fit, whichever picture shows it."""
+
     dataset: Dataset
     model: LogOddsModel | None  # None if the classes are wholly separable
     fit: LogOddsFit[LogOddsModel]
@@ -45,10 +47,10 @@ class LogOddsResult(Result[CrossEntropySpec]):
         """Say in words what the surest slope's odds ratio means, and what the intervals are."""
         model, estimates = self.fit.model, self.fit.model.estimates
         ratios = np.atleast_2d(estimates.odds_ratios)[:, 1:]
-        sureness = np.atleast_2d(np.abs(estimates.values) / estimates.standard_errors)[:, 1:]
-        if np.isnan(sureness).all():
+        z_scores = np.atleast_2d(np.abs(estimates.values) / estimates.standard_errors)[:, 1:]
+        if np.isnan(z_scores).all():
             return ["No slope has a finite value and a standard error. A prior gives both."]
-        row, place = np.unravel_index(np.nanargmax(sureness), sureness.shape)
+        row, place = np.unravel_index(np.nanargmax(z_scores), z_scores.shape)
         term, (first, *later) = model.terms[place], map(words.quoted, model.classes)
         unit = "day" if term.dated else "unit"
         change = f"One more {unit} of" if term.code is None else "Having"
@@ -66,7 +68,7 @@ class LogOddsResult(Result[CrossEntropySpec]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class FitResult(LogOddsResult):
-    """One class is set against the rest."""
+    """A logistic fit, which sets one class against the rest."""
 
     model: LogisticModel | None
     fit: Fit
@@ -104,6 +106,13 @@ def sliced(spec: CrossEntropySpec, fit: LogOddsFit[LogOddsModel]) -> tuple[list[
     return places, weights @ np.append(1, held)
 
 
+def histogram(probabilities: Floats, labels: Ints | Bools, classes: int) -> Ints:
+    """Count the rows by their (rows,) labels and probabilities, as (classes, BINS)."""
+    bins = (probabilities * BINS).astype(np.intp).clip(max=BINS - 1)
+    bins += BINS * labels.astype(np.intp)
+    return np.bincount(bins, minlength=classes * BINS).reshape(classes, BINS)
+
+
 @remembered()
 def fit_of(dataset: Dataset, options: logistic.Options) -> tuple[Fit, BinaryLabels]:
     """Return the fit, and its labels as they are drawn."""
@@ -112,7 +121,7 @@ def fit_of(dataset: Dataset, options: logistic.Options) -> tuple[Fit, BinaryLabe
 
 
 def fit_one_input(spec: CrossEntropySpec, table: Table) -> tuple[Fit, BinaryLabels]:
-    """Return the same for a mode that takes one term."""
+    """Return the fit and its labels for a mode that takes one term, or refuse a wider input."""
     dataset = dataset_of(table, spec.data, ONE_INPUT)
     (field,) = dataset.schema.inputs
     if len(field.levels) - len(field.unseen) > 2:

@@ -14,7 +14,10 @@ from bayesgui.protocol import palette
 
 @dataclass(frozen=True, eq=False)
 class BinaryLabels:
-    """Each pair here is of the rest, then the positive class. Each array is (rows,)."""
+    """A dataset's labels as 0 and 1, with their names, colours and symbols.
+
+    Each pair is of the rest, then the positive class. Each array is (rows,).
+    """
 
     dataset: Dataset
     is_positive: Bools
@@ -29,7 +32,7 @@ class BinaryLabels:
 
     @cached_property
     def places(self) -> tuple[int, int]:
-        """A class keeps the place in the palette that it has on other tabs. Pooled ones have -1."""
+        """Return the places in the palette that the classes have on other tabs; -1 if pooled."""
         levels = self.dataset.label.levels
         rest, positive = self.names
         return levels.index(rest) if rest in levels else -1, (*levels, positive).index(positive)
@@ -40,7 +43,7 @@ class BinaryLabels:
 
     @property
     def symbols(self) -> tuple[int, int]:
-        """Pooled classes are discs, so the positive class must not be one."""
+        """Return the two symbols. Pooled classes are discs, so the positive class is then not."""
         return self.places if self.places[0] >= 0 else (0, 1)
 
     @cached_property

@@ -12,7 +12,10 @@ _NEVER = 1e30  # log-odds
 
 @dataclass(frozen=True)
 class Lean:
-    """The positive class is the answer above the `cut`; or below, if the costs reward mistakes."""
+    """A decision rule on the log-odds.
+
+    The positive class is the answer above the `cut`; or below it, if the costs reward mistakes.
+    """
 
     cut: float = 0.0
     sign: float = 1.0

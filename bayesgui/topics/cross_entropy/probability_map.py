@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesgui import words
 from bayesgui.arrays import Colours, Floats, Ints
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
@@ -18,10 +17,10 @@ from bayesgui.protocol.report import Report, Working
 from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.cross_entropy import curve, regions, report, working
 from bayesgui.topics.cross_entropy.fit import (
-    BINS,
     DEEPEST,
     FitResult,
     fit_of,
+    histogram,
     several_inputs,
     sliced,
 )
@@ -84,10 +83,8 @@ class MapResult(FitResult):
 
     def about_point(self, place: int) -> str:
         """Return the probability and the cost of one row's true label, for hovering."""
-        margin = self.margins[[place]]
-        name = words.clipped(self.labels.names[self.labels.codes[place]])
-        cost = working.amount(self.spec, float(losses.log_loss(margin)[0]))
-        return f"P({name}) = {words.number(float(losses.sigmoid(margin)[0]))}, costing {cost}"
+        cost = float(losses.log_loss(self.margins[[place]])[0])
+        return working.about_point(self.spec, self.labels.names[self.labels.codes[place]], cost)
 
     def _derivation(self) -> list[Working]:
         found = [working.of_model(self.fit), working.of_fit(self.fit)]
@@ -97,7 +94,10 @@ class MapResult(FitResult):
 def solve(
     spec: CrossEntropySpec, table: Table
 ) -> MapResult | curve.CurveResult | regions.RegionsResult:
-    """Fit all the inputs. Over two classes give regions, and two on just one term give a curve."""
+    """Fit all the inputs, and show the fit as a map.
+
+    More than two classes are shown as regions instead, and two classes on one term as a curve.
+    """
     dataset = dataset_of(table, spec.data, several_inputs(spec))
     if keeps_apart(dataset):
         return regions.present(spec, dataset)
@@ -113,7 +113,7 @@ def solve(
         labels.hues,
         lean_of(spec.class_costs, labels.names),
     )
-    (margins, histogram), correct = _scores(fit), _correct(fit, plane.lean)
+    (margins, counts), correct = _scores(fit), _correct(fit, plane.lean)
     picked = dataset.place_of(spec.row)
     if picked is None:
         shown = _total(spec, fit, correct)
@@ -132,7 +132,7 @@ def solve(
         plane=plane,
         margins=margins,
         correct=correct,
-        histogram=histogram,
+        histogram=counts,
         picked=picked,
     )
 
@@ -141,9 +141,7 @@ def solve(
 def _scores(fit: Fit) -> tuple[Floats, Ints]:
     """Return the (rows,) margins and the (2, BINS) histogram."""
     margins = fit.model.weights @ fit.design.matrix
-    bins = (losses.sigmoid(margins * fit.design.signs) * BINS).astype(np.intp).clip(max=BINS - 1)
-    counts = np.bincount(bins + BINS * fit.is_positive.view(np.int8), minlength=2 * BINS)
-    return margins, counts.reshape(2, BINS)
+    return margins, histogram(losses.sigmoid(margins * fit.design.signs), fit.is_positive, 2)
 
 
 @remembered()
@@ -169,13 +167,13 @@ def _total(spec: CrossEntropySpec, fit: Fit, correct: int) -> Working:
             f"{correct:,} rows."
         )
         return working.total(spec, f"The {spec.options.method} fit", text, fit.loss)
-    text = f"As the weights grow without end, the loss falls towards {cost} and never gets there."
     hint = "The map shows one such limit."
     if terms > 2:
         hint = (
             "The map is a slice of one such limit, with the other inputs at their means, so it "
             "need not separate the points."
         )
+    text = working.no_minimum(spec, fit.loss)
     return working.total(
         spec, "No finite fit", text, fit.loss, "" if spec.shows_coefficients else hint
     )

@@ -17,17 +17,18 @@ from bayesgui.learners.model import Probabilities
 from bayesgui.learners.softmax import Fit
 from bayesgui.learners.terms import Feature
 from bayesgui.maths import decisions
-from bayesgui.maths.naive_bayes import plane
+from bayesgui.maths.naive_bayes import classifier, plane
 from bayesgui.protocol import palette
 from bayesgui.protocol.report import Listing, Report, Working, tabulated
 from bayesgui.protocol.spots import Spots, shared_spots
 from bayesgui.topics.cross_entropy import report, working
-from bayesgui.topics.cross_entropy.fit import BINS, DEEPEST, LogOddsResult, sliced
+from bayesgui.topics.cross_entropy.fit import DEEPEST, LogOddsResult, histogram, sliced
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 QUESTION = "How probable is each class?"
 _FAINTEST = 0.15  # of the deepest shade, so that a doubtful region still shows its class
 _CHUNK = 1 << 17  # scores shaded at a time, so that they stay in cache
+_SOFTMAX = r"P(k \mid x) = e^{s_k} / \textstyle\sum_j e^{s_j}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +45,9 @@ class Regions:
     costs: Floats | None  # (true, predicted)
 
     def probabilities(self, x: Floats, y: Floats) -> Floats:
-        """Return them on a grid: (classes, len(y), len(x))."""
+        """Return the classes' probabilities on a grid: (classes, len(y), len(x))."""
         scores = self._scores(x, y)
-        scores -= scores.max(axis=0)
-        np.exp(scores, out=scores)
-        scores /= scores.sum(axis=0)
-        return scores
+        return classifier.softmax(scores, out=scores)
 
     def shade(self, x: Floats, y: Floats) -> Colours:
         """Return the colour of the class that is the answer, deeper as it is more probable."""
@@ -89,10 +87,8 @@ class Rows:
 
     @cached_property
     def histogram(self) -> Ints:
-        """The rows by class, and by the probability of their own: (classes, BINS)."""
-        bins = (self.chances * BINS).astype(np.intp).clip(max=BINS - 1)
-        bins += BINS * self.fit.labels.astype(np.intp)
-        return np.bincount(bins, minlength=BINS * len(self.fit.codes)).reshape(-1, BINS)
+        """Count the rows by class, and by the probability of their own: (classes, BINS)."""
+        return histogram(self.chances, self.fit.labels, len(self.fit.codes))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -119,9 +115,8 @@ class RegionsResult(LogOddsResult):
 
     def about_point(self, place: int) -> str:
         """Return the probability and the cost of one row's true class, for hovering."""
-        name = words.clipped(self.fit.model.classes[self.fit.labels[place]])
-        cost = working.amount(self.spec, float(self.rows.losses[place]))
-        return f"P({name}) = {words.number(self.rows.chances[place])}, costing {cost}"
+        name = self.fit.model.classes[self.fit.labels[place]]
+        return working.about_point(self.spec, name, float(self.rows.losses[place]))
 
     def _predictions(self) -> Table:
         return report.predictions(self, self.rows.predictions, self.rows.losses)
@@ -148,9 +143,6 @@ class RegionsResult(LogOddsResult):
         return found if self.picked is None else [*found, _total(self.spec, self.fit, self.correct)]
 
 
-_SOFTMAX = r"P(k \mid x) = e^{s_k} / \textstyle\sum_j e^{s_j}"
-
-
 def hold_axes(spec: CrossEntropySpec, shown: LogOddsResult | None) -> CrossEntropySpec:
     """Keep the axes, which by default follow the fit, while the points change."""
     if not isinstance(shown, RegionsResult) or len(shown.shown) < 2:
@@ -159,6 +151,7 @@ def hold_axes(spec: CrossEntropySpec, shown: LogOddsResult | None) -> CrossEntro
 
 
 def present(spec: CrossEntropySpec, dataset: Dataset) -> RegionsResult:
+    """Fit by softmax, and slice the fit along the plotted terms."""
     rows = _rows(dataset, spec.options)
     fit, model = rows.fit, rows.fit.model
     places, at_centre = sliced(spec, fit)
@@ -168,12 +161,11 @@ def present(spec: CrossEntropySpec, dataset: Dataset) -> RegionsResult:
     matrix = costs.matrix(spec.class_costs, model.classes)
     correct = int(np.count_nonzero(rows.predictions.decided(spec.class_costs).chosen == fit.labels))
     picked = dataset.place_of(spec.row)
+    shown = _total(spec, fit, correct) if picked is None else _of_row(spec, dataset, rows, picked)
     across, *up = (fit.features[place].values for place in places)
     return RegionsResult(
         spec=spec,
-        working=_total(spec, fit, correct)
-        if picked is None
-        else _of_row(spec, dataset, rows, picked),
+        working=shown,
         notices=(*fit.notices, *dataset.notices),
         dataset=dataset,
         model=fit.applicable,
@@ -203,11 +195,8 @@ def _total(spec: CrossEntropySpec, fit: Fit, correct: int) -> Working:
         working.equals(spec, fit.loss),
     )
     if fit.separation:
-        text = (
-            f"As the weights grow without end, the loss falls towards {cost} and never gets there."
-        )
         hint = "" if spec.shows_coefficients else "The regions are those of one such limit."
-        return Working("No finite fit", text, formula, hint)
+        return Working("No finite fit", working.no_minimum(spec, fit.loss), formula, hint)
     text = (
         f"Each of the {len(classes):,} classes has a score s, a weighted sum that is its log-odds "
         f"against {words.quoted(classes[0])}. Sending the {fit.design.rows:,} labels takes {cost}, "

@@ -20,21 +20,19 @@ from bayesgui.topics.cross_entropy import working
 from bayesgui.topics.cross_entropy.fit import FitResult, LogOddsResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
-COEFFICIENTS = "What does each input do to the odds?"
+_OF_COEFFICIENTS = "What does each input do to the odds?"
 _DIGITS = 7
 
 
 def question(spec: CrossEntropySpec, usual: str) -> str:
-    return COEFFICIENTS if spec.shows_coefficients else usual
+    return _OF_COEFFICIENTS if spec.shows_coefficients else usual
 
 
 def prior(options: Options) -> Fact:
     if options.prior_sigma is None:
         return Fact("Prior", "none")
-    sigma, per = (
-        words.exact(options.prior_sigma),
-        "unit" if options.per_unit else "standard deviation",
-    )
+    sigma = words.exact(options.prior_sigma)
+    per = "unit" if options.per_unit else "standard deviation"
     return Fact("Prior", f"Gaussian on each slope, with sigma {sigma} per {per}")
 
 

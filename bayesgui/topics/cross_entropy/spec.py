@@ -49,7 +49,7 @@ class CrossEntropySpec(EvaluatedSpec, frozen=True):
 
     @property
     def options(self) -> Options:
-        """The fit's options. The descent uses no prior."""
+        """Return the fit's options. The descent uses no prior."""
         with_prior = self.prior and self.mode != "descent"
         sigma = self.sigma if with_prior else None
         return Options(sigma, with_prior and self.per_unit, self.reference)
@@ -64,5 +64,5 @@ class CrossEntropySpec(EvaluatedSpec, frozen=True):
 
     @property
     def log(self) -> str:
-        """The unit's logarithm, in LaTeX."""
+        """Return the unit's logarithm, in LaTeX."""
         return r"\log_2" if self.unit == "bits" else r"\ln"

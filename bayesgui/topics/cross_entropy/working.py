@@ -22,6 +22,17 @@ def equals(spec: CrossEntropySpec, nats: float) -> str:
     return rf"= {latex.number(nats * spec.per_nat)}\;\text{{{spec.unit}}}"
 
 
+def about_point(spec: CrossEntropySpec, label: str, nats: float) -> str:
+    """Give the probability and the cost of one row's true label, for hovering."""
+    chance = words.number(math.exp(-nats))
+    return f"P({words.clipped(label)}) = {chance}, costing {amount(spec, nats)}"
+
+
+def no_minimum(spec: CrossEntropySpec, limit: float) -> str:
+    cost = amount(spec, limit)
+    return f"As the weights grow without end, the loss falls towards {cost} and never gets there."
+
+
 def vector(values: Floats) -> str:
     shown = [latex.number(value) for value in values[:_MOST_WEIGHTS]]
     return "({})".format(r",\,".join([*shown, r"\ldots"] if len(values) > len(shown) else shown))

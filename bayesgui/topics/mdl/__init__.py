@@ -18,7 +18,7 @@ from bayesgui.topics.mdl.tree import TREE
 
 class _Mdl(Topic[MdlSpec]):
     def with_mode(self, spec: MdlSpec, key: str, table: Table) -> MdlSpec:
-        """Note the kind of model that is being left, since that is the one to test."""
+        """Turn to another mode, noting the kind of model that is left: it is the one to test."""
         if not EVALUATE.active(spec):
             curve = EXPERIMENT.active(spec) or POLYNOMIAL.active(spec)
             spec = replace(spec, tested="polynomial" if curve else "tree")

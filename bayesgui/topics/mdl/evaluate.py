@@ -11,7 +11,7 @@ from bayesgui.learners import polynomial, shortest_curve, tree
 from bayesgui.notices import Notice, Remedy
 from bayesgui.protocol.report import Fact
 from bayesgui.topics.mdl.spec import MdlSpec
-from bayesgui.topics.mdl.tree import options_of
+from bayesgui.topics.mdl.tree import options_of, row_copies
 
 _BY_HAND = Notice(
     "Your tree keeps its questions in every fold. If they were chosen on these rows, the test "
@@ -39,9 +39,8 @@ def _learner(spec: MdlSpec) -> Learner:
         options = shortest_curve.Options(spec.resolution, spec.degree)
         degree = Fact("Degree", chosen if spec.degree is None else spec.degree)
         return Learner(shortest_curve.fit, options, (degree,))
-    copies = (Fact("Row copies", spec.copies),) if spec.copies > 1 else ()
     origin = Fact("Tree", chosen if spec.questions is None else "yours, with its leaves refitted")
-    return Learner(tree.fit, options_of(spec), (origin, *copies))
+    return Learner(tree.fit, options_of(spec), (origin, *row_copies(spec.copies)))
 
 
 def _solve(spec: MdlSpec, table: Table) -> Evaluation[Any]:

@@ -22,6 +22,10 @@ from bayesgui.topics.mdl.spec import MdlSpec
 QUESTION = "What do these bits say?"
 MOST_ROWS = 200
 _MOST_NODES = 40
+_TOO_LONG = (
+    f"A message is spelled out for up to {MOST_ROWS} rows and {_MOST_NODES} nodes. "
+    "Choose fewer, or see the bill under Trees."
+)
 _TITLES = {
     "shape": "Leaf or split?",
     "attribute": "Which attribute?",
@@ -100,13 +104,11 @@ def sent(encoded: EncodedDataset, root: Node, copies: int) -> tuple[Node, str]:
 def solve(spec: MdlSpec, table: Table) -> MessageResult:
     dataset = dataset_of(table, spec.data, NEEDS)
     rows = spec.copies * len(dataset.rows)
-    if rows <= MOST_ROWS:
-        encoded, found = tree.fitted(spec, dataset)
-    if rows > MOST_ROWS or not is_short(rows, found.tree):
-        raise InputError(
-            f"A message is spelled out for up to {MOST_ROWS} rows and {_MOST_NODES} nodes. "
-            "Choose fewer, or see the bill under Trees."
-        )
+    if rows > MOST_ROWS:  # before any search for a tree
+        raise InputError(_TOO_LONG)
+    encoded, found = tree.fitted(spec, dataset)
+    if not is_short(rows, found.tree):
+        raise InputError(_TOO_LONG)
     whole, bits = sent(encoded, found.tree, spec.copies)
     decoded = decode(bits, whole.subset)
     fields, step = decoded.fields, min(spec.step, len(decoded.fields))
@@ -155,6 +157,7 @@ def _revealed(boxes: list[drawing.Box], unread: tuple[Field, ...]) -> list[drawi
 
 
 def _meaning(encoded: EncodedDataset, decoded: Decoded, field: Field) -> str:
+    """Say what the receiver learns from a field."""
     if field.kind == "shape":
         return "a split" if field.value else "a leaf"
     if field.kind == "leaf":

@@ -1,6 +1,5 @@
 """Polynomials of every degree, by the length of their messages."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -52,8 +51,8 @@ class PolynomialResult(Result[MdlSpec]):
         found, spec, degree = self.comparison, self.spec, self.degree
         generated = [
             Fact("True curve", f"{CUBIC}, with x uniform from −1 to 1"),
-            Fact("Noise σ", spec.noise, words.exact(spec.noise)),
-            Fact("Seed", str(spec.seed)),
+            Fact.exact("Noise σ", spec.noise),
+            Fact("Seed", str(spec.seed), incidental=True),
         ]
         givens = [
             *self.points.origins,
@@ -100,7 +99,7 @@ class PolynomialResult(Result[MdlSpec]):
     def _parts(self) -> Table:
         found, message = self.comparison, self.message
         multiples = ", ".join(words.fixed(q, 0).replace(",", "") for q in message.multiples)
-        frame = found.weights[0] * found.basis.constant, found.delta * message.span / 2
+        frame = found.weights[0] * found.basis.constant, found.delta * message.scale
         sent = {
             "Centre, scale": ", ".join(map(words.number, frame)),
             "Degree, noise σ": f"{self.degree}, {words.number(found.sigma(self.degree))}",
@@ -204,6 +203,7 @@ def _held_out(held_out: HeldOut, rows: int) -> str:
 
 
 def _code(found: Comparison, degree: int) -> Sequence[Working | Listing]:
+    """Explain how each part of one degree's message is coded."""
     message = found.messages[degree]
     preamble, unary, level, _ = message.fields
     weights = tabulated(
@@ -213,8 +213,7 @@ def _code(found: Comparison, degree: int) -> Sequence[Working | Listing]:
         ("q", message.multiples),
         ("code", list(map(polynomials.signed_code, message.multiples))),
     )
-    sigma = found.sigma(degree)
-    scale = sigma * math.exp(3 * message.level / math.sqrt(2 * found.rows))
+    sigma, scale = found.sigma(degree), found.delta * message.scale
     return (
         Working(
             "Sending y’s centre and scale",

@@ -25,7 +25,7 @@ from bayesgui.topics.mdl.working import bits, in_bits
 
 QUESTION = "Is the tree worth its bits?"
 MODEL_ITEMS = ("Leaf or split", "Attributes", "Thresholds", "Leaves’ classes")
-ITEMS = (*MODEL_ITEMS, "How many are wrong", "Which rows", "Their right classes")
+_ITEMS = (*MODEL_ITEMS, "How many are wrong", "Which rows", "Their right classes")
 _NODE_BITS = ("shape", "attribute", "threshold", "class")
 _ORIGINS = {
     None: "Your tree",
@@ -37,7 +37,7 @@ _MOST_CANDIDATES = 8
 
 @dataclass(frozen=True)
 class Candidate:
-    """The selected node could be this in place of what it is: a leaf, or one split."""
+    """What the selected node could be in place of what it is: a leaf, or one split."""
 
     text: str
     split: GivenSplit | None
@@ -60,8 +60,8 @@ class TreeResult(Result[MdlSpec]):
     candidates: list[Candidate]
 
     def describe(self) -> Report:
-        length, candidates = self.model.length, self.candidates
-        items = list(zip(ITEMS, length.items, strict=True))
+        length = self.model.length
+        items = list(zip(_ITEMS, length.items, strict=True))
         totals = [("Total", length.total_bits), ("Raw labels", self.raw_bits)]
         answers = [
             Fact("Tree", _ORIGINS[self.model.exact]),
@@ -79,17 +79,7 @@ class TreeResult(Result[MdlSpec]):
             Listing(
                 "costs", lambda: _items(i for i in items if i[1]), None, formats={"bits": bits}
             ),
-            Listing(
-                "candidates",
-                lambda: tabulated(
-                    "Candidates",
-                    ("node", [each.text for each in candidates]),
-                    ("errors", [each.errors for each in candidates]),
-                    ("bits", [each.change for each in candidates]),
-                ),
-                None,
-                formats={"bits": lambda change: f"+{bits(change)}" if change > 0 else bits(change)},
-            ),
+            Listing("candidates", self._candidates, None, formats={"bits": _signed}),
         ]
         return Report(QUESTION, givens(self.model), answers, tables, self._derivation)
 
@@ -102,6 +92,14 @@ class TreeResult(Result[MdlSpec]):
         costs = np.array([trees.node_bits(node.subset, node.split) for _, node in self.tree.walk()])
         columns = zip(_NODE_BITS, np.where(costs, costs, np.nan).T, strict=True)
         return tabulated("Bits", ("node", [drawing.line(box) for box in self.boxes]), *columns)
+
+    def _candidates(self) -> Table:
+        return tabulated(
+            "Candidates",
+            ("node", [each.text for each in self.candidates]),
+            ("errors", [each.errors for each in self.candidates]),
+            ("bits", [each.change for each in self.candidates]),
+        )
 
     def _boxes(self) -> Table:
         return tabulated(
@@ -158,7 +156,11 @@ def options_of(spec: MdlSpec) -> Options:
 
 def givens(model: DecisionTree) -> list[Fact]:
     classes = Fact("Classes", words.listed(map(words.clipped, model.classes), 30))
-    return [classes, Fact("Row copies", model.copies)] if model.copies > 1 else [classes]
+    return [classes, *row_copies(model.copies)]
+
+
+def row_copies(copies: int) -> list[Fact]:
+    return [Fact("Row copies", copies)] if copies > 1 else []
 
 
 def attributes(encoded: EncodedDataset) -> Listing:
@@ -239,6 +241,7 @@ def _stump(subset: Subset, split: Split | None) -> tuple[float, int]:
 def _candidates(
     encoded: EncodedDataset, model: DecisionTree, path: Path, node: Node
 ) -> list[Candidate]:
+    """Price a leaf, and then the most promising splits, in the place of the node at `path`."""
     whole, now, found = model.length, trees.code_length(node, model.copies), []
     for split in (None, *_promising(node.subset, model.copies)):
         cost, wrong = _stump(node.subset, split)
@@ -251,12 +254,17 @@ def _candidates(
     return [found[0], *sorted(found[1:], key=lambda candidate: candidate.change)]
 
 
+def _signed(change: float) -> str:
+    return f"+{bits(change)}" if change > 0 else bits(change)
+
+
 def _items(items: Iterable[tuple[str, float]]) -> Table:
     names, costs = zip(*items, strict=True)
     return tabulated("Bill", ("item", names), ("bits", costs))
 
 
 def _code(model: DecisionTree) -> Sequence[Working]:
+    """Explain how the tree, its errors and, for comparison, the raw labels are coded."""
     length, n, classes = model.length, sum(model.root.counts), len(model.classes)
     k = length.errors
     return (

@@ -31,8 +31,9 @@ def summed(parts: Sequence[float]) -> str:
 
 
 def two_parts(model: float, data: float) -> tuple[str, ...]:
-    first, second, total = (latex.typeset(bits(each)) for each in (model, data, model + data))
+    """Return the formula that reads a message's two lengths as a prior and a likelihood."""
+    total = latex.typeset(bits(model + data))
     return (
         r"L(h) + L(D \mid h) = {-}\log_2 P(h) - \log_2 P(D \mid h)",
-        rf"= {first} + {second} = {total},\quad P(h)\,P(D \mid h) = 2^{{-{total}}}",
+        rf"{summed((model, data))},\quad P(h)\,P(D \mid h) = 2^{{-{total}}}",
     )

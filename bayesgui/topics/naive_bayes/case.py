@@ -1,8 +1,8 @@
 """The one row, point or message whose prediction is worked through, and the edits that pick it."""
 
+import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass
-from dataclasses import replace as altered
 
 from msgspec.structs import replace
 
@@ -15,7 +15,7 @@ from bayesgui.topics.naive_bayes.spec import NaiveSpec
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """A case has a cell, and a feature of one row, for each of the model's columns."""
+    """What is to be classified: a cell, and a feature of one row, for each of the columns."""
 
     row: int | None  # None if it was typed
     cells: tuple[str, ...]
@@ -28,7 +28,7 @@ class Case:
 
 def of_row(fit: Fit, row: int) -> Case:
     row = min(row, fit.dataset.table.rows - 1)
-    features = (altered(f, values=f.values[row : row + 1]) for f in fit.encoded.whole)
+    features = (dataclasses.replace(f, values=f.values[row : row + 1]) for f in fit.encoded.whole)
     return Case(row, tuple(column.cell(row) for column in fit.dataset.inputs), tuple(features))
 
 

@@ -21,8 +21,10 @@ _MOST_LINES = 100  # for each column
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """A line of the table: one count, mean or standard deviation of every class."""
+
     kind: Literal["count", "mean", "σ"]
-    values: Floats
+    values: Floats  # (classes,)
     place: int = -1  # of its column; none for the classes' sizes
     code: int = -1  # its level or word
     detail: str = ""

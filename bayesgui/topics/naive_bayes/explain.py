@@ -29,7 +29,7 @@ _LONGEST_MESSAGE = 3000
 
 @dataclass(frozen=True, eq=False)
 class Waterfall:
-    """Bars add up the log-odds of the prediction against its rival. ∞ runs to the edge."""
+    """Bars that add up the log-odds of the prediction against its rival. ∞ runs to the edge."""
 
     names: list[str]
     weights: Floats
@@ -71,7 +71,7 @@ class Explanation(NaiveResult):
 
 def explain(spec: NaiveSpec, table: Table) -> Explanation:
     fit = fit_of(spec, table)
-    found, lines = _worked(fit, replace(spec, step=0))
+    found, lines = _product_and_lines(fit, replace(spec, step=0))
     last = len(found.terms)
     step = min(spec.step, last)
     taken, finished = min(step + 1, last), step == last
@@ -80,14 +80,15 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
         weights = np.array([term.logs[first] - term.logs[second] for term in found.terms])
     message = next((i for i, c in enumerate(fit.dataset.inputs) if c.kind == "text"), None)
     caption = "The posterior" if finished else f"Factor {step} of {last - 1}"
+    shown = (
+        working.last_step(fit, found) if finished else working.factor_step(spec, fit, found, step)
+    )
     return Explanation(
         spec=spec,
-        working=working.last_step(fit, found)
-        if finished
-        else working.factor_step(spec, fit, found, step),
+        working=shown,
         notices=(
             *working.dropped_notices(found),
-            *([] if finished else _economy(fit)),
+            *([] if finished else _parameter_notices(fit)),
             *fit.notices,
         ),
         timeline=Timeline(
@@ -111,12 +112,13 @@ def explain(spec: NaiveSpec, table: Table) -> Explanation:
 
 
 @remembered()
-def _worked(fit: Fit, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
+def _product_and_lines(fit: Fit, spec: NaiveSpec) -> tuple[Product, list[counts.Line]]:
     found = product(fit, case_of(spec, fit), range(len(fit.dataset.inputs)))
     return found, counts.lines_for(fit, found)
 
 
-def _economy(fit: Fit) -> list[Notice]:
+def _parameter_notices(fit: Fit) -> list[Notice]:
+    """Say how many parameters the assumption of independence saves, if it saves any."""
     naive, joint = parameters(fit.model) or (0, 0)
     if joint <= naive:
         return []
@@ -132,6 +134,7 @@ def _label(fit: Fit, term: Term) -> str:
 
 
 def _waterfall(names: list[str], weights: Floats, taken: int) -> Waterfall:
+    """Stack the first `taken` of the (terms,) weights, on an axis that has room for them all."""
     with np.errstate(invalid="ignore"):
         labels, heights = _strongest(names[:taken], weights[:taken])
         totals = np.append(0, heights.cumsum())
@@ -155,10 +158,9 @@ def _strongest(names: list[str], weights: Floats) -> tuple[list[str], Floats]:
 
 
 def _tints(found: Product, place: int, weights: Floats, taken: int) -> list[tuple[str, float]]:
-    text, bags = (
-        words.clipped(found.case.cells[place], _LONGEST_MESSAGE),
-        found.case.features[place].bags,
-    )
+    """Cut a text into words and gaps, each with its weight so far on a scale of -1 to 1."""
+    text = words.clipped(found.case.cells[place], _LONGEST_MESSAGE)
+    bags = found.case.features[place].bags
     assert bags is not None
     each = {
         term.code: (weight / term.power, step < taken)

@@ -1,6 +1,7 @@
 """From a spec and a table to a fitted classifier. Each stage remembers its last answer."""
 
-from dataclasses import replace as altered
+import dataclasses
+import math
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,9 +14,11 @@ from bayesgui.errors import InputError
 from bayesgui.learners import naive_bayes as learner
 from bayesgui.learners.costs import Costs
 from bayesgui.learners.naive_bayes import Fit, NaiveBayesModel, Options
-from bayesgui.maths.naive_bayes.bags import Bags, bag
+from bayesgui.maths.naive_bayes.bags import bag
 from bayesgui.maths.naive_bayes.categorical import CategoryCounts
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
+
+_bags = remembered(4)(bag)
 
 
 def fit_of(spec: NaiveSpec, table: Table) -> Fit:
@@ -25,9 +28,9 @@ def fit_of(spec: NaiveSpec, table: Table) -> Fit:
 
 @remembered()
 def fit_to(dataset: Dataset, options: Options) -> Fit:
-    """Apply the priors last, so that dragging one does not count the rows again."""
-    fit = _fit_likelihoods(dataset, altered(options, priors="data"))
-    return altered(fit, model=fit.model.with_priors(options.priors))
+    """Fit to a dataset. The priors go on last, so that dragging one counts no row again."""
+    fit = _fit_likelihoods(dataset, dataclasses.replace(options, priors="data"))
+    return dataclasses.replace(fit, model=fit.model.with_priors(options.priors))
 
 
 def smoothing_name(options: Options) -> str:
@@ -50,24 +53,17 @@ def parameters(model: NaiveBayesModel) -> tuple[int, int] | None:
     sizes = [factor.values for factor in model.factors if isinstance(factor, CategoryCounts)]
     if len(sizes) < len(model.factors):
         return None
-    joint = classes = len(model.classes)
-    for size in sizes:
-        joint *= size
-    return classes - 1 + classes * (sum(sizes) - len(sizes)), joint - 1
+    classes = len(model.classes)
+    return classes - 1 + classes * (sum(sizes) - len(sizes)), classes * math.prod(sizes) - 1
 
 
 @remembered()
 def _with_costs(dataset: Dataset, options: Options, costs: Costs) -> Fit:
     fit = fit_to(dataset, options)
-    return altered(fit, model=fit.model.with_costs(costs)) if costs else fit
+    return dataclasses.replace(fit, model=fit.model.with_costs(costs)) if costs else fit
 
 
 @remembered()
 def _fit_likelihoods(dataset: Dataset, options: Options) -> Fit:
     fit = learner.fit_encoded(learner.encode(dataset, options.stop_words, _bags), options)
-    return altered(fit, notices=(*fit.notices, *dataset.notices))
-
-
-@remembered(4)
-def _bags(texts: tuple[str, ...]) -> Bags:
-    return bag(texts)
+    return dataclasses.replace(fit, notices=(*fit.notices, *dataset.notices))

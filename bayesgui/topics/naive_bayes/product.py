@@ -30,7 +30,7 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """Each class has `counts` out of `totals`, both (classes,), to smooth among `values`."""
+    """A factor's `counts` out of `totals`, both (classes,), to be smoothed among `values`."""
 
     counts: Floats
     totals: Floats
@@ -50,6 +50,8 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class Term:
+    """One factor of every class's score."""
+
     kind: Literal["prior", "number", "category", "word", "absent"]
     name: str
     logs: Floats  # for each class, with the power taken
@@ -82,16 +84,17 @@ class Product:
 
     @cached_property
     def running(self) -> Floats:
-        """The log scores so far are (classes, terms)."""
+        """Return the (classes, terms) log scores after each term."""
         return np.cumsum([term.logs for term in self.terms], axis=0).T
 
     @cached_property
     def posteriors(self) -> Floats:
+        """Return the (classes, terms) posteriors after each term; NaN once all score zero."""
         return softmax(self.running)
 
     @cached_property
     def ranking(self) -> list[int]:
-        """The classes run from the one predicted down."""
+        """Return the classes in order, from the one predicted down."""
         first = max(int(likeliest(self.posteriors[:, -1:])[0]), 0)
         order = np.argsort(-self.running[:, -1], kind="stable").tolist()
         return [first, *(index for index in order if index != first)]
@@ -101,6 +104,7 @@ class Product:
         return math.isnan(self.posteriors[0, -1])
 
     def leaders(self, step: int = -1) -> Ints:
+        """Return the classes that share the lead at a step: none, if it is undefined."""
         probabilities = self.posteriors[:, step]
         return np.flatnonzero(probabilities >= probabilities.max() - TIE)
 
@@ -148,6 +152,7 @@ def _prior(fit: Fit) -> Term:
 
 
 def _words(factor: WordCounts, found: Product, place: int, options: Options) -> Iterator[Term]:
+    """Yield a text's terms, and note in `found` the words that have none."""
     feature = found.case.features[place]
     assert feature.bags is not None
     _, codes, repeats = feature.bags.entries(feature.values)

@@ -18,7 +18,7 @@ _PRIORS = {"data": "from the data", "uniform": "uniform", "typed": "as given"}
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class NaiveResult(Result[NaiveSpec]):
-    """On its own this reports the fit and nothing more, as the command does."""
+    """A fit, to which each mode adds. On its own it is what the command reports."""
 
     dataset: Dataset
     model: NaiveBayesModel

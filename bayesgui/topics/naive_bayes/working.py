@@ -45,7 +45,7 @@ def factor_step(spec: NaiveSpec, fit: Fit, product: Product, step: int) -> Worki
     return Working(
         "The prior" if term.kind == "prior" else term.name,
         text,
-        (f"{_line(product, 0, step)},\\;", _line(product, 1, step)),
+        (f"{_score(product, 0, step)},\\;", _score(product, 1, step)),
     )
 
 
@@ -101,7 +101,7 @@ def in_one_step(fit: Fit, product: Product, basis: str) -> Working:
         f"From {basis}, {verdict(fit, product)} The score s₁ is the class's prior times one "
         "factor for each column.",
         (
-            f"{_line(product, 0, len(product.terms) - 1)},\\;",
+            f"{_score(product, 0, len(product.terms) - 1)},\\;",
             r"P(v_1 \mid x) " + " ".join(_division(product)),
         ),
     )
@@ -135,7 +135,8 @@ def _source(fit: Fit, term: Term, index: int) -> str:
     return f"{count:,} of the {total:,} {things} of {name} {verb}{smoothed}"
 
 
-def _line(product: Product, rank: int, step: int) -> str:
+def _score(product: Product, rank: int, step: int) -> str:
+    """Typeset the score so far of the class of that rank, as a product of its latest factors."""
     index, first = product.ranking[rank], max(step + 1 - _MOST_FACTORS, 0)
     factors = [term.latex(index) for term in product.terms[first : step + 1]]
     if first:  # the early ones, already multiplied
@@ -150,6 +151,7 @@ def _sum(terms: list[str], product: Product) -> str:
 
 
 def _division(product: Product) -> list[str]:
+    """Typeset the winner's score over the sum of all, and as a fraction if that is short."""
     first = product.ranking[0]
     scores = [latex.from_log(product.running[index, -1]) for index in product.ranking[:3]]
     parts = [latex.over(scores[0], _sum(scores, product))]
