@@ -24,8 +24,6 @@ from bayesgui.topics.em.surfaces import ShadedSurface
 
 NAMES = "AB"
 _JOINT = r"\pi_{0}\,\theta_{0}^{{h}}(1-\theta_{0})^{{t}}"
-_EVIDENCE = r"\textstyle\sum_c " + _JOINT.format("c")
-_BIAS = latex.over(r"\textstyle\sum_i r_{iA}\,h_i", r"\textstyle\sum_i r_{iA}\,(h_i + t_i)")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -66,8 +64,7 @@ class CoinsResult(stepping.Stepped[Coins]):
         return Report(question, givens, [*answers, *self.run_answers()], tables, self._method)
 
     def _method(self) -> list[Working]:
-        e_step = f"r_{{ic}} = {latex.over(_JOINT.format('c'), _EVIDENCE.replace('_c', '_j'))},"
-        formula = [e_step, rf"\quad \theta_c = {_BIAS.replace('A', 'c')}"]
+        formula = [f"r_{{ic}} = {_responsibility('c', 'j')},", rf"\quad \theta_c = {_bias('c')}"]
         if self.spec.coins.learn_weights:
             formula.append(r",\quad \pi_c = \frac{1}{n} \sum_i r_{ic}")
         text = (
@@ -178,6 +175,17 @@ def solve(spec: EmSpec, _: Table) -> CoinsResult:
     )
 
 
+def _responsibility(coin: str, index: str) -> str:
+    """Typeset a coin's responsibility for a set, summing over both coins by `index`."""
+    return latex.over(_JOINT.format(coin), rf"\textstyle\sum_{index} {_JOINT.format(index)}")
+
+
+def _bias(coin: str) -> str:
+    """Typeset the M step's estimate of a coin's chance of heads."""
+    weighted = rf"\textstyle\sum_i r_{{i{coin}}}\,"
+    return latex.over(f"{weighted}h_i", f"{weighted}(h_i + t_i)")
+
+
 def _start(run: Trace[Coins], by_hand: bool) -> Working:
     first, second = map(words.number, run.mixture.means[:, 0])
     return Working(
@@ -186,7 +194,7 @@ def _start(run: Trace[Coins], by_hand: bool) -> Working:
         f"shows heads with chance {first} and B with {second}.",
         (
             rf"\log L = \sum_i \log \sum_c {_JOINT.format('c')}",
-            f"= {latex.typeset(words.fixed(run.log_likelihood, 2))}",
+            f"= {latex.fixed(run.log_likelihood, 2)}",
         ),
     )
 
@@ -199,7 +207,7 @@ def _e_step(tosses: Tosses, coins: Coins, picked: int, responsibility: float) ->
         f"Each set is shared out between the coins. Set {picked + 1}, with {heads}, belongs "
         f"{words.percent(responsibility)} to coin A.",
         (
-            f"r_A = {latex.over(_JOINT.format('A'), _EVIDENCE)}",
+            f"r_A = {_responsibility('A', 'c')}",
             f"= {latex.over(terms[0], latex.series(terms))}",
             f"= {latex.number(responsibility)}",
         ),
@@ -215,7 +223,7 @@ def _m_step(coins: Coins, totals: Floats) -> Working:
         "Each coin is refitted to the heads and tails credited to it. A's chance of heads is now "
         f"{first}, and B's is {second}.",
         (
-            rf"\theta_A = {_BIAS}",
+            rf"\theta_A = {_bias('A')}",
             f"= {latex.over(heads, f'{heads} + {tails}')}",
             f"= {latex.typeset(first)}",
         ),

@@ -37,6 +37,16 @@ def names(mixture: Mixture) -> list[str]:
     return [f"component {n}" if n else "noise" for n in numbers(mixture).tolist()]
 
 
+def locked(mixture: Mixture) -> str:
+    """List the parameters that the M step leaves alone, or return "" if there are none."""
+    return words.listed(part for part, held in vars(mixture.family.locks).items() if held)
+
+
+def pooled_sigmas(mixture: Mixture) -> Floats:
+    """Return the (d,) standard deviations within components, pooled by their weights."""
+    return np.sqrt(mixture.weights @ mixture.shapes.sigmas() ** 2)
+
+
 def with_sigma(column: Column, mean: float, sigma: float, digits: int = 4) -> str:
     unit = " d" if column.dated else ""
     return f"{column.measured(mean, sigma)} ± {words.number(sigma, digits)}{unit}"

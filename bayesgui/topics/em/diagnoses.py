@@ -18,10 +18,10 @@ from bayesgui.maths.em.run import Run, Stopping, Trace
 from bayesgui.maths.em.starts import Starts, candidate_draws
 from bayesgui.maths.em.steps import MixtureSteps
 from bayesgui.notices import Notice
-from bayesgui.topics.em import fit
+from bayesgui.topics.em import components, fit
 from bayesgui.topics.em.spec import COVARIANCES, EmSpec
 
-_CRAWL = 1e-3  # per row; scikit-learn stops at this gain
+_SMALL_GAIN = 1e-3  # per row; scikit-learn stops at this gain
 # Rivals to a finished fit are sought briefly, on a sample, but judged on every row.
 _PROBE_ROWS, _PROBE_STARTS, _PROBE = 2000, 4, Stopping(1e-4, 60)
 _MOST_PROBED_ROWS = 10_000
@@ -47,15 +47,16 @@ def notices(
 
 
 def _plateau(scores: Floats, origin: int, rows: int) -> Iterator[Notice]:
+    """Point out a plateau in the (iterations,) log-likelihoods since iteration `origin`."""
     gains = np.diff(scores) / rows
-    slow = np.flatnonzero(gains < _CRAWL)
+    slow = np.flatnonzero(gains < _SMALL_GAIN)
     if not len(slow):
         return
     since, gained = gains[slow[0] :], scores[-1] - scores[slow[0] + 1]
-    if since.max() > 2 * _CRAWL:
+    if since.max() > 2 * _SMALL_GAIN:
         yield Notice(
             f"EM crossed a plateau: stopping at iteration {origin + slow[0] + 1:,}, which gained "
-            f"under {_CRAWL} per row, would have missed {words.number(gained)}.",
+            f"under {_SMALL_GAIN} per row, would have missed {words.number(gained)}.",
             "convergence",
         )
     elif len(since) > 2 and 1e-9 < since[-3] < since[-2] < since[-1]:
@@ -65,6 +66,7 @@ def _plateau(scores: Floats, origin: int, rows: int) -> Iterator[Notice]:
 
 @remembered()
 def _rivals(starts: Starts, mixture: Mixture, score: float, searched: bool) -> list[Notice]:
+    """Warn if a few short runs, of other families or from other starts, beat a finished fit."""
     k, columns = mixture.means.shape
     if mixture.family.locks.means or k * columns**2 > _MOST_PROBED_ENTRIES:
         return []
@@ -97,7 +99,7 @@ def _other_family(
 ) -> Iterator[Notice]:
     """Try each family that can take a shape which this one cannot, unless something is locked."""
     family, bics = mixture.family, {}
-    sigmas = np.sqrt(mixture.weights @ mixture.shapes.sigmas() ** 2)
+    sigmas = components.pooled_sigmas(mixture)
     for name in PLAIN if family.locks == Locks() else ():
         other = replace(FAMILIES[name], noise=family.noise)
         if family.includes(other):
@@ -117,6 +119,7 @@ def _other_family(
 def _best_of(
     data: Observations, sample: Observations, starts: list[Mixture]
 ) -> tuple[Mixture, float] | None:
+    """Run from each start on the sample, and return the best end with its score on all rows."""
     runs = (Run(MixtureSteps(sample, bounded=False), start, frugal=True) for start in starts)
     ends = [run.trace(_PROBE.most_iterations, _PROBE) for run in runs]
     sound = [end for end in ends if not end.mixture.collapsed(sample.rows).any()]

@@ -22,7 +22,7 @@ from bayesgui.maths.em.run import Run, Trace
 from bayesgui.maths.em.search import RESTARTS, Scope, Search
 from bayesgui.maths.em.starts import FURTHEST, WIDEST, Draw, Starts
 from bayesgui.maths.em.steps import MixtureSteps
-from bayesgui.topics.em import stepping
+from bayesgui.topics.em import components, stepping
 from bayesgui.topics.em.spec import EmSpec, Means, Placement, Shaped, as_means, reset_run
 
 
@@ -65,15 +65,12 @@ def placement(spec: EmSpec, dataset: Dataset) -> Placement:
     if (
         given
         and given.columns == dataset.keys
-        and _fits(given.means, spec.k, data.columns)
+        and _has_shape(given.means, spec.k, data.columns)
         and (given.sigmas is None or len(given.sigmas) == data.columns)
-        and _fits(given.profiles, spec.k if folded else 0, folded)
+        and _has_shape(given.profiles, spec.k if folded else 0, folded)
     ):
         return given
-    method = (
-        "random" if spec.start == "hand" else "k-means++" if spec.start == "found" else spec.start
-    )
-    return _drawn(dataset, Draw(spec.k, method, spec.seed, spec.noise))
+    return _drawn(dataset, Draw(spec.k, spec.drawn_by, spec.seed, spec.noise))
 
 
 @remembered()
@@ -93,7 +90,7 @@ def moves(spec: EmSpec, dataset: Dataset) -> dict[int, Floats]:
     return {
         move.iteration: within_reach(move.means, data)
         for move in spec.moves
-        if _fits(move.means, k, data.columns)
+        if _has_shape(move.means, k, data.columns)
     }
 
 
@@ -116,11 +113,14 @@ def _labelled_run(known: PartlyLabelled) -> Run[Mixture]:
 def _run(starts: Starts, start: Placement, family: Family, sigma: float | None) -> Run[Mixture]:
     means, shaped = within_reach(start.means, starts.data), start.shaped
     profiles = np.array(start.profiles) if start.profiles else None
-    begun = starts.mixture(means, start.sigmas, family, sigma, profiles)
-    if shaped and (shaped.covariance, len(shaped.weights)) == (family.name, len(begun.all_weights)):
-        factors = begun.shapes.factors if sigma else _factors(shaped, begun, starts.data)
-        begun = starts.shaped(family, np.array(shaped.weights), means, factors, profiles)
-    return starts.run(begun)
+    initial = starts.mixture(means, start.sigmas, family, sigma, profiles)
+    if shaped and (shaped.covariance, len(shaped.weights)) == (
+        family.name,
+        len(initial.all_weights),
+    ):
+        factors = initial.shapes.factors if sigma else _factors(shaped, initial, starts.data)
+        initial = starts.shaped(family, np.array(shaped.weights), means, factors, profiles)
+    return starts.run(initial)
 
 
 def _factors(shaped: Shaped, like: Mixture, data: Observations) -> Floats:
@@ -149,7 +149,7 @@ def loaded(spec: EmSpec, dataset: Dataset, fit: Finalist) -> EmSpec:
     """Return the spec that replays a search's run, at its end."""
     start, shaped, sigmas = fit.end.start, None, fit.sigmas
     if sigmas is None:
-        sigmas = np.sqrt(start.weights @ start.shapes.sigmas() ** 2)
+        sigmas = components.pooled_sigmas(start)
         factors = tuple(start.shapes.factors.ravel().tolist())
         shaped = Shaped(start.family.name, tuple(start.all_weights.tolist()), factors)
     profiles = _spelled(start.profiles.spelling if start.profiles else None)
@@ -182,5 +182,5 @@ def _spelled(profiles: Floats | None) -> Means:
     return () if profiles is None else as_means(profiles)
 
 
-def _fits(means: Means, k: int, columns: int) -> bool:
+def _has_shape(means: Means, k: int, columns: int) -> bool:
     return len(means) == k and all(len(mean) == columns for mean in means)

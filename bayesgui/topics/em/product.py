@@ -74,20 +74,20 @@ def m_step(run: Trace[Mixture], names: Names) -> Working:
         rule = f"{rule[0]} + 1", f"{rule[1]} + K"
         top, bottom = f"{top} + 1", f"{bottom} + {vocabulary.values[outcome]:.0f}"
     chance = now[mover, outcome]
-    plain = math.isclose(
+    unfloored = math.isclose(
         chance * (total[outcome] + each * vocabulary.values[outcome]), count + each
     )
-    name = components.names(mixture)[mover]
+    name = words.capitalised(components.names(mixture)[mover])
     return Working(
         "M step",
-        f"Each component counts the rows by their responsibilities. {name[:1].upper()}{name[1:]} "
+        f"Each component counts the rows by their responsibilities. {name} "
         f"holds {words.number(sums.counts[mover])} of the {names.data.rows:,} rows, and its "
         f"probability of {names.phrase(outcome)} is now {words.number(chance)}"
-        f"{'' if plain else ', after the rarest words are lifted to their floor'}.",
+        f"{'' if unfloored else ', after the rarest words are lifted to their floor'}.",
         (
             rf"P(v \mid {mover + 1}) = {latex.over(*rule)}",
             f"= {latex.over(top, bottom)}",
-            ("= " if plain else r"\approx ") + latex.number(chance),
+            ("= " if unfloored else r"\approx ") + latex.number(chance),
         ),
     )
 

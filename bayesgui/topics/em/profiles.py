@@ -9,7 +9,7 @@ from bayesgui.maths.em.observations import Scales
 
 @dataclass(frozen=True, eq=False)
 class MeanProfiles:
-    """All are (k, d)."""
+    """The components' means and standard deviations. Every array is (k, d)."""
 
     means: Floats
     sigmas: Floats

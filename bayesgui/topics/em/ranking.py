@@ -14,7 +14,8 @@ from bayesgui.protocol.report import Listing, tabulated
 from bayesgui.topics.em.spec import Candidate
 from bayesgui.topics.em.sweep import Comparison
 
-_SPAN_MEDIANS = 4
+# How far a plot reaches above the best BIC, in distances from that to the median BIC:
+_REACH_OF_ALL, _REACH_OF_LEADERS = 5, 4
 
 
 class Line(Struct, frozen=True):
@@ -40,9 +41,11 @@ def lines(found: Comparison, columns: int) -> list[Line]:
 
 def span(found: Comparison, leaders: Sequence[Line]) -> tuple[float, float]:
     """Return a range of BIC narrow enough to tell the leading families' models apart."""
-    low, high = found.span
+    bics = sorted(c.bic for c in found.scored if not c.collapsed)
+    low, median = bics[0], bics[len(bics) // 2]
+    high = max(bic for bic in bics if bic <= low + _REACH_OF_ALL * (median - low))
     middle = statistics.median(model.bic for line in leaders for model in line.models)
-    return low, min(high, low + _SPAN_MEDIANS * (middle - low)) if middle > low else high
+    return low, min(high, low + _REACH_OF_LEADERS * (middle - low)) if middle > low else high
 
 
 def titled(name: FamilyName) -> str:

@@ -39,24 +39,24 @@ def describe(result: "FitResult") -> Report:
 
 def _givens(result: "FitResult") -> Iterator[Fact]:
     spec, family = result.spec, result.run.mixture.family
+    seed = Fact("Seed", str(spec.seed), incidental=True)
     if result.labels:
         yield Fact("Labels shown", *out_of(int(result.labels.shown.sum()), result.data.rows))
-        yield Fact("Start", f"naive Bayes on those, chosen with seed {spec.seed}")
+        yield from (Fact("Start", "naive Bayes on those"), seed)
         return
-    start = STARTS[spec.start].lower()
     yield Fact("Components", spec.k)
     if result.data.columns:
         plain = COVARIANCES[family.name].lower()
         yield Fact("Covariance", plain if family.name in PLAIN else method.described(family))
-        yield Fact("Model in mclust", family.model)
+        yield Fact("Model in mclust", family.model, incidental=True)
     if family.noise:
         yield Fact("Noise", "uniform over the columns' ranges")
-    if result.start is not spec.placement:
-        drawn = STARTS["random"].lower() if spec.start in ("hand", "found") else start
-        start = f"{drawn}, seed {spec.seed}"
-    yield Fact("Start", start)
-    if locked := [part for part, held in vars(family.locks).items() if held]:
-        yield Fact("Locked", words.listed(locked))
+    if result.start is spec.placement:
+        yield Fact("Start", STARTS[spec.start].lower())
+    else:
+        yield from (Fact("Start", STARTS[spec.drawn_by].lower()), seed)
+    if locked := components.locked(result.run.mixture):
+        yield Fact("Locked", locked)
     if spec.known_sigma is not None and result.data.columns:
         yield Fact("Known σ", spec.known_sigma)
 

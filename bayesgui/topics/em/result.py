@@ -25,13 +25,7 @@ from bayesgui.topics.em import (
 from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.pairs import Pairs, grid
 from bayesgui.topics.em.profiles import MeanProfiles, profiles
-from bayesgui.topics.em.spec import (
-    EmSpec,
-    Start,
-    as_means,
-    reset_run,
-    restarted,
-)
+from bayesgui.topics.em.spec import EmSpec, Start, as_means, reset_run, restarted
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -64,6 +58,7 @@ class WordsResult(FitResult):
 
 
 def solve(spec: EmSpec, table: Table) -> FitResult:
+    """Fit, and add what the picture on show needs."""
     found = fit_result.solve(spec, table)
     if found.show == "categories":
         answers = outcomes.answers(found.names, found.run.mixture, found.behind_e_step)

@@ -161,6 +161,13 @@ class EmSpec(Spec, frozen=True):
         return dataclasses.replace(FAMILIES[self.covariance], locks=locks, noise=self.noise)
 
     @property
+    def drawn_by(self) -> Method:
+        """Return how a start is drawn, when none is spelled out for the fitted columns."""
+        if self.start == "hand":
+            return "random"
+        return "k-means++" if self.start == "found" else self.start
+
+    @property
     def known_sigma(self) -> float | None:
         return self.sigma if self.lock_covariances else None
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, Literal
+from typing import Any, Generic
 
 import numpy as np
 from msgspec.structs import replace
@@ -17,8 +17,6 @@ from bayesgui.protocol.topic import END, Result, Timeline
 from bayesgui.topics.em.spec import Earlier, EmSpec, Move, Side, as_means, go_to
 from bayesgui.topics.em.surfaces import ShadedSurface
 
-Part = Literal["problem", "step", "answer"]  # of a worked solution
-
 LEAP_FORMULA = (
     r"\theta = \theta_0 + 2s\,(\theta_1 - \theta_0) + s^2 (\theta_2 - 2\theta_1 + \theta_0)"
 )
@@ -27,6 +25,8 @@ _FIRST_REACH = 61  # steps that the timeline offers before the run's length is k
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Stepped(Result[EmSpec], Generic[M]):
+    """A run of EM at one step."""
+
     run: Trace[M]
     step: int
     moved: tuple[int, ...]  # iterations made by hand
@@ -59,10 +59,8 @@ class Stepped(Result[EmSpec], Generic[M]):
         if spec.tolerance:
             gain = f"{spec.tolerance:g}".replace("e-0", "e-").replace("-", words.MINUS)
             rule = f"on gaining less than {gain} per row, or {rule}"
-        moved = (
-            [Fact("Iterations made by hand", words.listed(self.moved, 30))] if self.moved else []
-        )
-        return [Fact("Stops", rule), *moved]
+        by_hand = Fact("Iterations made by hand", words.listed(self.moved, 30))
+        return [Fact("Stops", rule), *([by_hand] if self.moved else [])]
 
     def run_answers(self) -> list[Fact]:
         score = self.run.log_likelihood
@@ -82,6 +80,7 @@ class Stepped(Result[EmSpec], Generic[M]):
 
 
 def trace(spec: EmSpec, run: Run[M], moves: Mapping[int, Floats]) -> Trace[M]:
+    """Take a run to the spec's step, with (k, d) means set by hand at the `moves`' iterations."""
     goal = max(spec.step, spec.reached) // 2
 
     def announce(iteration: int) -> None:
@@ -135,18 +134,19 @@ def leap_working(run: Trace[Any]) -> Working:
         "Leap",
         "To save time, the parameters θ leapt ahead along the path of their last steps "
         f"(SQUAREM). That raised the log-likelihood by {words.number(score - before)}.",
-        (f"{LEAP_FORMULA},", rf"\quad \log L = {latex.typeset(words.fixed(score, 2))}"),
+        (f"{LEAP_FORMULA},", rf"\quad \log L = {latex.fixed(score, 2)}"),
     )
 
 
 def bound_working(run: Trace[Any], step: int) -> Working:
+    """Explain a step by the lower bound, which the E step tightens and the M step raises."""
     score, bound = run.log_likelihood, float(run.bounds[run.iteration])
     formula = r"\log L = F + \mathrm{KL}(q \,\|\, p)"
-    total = f"= {latex.typeset(words.fixed(score, 2))}"
+    total = f"= {latex.fixed(score, 2)}"
 
     def summed(lower: float) -> tuple[str, ...]:
         gap = latex.number(max(score - lower, 0))
-        return formula, f"= {latex.typeset(words.fixed(lower, 2))} + {gap}", total
+        return formula, f"= {latex.fixed(lower, 2)} + {gap}", total
 
     if step % 2:
         gap = "" if math.isnan(bound) else f" of {words.number(max(score - bound, 0))}"
@@ -182,7 +182,7 @@ def moved_to(result: Stepped[Any], means: Floats) -> EmSpec:
     iteration = now + (now not in result.moved)
     before = [m for m in spec.moves if m.iteration < iteration and m.iteration in result.moved]
     moves, step = (*before, Move(iteration, as_means(means))), 2 * iteration + 1
-    earlier = _kept(result) if len(result.run.log_likelihoods) > now + 1 else spec.earlier
+    earlier = _as_earlier(result) if len(result.run.log_likelihoods) > now + 1 else spec.earlier
     leaps = tuple(first for first in spec.leaps if first < iteration)
     return replace(spec, moves=moves, leaps=leaps, step=step, reached=step, earlier=earlier)
 
@@ -190,9 +190,9 @@ def moved_to(result: Stepped[Any], means: Floats) -> EmSpec:
 def begun_again(result: Stepped[Any], step: int, **changes: Any) -> EmSpec:
     """Begin a run from another start, and keep the one that it replaces for comparison."""
     spec = result.spec
-    earlier = _kept(result) if len(result.run.log_likelihoods) > 1 else spec.earlier
+    earlier = _as_earlier(result) if len(result.run.log_likelihoods) > 1 else spec.earlier
     return replace(spec, moves=(), leaps=(), step=step, reached=step, earlier=earlier, **changes)
 
 
-def _kept(result: Stepped[Any]) -> Earlier:
+def _as_earlier(result: Stepped[Any]) -> Earlier:
     return Earlier(tuple(result.run.log_likelihoods.tolist()), result.moved)

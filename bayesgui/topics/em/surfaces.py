@@ -20,7 +20,10 @@ _CONTOUR_QUANTILES = (0.25, 0.5, 0.68, 0.8, 0.89, 0.95, 0.985)
 
 @dataclass(frozen=True, eq=False)
 class ShadedSurface:
-    """Shaded by rank among the heights over `spans`, since a logarithm has cliffs and flat tops."""
+    """A height over a plane, with its shading and its contours' levels.
+
+    Both go by rank among the heights over `spans`, since a logarithm has cliffs and flat tops.
+    """
 
     heights: Callable[[Floats, Floats], Floats]  # for x and y, as (len(y), len(x))
     spans: tuple[Span, Span]

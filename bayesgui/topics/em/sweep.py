@@ -14,11 +14,11 @@ from bayesgui.maths.em.search import RESTARTS, Search, Standing
 from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, unlocked
 
-_SPAN_MEDIANS = 5
-
 
 @dataclass(frozen=True)
 class Comparison:
+    """The models that a search has scored so far."""
+
     scored: tuple[Candidate, ...]
     finished: bool  # the search is over
 
@@ -26,13 +26,6 @@ class Comparison:
     def best(self) -> Candidate | None:
         """Return the fit of lowest BIC that can win; of equals, the first."""
         return min(self.scored, key=lambda c: (c.collapsed, round(c.bic, 4)), default=None)
-
-    @property
-    def span(self) -> tuple[float, float]:
-        """Return the range of BIC worth seeing: the sound fits, short of any far worse."""
-        bics = sorted(c.bic for c in self.scored if not c.collapsed)
-        reach = bics[0] + _SPAN_MEDIANS * (bics[len(bics) // 2] - bics[0])
-        return bics[0], max(bic for bic in bics if bic <= reach)
 
 
 def comparison(spec: EmSpec, dataset: Dataset) -> Comparison:

@@ -15,11 +15,10 @@ from bayesgui.learners.mixture import measured
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.rows import expected, log_densities, responsibilities
-from bayesgui.protocol.report import Listing, tabulated
+from bayesgui.protocol.report import Listing, Part, tabulated
 from bayesgui.topics.em import components
 from bayesgui.topics.em.outcomes import Names, subjects
 from bayesgui.topics.em.reading import CrossTable, Unlikely
-from bayesgui.topics.em.stepping import Part
 
 _MOST_COVARIANCE_COLUMNS = 12  # beyond this, only the export has every entry
 

@@ -6,12 +6,14 @@ from bayesgui import words
 from bayesgui.data import dates
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.learners.mixture import measured
+from bayesgui.maths.decisions import TIE
 from bayesgui.maths.em.expectation import expect
 from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.profiles import IMPOSSIBLE
 from bayesgui.maths.em.rows import expected, log_joints
 from bayesgui.maths.em.run import Trace
+from bayesgui.maths.naive_bayes.classifier import softmax
 from bayesgui.protocol import latex
 from bayesgui.protocol.report import Working
 from bayesgui.topics.em import components, product
@@ -20,6 +22,7 @@ from bayesgui.topics.em.outcomes import Names
 
 
 def before_e_step(run: Trace[Mixture], by_hand: bool) -> Working:
+    """Explain parameters that no M step made: the start, or a move by hand."""
     mixture = run.mixture
     unit = "row" if mixture.profiles else "point"
     title, text = "The start", f"We do not know which group each {unit} came from."
@@ -31,7 +34,7 @@ def before_e_step(run: Trace[Mixture], by_hand: bool) -> Working:
     density, among = evidence(mixture, "j", r"\sum"), "classes" if mixture.names else "components"
     if mixture.family.noise:
         density, among = f"[{density}]", "components and the noise, uniform over a volume V"
-    score = f"= {latex.typeset(words.fixed(run.log_likelihood, 2))}"
+    score = f"= {latex.fixed(run.log_likelihood, 2)}"
     return Working(
         title,
         f"{text} The E step will share each {unit} out among the {among}.",
@@ -40,6 +43,7 @@ def before_e_step(run: Trace[Mixture], by_hand: bool) -> Working:
 
 
 def e_step(run: Trace[Mixture], dataset: Dataset, names: Names, place: int | None) -> Working:
+    """Explain an E step by the row at `place`; by default, the first that has no label."""
     mixture, data = run.mixture, names.data
     unit = "row" if mixture.profiles else "point"
     text = f"Each {unit} is shared out among the components, which have not moved."
@@ -50,9 +54,7 @@ def e_step(run: Trace[Mixture], dataset: Dataset, names: Names, place: int | Non
         place = int(known.argmin()) if place is None else place
     place = place or 0
     logs, row = log_joints(data, mixture, place), f"Row {dataset.rows[place] + 1:,}"
-    responsibilities = np.exp(logs - logs.max())
-    responsibilities /= responsibilities.sum()
-    order = np.argsort(-logs, kind="stable")
+    responsibilities, order = softmax(logs), np.argsort(-logs, kind="stable")
     best, labels = int(order[0]), components.labels(mixture)
     number, owner = components.numbers(mixture)[best], components.names(mixture)[best]
     if known is not None and known[place] >= 0:
@@ -61,15 +63,13 @@ def e_step(run: Trace[Mixture], dataset: Dataset, names: Names, place: int | Non
     terms = [latex.from_log(log) if log > IMPOSSIBLE else "0" for log in logs[order[:4]]]
     top, answer = terms[0], latex.number(responsibilities[best])
     if names.columns and number:
-        row, top = (
-            row + product.cells(names, place),
-            product.factors(data, mixture, place, best, logs[best]),
-        )
+        row += product.cells(names, place)
+        top = product.factors(data, mixture, place, best, logs[best])
         if exact := product.exact(data, mixture, place, best):
             answer = f"{latex.fraction(exact)} = {answer}" if exact.denominator > 1 else answer
     owner = owner if number else "the noise, uniform over a volume V"
     verdict = f"{row} belongs {words.percent(responsibilities[best])} to {owner}."
-    tied = np.flatnonzero(responsibilities > responsibilities[best] - 1e-12)
+    tied = np.flatnonzero(responsibilities > responsibilities[best] - TIE)
     if len(tied) > 1:
         kind = "classes" if mixture.names else "components"
         verdict = f"{row} is a tie between {kind} {words.listed(labels[i] for i in tied)}."
@@ -118,12 +118,10 @@ def m_step(run: Trace[Mixture], dataset: Dataset, data: Observations, column: in
         written += f", which the formula counts in {dates.ORIGIN}"
     mean, total = words.measured(means[mover], sigma), rf"\textstyle\sum_i r_{{i,{index}}}"
     text = "Each component is refitted to the responsibilities, which have not changed. "
-    if locked := [part for part, held in vars(locks).items() if held]:
-        text = (
-            f"The {words.listed(locked)} are locked; the rest is refitted to the responsibilities. "
-        )
-    owner = components.names(mixture)[mover]
-    text += f"{owner[:1].upper()}{owner[1:]} holds {words.number(count)} of the {rows:,} rows"
+    if locked := components.locked(mixture):
+        text = f"The {locked} are locked; the rest is refitted to the responsibilities. "
+    owner = words.capitalised(components.names(mixture)[mover])
+    text += f"{owner} holds {words.number(count)} of the {rows:,} rows"
     if locks.means or not count:
         return Working(
             "M step",
