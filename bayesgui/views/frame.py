@@ -157,14 +157,14 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
         self._show_strip()
 
     def give_way(self) -> None:
-        """From now on make do with any room: fold the working, and then scroll the page.
+        """From now on make do with any room: fold the working, close up, and then scroll.
 
         A tab that is only exported is given the room that it needs instead.
         """
         self._stage.removeWidget(self._stack)
         pages = Overflow(self._stack)
         self._stage.addWidget(pages, 0, 0)
-        pages.fitted.connect(self._fit_working)
+        pages.fitted.connect(self._fit_room)
 
     @property
     def shows_controls(self) -> bool:
@@ -300,12 +300,39 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
             self.guesses.show()
         self.folded.emit()
 
-    def _fit_working(self) -> None:
-        page = max(self._stack.minimumSizeHint().height(), theme.px(_LEAST_PAGE))
-        fits = self.height() >= page + GAP + self.working.minimumHeight()
+    def _fit_room(self) -> None:
+        page, least = self.page, theme.px(_LEAST_PAGE)
+        needed = max(self._main_height(page), page.side_height, least) if page else least
+        fits = self.height() >= needed + GAP + self.working.minimumHeight()
         if fits != self.working_fits:
             self.working_fits = fits
             self._show_strip()
+        if page is None:
+            return
+        strips = (self.working, self.guesses) if self._posed else (self.working,)
+        room = self.height() - sum(GAP + s.minimumHeight() for s in strips if not s.isHidden())
+        page.cramp(room < least)
+        if page.side_height > room:
+            page.scroll_side()
+        self._place_transport(page, pinned=self._main_height(page) > room)
+
+    def _main_height(self, page: Page[Any]) -> int:
+        """Return the least that the main card needs, with the transport in it."""
+        height, transport = page.main.minimumSizeHint().height(), self.transport
+        if transport.parent() is self and not transport.isHidden():
+            height += page.main.column.spacing() + transport.minimumSizeHint().height()
+        return height
+
+    def _place_transport(self, page: Page[Any], pinned: bool) -> None:
+        """It is `pinned` under a main card that must scroll, so that it stays in sight."""
+        if self.transport.parent() is not (self if pinned else page.main):
+            shown = not self.transport.isHidden()
+            if pinned:
+                self._right.insertWidget(1, self.transport)
+            else:
+                page.main.column.addWidget(self.transport)
+            self.transport.setVisible(shown)
+            QTimer.singleShot(0, self, self._right.invalidate)  # it may be laying itself out now
 
     def _show_working(self) -> None:
         result = self.model.result

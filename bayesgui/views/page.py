@@ -14,13 +14,15 @@ from bayesgui.views import theme
 from bayesgui.views.plots.layer import Layer
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.widgets.canvas import Canvas
-from bayesgui.views.widgets.card import Card, Stack
+from bayesgui.views.widgets.card import Card, Overflow, Stack
+from bayesgui.views.widgets.grid import Grid
 
 if TYPE_CHECKING:
     from bayesgui.views.widgets.problem import Asides
 
 GAP = 8
-_SIDE_WIDTH = 328
+_SIDE_WIDTH, _MAIN_WIDTH = 328, 540  # which a wider side must leave it
+_UNLIMITED = 2**24 - 1  # Qt's maximum size for a widget that has none
 _SIDE_SHARE, _GIVENS_SHARE, _BOARD_SHARE = 0.3, 0.38, 0.46  # of the page's width
 
 Part = Layer | QWidget
@@ -46,12 +48,14 @@ class Page(QWidget, Generic[R]):
         self.has_side, self._folded = True, False  # a pose may leave nothing for the side
         self._side, self._support = Stack(), QWidget()
         self._side.show_only(self._support)
+        self._beside: QWidget = self._side  # or what scrolls it
+        self._cramped = False
         self.side = QVBoxLayout(self._support)
         self.side.setContentsMargins(0, 0, 0, 0)
         self.side.setSpacing(GAP)
         for entry in side:
             self.side.addWidget(*(entry if isinstance(entry, tuple) else (entry, 0)))
-        layout = QHBoxLayout(self)
+        self._layout = layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(GAP)
         layout.addWidget(main, 1)
@@ -85,7 +89,33 @@ class Page(QWidget, Generic[R]):
 
     def fold_side(self, folded: bool) -> None:
         self._folded = folded
-        self._side.setVisible(self.has_side and not folded)
+        self._beside.setVisible(self.has_side and not folded)
+
+    def cramp(self, cramped: bool) -> None:
+        """In a short page, tables close up, and a main card of several parts drops its hint."""
+        if not (cramped or self._cramped):
+            return
+        self._cramped, main = cramped, self.main
+        for grid in self.findChildren(Grid):
+            grid.tighten(cramped)
+        parts = (*main.findChildren(Plot), *main.findChildren(Grid))
+        crowded = cramped and sum(part.isVisibleTo(main) for part in parts) > 1
+        main.hint.setMaximumHeight(0 if crowded else _UNLIMITED)  # a pose may show or hide it
+
+    @property
+    def side_height(self) -> int:
+        """The least at which the side cards do not scroll."""
+        return 0 if self._beside.isHidden() else self._side.minimumSizeHint().height()
+
+    def scroll_side(self) -> None:
+        """From now on side cards that do not fit scroll, and leave the main card where it is."""
+        if self._beside is self._side:
+            self._layout.removeWidget(self._side)
+            self._side.setMinimumWidth(0)
+            self._side.setMaximumWidth(_UNLIMITED)
+            self._beside = Overflow(self._side)
+            self._layout.addWidget(self._beside)
+            self._fit_side()
 
     def plots(self) -> list[Plot]:
         """Return those that the pose leaves, the main one first, even if the side is folded."""
@@ -125,7 +155,8 @@ class Page(QWidget, Generic[R]):
     def _fit_side(self) -> None:
         pose = self.pose
         share = _BOARD_SHARE if pose.board else _GIVENS_SHARE if pose.hidden else _SIDE_SHARE
-        self._side.setFixedWidth(max(theme.px(_SIDE_WIDTH), round(share * self.width())))
+        width = min(round(share * self.width()), self.width() - theme.px(_MAIN_WIDTH))
+        self._beside.setFixedWidth(max(width, theme.px(_SIDE_WIDTH)))
 
 
 def _others(parent: QWidget, kept: list[QWidget]) -> Iterator[QWidget]:

@@ -104,7 +104,8 @@ def in_the_window(app, case, path):
     app.model.change("Flags", **CASES[case].spec)
     app.settle()
     if case == "mixture":
-        app.push("Find best fit")
+        for name in ("Start and stop", "Find best fit", "Start and stop"):
+            app.push(name)
 
 
 @each_model

@@ -15,6 +15,7 @@ def test_the_curve_is_dragged_and_typed(app):
     app.type_cell(app.page.table, 0, 1, "2.7101")
     app.type_cell(app.page.table, 1, 1, "1.5046")
     assert app.page.cost_card.figure.text() == "11.58 bits"
+    app.push("Other views")
     app.choose("Unit", "Nats")
     assert app.page.cost_card.figure.text() == "8.030 nats"
     assert "fail, costing" in app.hover(plot, (3.5, 0))

@@ -120,6 +120,7 @@ def test_a_clicked_point_has_the_same_numbers_everywhere(em, tmp_path):
 def test_find_best_fit_can_be_rewound(em):
     em.choose("Table", "Iris")
     em.type("Components", "3")
+    em.push("Start and stop")
     em.push("Find best fit")
     assert em.result.timeline.finished
     assert em.result.run.log_likelihood == pytest.approx(-180.18548, abs=1e-4)

@@ -26,6 +26,7 @@ def oracle(points, mixture):
 @pytest.mark.parametrize("remedy", ["Add noise", "Disable the row"])
 def test_one_click_deals_with_a_typo_and_one_undoes_it(app, remedy, seed):
     app.go("em").use(TYPO)
+    app.push("Start and stop")
     app.type("Seed", str(seed))
     app.press("End")
     assert "row 5" in said(app.result)
@@ -42,6 +43,7 @@ def test_noise_has_the_same_numbers_everywhere(app):
     app.go("em").use(TYPO)
     app.push(FOLD)
     app.push(NOISE)
+    app.push("Start and stop")
     app.push("Find best fit")
     result, points = app.result, points_of(TYPO)
     wanted = oracle(points, result.run.mixture)

@@ -48,6 +48,7 @@ def test_rows_that_share_a_spot_are_counted(app):
 )
 def test_public_tables_go_from_the_dialog_to_memberships(app, corpus, tmp_path, name, agreement):
     app.go("em").open(corpus / "text" / name)
+    app.push("Start and stop")
     app.push("Find best fit")
     assert app.result.cross_table.rand > agreement
     app.dialogs.path = tmp_path / "out.csv"

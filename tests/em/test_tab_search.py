@@ -22,7 +22,7 @@ def offered(app, name):
 
 
 def test_one_button_fills_the_plot_and_loads_the_winner_as_one_undo_step(app):
-    app.go("em")
+    app.go("em").push("Start and stop")
     assert "Found by search" not in offered(app, "Start")
     before, seen = app.model.spec, []
     app.model.solved.connect(lambda: seen.append(app.result.comparison))

@@ -51,6 +51,7 @@ def test_the_shading_has_the_winners_colour(app):
 def test_other_columns_are_left_out_or_held_and_the_plot_says_which(app):
     app.go(TOPIC)
     assert "5 other columns left out" in app.result.caption
+    app.push("Other views")
     app.choose("The rest", "Held at a row")
     app.model.select(np.array([200]))
     app.settle()

@@ -60,5 +60,5 @@ class LessonStrip(QFrame):
     def _fit(self) -> None:
         """One height for most notes, so that the plots hold still; a long one gets more."""
         wanted = round(self.note.document().size().height()) + 10
-        self.setFixedHeight(min(max(wanted, theme.px(84)), theme.px(112)))
+        self.setFixedHeight(min(max(wanted, theme.px(84)), theme.px(120)))
         self._steering.setFixedWidth(theme.px(232))

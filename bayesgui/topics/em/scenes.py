@@ -143,7 +143,7 @@ SCENES: tuple[Scene, ...] = (
         the run ends at **[[Log-likelihood]]** after [[Iterations]] iterations.
         ---
         **Now break it:** stop as soon as an iteration gains less than 0.001 per point. [[on screen:
-        Open When to stop, the last of the controls, and set Gain per row.]]
+        Open Start and stop, and set Gain per row.]]
         ---
         EM now claims to have converged after [[Iterations]] iterations, at **[[Log-likelihood]]**,
         without finding the groups. A small gain does not prove that the top is near.

@@ -128,8 +128,9 @@ SCENES: tuple[Scene, ...] = (
         _NUMBERS,
         cleandoc(r"""
         I have a rule for numbers up to 100, and pick four at random from those that obey it:
-        [[Examples]]. Both “even” and “powers of 2” fit, and “even” has the larger prior. Which do
-        you believe?
+        [[Examples]]. Both “even” and “powers of 2” fit, and “even” has the larger prior:
+        [[the concepts; even; prior]] against [[the concepts; powers of 2; prior]]. Which do you
+        believe?
         ---
         **[[MAP concept, size principle]]**. If the rule were “even”, four powers of 2 would be a
         coincidence. A rule with $k$ members gives each example the likelihood $1/k$: the **size

@@ -46,8 +46,9 @@ class Rulers:
             self._labels.append((start, label))
         hint = f" · {axes[0].hint}" if axes[0].hint and "hints" not in view.omitted else ""
         across = large.elided(axes[0].title + hint, area.width())
-        up = large.elided(axes[1].title, area.height())
+        up = large.elided(axes[1].title, height)  # a short plot's may run on past its axis
         x, y = area.center().x() - large.width(across) / 2, area.center().y() + large.width(up) / 2
+        y = max(y, large.width(up))
         self._across = QPointF(x, height - TITLE_ROOM / 2 + large.drop), across
         self._up = QPointF(-y, (TITLE_ROOM - 3) / 2 + large.drop), up  # once turned
 

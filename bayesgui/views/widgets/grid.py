@@ -43,11 +43,11 @@ from bayesgui.views.text import face, tooltip
 
 AnyIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
-ROW_HEIGHT = 23
+ROW_HEIGHT, TIGHT_ROW = 23, 18
 _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
 _MOST_COPIED = 100_000
-_WIDEST = 220
+_WIDEST, _CUT = 220, 100  # pixels of a long text, and of one that is cut to save scrolling
 _LEGIBLE = 50  # pixels of a heading, which are worth smaller type in the cells
 _CONTROLS = frozenset(("×", "↑", "↓", ""))  # the texts of cells that act as buttons
 # Joining Qt's flags is slow enough to show when it is done for every cell.
@@ -76,7 +76,10 @@ class TypingGate:
 
 
 class Grid(QTableView):
-    """The first `left` columns are aligned left. It asks for room for up to `most_rows` rows."""
+    """The first `left` columns are aligned left. It asks for room for up to `most_rows` rows.
+
+    Rows close up, as far as `TIGHT_ROW`, where that saves scrolling.
+    """
 
     edited = Signal(int, int, str)
     cell_clicked = Signal(int, int)
@@ -86,6 +89,7 @@ class Grid(QTableView):
         self.setAccessibleName(name)
         self._left, self._most_rows, self._by_keyboard = left, most_rows, False
         self._pixels, self._printed, self._revealed = theme.TEXT_PIXELS, False, 0
+        self._asked_pitch = self._pitch = theme.px(ROW_HEIGHT)  # from one row to the next
         self.cells, self._total = _Cells(self, left), 0
         self.setModel(self.cells)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -100,13 +104,13 @@ class Grid(QTableView):
         )
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(theme.px(ROW_HEIGHT))
-        self.verticalHeader().setDefaultSectionSize(theme.px(ROW_HEIGHT))
+        self.verticalHeader().setMinimumSectionSize(1)
+        self.verticalHeader().setDefaultSectionSize(self._pitch)
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setMinimumSectionSize(1)
         header.setSectionsClickable(False)
-        header.setFixedHeight(theme.px(ROW_HEIGHT))
+        header.setFixedHeight(self._pitch)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ at the end
         self.clicked.connect(self._click)
 
@@ -122,7 +126,7 @@ class Grid(QTableView):
             self.updateGeometry()
         else:
             self._repaint_changes(before)
-        self._fit_columns()
+        self._fit()
 
     def show_listing(
         self,
@@ -155,7 +159,7 @@ class Grid(QTableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         headers, rows = self.cells.headers, self.cells.rows
         if len(rows) > _MOST_LISTED:
-            self._fit_columns()
+            self._fit()
             return
         kept = len(headers)
         while kept > 1 and not headers[kept - 1]:
@@ -193,6 +197,22 @@ class Grid(QTableView):
         self._revealed = row
         self.scrollTo(self.cells.index(row, 0))
 
+    def tighten(self, tight: bool) -> None:
+        """Ask for no more room than tight rows need, or for the usual again."""
+        pitch = theme.px(TIGHT_ROW if tight else ROW_HEIGHT)
+        if pitch != self._asked_pitch:
+            self._asked_pitch = pitch
+            self.updateGeometry()
+            self._fit()
+
+    def height_of(self, rows: int) -> int:
+        """Return the height that it would ask for, to show this many rows."""
+        return self._asked_pitch * (rows + self._headed) + 2
+
+    @property
+    def overflows(self) -> bool:
+        return self._pitch * (len(self.cells.rows) + self._headed) > self.height()
+
     @property
     def left_out(self) -> str:
         """What a printed grid has no room for, or nothing."""
@@ -204,20 +224,18 @@ class Grid(QTableView):
         return " and ".join(parts)
 
     def sizeHint(self) -> QSize:
-        return QSize(
-            200, theme.px(ROW_HEIGHT) * (1 + min(len(self.cells.rows), self._most_rows)) + 2
-        )
+        return QSize(200, self.height_of(min(len(self.cells.rows), self._most_rows)))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(80, min(self.sizeHint().height(), 3 * theme.px(ROW_HEIGHT) + 2))
+        return QSize(80, min(self.sizeHint().height(), self.height_of(2)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit_columns()
+        self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """Paint the cells in one pass; Qt would ask the model seven questions about each."""
-        region, spans, height = event.region(), self._spans(), theme.px(ROW_HEIGHT)
+        region, spans, height = event.region(), self._spans(), self._pitch
         current = self.currentIndex()
         focused = (current.row(), current.column()) if self.hasFocus() else None
         with QPainter(self.viewport()) as painter:
@@ -268,19 +286,23 @@ class Grid(QTableView):
     def _rows_in_view(self) -> Iterator[tuple[int, int]]:
         """Yield each with its top edge in the viewport."""
         if self._printed:
-            return zip(self._whole_rows(), count(0, theme.px(ROW_HEIGHT)))
+            return zip(self._whole_rows(), count(0, self._pitch))
         first, bottom = max(self.rowAt(0), 0), self.viewport().height()
-        tops = range(self.rowViewportPosition(first), bottom, theme.px(ROW_HEIGHT))
+        tops = range(self.rowViewportPosition(first), bottom, self._pitch)
         return zip(range(first, len(self.cells.rows)), tops, strict=False)
 
     def _whole_rows(self) -> range:
         """Return those to print: all, or as many as leave a line to say what is left out."""
         rows = len(self.cells.rows)
-        lines = self.viewport().visibleRegion().boundingRect().height() // theme.px(ROW_HEIGHT)
+        lines = self.viewport().visibleRegion().boundingRect().height() // self._pitch
         if rows + bool(self._hidden_columns or self._total > rows) <= lines:
             return range(rows)
         stop = min(max(lines - 1, self._revealed + 1), rows)
         return range(max(stop - (lines - 1), 0), stop)
+
+    @property
+    def _headed(self) -> bool:
+        return not self.horizontalHeader().isHidden()
 
     @property
     def _hidden_columns(self) -> int:
@@ -292,7 +314,7 @@ class Grid(QTableView):
             pairs = zip(spans, before[row], self.cells.rows[row], strict=False)
             if changed := [span for span, old, new in pairs if old != new]:
                 left, right = changed[0][0], sum(changed[-1])
-                viewport.update(left, top, right - left, theme.px(ROW_HEIGHT))
+                viewport.update(left, top, right - left, self._pitch)
 
     def _click(self, index: QModelIndex) -> None:
         if index.flags() & Qt.ItemFlag.ItemIsEditable:
@@ -311,6 +333,19 @@ class Grid(QTableView):
                 self.edit(index)
                 return
 
+    def _fit(self) -> None:
+        pitch = min(
+            self.height() // (len(self.cells.rows) + self._headed or 1), theme.px(ROW_HEIGHT)
+        )
+        if self._printed or pitch < theme.px(TIGHT_ROW):
+            pitch = self._asked_pitch
+        if pitch != self._pitch:
+            self._pitch = pitch
+            self.verticalHeader().setDefaultSectionSize(pitch)
+            self.horizontalHeader().setFixedHeight(pitch)
+            self.updateGeometries()
+        self._fit_columns()
+
     def _fit_columns(self) -> None:
         """Cells get what they need, in smaller type if they must; long texts share the rest."""
         cells = self.cells
@@ -319,7 +354,7 @@ class Grid(QTableView):
         rows = [
             list(map(_cell, cells.rows[i])) for i in range(min(len(cells.rows), _MEASURED_ROWS))
         ]
-        tall = not self._printed and theme.px(ROW_HEIGHT) * (len(cells.rows) + 1) > self.height()
+        tall = not self._printed and self.overflows
         room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
         symbol, widest = theme.px(18), theme.px(_WIDEST)
         columns = [[row[i] for row in rows] for i in range(len(cells.headers))]
@@ -341,6 +376,9 @@ class Grid(QTableView):
             spare = max(room - sum(needs), 0)
             for index in range(len(columns)):
                 self.setColumnHidden(index, index >= len(needs))
+        elif spare < 0 and (name := max(needs[: self._left], default=0)) + spare >= theme.px(_CUT):
+            needs[needs.index(name)] += spare
+            spare = 0
         # Left to Qt, each scroll bar would call for the other.
         policy = Qt.ScrollBarPolicy
         self.setHorizontalScrollBarPolicy(

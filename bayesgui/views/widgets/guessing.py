@@ -95,14 +95,12 @@ class GuessStrip(QFrame):
         line.addWidget(self.prompt)
         line.addSpacing(theme.px(8))
         line.addWidget(self._inputs, 0, Qt.AlignmentFlag.AlignVCenter)
+        line.addSpacing(theme.px(8))
+        line.addWidget(self._help)
         line.addStretch(1)
-        self._help.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        column.setContentsMargins(12, 6, 12, 6)
-        column.addWidget(self.question, 100)
-        column.addStretch(1)
+        column.setContentsMargins(12, 4, 12, 4)
+        column.addWidget(self.question, 1)
         column.addLayout(line)
-        column.addWidget(self._help)
-        column.addStretch(1)
         self._inputs.show_only(self.entry)
 
     def show_pose(self, pose: Pose) -> None:
@@ -112,7 +110,7 @@ class GuessStrip(QFrame):
         if guess != self._pose.guess:
             self._start(guess)
         self._pose = pose
-        self.setFixedHeight(theme.px(104 if printed else 72))
+        self.setFixedHeight(theme.px(104 if printed else 48))
         self.question.show_markdown(pose.question)
         self.question.setVisible(printed)
         self.prompt.setText(guess.prompt if guess else "The answers are hidden")

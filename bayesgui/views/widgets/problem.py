@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import Struct
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from bayesgui import words
 from bayesgui.data import edits
@@ -17,12 +17,13 @@ from bayesgui.protocol.report import Fact, Listing
 from bayesgui.protocol.topic import AnyResult
 from bayesgui.views import theme
 from bayesgui.views.text import Label
+from bayesgui.views.widgets.board import Board
 from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.grid import Grid
-from bayesgui.views.widgets.prose import Prose
 
 _MOST_ROWS = 200
 _LONGEST_FACT = 400
+_SHORT_TEXT = 20  # characters; a column of longer texts takes up to twice the width
 
 
 class Excerpt(Struct, frozen=True):
@@ -41,7 +42,7 @@ class Asides:
 
     def __init__(self, main: Card) -> None:
         self._givens, self._within = Givens(), Givens()
-        self._rows, self._board = Grid("The data", left=99, most_rows=2), Prose("Board", 16, 13)
+        self._rows, self._board = Grid("The data", left=99, most_rows=2), Board()
         self._givens_card, self._board_card = Card("Given", self._givens), Card("", self._board)
         for part in (self._rows, self._within):
             main.column.addWidget(part, 1)
@@ -49,7 +50,6 @@ class Asides:
         self._board_card.column.setContentsMargins(*map(theme.px, (18, 14, 14, 10)))
         for card in (self._givens_card, self._board_card):
             card.setParent(main.parentWidget())
-        self._board.verticalScrollBar().rangeChanged.connect(self._show_last_line)
 
     def withdraw(self) -> None:
         for part in (self._rows, self._within):
@@ -80,9 +80,6 @@ class Asides:
         self._givens.show_givens(report.givens, [*rows, *tables])
         return self._givens_card
 
-    def _show_last_line(self, _: int, last: int) -> None:
-        self._board.verticalScrollBar().setValue(last)
-
 
 class Givens(Scroller):
     def __init__(self) -> None:
@@ -110,8 +107,10 @@ class Givens(Scroller):
 def stated_facts(facts: Sequence[Fact]) -> QGridLayout:
     grid = QGridLayout()
     grid.setVerticalSpacing(theme.px(4))
-    for across in range(2):
-        grid.setColumnStretch(across, 1)
+    grid.setHorizontalSpacing(theme.px(12))
+    for across, texts in enumerate(([f.name for f in facts], [f.text for f in facts])):
+        longest = max(map(len, texts), default=0)
+        grid.setColumnStretch(across, min(max(longest, _SHORT_TEXT), 2 * _SHORT_TEXT))
     for down, fact in enumerate(facts):
         text = words.clipped(fact.text, _LONGEST_FACT)
         for across, label in enumerate((Label(fact.name, "muted", True), Label(text, wrap=True))):
@@ -126,7 +125,7 @@ def stated_table(title: str, cells: Sequence[Sequence[str]], total: int = 0) -> 
     headings, *rows = cells
     table = Grid(title, most_rows=len(rows))
     table.set(headings, rows, total)
-    table.setFixedHeight(table.sizeHint().height())
+    table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return table
 
 

@@ -1,7 +1,7 @@
 """Reset, back, step, play, end and the timeline, for any topic whose result has one."""
 
 from PySide6.QtCore import QLineF, QSignalBlocker, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QVBoxLayout, QWidget
 
 from bayesgui.models.playback import Playback
@@ -13,6 +13,7 @@ from bayesgui.views.widgets.inputs import Choice, button
 
 LEAP = palette.colour(2)  # wherever a leap is marked
 _HANDLE = 16  # the width of the slider's handle, as the style sheet draws it
+_ROOMY = 570  # the width at which every button leaves the timeline room for its caption
 _SPEEDS = {0.5: "½×", 1.0: "1×", 2.0: "2×", 5.0: "5×", 20.0: "20×"}
 
 
@@ -46,6 +47,7 @@ class Transport(QWidget):
         self._playback = playback
         self.reset = button("Reset", playback.reset, tip="Back to the start (Home)")
         self.back = button("← Back", playback.back, tip="One step back (left arrow)")
+        self.back.setAccessibleName("Back")
         self.forward = button("Step →", playback.forward, "primary", "One step on (right arrow)")
         self.forward.setMinimumWidth(theme.px(92))
         self.play = button("Play", playback.toggle, tip="Play or pause (space)")
@@ -95,6 +97,11 @@ class Transport(QWidget):
     def hide_buttons(self) -> None:
         for widget in self._buttons:
             widget.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        roomy = self.width() >= theme.px(_ROOMY)
+        self.back.setText("← Back" if roomy else "←")
+        self.speed.setVisible(roomy and not self.play.isHidden())
 
     def _show_playing(self) -> None:
         self.play.setText("Pause" if self._playback.playing else "Play")

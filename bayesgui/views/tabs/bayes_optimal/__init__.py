@@ -34,9 +34,7 @@ class Tab(TopicTab[BayesOptimalSpec]):
         controls = self.controls
         _add_vote(controls.group(VOTE.active))
         self._add_space(controls.group(SPACE.active))
-        controls.heading("Simulation")
-        controls.count("Seed", 0, 2**32 - 1, field(lambda spec: spec.seed))
-        controls.count("Examples", 1, MOST_EXAMPLES, field(lambda s: s.examples), SPACE.active)
+        controls.fold("Simulation", _add_simulation)
 
     def with_mode(self, spec: BayesOptimalSpec, key: str) -> BayesOptimalSpec:
         return self._taken(spec) if key == SPACE.key else super().with_mode(spec, key)
@@ -70,6 +68,11 @@ def _add_vote(controls: Controls[BayesOptimalSpec]) -> None:
         tip="Draw the true hypothesis from other weights than the learner's",
     )
     controls.fold("Instances, costs and Gibbs", _add_variations)
+
+
+def _add_simulation(controls: Controls[BayesOptimalSpec]) -> None:
+    controls.count("Seed", 0, 2**32 - 1, field(lambda spec: spec.seed))
+    controls.count("Examples", 1, MOST_EXAMPLES, field(lambda spec: spec.examples), SPACE.active)
 
 
 def _add_variations(controls: Controls[BayesOptimalSpec]) -> None:

@@ -62,15 +62,11 @@ class Tab(TopicTab[CrossEntropySpec]):
         )
         self.data.add_columns(controls, self.data.add_reference)
 
-        controls.heading("Loss")
-        units = {"bits": "Bits", "nats": "Nats"}
-        controls.choice("Unit", units, field(lambda s: s.unit), lambda s: not EVALUATE.active(s))
-        controls.switch(
-            "Compare with squared loss", field(lambda spec: spec.squared), any_of(CURVE, DESCENT)
-        )
+        controls.heading("Model")
         self._add_fit(controls.group(any_of(CURVE, MAP, EVALUATE)))
         self._add_constant(controls.group(CONSTANT.active))
         _add_descent(controls.group(DESCENT.active))
+        controls.fold("Other views", _add_views, lambda spec: not EVALUATE.active(spec))
         add_evaluation(
             self, EVALUATE, lambda s: any_of(MAP, EVALUATE)(s) and not s.shows_coefficients
         )
@@ -119,6 +115,13 @@ class Tab(TopicTab[CrossEntropySpec]):
     def _terms(self) -> dict[str, str]:
         result = self._shown_fit()
         return axis_choices(result.fit) if result else {}
+
+
+def _add_views(controls: Controls[CrossEntropySpec]) -> None:
+    controls.choice("Unit", {"bits": "Bits", "nats": "Nats"}, field(lambda spec: spec.unit))
+    controls.switch(
+        "Compare with squared loss", field(lambda spec: spec.squared), any_of(CURVE, DESCENT)
+    )
 
 
 def _add_descent(controls: Controls[CrossEntropySpec]) -> None:

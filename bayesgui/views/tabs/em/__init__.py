@@ -1,6 +1,6 @@
 """The EM tab: its controls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -46,6 +46,7 @@ from bayesgui.views.widgets.controls import Controls
 from bayesgui.views.widgets.inputs import button, row
 
 _FIND = "Find the groups"
+_PRINCIPAL = ""  # among the axes on offer, since it is no column's key
 _SHOWS: dict[Show, str] = {
     "responsibilities": "Responsibility",
     "hard": "Assignment",
@@ -80,22 +81,43 @@ class Tab(TopicTab[EmSpec]):
         self._add_model(mixtures.group(MIXTURE.active))
         self._add_labels(mixtures.group(LABELS.active))
         _add_coins(self.controls.group(COINS.active))
-        self.controls.fold("When to stop", _add_stopping)
+        self.controls.fold("When to stop", _add_stopping, any_of(LABELS, COINS))
 
     def _add_data(self, controls: Controls[EmSpec]) -> None:
         self.data.add_table(controls)
         self.data.add_label(controls)
         show = Binding(self._show, lambda spec, to: replace(spec, show=to))
         controls.choice("Show", self._shows, show, lambda _: len(self._shows()) > 1)
-        plane = controls.group(lambda spec: self._show(spec) not in _PAGES)
-        pairs = plane.group(lambda spec: len(self._fitted()) > 1 and not self._principal(spec))
-        pairs.axes(self._fitted, lambda s: plotted(tuple(self._fitted()), s.across, s.up))
-        plane.switch(
-            "Principal components",
-            field(lambda spec: spec.principal),
-            lambda _: len(self._fitted()) > 2,
+        controls.later(
+            self._add_axes, lambda spec: self._on_plane(spec) and len(self._fitted()) > 2
         )
-        self.data.add_columns(controls, _add_incomplete)
+        self.data.add_columns(controls, self._add_to_columns)
+
+    def _add_axes(self, controls: Controls[EmSpec]) -> None:
+        def options() -> dict[str, str]:
+            return self._fitted() | {_PRINCIPAL: "Principal components"}
+
+        def chosen(spec: EmSpec, across: str, up: str) -> EmSpec:
+            if _PRINCIPAL in (across, up):
+                return replace(spec, principal=True)
+            return replace(spec, principal=False, across=across, up=up)
+
+        def from_principal(spec: EmSpec, across: str) -> EmSpec:
+            return chosen(
+                spec, across, next(key for key in self._axes(spec)[::-1] if key != across)
+            )
+
+        controls.axes(options, self._axes, chosen, lambda spec: not spec.principal)
+        principal = Binding[EmSpec, str](lambda _: _PRINCIPAL, from_principal)
+        controls.choice("Across", options, principal, lambda spec: spec.principal)
+
+    def _add_to_columns(self, controls: Controls[EmSpec]) -> None:
+        """With two columns the axes can only be swapped, which need not be in sight."""
+        pair = controls.group(lambda spec: self._on_plane(spec) and len(self._fitted()) == 2)
+        pair.axes(self._fitted, self._axes)
+        tip = "Their missing cells become hidden variables"
+        kept: Binding[EmSpec, bool] = field(lambda spec: spec.incomplete, reset_run)
+        controls.switch("Keep incomplete rows", kept, MIXTURE.active, tip)
 
     def _add_labels(self, controls: Controls[EmSpec]) -> None:
         controls.heading("Labels")
@@ -125,6 +147,11 @@ class Tab(TopicTab[EmSpec]):
             "Covariance",
             self._measured,
         )
+        controls.fold("Start and stop", self._add_start)
+        controls.fold("Noise and locks", self._add_noise_and_locks, self._measured)
+
+    def _add_start(self, controls: Controls[EmSpec]) -> None:
+        model = self.model
         method = Binding[EmSpec, Start](
             lambda spec: spec.start,
             lambda spec, to: with_start(spec, self._current() if to == "hand" else None, to),
@@ -141,7 +168,7 @@ class Tab(TopicTab[EmSpec]):
             ("New start", lambda: model.edit("New start", reseeded)),
             ("Find best fit", lambda: model.run("Find best fit", fit.best_fit)),
         )
-        controls.fold("Noise and locks", self._add_noise_and_locks, self._measured)
+        _add_stopping(controls)
 
     def _add_noise_and_locks(self, controls: Controls[EmSpec]) -> None:
         tip = "A uniform component takes the rows that fit no group"
@@ -215,18 +242,15 @@ class Tab(TopicTab[EmSpec]):
     def _current(self) -> FitResult | None:
         return None if self.model.problem else self.model.current(MIXTURE)
 
-    def _principal(self, spec: EmSpec) -> bool:
-        return spec.principal and len(self._fitted()) > 2
+    def _on_plane(self, spec: EmSpec) -> bool:
+        return self._show(spec) not in _PAGES
+
+    def _axes(self, spec: EmSpec) -> Sequence[str]:
+        return plotted(tuple(self._fitted()), spec.across, spec.up)
 
 
 def _shows(show: Show, result: FitResult) -> bool:
     return result.show == show
-
-
-def _add_incomplete(controls: Controls[EmSpec]) -> None:
-    tip = "Their missing cells become hidden variables"
-    kept: Binding[EmSpec, bool] = field(lambda spec: spec.incomplete, reset_run)
-    controls.switch("Keep incomplete rows", kept, MIXTURE.active, tip)
 
 
 def _add_coins(controls: Controls[EmSpec]) -> None:

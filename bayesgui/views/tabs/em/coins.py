@@ -29,12 +29,12 @@ class CoinsPage(Page[CoinsResult]):
         self.score_card = ScoreCard(model)
         self.sets, self.table = Grid("Responsibilities"), Grid("Coins")
         sets = Card("Which coin made each set?", self.sets)
-        sets.column.addWidget(self.table)
-        super().__init__(
-            Card("How biased is each coin?", self.plot, hint=hint), sets, (self.score_card, 1)
-        )
+        main = Card("How biased is each coin?", self.plot, hint=hint)
+        main.column.addWidget(self.table)
+        super().__init__(main, sets, (self.score_card, 1))
         self._model = model
         self.givens += [self.plot.shading, self.plot.contours]
+        self.secrets += [self.table]
         self.sets.cell_clicked.connect(self._pick)
         self.table.edited.connect(self._type_bias)
 

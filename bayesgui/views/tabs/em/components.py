@@ -14,7 +14,7 @@ from bayesgui.topics.em.result import with_mean
 from bayesgui.views import theme
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.text import face
-from bayesgui.views.widgets.grid import ROW_HEIGHT, Cell, Grid
+from bayesgui.views.widgets.grid import Cell, Grid
 
 _MOST_ACROSS = 3
 _MEASURED_ROWS = 40  # as many as the grid measures
@@ -23,7 +23,7 @@ _PADDING, _SYMBOL, _SCROLL_BAR = 9, 18, 10  # pixels, as the grid lays them out
 
 class ComponentsGrid(Grid):
     def __init__(self, model: Model) -> None:
-        super().__init__("Components")
+        super().__init__("Components", most_rows=_MEASURED_ROWS)
         self._model = model
         self._blocks: _Blocks | None = None
         self.edited.connect(self._type_mean)
@@ -41,13 +41,12 @@ class ComponentsGrid(Grid):
         self.horizontalHeader().setVisible(not blocks.wrapped)
         self.set([""] * (across + 1) if blocks.wrapped else ["", *blocks.titles], blocks)
 
-    def sizeHint(self) -> QSize:
-        rows = min(len(self.cells.rows), _MEASURED_ROWS) + (not self.horizontalHeader().isHidden())
-        return QSize(200, theme.px(ROW_HEIGHT) * rows + 2)
-
     def minimumSizeHint(self) -> QSize:
         """Three components, which a lesson may point to, keep their room from the plot above."""
-        return QSize(80, min(self.sizeHint().height(), 4 * theme.px(ROW_HEIGHT) + 2))
+        return QSize(
+            80,
+            min(self.sizeHint().height(), self.height_of(3 + self.horizontalHeader().isHidden())),
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

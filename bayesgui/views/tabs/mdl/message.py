@@ -65,8 +65,10 @@ class MessagePage(Page[MessageResult]):
         self.tape, self.diagram = _Tape(), diagram.Diagram()
         self.tape_plot, self.plot = Plot("The message", self.tape), self.diagram.plot(QUESTION)
         self.tape_plot.set_axes(Axis(names={}), Axis(names={}))
-        self.tape_plot.setFixedHeight(theme.px(96))
+        self.tape_plot.setMinimumHeight(theme.px(48))
+        self.tape_plot.setMaximumHeight(theme.px(96))
         main = Card(QUESTION, self.tape_plot, self.plot, hint="Step to read one field at a time")
+        main.column.setStretchFactor(self.plot, 2)
         self.table = Grid("Fields", left=2)
         super().__init__(main, (Card("Read so far", self.table), 1))
         self.givens += [self.tape, self.diagram]

@@ -42,27 +42,39 @@ class Tab(TopicTab[NaiveSpec]):
         controls = self.controls
         self.data.add_table(controls)
         self.data.add_label(controls)
-        self._add_regions(controls.group(REGIONS.active))
+        self._add_axes(controls.group(REGIONS.active))
         self._add_row(controls.group(EXPLAIN.active))
         self.data.add_columns(controls)
         self._add_model(controls)
+        controls.fold("Other views", self._add_views, self._has_views)
         add_evaluation(self, EVALUATE, any_of(REGIONS, EXPLAIN))
 
-    def _add_regions(self, controls: Controls[NaiveSpec]) -> None:
+    def _add_axes(self, controls: Controls[NaiveSpec]) -> None:
         def keys(spec: NaiveSpec) -> list[str]:
             return [column.key for column in self._plotted(spec)]
 
         controls.axes(self._axes, keys, when=lambda _: len(self._axes()) > 1)
-        others = controls.group(lambda _: len(self._inputs()) > min(len(self._axes()), 2))
+
+    def _add_views(self, controls: Controls[NaiveSpec]) -> None:
+        others = controls.group(self._has_rest)
         rest = {False: "Left out", True: "Held at a row"}
         others.choice("The rest", rest, field(lambda spec: spec.hold))
         others.count("Row", 1, MOST_ROWS, self._row(), lambda spec: spec.hold)
         controls.switch(
             "Compare full covariances",
             field(lambda spec: spec.full),
-            lambda spec: [column.kind for column in self._plotted(spec)] == ["number", "number"],
+            self._may_slant,
             "Also draw the boundary of Gaussians that may slant",
         )
+
+    def _has_views(self, spec: NaiveSpec) -> bool:
+        return REGIONS.active(spec) and (self._has_rest(spec) or self._may_slant(spec))
+
+    def _has_rest(self, _: NaiveSpec) -> bool:
+        return len(self._inputs()) > min(len(self._axes()), 2)
+
+    def _may_slant(self, spec: NaiveSpec) -> bool:
+        return [column.kind for column in self._plotted(spec)] == ["number", "number"]
 
     def _add_row(self, controls: Controls[NaiveSpec]) -> None:
         def use_selected() -> None:

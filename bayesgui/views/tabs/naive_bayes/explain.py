@@ -25,7 +25,7 @@ from bayesgui.views.tabs.naive_bayes.priors import colours
 from bayesgui.views.text import literal
 from bayesgui.views.widgets import selection
 from bayesgui.views.widgets.card import Card, Scroller
-from bayesgui.views.widgets.grid import ROW_HEIGHT, Cell, Grid
+from bayesgui.views.widgets.grid import ROW_HEIGHT, TIGHT_ROW, Cell, Grid
 from bayesgui.views.widgets.inputs import Entry
 
 Row = list[Cell | str]
@@ -70,6 +70,8 @@ class ExplainPage(Page[Explanation]):
         self.count_card = Card("What was learnt", self.counts, hint=_COUNTS_HINT)
         super().__init__(card, self.query_card, (self.count_card, 1))
         self._model = model
+        self._lines: Sequence[counts.Line] = ()
+        self._used_first: Sequence[counts.Line] = ()
         self.givens += [self.message]
         self.secrets += [self._tinted_box]
         self.message.entered.connect(self._type_message)
@@ -91,12 +93,16 @@ class ExplainPage(Page[Explanation]):
         self._fit_tables()
 
     def _fit_tables(self) -> None:
-        """The tables take half of any height that the page has to spare."""
+        """The tables take half of any height that the page has to spare.
+
+        Each takes up to two rows more, if it can then show all of its own by closing up.
+        """
         row = theme.px(ROW_HEIGHT)
         spare = max(self.height() - theme.px(_SHORT_PAGE), 0) // (2 * row)
         factors = 7 if self.message.isHidden() else 5
-        for grid, rows in ((self.factors, factors), (self.query, 5)):
-            grid.setMaximumHeight(row * (1 + rows + spare) + 2)
+        for grid, rows in ((self.factors, factors + spare), (self.query, 5 + spare)):
+            height, tight = row * (1 + rows), theme.px(TIGHT_ROW) * (1 + len(grid.cells.rows))
+            grid.setMaximumHeight((tight if height < tight <= height + 2 * row else height) + 2)
 
     def _draw_message(self, result: Explanation) -> None:
         for widget in (self.message, self._tinted_box):
@@ -199,8 +205,14 @@ class ExplainPage(Page[Explanation]):
         term, classes = terms[result.taken - 1], range(len(fit.model.classes))
         now = None if result.finished else (term.place, term.code)
 
+        self._lines = lines = result.lines
+        self._used_first = [
+            lines[0],
+            *sorted(lines[1:], key=lambda c: (c.place, c.code) not in used),
+        ]
+
         def row(index: int) -> Row:
-            line = result.lines[index]
+            line = self._listed[index]
             key = line.place, line.code
             longest = 30 if self.counts.width() > theme.px(400) else 20
             texts = [line.name(fit, longest), *(line.text(fit, i) for i in classes)]
@@ -208,15 +220,20 @@ class ExplainPage(Page[Explanation]):
             return [Cell(text, tint=tint, bold=key in used, tip=tip) for text in texts]
 
         self.counts.set(["", *fit.model.classes], _Lazy(len(result.lines), row))
-        current = (i for i, line in enumerate(result.lines) if (line.place, line.code) == now)
+        current = (i for i, line in enumerate(self._listed) if (line.place, line.code) == now)
         self.counts.reveal(next(current, 0))
+
+    @property
+    def _listed(self) -> Sequence[counts.Line]:
+        """Where the counts cannot all be seen at once, those that the query uses come first."""
+        return self._used_first if self.counts.overflows else self._lines
 
     def _show_selection(self) -> None:
         self.count_card.hint.setText(selection.described(self._model.live.selection, _COUNTS_HINT))
 
     def _select(self, row: int, column: int) -> None:
         shown, index = self._model.result, column - 1 if column else None
-        self._model.select(counts.rows_behind(shown.fit, shown.lines[row], index))
+        self._model.select(counts.rows_behind(shown.fit, self._listed[row], index))
 
     def _type_message(self, text: str) -> None:
         if (place := self._model.result.message) is not None:

@@ -24,6 +24,7 @@ from bayesgui.topics.version_space.conjunctions import (
 from bayesgui.topics.version_space.hypothesis_grid import MOST_TILES
 from bayesgui.topics.version_space.results import BEST, EACH, hypotheses
 from bayesgui.topics.version_space.spec import VersionSpaceSpec, go_to
+from bayesgui.views import theme
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis
 from bayesgui.views.plots.curves import Bars, Boxes
@@ -54,6 +55,8 @@ class ConjunctionPage(Page[ConjunctionResult]):
         self.lattice = Lattice(self._describe, self._pick)
         self.boundaries = Plot("From S to G", self.lattice)
         self.boundaries.set_axes(_BARE, _BARE)
+        for plot in (self.grid, self.boundaries):  # which have no axes to make room for
+            plot.setMinimumHeight(theme.px(60))
         self._bars, self._counts = Bars(gap=0), Tags()
         self.masses = Plot("Posterior by number of mistakes", self._bars, self._counts)
         self.examples = ExampleGrid(model)
@@ -90,6 +93,12 @@ class ConjunctionPage(Page[ConjunctionResult]):
         self.sizes.show_result(result, stepped)
         self._draw_query(result)
 
+    def cramp(self, cramped: bool) -> None:
+        """A question needs the tiles and the examples more than it needs S and G."""
+        if self.pose.hidden and not self.bare and self.masses.isHidden():
+            self.boundaries.setVisible(not cramped or self.grid.isHidden())
+        super().cramp(cramped)
+
     def _draw_grid(self, result: ConjunctionResult) -> None:
         grid, space = result.grid, result.examples.space
         self.grid.setVisible(grid is not None)
@@ -115,7 +124,7 @@ class ConjunctionPage(Page[ConjunctionResult]):
             return Node(spelled(hypothesis, name.startswith("S")), hypothesis, name)
 
         if result.spec.find_s:
-            self.lattice.set(_find_s_rows(result), [], result.picked)
+            self.lattice.set(_find_s_rows(result), [], result.picked, named=(-2, -1))
             return
         if found.conflict:
             rows = [[Node(line)] for line in conflict_lines(result)]

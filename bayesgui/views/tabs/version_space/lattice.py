@@ -38,15 +38,20 @@ class Lattice(Layer):
         self.rows: Sequence[Sequence[Node]] = ()
         self._links: Sequence[tuple[int, int]] = ()
         self._picked: Conjunction | None = None
+        self._named = (0, -1)
 
     def set(
         self,
         rows: Sequence[Sequence[Node]],
         links: Sequence[tuple[int, int]],
         picked: Conjunction | None,
+        named: tuple[int, int] = (0, -1),
     ) -> None:
-        """Show rows of nodes. `links` number the nodes through all the rows in order."""
-        self.rows, self._links, self._picked = rows, links, picked
+        """Show rows of nodes. `links` number the nodes through all the rows in order.
+
+        Two rows are `named` even where the others have room only for dots.
+        """
+        self.rows, self._links, self._picked, self._named = rows, links, picked, named
         self.changed()
 
     def boxes(self, view: View) -> list[tuple[Node, QRectF, str]]:
@@ -59,7 +64,7 @@ class Lattice(Layer):
             most = pitch
         laid = [_row(nodes, area.width(), min(_HEIGHT, pitch - 2), most) for nodes in self.rows]
         if pitch - 2 < _LEAST_HEIGHT and len(self.rows) > 2:
-            laid = self._ends_named(area, laid)
+            laid = self._two_named(area, laid)
         leading = (area.height() - sum(height for _, _, height in laid)) / max(len(laid), 1)
         top = area.top() + leading / 2
         for nodes, (texts, widths, height) in zip(self.rows, laid, strict=True):
@@ -74,15 +79,16 @@ class Lattice(Layer):
             top += height + leading
         return found
 
-    def _ends_named(self, area: QRectF, dots: list[_Laid]) -> list[_Laid]:
-        """Label S and G where there is no room to label every row, and shrink the dots between."""
+    def _two_named(self, area: QRectF, dots: list[_Laid]) -> list[_Laid]:
+        """Label two rows where there is no room to label them all, and shrink the others' dots."""
         height = _LEAST_HEIGHT + 4
         dot = min((area.height() - 2 * height) / (len(dots) - 2) - 2, 2 * _DOT)
         if dot < _LEAST_DOT:
             return dots
-        first, last = (_row(self.rows[at], area.width(), height, height) for at in (0, -1))
-        between = [([""] * len(row), [dot] * len(row), dot) for row in self.rows[1:-1]]
-        return [first, *between, last]
+        laid = [([""] * len(row), [dot] * len(row), dot) for row in self.rows]
+        for at in self._named:
+            laid[at] = _row(self.rows[at], area.width(), height, height)
+        return laid
 
     def paint(self, painter: QPainter, view: View) -> None:
         boxes = self.boxes(view)

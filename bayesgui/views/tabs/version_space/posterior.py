@@ -12,6 +12,7 @@ from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Tag, Tags
 from bayesgui.views.plots.plot import Plot
 
+_LONG = 10**7  # a count that the plot has no room to write twice
 _MOST_EARLIER = 8  # blocks that are left in outline
 _MARGIN = 0.4  # of the logarithmic axes, so that one hypothesis has a width and the prior a height
 
@@ -44,7 +45,8 @@ class PosteriorPlot(Plot):
         self._earlier.set([block(each, "faint", 1) for each in shown])
         self._block.set([block(size, "accent", 2, 0.25)] if size else [])
         if size:
-            text = f"{count(size)} at 1/{count(size)}" if size > 1 else "1 is certain"
+            many = f"{count(size)} " if size < _LONG else "each "
+            text = f"{many}at 1/{count(size)}" if size > 1 else "1 is certain"
             self._tags.set([Tag(math.log10(size), -math.log10(size), text, side=(1, 1), bold=True)])
         else:
             text = "too many to count" if size is None else "none is left: undefined"
