@@ -84,5 +84,5 @@ def _tells_apart(part: Part) -> bool:
     wrong = [float(mistake.value) for mistake in part.mistakes]
     if len({short(value, 3) for value in wrong}) < len(wrong):  # or the wrong one might be named
         return False
-    wrong += [0.0, 1.0] if part.probability else []
+    wrong += [0.0, 1.0] if part.probability and 0 < part.answer < 1 else []
     return not any(is_near(value, part.answer, 2 * part.margin) for value in wrong)

@@ -66,7 +66,8 @@ class Part(Struct, frozen=True):
     def reach_of(self, mistake: Mistake) -> tuple[float, float]:
         """Return the middle and the margin of the numbers that are nearer to it than to another."""
         value = float(mistake.value)
-        margin = min(self.margin, _CLOSE * abs(value))
+        own = self.tolerance * abs(value) if self.relative else 0
+        margin = min(max(self.margin, own), _CLOSE * abs(value))
         halfway = [(value + float(other.value)) / 2 for other in self.mistakes]
         low = max([value - margin, *(each for each in halfway if each < value)])
         high = min([value + margin, *(each for each in halfway if each > value)])

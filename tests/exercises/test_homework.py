@@ -42,7 +42,7 @@ def test_a_seed_gives_these_problems_on_any_machine():
     """If this must change, so do the problems of every seed, and the changelog has to say so."""
     homework = set_homework("", list(KINDS.values()), 3, 2024)
     answers = [p.shown for variant in homework.variants for each in variant for p in each.parts]
-    assert hashlib.sha256("|".join(answers).encode()).hexdigest()[:16] == "31131997161eb18d"
+    assert hashlib.sha256("|".join(answers).encode()).hexdigest()[:16] == "e34dc6c1ea78d091"
 
 
 def test_a_variant_depends_neither_on_the_count_nor_on_the_other_kinds(command, tmp_path):
@@ -77,7 +77,8 @@ def test_a_sheet_is_made_without_its_answers_its_working_or_its_seed():
 
     def forgotten(problem):
         parts = [
-            type(p)(p.name, type(p.answer)(), p.tolerance, choices=p.choices) for p in problem.parts
+            type(p)(p.name, type(p.answer)(), p.tolerance, p.relative, choices=p.choices)
+            for p in problem.parts
         ]
         return type(problem)(problem.scene, problem.question, problem.data, {}, tuple(parts), ())
 

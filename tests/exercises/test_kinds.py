@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from bayesgui.exercises import sheets
@@ -12,7 +13,7 @@ from bayesgui.exercises.homework import set_homework
 from bayesgui.exercises.kinds import all_kinds
 from bayesgui.writers.markdown import as_markdown
 from tests.exercises import solvers
-from tests.exercises.solvers import SOLVERS
+from tests.exercises.solvers import SOLVERS, rounding
 from tests.exercises.solvers.page import Choice, table
 
 VARIANTS = 200
@@ -136,13 +137,30 @@ def test_the_solver_reaches_the_printed_key_to_four_digits(drawn):
 
 def test_the_sheet_and_the_key_state_the_tolerance(drawn):
     for part in drawn.parts:
-        assert float(part.within or 0) == part.tolerance, part
-        stated = f", to within {part.within}" if part.tolerance else ""
+        scale = abs(part.answer) / 100 if part.within.endswith("%") else 1
+        assert float(part.within.rstrip("%") or 0) * scale == pytest.approx(part.tolerance), part
+        stated = f", to within {part.within}" if part.within else ""
         assert f") {part.prompt}{stated}**" in part.question.replace("\\", ""), part
 
 
 def test_at_least_a_hundred_differ(drawn):
     assert len(set(drawn.questions)) >= 100
+
+
+def test_a_neighbours_answers_are_seldom_right(drawn):
+    each = len(drawn.parts) // VARIANTS
+    numbers = [at for at in range(each) if not isinstance(drawn.parts[at].answer, str)]
+    for at in numbers[drawn.kind == "smoothing" :]:  # its first answer is always 0 or 1
+        answers, margins = np.array([(p.answer, p.tolerance) for p in drawn.parts[at::each]]).T
+        right = abs(answers[:, None] - answers) <= margins
+        assert right.mean() < 0.13 and right.mean(axis=1).max() < 0.2, drawn.parts[at].prompt
+
+
+def test_three_digits_at_every_step_are_enough(drawn):
+    if drawn.kind in rounding.STUDENTS:
+        found = (value for each in drawn.questions for value in rounding.worked(drawn.kind, each))
+        for part, value in zip((p for p in drawn.parts if not p.choices), found, strict=True):
+            assert agree(value, part.answer, part.tolerance), (value, part)
 
 
 def test_no_listed_mistake_would_be_marked_right(drawn):

@@ -319,7 +319,7 @@ _TRIALS = (
 
 def coin(dice: Dice) -> Problem:
     thing, event, trials = dice.choice(_TRIALS)
-    a, b, total = dice.whole(2, 6), dice.whole(2, 6), dice.whole(5, 14)
+    a, b, total = dice.whole(2, 6), dice.whole(2, 6), dice.whole(7, 20)
     heads = dice.whole(2, total - 1)
     tails = total - heads
     tosses = tuple(dice.shuffled([0] * heads + [1] * tails))

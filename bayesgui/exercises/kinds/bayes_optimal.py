@@ -1,5 +1,7 @@
 """Exercises on the MAP, Bayes optimal and Gibbs rules."""
 
+from functools import partial
+
 from bayesgui import words
 from bayesgui.exercises.drawing import Dice, Kind, between, require
 from bayesgui.exercises.kinds.setting import (
@@ -29,6 +31,9 @@ _ERRORS = (
 )
 _RIGHT = "That is the probability of being right. The question asks for the error."
 
+# The errors crowd towards a half, so the tolerance is as fine as three digits allow.
+_chance = partial(probability, tolerance=0.002)
+
 
 def _votes(solved: Solved) -> dict[str, float]:
     labels = [label for _, label, *_ in solved.rows("answers")]
@@ -37,12 +42,12 @@ def _votes(solved: Solved) -> dict[str, float]:
 
 def _optimal_error(solved: Solved) -> Part:
     error = solved["Expected error of Bayes optimal"]
-    return probability("Error of the Bayes optimal rule", error, (1 - error, _RIGHT))
+    return _chance("Error of the Bayes optimal rule", error, (1 - error, _RIGHT))
 
 
 def _gibbs_error(solved: Solved) -> Part:
     optimal = solved["Expected error of Bayes optimal"]
-    return probability(
+    return _chance(
         "Error of the Gibbs rule",
         solved["Expected error of Gibbs"],
         (2 * optimal, "Twice the Bayes optimal error is only a bound on it."),
@@ -68,14 +73,15 @@ def _names(count: int) -> list[str]:
 
 def three_rules(dice: Dice) -> Problem:
     subject, known = dice.choice(_STORIES)
-    labels, weights = known[: dice.choice((2, 3, 3, 3))], dice.shares(dice.whole(4, 5), 20)
+    labels, weights = known[: dice.choice((2, 3, 3, 3))], dice.shares(dice.whole(4, 5), 100)
     says = [dice.choice(labels) for _ in weights]
-    require(set(says) == set(labels), leads(weights))
+    require(set(says) == set(labels), leads(weights), min(weights) > 0.02)
+    totals = {label: dot(weights, [said == label for said in says]) for label in labels}
+    top = weights.index(max(weights))
+    require(leads(totals.values()), (totals[says[top]] < max(totals.values())) == (dice.aim < 0.75))
     solved = Solved(_TOPIC, BayesOptimalSpec(voters=tuple(map(voter, weights, says))))
-    votes, top = _votes(solved), weights.index(max(weights))
-    require(leads(votes.values()))
+    votes = _votes(solved)
     likeliest, best = solved.text("MAP says"), solved.text("Bayes optimal says")
-    require((likeliest != best) == (dice.aim < 0.75))
     error = solved["Expected error of MAP"]
     alone = "Other hypotheses give that label too, and under them MAP is also right."
     parts = (
@@ -86,7 +92,7 @@ def three_rules(dice: Dice) -> Problem:
             labels,
             (likeliest, "That is the MAP hypothesis's label. The others vote too."),
         ),
-        probability(
+        _chance(
             "Error of the MAP rule",
             error,
             (1 - error, _RIGHT),
@@ -133,7 +139,7 @@ def unsure_votes(dice: Dice) -> Problem:
     solved = Solved(_TOPIC, BayesOptimalSpec(voters=voters))
     votes = _votes(solved)
     parts = (
-        probability(
+        _chance(
             f"Probability of {first}",
             votes[first],
             (sum(chances) / 3, "That counts the hypotheses equally. Weigh each by its posterior."),

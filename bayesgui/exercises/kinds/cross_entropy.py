@@ -4,7 +4,7 @@ import math
 
 from bayesgui.data.table import Table, categories, numbers
 from bayesgui.datasets.selection import Selection
-from bayesgui.exercises.drawing import Dice, Kind, require
+from bayesgui.exercises.drawing import Dice, Kind, between, require
 from bayesgui.exercises.kinds import setting
 from bayesgui.exercises.kinds.setting import Solved, equation, number, printed, probability
 from bayesgui.exercises.kinds.stories import CLASSES
@@ -13,6 +13,7 @@ from bayesgui.protocol.latex import over
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 _TOPIC = "cross-entropy"
+_SUREST = 1.5  # log-odds of a row that says no. Past them, 1 − h loses a digit of a rounded h
 # Who guesses, at what, the occasions, and what a yes is.
 _FORECASTS = (
     ("a forecaster", "rain", "days", "it rains"),
@@ -30,7 +31,9 @@ _CURVES = (
 )
 
 
-def _bits(name: str, bits: float, labels: int, *slips: setting.Slip) -> Part:
+def _bits(
+    name: str, bits: float, labels: int, *slips: setting.Slip, tolerance: float = setting.TOLERANCE
+) -> Part:
     return number(
         name,
         bits,
@@ -39,7 +42,7 @@ def _bits(name: str, bits: float, labels: int, *slips: setting.Slip) -> Part:
         (-bits, "The sign is lost. A cost is minus the logarithm, so it is positive."),
         (bits / labels, "That is the mean per outcome. The question asks for the total."),
         *slips,
-        tolerance=setting.SUM_TOLERANCE,
+        tolerance=tolerance,
     )
 
 
@@ -94,6 +97,8 @@ def logistic(dice: Dice) -> Problem:
     x, midpoint = sorted(dice.sample(range(1, 9), 5)), dice.whole(3, 6)
     slope, labels = dice.choice((0.4, 0.5, 0.6, 0.8, 1)), [dice.choice(CLASSES) for _ in x]
     require(labels not in (sorted(labels), sorted(labels)[::-1]))  # or the tab has no best curve
+    noes = [each for each, label in zip(x, labels, strict=True) if label != CLASSES[0]]
+    require(between(-9, slope * (noes[-1] - midpoint), _SUREST))
     table = Table("Exercise", (numbers("x", x), categories("outcome", labels, "label", CLASSES)))
     data = Selection("outcome", CLASSES[0], ("x",))
     solved = Solved(_TOPIC, CrossEntropySpec(data=data, guess=(midpoint, slope)), table)
@@ -116,6 +121,7 @@ def logistic(dice: Dice) -> Problem:
             len(x),
             (positives, "That counts only the rows that say yes."),
             (-sum(map(math.log2, chances)), "A no is given the probability 1 − h, not h."),
+            tolerance=setting.LONG_SUM,
         ),
     )
     linear = f"{setting.times_x(slope)} - {tex(slope * midpoint)}"

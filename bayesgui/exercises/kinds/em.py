@@ -16,7 +16,7 @@ from bayesgui.exercises.kinds.setting import (
     probability,
     products,
 )
-from bayesgui.exercises.problem import Part, Problem, short, tex
+from bayesgui.exercises.problem import Part, Problem, short, steady, tex
 from bayesgui.protocol.latex import over
 from bayesgui.topics.em.spec import CoinsSpec, EmSpec, Placement, Shaped
 
@@ -31,23 +31,25 @@ _STORIES = (
 _HARD = "That gives each {} wholly to one {}, as k-means would. EM shares it out."
 
 
+def _means(dice: Dice, x: Sequence[int]) -> tuple[int, int]:
+    return dice.whole(x[0], x[1]), dice.whole(x[-2], x[-1])
+
+
 def _mixture(
-    dice: Dice, x: Sequence[int], weight: float, sigmas: Sequence[float], step: int
-) -> tuple[tuple[int, int], Solved]:
-    """Draw the two means, and return them with the run from that start."""
-    means = dice.whole(x[0], x[1]), dice.whole(x[-2], x[-1])
+    x: Sequence[int], means: Sequence[int], weight: float, sigmas: Sequence[float], step: int
+) -> Solved:
     shaped = Shaped("full", (weight, round(1 - weight, 9)), tuple(sigmas))
     placement = Placement(("x",), tuple((mean,) for mean in means), shaped=shaped)
     spec = EmSpec(
         data=Selection(inputs=("x",)), start="hand", placement=placement, step=step, reached=step
     )
-    return means, Solved(_TOPIC, spec, Table("Exercise", (numbers("x", x),)))
+    return Solved(_TOPIC, spec, Table("Exercise", (numbers("x", x),)))
 
 
 def e_step(dice: Dice) -> Problem:
     x, sigmas = sorted(dice.sample(range(1, 13), 5)), dice.sample((1, 2, 3, 4), 2)
     weight = dice.choice((0.2, 0.25, 0.3, 0.4, 0.6, 0.7, 0.75, 0.8))
-    means, solved = _mixture(dice, x, weight, sigmas, step=1)
+    solved = _mixture(x, means := _means(dice, x), weight, sigmas, step=1)
     weights, shares = (weight, 1 - weight), solved.column("responsibilities", "component 1")
     logs = solved.column("responsibilities", "log density")
     parts: list[Part] = []
@@ -96,13 +98,18 @@ def _moments(shares: Sequence[float], x: Sequence[int]) -> tuple[float, float, f
 def m_step(dice: Dice) -> Problem:
     """The responsibilities are printed rounded, so a draw is kept only if that changes no digit."""
     x = sorted(dice.sample(range(1, 13), 5))
-    _, before = _mixture(dice, x, 0.5, [dice.whole(2, 3)] * 2, step=1)
-    exact = before.column("responsibilities", "component 1")
-    shares = [round(each, 3) for each in exact]
+    means, start, spread = _means(dice, x), dice.whole(2, 8) / 10, dice.whole(2, 3)
+    exact = [
+        setting.first_share(
+            (start, 1 - start), [setting.density(each, m, spread**2) for m in means]
+        )
+        for each in x
+    ]
+    shares = [round(steady(each), 3) for each in exact]
+    require(between(1.3, sum(exact), 3.7), between(0.6, shares[0] - shares[-1], 1))
+    require(shares[0] > 0.5 > shares[-1], *(not between(0.49, each, 0.51) for each in shares))
     require(list(map(short, _moments(shares, x))) == list(map(short, _moments(exact, x))))
-    require(between(2.01, sum(exact), 2.99), between(0.6, shares[0] - shares[-1], 1))
-    require(*(not between(0.49, each, 0.51) for each in shares))
-    solved, total = before.but(step=2, reached=2, row=0), sum(shares)
+    solved, total = _mixture(x, means, start, [spread] * 2, step=2).but(row=0), sum(shares)
     weight, mean, variance = (
         solved[f"parameters; 1; {name}"] for name in ("weight", "mean of x", "variance of x")
     )
@@ -118,13 +125,18 @@ def m_step(dice: Dice) -> Problem:
             (len(own) / len(x), hard),
         ),
         number(
-            "New mean of component 1", mean, (mean * weight, by_rows), (sum(own) / len(own), hard)
+            "New mean of component 1",
+            mean,
+            (mean * weight, by_rows),
+            (sum(own) / len(own), hard),
+            tolerance=setting.LONG_SUM,
         ),
         number(
             "New σ of component 1",
             sigma,
             (variance, setting.VARIANCE_FOR_SIGMA),
             (math.sqrt(variance * weight), by_rows),
+            tolerance=setting.LONG_SUM,
         ),
     )
     question = (

@@ -27,7 +27,7 @@ _STORIES = (
 
 
 class _Points(Struct, frozen=True):
-    """Evenly spaced, so that their mean and their spread are round numbers."""
+    """Evenly spaced, and such that the means and the ML line have one decimal at most."""
 
     opening: str
     x: Sequence[int]
@@ -36,11 +36,13 @@ class _Points(Struct, frozen=True):
     @classmethod
     def drawn(cls, dice: Dice) -> "_Points":
         rows, stride = dice.choice(((5, 1), (5, 1), (4, 2), (5, 2)))
-        first, base, rise = dice.whole(1, 3), dice.whole(3, 8), dice.whole(1, 4) / 2 / stride
+        first, base, rise = dice.whole(1, 3), dice.whole(3, 8), dice.whole(1, 6) / 2 / stride
         x = [first + stride * row for row in range(rows)]
         y = [base + int(rise * each) + dice.whole(-2, 2) for each in x]
-        require(len(set(y)) > 2)
-        return cls(dice.choice(_STORIES), x, y)
+        points = cls(dice.choice(_STORIES), x, y)
+        squares, products = points.sums
+        require(len(set(y)) > 2, 10 * sum(y) % rows == 0, 10 * products % squares == 0)
+        return points
 
     @property
     def means(self) -> tuple[float, float]:
@@ -132,13 +134,14 @@ def line(dice: Dice) -> Problem:
 
 
 def likelihood(dice: Dice) -> Problem:
-    points, sigma = _Points.drawn(dice), dice.choice((2, 2, 3, 4))
-    intercept, slope, rows = dice.whole(2, 8), dice.whole(1, 4) / 2, len(points.x)
+    points, sigma = _Points.drawn(dice), dice.choice((1.5, 2, 2, 3))
+    intercept, slope, rows = dice.whole(2, 8), dice.whole(1, 3), len(points.x)
+    misses = [y - intercept - slope * x for x, y in zip(points.x, points.y, strict=True)]
+    require(2 <= dot(misses, misses) <= 40)
     solved = points.solved(line=(intercept, slope), sigma=sigma)
     error, log = (
         solved[f"the two lines; {of}; your line"] for of in ("squared error", "log-likelihood")
     )
-    require(between(2, error, 40))
     fit = -error / (2 * sigma**2)
     parts = (
         number(
@@ -156,7 +159,6 @@ def likelihood(dice: Dice) -> Problem:
                 setting.SIGMA_FOR_VARIANCE,
             ),
             (log / math.log(10), setting.BASE_TEN),
-            tolerance=setting.SUM_TOLERANCE,
         ),
     )
     question = (

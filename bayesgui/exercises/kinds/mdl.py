@@ -10,7 +10,7 @@ from bayesgui.exercises.drawing import Dice, Kind, between, require
 from bayesgui.exercises.kinds import setting
 from bayesgui.exercises.kinds.setting import Solved, choice, equation, number, printed
 from bayesgui.exercises.kinds.stories import CLASSES, STORIES, Example, Story
-from bayesgui.exercises.problem import Part, Problem, tex
+from bayesgui.exercises.problem import Problem, tex
 from bayesgui.topics.mdl.spec import MdlSpec, Question
 from bayesgui.writers.blocks import Rows
 
@@ -62,10 +62,6 @@ def _opening(story: Story) -> str:
     return f"{story.opening} The receiver knows each row's attributes, which are {names}."
 
 
-def _bits(name: str, bits: float, *slips: setting.Slip) -> Part:
-    return number(name, bits, *slips, tolerance=setting.SUM_TOLERANCE)
-
-
 def _error_slips(solved: Solved, rows: int, total: float) -> list[setting.Slip]:
     return [
         (total - solved["Data"] * (1 - math.log(2)), "The errors are in nats. Bits need base 2."),
@@ -95,7 +91,7 @@ def two_trees(dice: Dice) -> Problem:
     shorter = _TREES[margin > 0]
     parts = (
         *(
-            _bits(
+            number(
                 f"Total bits with {tree}",
                 solved["Total"],
                 (solved["Data"], "That is only the errors. The tree must be sent too."),
@@ -132,50 +128,51 @@ def two_trees(dice: Dice) -> Problem:
 
 
 def tree_bits(dice: Dice) -> Problem:
-    story = dice.choice(STORIES).narrowed(dice, dice.whole(3, 4))
-    (root, values), (inner, deeper), *_ = story.attributes.items()
-    branch = dice.whole(0, len(values) - 1)
-    paths = [
-        {root: value} | rest
-        for value in values
-        for rest in ([{inner: each} for each in deeper] if value == values[branch] else [{}])
-    ]
+    story = dice.choice(STORIES).narrowed(dice, dice.whole(3, 5))
+    (root, values), *others = story.attributes.items()
+    branches = sorted(dice.sample(range(len(values)), 1 + (dice.aim < 0.5)))
+    below = {values[at]: dice.choice(others) for at in branches}
+    paths: list[dict[str, str]] = []
+    for value in values:
+        inner, deeper = below.get(value, ("", ()))
+        paths += [{root: value, inner: each} for each in deeper] or [{root: value}]
     leaves, examples = _grown(dice, story, paths)
-    require(len({leaf.yes > leaf.no for leaf in leaves if inner in leaf.path}) == 2)
-    questions = Question((), root), Question((branch,), inner)
+    require(1 <= sum(min(leaf.yes, leaf.no) for leaf in leaves) <= 5, len(examples) <= 35)
+    for value in below:
+        require(len({leaf.yes > leaf.no for leaf in leaves if leaf.path[root] == value}) == 2)
+    questions = Question((), root), *(Question((at,), below[values[at]][0]) for at in branches)
     spec = MdlSpec(mode="tree", data=story.selection, questions=questions)
     solved, rows = Solved(_TOPIC, spec, story.table(examples)), len(examples)
-    require(between(1, solved["Errors"], 4))
     model, data, attributes = solved["Model"], solved["Data"], len(story.attributes)
     parts = (
-        _bits(
+        number(
             "Bits for the tree, L(h)",
             model,
             (
-                model + math.log2(attributes / (attributes - 1)),
+                model + len(below) * math.log2(attributes / (attributes - 1)),
                 f"Below a split on {root}, one attribute fewer is left to choose from.",
             ),
             (
                 model - len(leaves),
                 "A leaf takes two bits: one to be a leaf, and one for its label.",
             ),
-            (model - 2, "A split takes a bit to be a split, besides naming its attribute."),
+            (
+                model - len(questions),
+                "A split takes a bit to be a split, besides naming its attribute.",
+            ),
         ),
-        _bits("Bits for its errors, L(D | h)", data, *_error_slips(solved, rows, data)),
+        number("Bits for its errors, L(D | h)", data, *_error_slips(solved, rows, data)),
     )
-    question = (
-        f"{_opening(story)} A tree splits on {root}, and where that is {values[branch]} it splits "
-        f"again on {inner}.\n\n{_CODE}"
+    further = " ".join(
+        f"Where {root} is {value}, it splits again on {name}." for value, (name, _) in below.items()
     )
+    question = f"{_opening(story)} A tree splits on {root}. {further}\n\n{_CODE}"
+    choices = [attributes, *[attributes - 1] * len(below)]
+    splits = " + ".join(rf"(1 + \log_2 {each})" for each in choices)
     working = (
-        f"The tree has 2 splits and {len(leaves)} leaves. The first split chooses among "
-        f"{attributes} attributes, and the second among {attributes - 1}.",
-        "So it takes "
-        + equation(
-            rf"(1 + \log_2 {attributes}) + (1 + \log_2 {attributes - 1}) + {len(leaves)} \times 2",
-            tex(model),
-        )
-        + " bits.",
+        f"The tree has {len(questions)} splits and {len(leaves)} leaves. The first split chooses "
+        f"among {attributes} attributes, and one below it among {attributes - 1}.",
+        "So it takes " + equation(rf"{splits} + {len(leaves)} \times 2", tex(model)) + " bits.",
         "At each leaf the rarer label is wrong: "
         + equation(
             " + ".join(str(min(each.yes, each.no)) for each in leaves), tex(solved["Errors"])
@@ -183,7 +180,10 @@ def tree_bits(dice: Dice) -> Problem:
         + ".",
         f"{_errors_working(solved, rows)} bits.",
     )
-    givens = {"attributes": list(story.attributes), "splits": [root, inner]}
+    givens = {
+        "attributes": list(story.attributes),
+        "splits": [root, *(name for name, _ in below.values())],
+    }
     scene = solved.scene("A tree's message")
     return Problem(scene, question, (_counts(leaves, story),), givens, parts, working)
 

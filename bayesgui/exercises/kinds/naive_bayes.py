@@ -127,7 +127,7 @@ def smoothing(dice: Dice) -> Problem:
     plain, share = solved.but(smoothing="none"), _share(solved, "yes")
     require((solved.text("Prediction") == CLASSES[starved]) == rescued)
     parts = (
-        setting.number(
+        probability(
             "Posterior of yes, with no smoothing",
             _share(plain, "yes"),
             (share, "That has Laplace smoothing."),
@@ -213,9 +213,9 @@ _MEASURED = (
 
 def _around(dice: Dice, mean: int, size: int) -> list[int]:
     """Draw whole numbers that have this mean."""
-    offsets = [dice.whole(-3, 3) for _ in range(size - 1)]
+    offsets = [dice.whole(-4, 4) for _ in range(size - 1)]
     offsets.append(-sum(offsets))
-    require(abs(offsets[-1]) <= 3, len(set(offsets)) > 2)
+    require(abs(offsets[-1]) <= 4, len(set(offsets)) > 2)
     return [mean + each for each in offsets]
 
 

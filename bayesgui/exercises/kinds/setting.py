@@ -15,8 +15,9 @@ from bayesgui.protocol.scene import Scene
 from bayesgui.protocol.topic import NO_TABLE, AnyResult, Spec
 from bayesgui.writers.blocks import Rows
 
-TOLERANCE = 0.01
-SUM_TOLERANCE = 0.05  # for a sum of logarithms, each of which may have been rounded
+# These are wide enough for a student who rounds every step to three digits.
+TOLERANCE = 0.01  # of a probability, and as a share of any other number
+LONG_SUM = 0.02  # the share for a sum of five terms, each of which is itself rounded
 
 PRIOR_IGNORED = "The prior was ignored: that is what equal priors would give."
 NOT_NORMALISED = "That is the joint probability. It has not been normalised."
@@ -68,17 +69,21 @@ class Solved:
 Slip = tuple[float, str]  # a mistake's value and its remark
 
 
-def number(name: str, answer: float, *slips: Slip, tolerance: float = TOLERANCE) -> Part:
+def _part(name: str, answer: float, slips: Iterable[Slip], tolerance: float) -> Part:
     mistakes = tuple(Mistake(steady(value), remark) for value, remark in slips)
     return Part(name, steady(answer), tolerance, mistakes=mistakes)
 
 
-def probability(name: str, answer: float, *slips: Slip) -> Part:
-    return replace(number(name, answer, *slips), probability=True)
+def number(name: str, answer: float, *slips: Slip, tolerance: float = TOLERANCE) -> Part:
+    return replace(_part(name, answer, slips, tolerance), relative=True)
+
+
+def probability(name: str, answer: float, *slips: Slip, tolerance: float = TOLERANCE) -> Part:
+    return replace(_part(name, answer, slips, tolerance), probability=True)
 
 
 def count(name: str, answer: float, *slips: Slip) -> Part:
-    return number(name, answer, *slips, tolerance=0)
+    return _part(name, answer, slips, 0)
 
 
 def choice(name: str, answer: str, among: Iterable[str], *slips: tuple[str, str]) -> Part:

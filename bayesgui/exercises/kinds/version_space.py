@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -17,33 +18,43 @@ from bayesgui.topics.version_space.spec import VersionSpaceSpec
 _TOPIC = "version-space"
 _SIZE = "Number of hypotheses in the version space"
 _ONLY_BOUNDARIES = "That counts only S and G. Every hypothesis between them belongs too."
+_S_ALONE = "S says no, but S is only one of the hypotheses that vote."
 _POSITIVE = "positive, so S must cover it, and G loses any member that does not"
 _NEGATIVE = (
     "negative. Each member of G that covers it gives way to versions that add one of S's values "
     "which the example lacks, unless another member is more general"
 )
 _IDLE = "negative, and no member of G covers it, so nothing changes"
-_GRID = 10
-_MOST_LISTED = 14  # members of a version space, which is counted by writing them out
+_GRID = 12
+# Of a version space, which is counted by writing it out. So few examples hardly ever leave 9.
+_SIZES = (4, 5, 6, 7, 8, 10, 11, 12, 13, 14)
 
 
-def _conjunctions(dice: Dice) -> tuple[Story, list[Example], Solved]:
-    """Draw a few examples of some conjunction, whose version space has members between S and G."""
+def _conjunctions(dice: Dice, sizes: Sequence[int]) -> tuple[Story, list[Example], Solved]:
+    """Draw a few examples of some conjunction. Each of the sizes is as likely as another."""
     story = dice.choice(STORIES).narrowed(dice, width := dice.whole(4, 5))
-    first = story.instance(dice)
-    constrained = dice.sample(range(width), dice.whole(1, 2))
-    others = [story.instance(dice) for _ in range(dice.whole(3, 4))]
-    examples = [
-        Example(each, CLASSES[any(each[at] != first[at] for at in constrained)])
-        for each in (first, *others)
+    first, constrained = story.instance(dice), dice.sample(range(width), dice.whole(3, width - 1))
+    positives = [
+        tuple(first[at] if at in constrained else value for at, value in enumerate(drawn))
+        for drawn in (first, *(story.instance(dice) for _ in range(dice.whole(1, 2))))
     ]
-    positives = sum(example.label == CLASSES[0] for example in examples)
-    require(len(set(examples)) == len(examples), 2 <= positives <= len(examples) - 1)
+    negatives = [story.instance(dice) for _ in range(dice.whole(1, 5 - len(positives)))]
+    options = [
+        {"?", *seen} if len(set(seen)) == 1 else {"?"} for seen in zip(*positives, strict=True)
+    ]
+    size = sum(not any(_covers(h, each) for each in negatives) for h in product(*options))
+    require(size == sizes[int(dice.aim * len(sizes))])
+    examples = [Example(each, CLASSES[each in negatives]) for each in (*positives, *negatives)]
+    examples[1:] = dice.shuffled(examples[1:])
+    require(len(set(examples)) == len(examples) > 3)
     spec = VersionSpaceSpec(data=story.selection, step=END)
     solved = Solved(_TOPIC, spec, story.table(examples))
-    members = len(_boundary(solved, "G"))
-    require(members <= 3, 1 + members < solved["Hypotheses left"] <= _MOST_LISTED)
+    require(len(_boundary(solved, "G")) <= min(3, size - 2))
     return story, examples, solved
+
+
+def _covers(hypothesis: Sequence[str], instance: Instance) -> bool:
+    return all(value in ("?", seen) for value, seen in zip(hypothesis, instance, strict=True))
 
 
 def _boundary(solved: Solved, name: str) -> list[str]:
@@ -82,7 +93,7 @@ def _elimination(solved: Solved, examples: Sequence[Example]) -> list[str]:
     return [
         *lines,
         "The version space holds every hypothesis that lies between S and a member of G: "
-        f"{words.listed(members, _MOST_LISTED)}. That is {len(members)} in all.",
+        f"{words.listed(members, len(members))}. That is {len(members)} in all.",
     ]
 
 
@@ -97,7 +108,7 @@ def _size(solved: Solved) -> Part:
 
 
 def boundaries(dice: Dice) -> Problem:
-    story, examples, solved = _conjunctions(dice)
+    story, examples, solved = _conjunctions(dice, _SIZES)
     specific, general, first = solved.text("S"), solved.text("G"), _written(examples[0].values)
 
     anything = _written("?" * len(story.attributes))
@@ -130,47 +141,51 @@ def boundaries(dice: Dice) -> Problem:
     return Problem(scene, question, (story.listed(examples),), givens, parts, working)
 
 
-def vote(dice: Dice) -> Problem:
-    story, examples, solved = _conjunctions(dice)
-    pairs = zip(examples[0].values, story.instance(dice), strict=True)
-    query, members = tuple(map(dice.choice, pairs)), _members(solved)
-    covering = [
-        _written(each)
-        for each in members
-        if all(value in ("?", seen) for value, seen in zip(each, query, strict=True))
-    ]
-    require(1 + (dice.aim < 0.7) <= len(covering) < len(members))
-    solved = solved.but(query=query)
-    share = solved[f"votes; {', '.join(query)}; P(positive)"]
+def _vote_on(solved: Solved, query: Instance, name: str) -> tuple[Part, str]:
+    """Return the part that asks about an instance, and its line of the working."""
+    members = _members(solved)
+    covering = [_written(each) for each in members if _covers(each, query)]
+    share = solved.but(query=query)[f"votes; {', '.join(query)}; P(positive)"]
     edges = [*_boundary(solved, "S"), *_boundary(solved, "G")]
-    parts = (
-        _size(solved),
-        probability(
-            "Probability that the new instance is a yes",
-            share,
-            (0, "S says no, but S is only one of the hypotheses that vote."),
-            (sum(each in covering for each in edges) / len(edges), _ONLY_BOUNDARIES),
-        ),
+    on_edges = sum(each in covering for each in edges) / len(edges)
+    part = probability(
+        f"Probability that {name} is a yes",
+        share,
+        (0, _S_ALONE),
+        (on_edges, _ONLY_BOUNDARIES),
+    )
+    return part, (
+        f"{name} matches {words.listed(covering, len(members))}, so "
+        + equation(r"P(\mathrm{yes})", over(len(covering), len(members)), tex(share))
+    )
+
+
+def vote(dice: Dice) -> Problem:
+    story, examples, solved = _conjunctions(dice, _SIZES[2:])
+    members, by_votes = _members(solved), dict[int, list[Instance]]()
+    for each in product(*story.attributes.values()):
+        by_votes.setdefault(sum(_covers(member, each) for member in members), []).append(each)
+    split = [votes for votes in by_votes if 0 < votes < len(members)]
+    require(len(split) > 1)
+    drawn = (dice.choice(by_votes[votes]) for votes in dice.sample(split, 2))
+    queries = dict(zip("AB", drawn, strict=True))
+    parts, lines = zip(
+        *(_vote_on(solved, each, name) for name, each in queries.items()), strict=True
     )
     question = (
         f"{_setting(story)} The prior over hypotheses is uniform, and the examples have no noise."
-        f"\n\nA new instance has {story.described(query)}."
-    )
-    working = (
-        *_elimination(solved, examples),
-        "Each has the same posterior. The new instance matches "
-        f"{words.listed(covering, _MOST_LISTED)}, so "
-        + equation(r"P(\mathrm{yes})", over(len(covering), len(members)), tex(share)),
-    )
-    givens = {"attributes": story.attributes, "new instance": list(query)}
-    return Problem(
-        solved.scene("The vote"), question, (story.listed(examples),), givens, parts, working
-    )
+        "\n\nThere are two new instances."
+    ) + "".join(f"\n- {name} has {story.described(each)}." for name, each in queries.items())
+    equal = "Each has the same posterior, so a probability is the share of them that say yes."
+    working = *_elimination(solved, examples), equal, *lines
+    givens = {"attributes": story.attributes, "new instances": queries}
+    scene, data = solved.but(query=queries["A"]).scene("The vote"), (story.listed(examples),)
+    return Problem(scene, question, data, givens, (_size(solved), *parts), working)
 
 
 def rectangles(dice: Dice) -> Problem:
     """A negative faces each side of S, so that the four edges can be counted apart."""
-    left, bottom = dice.whole(2, 5), dice.whole(2, 5)
+    left, bottom = dice.whole(2, 5), dice.whole(3, 7)
     right, top = left + dice.whole(1, 3), bottom + dice.whole(1, 3)
     gaps = [dice.whole(1, room) for room in (left, _GRID - right, bottom, _GRID - top)]
     across, up = range(left, right + 1), range(bottom, top + 1)
@@ -181,7 +196,9 @@ def rectangles(dice: Dice) -> Problem:
         (dice.choice(across), bottom - gaps[2]),
         (dice.choice(across), top + gaps[3]),
     ]
-    require(len(positives) == 3, gaps[1] > 1, gaps[2] > 1, gaps[0] * gaps[3] > 1)
+    require(
+        len(positives) == 3, gaps[1] > 1, gaps[2] > 1, gaps[1] + gaps[2] > 5, gaps[0] * gaps[3] > 1
+    )
     beyond = dice.whole(1, gaps[1] - 1), dice.whole(1, gaps[2] - 1)
     x, y = right + beyond[0], bottom - beyond[1]
     signed = [(*each, True) for each in sorted(positives)] + [(*each, False) for each in negatives]
@@ -201,7 +218,7 @@ def rectangles(dice: Dice) -> Problem:
         ),
         replace(
             probability(f"Probability that the point ({x}, {y}) is positive", share),
-            mistakes=(Mistake(0.0, "S says no, but S is only one of the hypotheses that vote."),),
+            mistakes=(Mistake(0.0, _S_ALONE),),
         ),
     )
     reaching = gaps[1] - beyond[0], gaps[2] - beyond[1]

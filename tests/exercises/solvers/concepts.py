@@ -32,9 +32,10 @@ def boundaries(text):
 
 def vote(text):
     names, space = _version_space(text)
-    instance = [find(rf"{name} = (\w+)", text) for name in names]
-    ayes = sum(_covers(h, instance) for h in space)
-    return [Part(len(space)), Part(Fraction(ayes, len(space)))]
+    lines = (find(rf"- {letter} has (.+)", text) for letter in "AB")
+    instances = ([find(rf"{name} = (\w+)", line) for name in names] for line in lines)
+    ayes = (sum(_covers(h, instance) for h in space) for instance in instances)
+    return [Part(len(space)), *(Part(Fraction(each, len(space))) for each in ayes)]
 
 
 def rectangles(text):
