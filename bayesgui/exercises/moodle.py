@@ -1,6 +1,7 @@
 """Homework as a Moodle XML question bank: a category per question, of embedded-answers variants."""
 
 import base64
+import html
 import re
 from itertools import permutations
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -34,7 +35,12 @@ def as_moodle(homework: Homework, pictures: Pictures) -> bytes:
 
 def _category(name: str) -> str:
     """A slash within a name is doubled, and one at either end is set off from the divider."""
-    return re.sub(r"^(?=/)|(?<=/)$", " ", words.clipped(writable(name), 200).replace("/", "//"))
+    return re.sub(r"^(?=/)|(?<=/)$", " ", _name(name).replace("/", "//"))
+
+
+def _name(text: str) -> str:
+    """Moodle strips what looks like a tag from a name, but keeps a < that a space follows."""
+    return words.clipped(re.sub("<(?! )", "< ", writable(text)), 200)
 
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
@@ -53,7 +59,7 @@ def _question(name: str, problem: Problem, pictures: Pictures) -> Element:
         *(f"<p>{n} {escaped(part.prompt)}: {_field(part)}</p>" for n, part in lettered(problem)),
         *([f"<p><em>{_DECIMALS}</em></p>"] if numbers else []),
     ]
-    _text(question, "name", words.clipped(writable(name), 200))
+    _text(question, "name", _name(name))
     text = _text(question, "questiontext", "\n".join(lines), format="html")
     if picture:
         file = SubElement(text, "file", name=_FIGURE, path="/", encoding="base64")
@@ -78,7 +84,8 @@ def _field(part: Part) -> str:
         kind, options = (
             "MULTICHOICE",
             [
-                f"{'=' if each == part.answer else ''}{_within_field(each)}{remarks.get(each, '')}"
+                f"{'=' if each == part.answer else '%0%'}{_within_field(each)}"
+                + remarks.get(each, "")
                 for each in part.choices
             ],
         )
@@ -104,6 +111,10 @@ def _spellings(text: str) -> list[str]:
 
 
 def _within_field(text: str, shown: bool = True) -> str:
-    """Moodle decodes a field's entities once. What it then shows is HTML, so is escaped twice."""
-    once = escaped(writable(text)) if shown else writable(text)
-    return re.sub(r"[&<>{}~#\\=%]", lambda found: f"&#{ord(found[0])};", once)
+    """Moodle decodes a field's entities once. What it then shows is HTML, so is escaped twice.
+
+    Some versions end an answer at the # of a numbered entity, so only a typed tilde has one.
+    """
+    once = escaped(writable(text)).replace("~", "&#126;") if shown else writable(text)
+    field = re.sub("[#}]", r"\\\g<0>", html.escape(once, quote=False)).replace("~", "&#126;")
+    return f"{field} " if field.endswith(("\\", "&amp;")) else field  # or it hides the next mark

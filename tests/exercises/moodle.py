@@ -1,4 +1,4 @@
-"""A reader of Moodle XML's embedded-answers questions, by the format's documented rules."""
+"""A reader of Moodle XML's embedded-answers questions, by the rules of Moodle's importer."""
 
 import html
 import re
@@ -24,12 +24,16 @@ def bank(path):
     return found
 
 
+def _decoded(text):
+    return re.sub(r"\\([#}])", r"\1", html.unescape(text)).strip()
+
+
 def fields(question):
     """Return each field's type and its options: whether it is right, its text and its feedback."""
     found = []
     for _, kind, body in _FIELD.findall(question.findtext("questiontext/text")):
         parts = (_OPTION.fullmatch(each).groups("") for each in re.split(r"(?<!\\)~", body))
-        options = [(grade == "=", *map(html.unescape, texts)) for grade, *texts in parts]
+        options = [(grade == "=", *map(_decoded, texts)) for grade, *texts in parts]
         assert any(right for right, *_ in options)
         found.append((kind, options))
     return found

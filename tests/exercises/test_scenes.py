@@ -81,7 +81,7 @@ def test_users_text_stays_text_in_moodle(qapp, command, tmp_path):
     assert command(*flags, "-o", tmp_path / "b.xml")[0] == 0
     ((question,),) = moodle.bank(tmp_path / "b.xml").values()
     text = question.findtext("questiontext/text")
-    assert "<i>" not in text and "\\(x" not in text
+    assert "<i>" not in text and "\\(x" not in text.partition("{1:SHORTANSWER")[0]
     prediction, posterior = moodle.fields(question)
     assert moodle.graded(prediction, ODD)[0]
     assert not moodle.graded(prediction, ODD.replace("*", "xx"))[0]
