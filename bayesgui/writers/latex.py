@@ -58,13 +58,21 @@ _SLIDES = r"""\renewcommand{\familydefault}{\sfdefault}
 _LETTERS = r"""% \letters{script}{text}{codes}: pdflatex shows the codes, and LuaLaTeX the text.
 \ifLuaTeX
   \usepackage{fontspec}
+  \usepackage[bidi=basic]{babel} % orders words that run leftwards, and breaks Chinese lines
+  \babelprovide[import,main]{english}\babelprovide[import]{arabic}\babelprovide[import]{chinese}
   \tracinglostchars=3 % a letter that its font lacks is an error, and never just left out
-  \newcommand{\lettersfont}[3]{\expandafter\def\csname script#1\endcsname{%
-    \IfFontExistsTF{#2}{\fontspec{#2}[Renderer=HarfBuzz,#3]}{\fontspec{DejaVu Sans}[#3]}}}
-  \newcommand{\letters}[3]{\leavevmode{\csname script#1\endcsname#2}}
+  \newcommand{\lettersfont}[3]{\IfFontExistsTF{#2}%
+    {\expandafter\newfontfamily\csname font#1\endcsname{#2}[Renderer=HarfBuzz,#3]}%
+    {\expandafter\newfontfamily\csname font#1\endcsname{DejaVu Sans}[#3]}}
+  \def\inCJK#1\end{\foreignlanguage{chinese}{\fontCJK#1}}
+  \def\inLatin#1#2\end{\iffontchar\font`#1\else\fontLatin\fi\ifx\relax#2\relax\else\fontLatin\fi#1#2}
+  \newcommand{\letters}[3]{\leavevmode{\ifcsname in#1\endcsname\csname in#1\endcsname#2\end
+    \else\csname font#1\endcsname#2\fi}}
+  \newcommand{\leftwards}[1]{\begin{otherlanguage}{arabic}#1\par\end{otherlanguage}}
 \else
   \newcommand{\lettersfont}[3]{}
   \newcommand{\letters}[3]{{\footnotesize#3}}
+  \newcommand{\leftwards}[1]{#1}
 \fi"""
 
 
@@ -111,7 +119,7 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
         case Heading(text, level):
             yield rf"\{_HEADINGS[level]}{{{escaped(text)}}}"
         case Paragraph(text):
-            yield escaped(text)
+            yield _directed(escaped(text), text)
         case Formula(parts):
             yield _displayed(parts)
         case Facts(facts):
@@ -119,7 +127,9 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
         case Rows():
             yield from map(_table, block.pieces(_ROOM))
         case Note(markdown):
-            yield from map(_passage, markup.passages(markdown))
+            for passage in markup.passages(markdown):
+                prose = "".join(span.text for span in passage.spans if span.kind == "text")
+                yield _directed(_passage(passage), prose)
         case Picture(share=share):
             picture = rf"\includegraphics[width={share:g}\linewidth]{{{files[block]}}}"
             yield rf"\medskip\centerline{{{picture}}}"
@@ -139,13 +149,17 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
             yield _slide(block, files)
 
 
+def _directed(latex: str, text: str) -> str:
+    return rf"\leftwards{{{latex}}}" if latex_text.runs_leftwards(text) else latex
+
+
 def _boxed(block: Block, files: Mapping[Picture, str]) -> str:
     """Set a block within a box, where a table cannot be a long one."""
     if not isinstance(block, Rows):
         return "\n\n".join(filter(None, _parts(block, files)))
     tables = []
     for rows in block.pieces(_ROOM):
-        head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows.cells)
+        head, *body = (" & ".join(map(_cell, row)) + r" \\" for row in rows.cells)
         opening = (
             rf"{{\small\emph{{{escaped(rows.caption)}}}\par\begin{{tabular}}{{{_columns(rows)}}}"
         )
@@ -200,6 +214,12 @@ def _span(span: markup.Span) -> str:
     return f"{before}{text}{after}"
 
 
+def _cell(text: str) -> str:
+    """Words that run leftwards would take the column's padding with them, but for a box."""
+    boxed = latex_text.runs_leftwards(text) and len(text) <= _ROOM // 2
+    return rf"\mbox{{{escaped(text)}}}" if boxed else escaped(text)
+
+
 def _columns(rows: Rows) -> str:
     return "".join(
         r"p{0.46\linewidth}" if width > _ROOM // 2 else "r" if right else "l"
@@ -209,7 +229,7 @@ def _columns(rows: Rows) -> str:
 
 def _table(rows: Rows) -> str:
     """A table breaks across pages under its headings, and a long cell across lines."""
-    head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in rows.cells)
+    head, *body = (" & ".join(map(_cell, row)) + r" \\" for row in rows.cells)
     held = 0 if len(body) <= _SHORT else len(body) - 3  # from here on, no page ends between rows
     body[held:-1] = [f"{line}*" for line in body[held:-1]]
     columns = _columns(rows)
@@ -218,7 +238,7 @@ def _table(rows: Rows) -> str:
     )
     # Unseen rows of the longest cells align the headings with the body in one run of LaTeX.
     ranked = (sorted(column, key=len)[-3:] for column in zip(*rows.cells, strict=True))
-    unseen = (" & ".join(map(escaped, row)) + r" \kill" for row in zip(*ranked, strict=True))
+    unseen = (" & ".join(map(_cell, row)) + r" \kill" for row in zip(*ranked, strict=True))
     opening = [rf"{{\small\begin{{longtable}}{{{columns}}}", *unseen, rf"{caption} \\*", head]
     heads = [r"\hline\endfirsthead", head, r"\hline\endhead"]
     return "\n".join([*opening, *heads, *body, r"\end{longtable}}"])

@@ -62,6 +62,12 @@ _TEXT = {
     "æ": r"\ae{}",
     "Æ": r"\AE{}",
     "ł": r"\l{}",
+    "Ł": r"\L{}",
+    "œ": r"\oe{}",
+    "Œ": r"\OE{}",
+    "\u0131": r"\i{}",
+    "¿": r"\textquestiondown{}",
+    "¡": r"\textexclamdown{}",
     **{mark: f"${{{command}}}$" for mark, command in _MATHS.items()},
 }
 _ACCENTS = dict(
@@ -80,6 +86,8 @@ _TEXT |= {
     for letter, name in zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ", _GREEK.split(), strict=True)
 }
 _CJK = ("CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "IDEOGRAPHIC", "FULLWIDTH")
+_OWN_PUNCTUATION = ("ARABIC", "ARMENIAN", "DEVANAGARI", "ETHIOPIC", "HEBREW", "KHMER", "THAI")
+_GREEK_LETTER = r"[\u0386-\u03ce\u1f00-\u1ffc]"
 _JOINERS = "\u200c\u200d"  # unseen, but part of the spelling
 _OPERATORS = (r"\arg", r"\Pr", r"\mid", r"\big", r"\bigl", r"\bigr", r"\Bigl", r"\Bigr")
 _COMMAND = re.compile(r"\\[A-Za-z]+")
@@ -97,6 +105,12 @@ def escaped(text: str) -> str:
 def scripts(texts: Iterable[str]) -> list[str]:
     """Return the scripts, such as "Devanagari", of the letters that pdflatex lacks."""
     return sorted({script for text in texts for script, _ in _runs(text) if script})
+
+
+def runs_leftwards(text: str) -> bool:
+    """Say whether a paragraph is read from the right, as its first letter decides."""
+    sides = (unicodedata.bidirectional(letter) for letter in text)
+    return next((side for side in sides if side in ("L", "R", "AL")), "L") != "L"
 
 
 def formula(latex: str) -> str | None:
@@ -132,9 +146,9 @@ def _runs(text: str) -> list[tuple[str, str]]:
     if text.isascii():
         return [("", text)]
     found = [_script(letter) for letter in text]
-    for word in re.finditer(r"[^\W\d_]{2,}", text):  # a Greek word is no row of symbols
-        if all(unicodedata.name(letter, "").startswith("GREEK") for letter in word[0]):
-            found[word.start() : word.end()] = ["Greek"] * len(word[0])
+    if re.search(f"{_GREEK_LETTER}{{2}}", text):  # among Greek words, even a lone η is no symbol
+        for each in re.finditer(_GREEK_LETTER, text):
+            found[each.start()] = "Greek"
     for at, letter in enumerate(text[1:], 1):
         between = letter == " " and found[at - 1 : at] == found[at + 1 : at + 2]
         if between or letter in _JOINERS or unicodedata.name(letter, "").startswith("COMBINING"):
@@ -147,18 +161,27 @@ def _script(letter: str) -> str:
     if _letter(letter) is not None:
         return ""
     first = unicodedata.name(letter, "").partition(" ")[0]
-    if first in _CJK:
+    symbol = unicodedata.category(letter)[0] == "S"
+    if first in _CJK or (unicodedata.east_asian_width(letter) in ("W", "H") and not symbol):
         return "CJK"
+    if first in _OWN_PUNCTUATION:
+        return first.title()
     written = unicodedata.category(letter)[0] in "LM" or unicodedata.category(letter) == "Nd"
     general = first in ("", "COMBINING", "MODIFIER", "MATHEMATICAL") or not first.isalpha()
     return first.title() if written and not general else "Symbols"
 
 
 def _foreign(script: str, run: str) -> str:
-    codes = "".join(" " if each == " " else f"[U+{ord(each):04X}]" for each in run)
-    backwards = any(unicodedata.bidirectional(each) in ("R", "AL") for each in run)
-    direction = r"\textdir TRT " if backwards else ""
-    return rf"\letters{{{script}}}{{{direction}{run}}}{{{codes}}}"
+    """Latin letters go one by one, since the text's own font has most but not all."""
+    pieces = re.findall(r".[\u0300-\u036f]*", run) if script == "Latin" else [run]
+    return "".join(
+        " " if piece == " " else rf"\letters{{{script}}}{{{piece}}}{{{_codes(piece)}}}"
+        for piece in pieces
+    )
+
+
+def _codes(text: str) -> str:
+    return "".join(" " if each == " " else f"[U+{ord(each):04X}]" for each in text)
 
 
 @cache

@@ -1,0 +1,26 @@
+"""Text in other scripts, as LaTeX."""
+
+import pytest
+
+from bayesgui.writers.blocks import Note, Paragraph
+from bayesgui.writers.latex import as_latex
+from bayesgui.writers.latex_text import escaped, scripts
+
+
+@pytest.mark.parametrize(
+    ("text", "script"),
+    [("\u0644\u0645، \u0644\u0645؟", "Arabic"), ("「雨」《晴》ｱ", "CJK"), ("भाषा।", "Devanagari")],
+)
+def test_punctuation_is_set_in_the_font_of_its_script(text, script):
+    assert scripts([text]) == [script]
+
+
+def test_a_lone_greek_letter_is_a_symbol_only_among_other_words():
+    assert "$" not in escaped("η κλίση") and escaped("a rate η") == r"a rate $\eta$"
+
+
+def test_a_paragraph_runs_the_way_of_its_first_letter():
+    word = "\u0644\u0645"
+    blocks = [Note(f"$x$ 1. {word} ok"), Paragraph(f"ok {word}"), Paragraph(f"({word})")]
+    paragraphs = as_latex(blocks).split("\n\n")[1:-1]
+    assert [each.startswith(r"\leftwards{") for each in paragraphs] == [True, False, True]
