@@ -32,7 +32,7 @@ from bayesgui.views.widgets.inputs import Choice
 from bayesgui.views.widgets.modes import Modes
 from bayesgui.views.widgets.notices import Notices, Problem
 from bayesgui.views.widgets.transport import Transport
-from bayesgui.views.widgets.working import WorkingStrip
+from bayesgui.views.widgets.working import WORKING_HEIGHT, WorkingStrip
 
 if TYPE_CHECKING:
     from bayesgui.views.widgets.guessing import GuessStrip
@@ -303,10 +303,11 @@ class TopicTab(QWidget, TypingGate, DragFollower, Generic[S]):
     def _fit_room(self) -> None:
         page, least = self.page, theme.px(_LEAST_PAGE)
         needed = max(self._main_height(page), page.side_height, least) if page else least
-        fits = self.height() >= needed + GAP + self.working.minimumHeight()
+        fits = self.height() >= needed + GAP + theme.px(WORKING_HEIGHT)
         if fits != self.working_fits:
             self.working_fits = fits
             self._show_strip()
+        self.working.set_low(not fits and not self.shows_controls)  # its lines are then longer
         if page is None:
             return
         strips = (self.working, self.guesses) if self._posed else (self.working,)

@@ -10,12 +10,14 @@ from bayesgui.views.widgets.card import Scroller
 from bayesgui.views.widgets.formula import Formula
 from bayesgui.views.widgets.inputs import button
 
+WORKING_HEIGHT, _LOW = 104, 86
+
 
 class WorkingStrip(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.setFixedHeight(theme.px(104))
+        self.set_low(False)
         self.title, self.text = Line(look="title"), Label(look="muted", wrap=True)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.formula = Formula()
@@ -42,6 +44,10 @@ class WorkingStrip(QFrame):
         self.text.setText(f"{working.text} {working.hint}".strip())
         self.formula.set(working.formula)
         self.copy.setEnabled(bool(working.formula))
+
+    def set_low(self, low: bool) -> None:
+        """A low strip has room for three lines of text, not four."""
+        self.setFixedHeight(theme.px(_LOW if low else WORKING_HEIGHT))
 
     def copy_latex(self) -> None:
         QApplication.clipboard().setText(self.formula.latex)

@@ -82,7 +82,7 @@ class CurvePage(Page[CurveResult]):
         title = f"P({dataset.label.name} = {dataset.positive})"
         plot.set_axes(axis_of(term), Axis(title, names=_TICKS))
         span = padded(*feature.extent, 0.1)
-        plot.frame(span, (-0.1, 1.1), term.key)
+        plot.frame(span, (-0.14, 1.14), term.key)
         self._draw_curves(result, padded(*feature.extent, 2))  # wide, for zooming out
         self._draw_stems(result)
         self._draw_costs(result, span)
@@ -126,7 +126,7 @@ class CurvePage(Page[CurveResult]):
         dearest = np.argsort(-result.costs, kind="stable") if 0 < len(x) <= _MOST_TAGS else ()
         self.tags.set(
             [
-                Tag(x[i], 1.06 if positives[i] else -0.06, words.fixed(result.costs[i], 1), "muted")
+                Tag(x[i], 1.08 if positives[i] else -0.08, words.fixed(result.costs[i], 1), "muted")
                 for i in dearest
             ]
         )

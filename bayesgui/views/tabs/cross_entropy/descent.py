@@ -70,6 +70,7 @@ class DescentPage(Page[DescentResult]):
         name = result.fit.model.terms[0].name
         self.plot.set_axes(f"log-odds at the mean of {name}", "slope per standard deviation")
         corners = np.vstack([best, spec.start, [0, 0]]).T
+        self.legend.avoid(*np.vstack([best, spec.start]).T)
         self.plot.frame(_roomy(corners[0]), _roomy(corners[1]), name)
         surface = "squared loss" if result.surface.squared else "cross entropy"
         self.main.figure.setText(f"The surface of {surface}")

@@ -82,9 +82,9 @@ class ExplainPage(Page[Explanation]):
 
     def draw(self, result: Explanation, stepped: bool) -> None:
         self._draw_message(result)
+        self._draw_query(result)
         self._draw_factors(result)
         self._draw_waterfall(result)
-        self._draw_query(result)
         self._draw_counts(result)
         self._show_selection()
 
@@ -205,11 +205,10 @@ class ExplainPage(Page[Explanation]):
         term, classes = terms[result.taken - 1], range(len(fit.model.classes))
         now = None if result.finished else (term.place, term.code)
 
-        self._lines = lines = result.lines
-        self._used_first = [
-            lines[0],
-            *sorted(lines[1:], key=lambda c: (c.place, c.code) not in used),
-        ]
+        self._lines = result.lines
+        self._used_first = sorted(
+            result.lines, key=lambda line: line.code >= 0 and (line.place, line.code) not in used
+        )
 
         def row(index: int) -> Row:
             line = self._listed[index]
