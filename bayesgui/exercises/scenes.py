@@ -19,7 +19,7 @@ from bayesgui.protocol.pose import Pose
 from bayesgui.protocol.report import Fact, Report, Working
 from bayesgui.protocol.scene import Scene
 from bayesgui.protocol.topic import AnyResult
-from bayesgui.writers import solution
+from bayesgui.writers import markup, solution
 from bayesgui.writers.blocks import Facts, Rows
 
 MOST_ROWS = 500  # that a question prints
@@ -135,4 +135,7 @@ def _steps(document: Document, scene: Scene, result: AnyResult) -> Iterator[Work
 
 def _line(working: Working) -> str:
     title, text = map(placeholders.literal, (working.title, working.text))
-    return " ".join([f"**{title}.**", text, *(f"${{}}{part.strip()}$" for part in working.formula)])
+    # A name that runs leftwards would take a number that follows it on the line along.
+    apart = "\n\n" if any(map(markup.runs_leftwards, title)) else " "
+    formula = (f"${{}}{part.strip()}$" for part in working.formula)
+    return " ".join([f"**{title}.**{apart}{text}", *formula])

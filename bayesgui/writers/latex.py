@@ -150,7 +150,7 @@ def _parts(block: Block, files: Mapping[Picture, str]) -> Iterator[str]:
 
 
 def _directed(latex: str, text: str) -> str:
-    return rf"\leftwards{{{latex}}}" if latex_text.runs_leftwards(text) else latex
+    return rf"\leftwards{{{latex}}}" if markup.runs_leftwards(text) else latex
 
 
 def _boxed(block: Block, files: Mapping[Picture, str]) -> str:
@@ -216,7 +216,7 @@ def _span(span: markup.Span) -> str:
 
 def _cell(text: str) -> str:
     """Words that run leftwards would take the column's padding with them, but for a box."""
-    boxed = latex_text.runs_leftwards(text) and len(text) <= _ROOM // 2
+    boxed = any(map(markup.runs_leftwards, text)) and len(text) <= _ROOM // 2
     return rf"\mbox{{{escaped(text)}}}" if boxed else escaped(text)
 
 

@@ -107,12 +107,6 @@ def scripts(texts: Iterable[str]) -> list[str]:
     return sorted({script for text in texts for script, _ in _runs(text) if script})
 
 
-def runs_leftwards(text: str) -> bool:
-    """Say whether a paragraph is read from the right, as its first letter decides."""
-    sides = (unicodedata.bidirectional(letter) for letter in text)
-    return next((side for side in sides if side in ("L", "R", "AL")), "L") != "L"
-
-
 def formula(latex: str) -> str | None:
     """Return a note's formula for between dollars, or None unless it is only mathematics."""
     plain = re.sub(r"\\[^A-Za-z]", "", _ENVIRONMENT.sub("", latex))

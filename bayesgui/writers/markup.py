@@ -1,6 +1,7 @@
 """A note's Markdown, read into passages of styled spans that every format can set."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Literal
 
@@ -30,6 +31,12 @@ class Passage(Struct, frozen=True):
     kind: Literal["text", "heading", "item", "code", "formula"] = "text"  # code is one line of it
     marker: str = ""  # an item's number with its point, or nothing for a bullet
     depth: int = 0  # of an item within others
+
+
+def runs_leftwards(text: str) -> bool:
+    """Say whether most of the letters are read from the right. The first may be only a name's."""
+    sides = [] if text.isascii() else list(map(unicodedata.bidirectional, text))
+    return sides.count("R") + sides.count("AL") > sides.count("L")
 
 
 def passages(markdown: str) -> Iterator[Passage]:

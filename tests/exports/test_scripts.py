@@ -19,8 +19,8 @@ def test_a_lone_greek_letter_is_a_symbol_only_among_other_words():
     assert "$" not in escaped("η κλίση") and escaped("a rate η") == r"a rate $\eta$"
 
 
-def test_a_paragraph_runs_the_way_of_its_first_letter():
-    word = "\u0644\u0645"
-    blocks = [Note(f"$x$ 1. {word} ok"), Paragraph(f"ok {word}"), Paragraph(f"({word})")]
+def test_a_paragraph_runs_the_way_of_most_of_its_letters():
+    word = "\u0644\u0645\u0644"
+    blocks = [Note(f"ok $x + y$ {word}"), Paragraph(f"{word} is a name"), Paragraph(f"({word})")]
     paragraphs = as_latex(blocks).split("\n\n")[1:-1]
     assert [each.startswith(r"\leftwards{") for each in paragraphs] == [True, False, True]

@@ -153,7 +153,7 @@ class AnswerCard(Card):
     def _begin(self, attempt: Attempt) -> None:
         self._attempt, body = attempt, QWidget()
         self._answers = [_Answer(*each) for each in lettered(attempt.problem)]
-        numbers = any(not isinstance(part.answer, str) for part in attempt.problem.parts)
+        numbers = any(part.tolerance for part in attempt.problem.parts)
         self._how = Label(_HOW if numbers else "", "muted", wrap=True)
         self._heading, self._working = Label("Working", "title"), WorkingLines()
         column = QVBoxLayout(body)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QFont,
     QPainter,
@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 from bayesgui.views import theme, typesetting
 from bayesgui.views.text import face
 from bayesgui.views.typesetting import Outline
-from bayesgui.writers.markup import Span
+from bayesgui.writers.markup import Span, runs_leftwards
 
 LEADING = 1.42  # a line's height, in the size of its type
 _SLOT = "\u00a0"  # is widened to hold a formula's place in its line
@@ -93,6 +93,8 @@ def lines(spans: Sequence[Span], width: float, pixels: int, colour: str = "ink")
     layout, option = QTextLayout(text, theme.font(pixels)), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
+    leftwards, ways = runs_leftwards(text), Qt.LayoutDirection
+    option.setTextDirection(ways.RightToLeft if leftwards else ways.LeftToRight)
     layout.setTextOption(option)
     layout.setFormats(ranges)
     layout.setCacheEnabled(True)
@@ -100,6 +102,9 @@ def lines(spans: Sequence[Span], width: float, pixels: int, colour: str = "ink")
     while (line := layout.createLine()).isValid():
         line.setLineWidth(width)
     layout.endLayout()
+    if leftwards and layout.lineCount() > 1:  # a single line stays beside its bullet or box
+        option.setAlignment(Qt.AlignmentFlag.AlignRight)
+        layout.setTextOption(option)
     strips = [_line(layout, n, formulas, pixels, colour) for n in range(layout.lineCount())]
     if len(strips) > 1:  # no line is left alone at either end of a page
         strips[0].kept = strips[-2].kept = True
