@@ -100,7 +100,8 @@ def check_asking(app, finished, besides=""):
             assert not app.hover(plot, [np.interp(share, [0, 1], s) for s in (view.x, view.y)])
     labels = [label.text() for label in tab.findChildren(QLabel) if label.isVisible()]
     assert report.question in labels
-    assert all(fact.name in labels and fact.text[:300] in str(labels) for fact in report.givens)
+    assert all(fact.name in labels and fact.text[:300] in str(labels) for fact in report.essentials)
+    assert not any(fact.name in labels for fact in report.givens if fact.incidental)
     grids = [grid.texts(200) for grid in tab.findChildren(Grid) if grid.isVisible()]
     for listing in report.tables:
         if listing.part == "problem" and listing.name not in tab.page.own_tables:

@@ -69,7 +69,7 @@ class Asides:
             _rows_of(dataset).show_in(self._rows)
             self._rows.show()
         elif empty:
-            self._within.show_givens(report.givens, tables)
+            self._within.show_givens(report.essentials, tables)
             self._within.show()
         if pose.board:
             self._board.show_markdown(placeholders.filled(pose.board, report))
@@ -77,7 +77,7 @@ class Asides:
         if not pose.hidden or (empty and not dataset):
             return None
         rows = [_rows_of(dataset)] if dataset and lists_rows and not empty else []
-        self._givens.show_givens(report.givens, [*rows, *tables])
+        self._givens.show_givens(report.essentials, [*rows, *tables])
         return self._givens_card
 
 
