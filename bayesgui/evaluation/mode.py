@@ -111,7 +111,7 @@ def report_of(scores: ClassScores | ValueScores) -> Report:
     if trial.folds and trial.folds.group:
         givens.append(Fact("Grouped by", trial.folds.group))
     if trial.folds and trial.folds.seed is not None:
-        givens.append(Fact("Seed", str(trial.folds.seed)))
+        givens.append(Fact("Seed", str(trial.folds.seed), incidental=True))
     return Report(QUESTION, [*givens, *scores.givens()], scores.answers(), scores.tables())
 
 

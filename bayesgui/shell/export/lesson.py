@@ -289,7 +289,7 @@ def _board(beat: Beat, report: Report, before: Beat | None = None) -> list[Note]
 
 
 def _givens(result: AnyResult) -> list[Fact]:
-    return [*solution.about(result.dataset), *result.report.givens]
+    return [*solution.about(result.dataset), *result.report.essentials]
 
 
 def _problem(result: AnyResult, plotted: bool) -> Iterator[Block]:
