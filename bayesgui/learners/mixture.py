@@ -183,10 +183,11 @@ def fit(dataset: Dataset, options: Options) -> tuple[MixtureModel, list[Notice]]
     """Fit the best mixture that the search finds, and say what is doubtful about it."""
     data, scope = observations(dataset), options.scope
     check_measured(data, options.covariance, options.noise)
-    end = search(Starts(data), scope).best()[0].end
+    winner, standings = search(Starts(data), scope).best()
+    end, tried = winner.end, max((standing.k for standing in standings), default=0)
     notices = [
         *degeneracies(end, data.rows, finished=True, searched=True),
-        *(() if options.k else of_search(data, len(end.mixture.weights), options.most_k)),
+        *(() if options.k else of_search(data, winner.k, tried, options.most_k)),
         why_stopped(scope.stopping, end),
         *unidentified(data, end.mixture),
         *holes(data),

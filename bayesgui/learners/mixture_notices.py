@@ -14,8 +14,10 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.outliers import gross_outliers
 from bayesgui.maths.em.run import Stopping, Trace
-from bayesgui.maths.em.search import MOST_COMPONENTS
+from bayesgui.maths.em.search import MOST_COMPONENTS, SCOUTED_ROWS, USUAL_MOST_K
 from bayesgui.notices import Notice
+
+_NEW_START = "Try New start, under Start and stop."
 
 
 def unidentified(data: Observations, mixture: Mixture) -> Iterator[Notice]:
@@ -55,8 +57,8 @@ def outliers(dataset: Dataset, data: Observations) -> tuple[Notice, Ints] | None
     return Notice(text, "fit", warning=True), np.unique([row for row, _ in cells])
 
 
-def of_search(data: Observations, k: int, most_k: int | None) -> Iterator[Notice]:
-    """Say what is doubtful about the number of components that BIC chose."""
+def of_search(data: Observations, k: int, tried: int, most_k: int | None) -> Iterator[Notice]:
+    """Say what is doubtful about the `k` that BIC chose, of those up to `tried`."""
     if data.outcomes and all(data.outcomes.vocabulary.texts) and not data.columns:
         text = (
             "BIC charges each component for every word, so on text it keeps few. Choose the "
@@ -65,6 +67,12 @@ def of_search(data: Observations, k: int, most_k: int | None) -> Iterator[Notice
         yield Notice(text, "fit")
     if k > 1 and k == (most_k or MOST_COMPONENTS):
         text = f"The largest k allowed, {k}, has won, so more components may fit better."
+        yield Notice(text, "fit", warning=True)
+    elif k == tried > USUAL_MOST_K and data.rows > SCOUTED_ROWS:
+        text = (
+            f"The largest k tried, {k}, has won. On so many rows BIC buys ever more components to "
+            "follow groups that are not quite Gaussian, so count the groups by ICL."
+        )
         yield Notice(text, "fit", warning=True)
 
 
@@ -93,11 +101,11 @@ def degeneracies(
             if needed > 1
             else f"Almost no rows belong to {which}."
         )
-        advice = "Drag the centre to some points." if mixture.means.size else "Try a new start."
+        advice = "Drag the centre to some points." if mixture.means.size else _NEW_START
         yield Notice(text, "fit", warning=True, advice=advice)
     if not mixture.names and (twins := mixture.twins(0.01 if finished else 1e-9)).any():
         notice = identical(_components(mixture, twins).capitalize())
-        yield notice if mixture.means.size else replace(notice, advice="Try a new start.")
+        yield notice if mixture.means.size else replace(notice, advice=_NEW_START)
 
 
 def identical(which: str) -> Notice:

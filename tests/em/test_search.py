@@ -11,11 +11,14 @@ from scipy.stats import norm
 from sklearn.datasets import load_wine
 
 from bayesgui.datasets.selection import Selection
+from bayesgui.learners.mixture import Options
 from bayesgui.maths.em.assessment import cell_log_likelihood
 from bayesgui.maths.em.families import FAMILIES
 from bayesgui.maths.em.mixture import even_mixture
 from bayesgui.maths.em.observations import observe
 from bayesgui.maths.em.outliers import gross_outliers
+from bayesgui.maths.em.search import Search
+from bayesgui.maths.em.starts import Starts
 from bayesgui.topics.em import TOPIC, sweep
 from bayesgui.topics.em.spec import EmSpec
 from tests.em.cases import FAITHFUL, IRIS, as_table, at, best, groups, points_of, said
@@ -108,6 +111,23 @@ def test_the_search_goes_on_while_the_largest_k_wins():
     assert found(table).spec.k == 14
     limited = found(table, most_k=6)
     assert limited.spec.k == 6 and "The largest k allowed, 6, has won" in said(limited)
+
+
+def test_the_search_stops_buying_components_to_follow_a_shape():
+    table = as_table(np.random.default_rng(0).random((20_000, 2)))
+    result = TOPIC.solve(sweep.choose(EmSpec(), table, "spherical"), table)
+    assert result.spec.k in (13, 19)
+    assert f"The largest k tried, {result.spec.k}, has won" in said(result)
+
+
+def test_a_spare_component_is_merged_away_on_a_large_table():
+    rng = np.random.default_rng(1)
+    data = observe(list(rng.normal(size=(2, 4200)) + np.tile([[0, 5, 0], [0, 0, 5]], 1400)))
+    search = Search(Starts(data), Options(None, "spherical", most_k=4).scope)
+    spare = search.finish((4, FAMILIES["spherical"]))[0]
+    pruned = search._pruned(search._survey, spare)
+    assert (spare.k, pruned.k) == (4, 3)
+    assert pruned.bic == pytest.approx(search.best()[0].bic, abs=0.01)
 
 
 def test_a_component_with_its_own_shape_needs_rows_to_win():

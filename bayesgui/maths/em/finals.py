@@ -1,5 +1,6 @@
 """The last part of a search: exact runs on ever larger samples, until one is left on every row."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,6 +42,10 @@ class Finalist:
         return self.end.mixture
 
     @property
+    def k(self) -> int:
+        return len(self.mixture.weights)
+
+    @property
     def bic(self) -> float:
         flattery = self.sample.flattery(self.mixture.free_parameters)
         return self.mixture.bic(self.end.log_likelihood - flattery, self.sample.data.total)
@@ -56,6 +61,10 @@ class Finalist:
     @cached_property
     def doubt(self) -> float:
         return certainty(self.sample.data, self.mixture).doubt
+
+    @property
+    def icl(self) -> float:
+        return self.bic + 2 * self.doubt
 
     @cached_property
     def eligible(self) -> bool:
@@ -104,6 +113,10 @@ class Finals:
 
     def hold(self, starts: Sequence[Mixture]) -> tuple[Finalist, list[Finalist]]:
         """Return the winner of runs from the starts, and how far each was taken, in their order."""
+        return deque(self.stages(starts), maxlen=1).pop()
+
+    def stages(self, starts: Sequence[Mixture]) -> Iterator[tuple[Finalist, list[Finalist]]]:
+        """Yield the leader and how far each run was taken, after each sample and then every row."""
         ends: dict[int, Finalist] = {}
         left = dict(enumerate(starts))
         for sample in self._samples:
@@ -120,8 +133,8 @@ class Finals:
                 going = _worth_going({index: ends[index] for index in kept}, iteration)
                 if not going:
                     break
+            yield ends[kept[0]], list(ends.values())
             left = {index: self._starts.respelled(ends[index].mixture) for index in kept}
-        return ends[kept[0]], list(ends.values())
 
     def chase(self, start: Mixture, best: Finalist, first_leap: int) -> Finalist:
         """Run on every row until the run stops, or cannot catch up with the `best`."""

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,7 @@ from bayesgui.maths.em.survey import Model, Survey
 
 RESTARTS = 10
 USUAL_MOST_K, MOST_COMPONENTS = 9, 64
-_SCOUTED_ROWS = 1500
+SCOUTED_ROWS = 1500
 _ROWS_PER_COLUMN = 4  # for each component, in a sample of a wide table
 _FEWEST_ROWS = 5  # of an average upright component, however wide the table
 _PROFILE_EFFORT = 3  # times the rows and the starts
@@ -90,7 +91,7 @@ class Search:
     def finish(self, model: Model) -> tuple[Finalist, Standing]:
         """Return the best fit of any one model that was searched."""
         winner, model = self.best()[0], (model[0], model[1].within(self._starts.data.columns))
-        if (len(winner.mixture.weights), winner.mixture.family) != model:
+        if (winner.k, winner.mixture.family) != model:
             if model not in self._survey.bests:
                 scope = replace(self._scope, k=model[0], families=model[1:])
                 winner = Search(self._starts, scope).best()[0]
@@ -113,16 +114,21 @@ class Search:
             return winner, []
         survey = self._survey
         entrants = self._entrants(survey, survey.contenders[0].score)
-        winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
+        stages = self._finals.stages([self._mixture(scout) for scout in entrants])
+        winner, ends = next(stages)
         # If the leaders fell short of their promise, others may now be in reach.
         more = self._entrants(survey, winner.score if winner.eligible else -math.inf)
         if self._seen_whole(survey) and len(more) > len(entrants):
             entrants = more
-            winner, ends = self._finals.hold([self._mixture(scout) for scout in entrants])
-        if further := self._further(survey, len(winner.mixture.weights)):
-            self._surveys, self._surveyed = [*self._surveys, further], False
-            return self._decide()
-        winner = self._watchable(winner)
+            stages = self._finals.stages([self._mixture(scout) for scout in entrants])
+            winner, ends = next(stages)
+        for stage in chain([(winner, ends)], stages):
+            winner, ends = stage
+            growing = winner.k == survey.top and self._supported(survey, ends, winner.k)
+            if growing and (further := self._further(survey, winner.k)):
+                self._surveys, self._surveyed = [*self._surveys, further], False
+                return self._decide()
+        winner = self._watchable(self._pruned(survey, winner))
         self._starts.keep(winner.run)
         if scope.k:
             return winner, []
@@ -136,12 +142,21 @@ class Search:
         standings = [*self._standings(survey), *exact, _standing(winner, winner.doubt)]
         return winner, list({(s.k, s.family): s for s in standings}.values())
 
+    def _pruned(self, survey: Survey, winner: Finalist) -> Finalist:
+        """Join components while that fits better: a spare one may have been only a lucky start."""
+        for scout in survey.merged(winner.mixture) if survey.scouts.sample.unseen else ():
+            progress.report(f"Trying {scout.k} components in place of {winner.k}")
+            fewer = self._finals.chase(self._mixture(scout), winner, 1)
+            if fewer.finished and fewer.eligible and fewer.score > winner.score:
+                return self._pruned(survey, fewer)
+        return winner
+
     def _neighbours(self, survey: Survey, winner: Finalist) -> list[Standing]:
         """Finish the models with fewer classes, and one more, which a paper would list.
 
         A class too many converges slowly, so on many patterns that one waits for a click.
         """
-        k, patterns = len(winner.mixture.weights), len(self._starts.data.distinct(_WATCHED_ROWS))
+        k, patterns = winner.k, len(self._starts.data.distinct(_WATCHED_ROWS))
         models = [
             model for model in survey.bests if k != model[0] <= k + (patterns < _WATCHED_ROWS)
         ]
@@ -155,12 +170,12 @@ class Search:
         self.after(MOST_COMPONENTS**2)
         return self._surveys[-1]
 
-    def _first(self, dtype: type[np.floating] = np.float32) -> Survey | None:
+    def _first(self, dtype: type[np.floating] = np.float32, reached: int = 0) -> Survey | None:
         scope, columns = self._scope, self._starts.data.columns
-        top = scope.k or scope.most_k or USUAL_MOST_K
+        top = scope.k or scope.most_k or max(USUAL_MOST_K, reached)
         # Profiles have far more local optima than Gaussians, and only one family to scout.
         effort = 1 if columns else _PROFILE_EFFORT
-        rows = max(effort * _SCOUTED_ROWS, _ROWS_PER_COLUMN * top * (columns + 2))
+        rows = max(effort * SCOUTED_ROWS, _ROWS_PER_COLUMN * top * (columns + 2))
         sample = self._sampler.sample(rows)
         sample = replace(sample, data=filled(sample.data))
         partitions = Partitions(sample.data, scope.seed)
@@ -177,23 +192,33 @@ class Search:
         except np.linalg.LinAlgError:
             if not single:
                 raise
-            return self._first(np.float64)
+            return self._first(np.float64, survey.top)
         if following is None:
             compared = not self._scope.k and self._seen_whole(survey)
             return survey.completed() if compared else None
         if single and (following.leader is None or following.leader.blurred):
-            return self._first(np.float64)
+            return self._first(np.float64, survey.top)
         return following
 
     def _further(self, survey: Survey, k: int) -> Survey | None:
         """Add larger ks if no limit was set and the winning `k` is the largest."""
-        top, outcomes = max(k for k, _ in survey.models), self._starts.data.outcomes
+        top, outcomes = survey.top, self._starts.data.outcomes
         if self._scope.k or self._scope.most_k or k < top:
             return None
         if outcomes and outcomes.vocabulary.has_text:  # the scouts do not charge for rare words
             return None
-        models = self._models(survey, range(top + 1, min(top + top // 2, MOST_COMPONENTS) + 1))
+        models = self._models(survey, range(top + 1, min(_grown(top), MOST_COMPONENTS) + 1))
         return replace(survey, over=False).including(models).next_round() if models else None
+
+    def _supported(self, survey: Survey, ends: list[Finalist], k: int) -> bool:
+        """Say whether `k` is within a step of what the sample's own rows, or the ICL, support.
+
+        Given rows enough, BIC buys ever more components to follow any group that is not quite
+        Gaussian. Those overlap and gain little for each row, so neither measure counts them.
+        """
+        if not survey.scouts.sample.unseen or k < _grown(max(USUAL_MOST_K, self._surest(survey))):
+            return True
+        return k < _grown(min(ends, key=lambda end: (not end.eligible, end.icl)).k)
 
     def _surest(self, survey: Survey) -> int:
         """Return the k that the sample's own rows support, since weights magnify chance finds."""
@@ -276,7 +301,7 @@ class Search:
 
     def _watchable(self, winner: Finalist) -> Finalist:
         """Prefer a run from an ordinary start that ends as well, since it has more to show."""
-        k, family, data = len(winner.mixture.weights), winner.mixture.family, self._starts.data
+        k, family, data = winner.k, winner.mixture.family, self._starts.data
         if data.rows > _WATCHED_ROWS:
             return winner
         draw = Draw(k, "k-means++", self._scope.seed, family.noise)
@@ -293,9 +318,13 @@ class Search:
         )
 
 
+def _grown(k: int) -> int:
+    return k + k // 2
+
+
 def _standing(end: Finalist, doubt: float) -> Standing:
-    k, family = len(end.mixture.weights), end.mixture.family
-    return Standing(k, family, end.bic, end.bic + 2 * doubt, end.eligible, end.finished)
+    family = end.mixture.family
+    return Standing(end.k, family, end.bic, end.bic + 2 * doubt, end.eligible, end.finished)
 
 
 def _order(means: Floats, weights: Floats) -> Ints:

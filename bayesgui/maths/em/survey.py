@@ -10,7 +10,9 @@ import numpy as np
 
 from bayesgui.arrays import Floats
 from bayesgui.maths.em.families import FAMILIES, Family, FamilyName
+from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.partitions import Partitions, merges, splits
+from bayesgui.maths.em.rows import responsibilities
 from bayesgui.maths.em.scouts import Scout, Scouts, Start
 
 Model = tuple[int, Family]  # a number of components, and their family
@@ -76,6 +78,15 @@ class Survey:
         starts = [Start(scout.family, scout.responsibilities) for scout in behind]
         return replace(self, found=self._with(self.scouts.run(starts, -math.inf, set())), over=True)
 
+    def merged(self, mixture: Mixture) -> list[Scout]:
+        """Return brief runs from a mixture with two components joined, if that model may be run."""
+        k, family, expansion = len(mixture.weights), mixture.family, self.found[0].expansion
+        if family not in self._by_k.get(k - 1, ()):
+            return []
+        held = responsibilities(expansion.sample, mixture)[:k]
+        joined = merges(expansion.places, expansion.weights, held, _MERGES)
+        return self.scouts.run([Start(family, fewer) for fewer in joined], math.inf, set())
+
     @cached_property
     def bests(self) -> dict[Model, Scout]:
         return {(scout.k, scout.family): scout for scout in reversed(self.contenders)}
@@ -84,6 +95,11 @@ class Survey:
     def contenders(self) -> list[Scout]:
         """Return the scouts of the models that may win, best first."""
         return [scout for scout in self.found if scout.family in self._rivals]
+
+    @property
+    def top(self) -> int:
+        """Return the largest k that may be run."""
+        return max(k for k, _ in self.models)
 
     @property
     def leader(self) -> Scout | None:
@@ -141,12 +157,12 @@ class Survey:
             varied: list[Floats] = [*joined, *splits(points, weights, leader.responsibilities)]
             for fewer in joined:
                 varied += splits(points, weights, fewer)
-            for responsibilities in varied:
-                families = self._by_k.get(len(responsibilities), ())
+            for held in varied:
+                families = self._by_k.get(len(held), ())
                 if leader.family in families:
-                    yield Start(leader.family, responsibilities)
+                    yield Start(leader.family, held)
                 elif leader.k == 1:  # where it stands for several families
-                    yield from (Start(f, responsibilities) for f in families if f in self._rivals)
+                    yield from (Start(f, held) for f in families if f in self._rivals)
 
 
 def _distinct(scouts: list[Scout], most: int) -> list[Scout]:

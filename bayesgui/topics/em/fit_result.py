@@ -195,7 +195,7 @@ def _of_search(spec: EmSpec, data: Observations, found: sweep.Comparison) -> Ite
     """Say what is doubtful about a search, while its winner is on show."""
     best, advice = found.best, "Clear “Up to k” and search again." if spec.most_k else ""
     if found.finished and best and (best.k, best.covariance) == (spec.k, spec.covariance):
-        notices = of_search(data, spec.k, spec.most_k)
+        notices = of_search(data, spec.k, max(c.k for c in found.scored), spec.most_k)
         yield from (dataclasses.replace(n, advice=advice) if n.warning else n for n in notices)
 
 
