@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bayesgui.data import levels
 from bayesgui.data.table import Table
-from bayesgui.datasets import defaults
+from bayesgui.datasets import defaults, telling
 from bayesgui.learners import logistic
 from bayesgui.protocol.topic import Mode, Topic
 from bayesgui.topics.cross_entropy import (
@@ -45,6 +45,9 @@ def _on_table_chosen(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
         return replace(fresh, mode=CURVE.key)
     if len(kinds) > 1 and "number" not in kinds:  # a map of two 0/1 terms is a few dots
         fresh = replace(fresh, show="coefficients")
+    elif kinds.count("number") > 2 and label and levels.count(label, 2):
+        across, up = telling.axes_of(table, fresh.data, logistic.NEEDS)
+        fresh = replace(fresh, across=across, up=up)
     return replace(fresh, mode=MAP.key if kinds else CONSTANT.key)
 
 

@@ -3,13 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 from msgspec.structs import replace
 
 from bayesgui.caches import remembered
 from bayesgui.data.table import Table
+from bayesgui.datasets import telling
 from bayesgui.datasets.dataset import Dataset
 from bayesgui.learners import mixture
 from bayesgui.maths.em.families import FamilyName
+from bayesgui.maths.em.mixture import Mixture
+from bayesgui.maths.em.rows import assignments
 from bayesgui.maths.em.search import RESTARTS, Search, Standing
 from bayesgui.topics.em import fit
 from bayesgui.topics.em.spec import Candidate, EmSpec, Sweep, unlocked
@@ -55,7 +59,7 @@ def choose(
     winner, standings = _search(dataset, _options(spec, found, covariance, restarts)).best()
     candidates = _judged(map(_stored, standings), winner.bic)
     spec = replace(unlocked(spec), sweep=replace(found, rounds=None, candidates=candidates))
-    return fit.loaded(spec, dataset, winner)
+    return fit.loaded(_facing(spec, dataset, winner.mixture), dataset, winner)
 
 
 def load(spec: EmSpec, table: Table, k: int, covariance: FamilyName) -> EmSpec:
@@ -72,6 +76,17 @@ def load(spec: EmSpec, table: Table, k: int, covariance: FamilyName) -> EmSpec:
     )
     spec = replace(unlocked(spec), sweep=replace(found, candidates=candidates))
     return fit.loaded(spec, dataset, finalist)
+
+
+def _facing(spec: EmSpec, dataset: Dataset, found: Mixture) -> EmSpec:
+    """Turn to the two columns that part the components best, unless the axes have been chosen."""
+    if spec.across or spec.up or spec.principal:
+        return spec
+    places = np.arange(len(dataset.rows))[telling.glance(len(dataset.rows))]
+    labels = assignments(fit.starts_for(dataset).data.take(places), found)
+    columns = mixture.measured(dataset.inputs)
+    across, up = telling.telling_pair(columns, dataset.rows[places], labels)
+    return replace(spec, across=across, up=up)
 
 
 @remembered()

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from bayesgui.data.table import Table
-from bayesgui.datasets import defaults
+from bayesgui.datasets import defaults, telling
 from bayesgui.evaluation.spec import KEY, TITLE
 from bayesgui.learners.naive_bayes import NEEDS
 from bayesgui.protocol.topic import Mode, Topic
@@ -25,12 +25,15 @@ def _on_table_chosen(spec: NaiveSpec, table: Table) -> NaiveSpec:
     columns = defaults.inputs_of(table, spec.data, NEEDS)[0]
     no_axis = bool(columns) and not any(map(plottable, columns))
     mode = "evaluate" if no_axis and REGIONS.active(spec) else spec.mode
-    return NaiveSpec(table=spec.table, mode=mode, testing=spec.testing, full=spec.full)
+    fresh = NaiveSpec(table=spec.table, mode=mode, testing=spec.testing, full=spec.full)
+    return _on_label_chosen(fresh, table)
 
 
-def _on_label_chosen(spec: NaiveSpec, _: Table) -> NaiveSpec:
-    """Forget typed priors, which were for the other label's classes."""
-    return replace(spec, priors="data" if spec.priors == "typed" else spec.priors, weights=())
+def _on_label_chosen(spec: NaiveSpec, table: Table) -> NaiveSpec:
+    """Forget typed priors, which were for the other label's classes, and turn to these."""
+    across, up = telling.axes_of(table, spec.data, NEEDS)
+    priors = "data" if spec.priors == "typed" else spec.priors
+    return replace(spec, priors=priors, weights=(), across=across, up=up)
 
 
 TOPIC = Topic(
