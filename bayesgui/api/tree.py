@@ -19,9 +19,10 @@ class MdlTree(Classifier[DecisionTree]):
     and missing is a value of its own. Small problems are searched exactly, and larger ones by
     growing two levels ahead, moving thresholds and pruning.
 
-    `predict_proba` gives the class frequencies of a row's leaf. Where a value is missing or unseen
-    and the node has no branch for missing, or where no fitted row took the branch, it gives that
-    node's. Of classes that tie, `predict` gives the first by the alphabetical order of their text.
+    `predict_proba` gives the class frequencies of a row's leaf, with each count raised by one
+    (Laplace's rule). Where a value is missing or unseen and the node has no branch for missing, or
+    where no fitted row took the branch, it gives that node's. Of classes that tie, `predict` gives
+    the first by the alphabetical order of their text.
 
     Parameters
     ----------

@@ -72,7 +72,7 @@ class TreeNode:
 
 @dataclass(frozen=True, eq=False)
 class DecisionTree(FittedModel):
-    """A row gets the class frequencies of the last node on its way that had fitted rows."""
+    """A row is answered by Laplace's rule, at the last node on its way that had fitted rows."""
 
     classes: tuple[str, ...]  # in alphabetical order, in which the first of a tie is chosen
     root: TreeNode
@@ -95,7 +95,7 @@ class DecisionTree(FittedModel):
                         descend(child, rows[taken])
 
         descend(self.root, np.arange(len(reached)))
-        by_node = np.array(counts, float).T
+        by_node = np.array(counts, float).T + 1
         return Probabilities(self.classes, (by_node / by_node.sum(axis=0)).take(reached, axis=1))
 
     def nested(self) -> str | dict[str, Any]:

@@ -74,12 +74,19 @@ def test_a_value_that_a_fold_lacks_is_the_average_whichever_is_the_reference(fir
 
 
 def test_an_infinite_log_loss_is_explained():
-    X, y = np.arange(40.0)[:, None], np.arange(40) >= 20
+    X, y = np.repeat(["p", "q"], 20)[:, None], np.arange(40) >= 20
     y[3] = True
     with pytest.warns(bayesgui.NoticeWarning, match="zero for . rows?, .* On the others it is"):
-        bayesgui.MdlTree().cross_validate(X, y, folds=4)
-    with pytest.warns(bayesgui.NoticeWarning, match="MDL tree gave some true class"):
-        bayesgui.NaiveBayes().cross_validate(X, y, folds=4, compare=True)
+        bayesgui.NaiveBayes(smoothing="none").cross_validate(X, y, folds=4)
+    with pytest.warns(bayesgui.NoticeWarning) as caught:
+        bayesgui.NaiveBayes().cross_validate(X, np.r_[2, y[1:]], folds=4, compare=True)
+    assert any("Logistic regression gave some true class" in str(w.message) for w in caught)
+
+
+def test_a_pure_leaf_that_is_wrong_costs_a_tree_a_finite_log_loss():
+    X, y = np.arange(40.0)[:, None], np.arange(40) >= 20
+    y[3] = True
+    assert 0.1 < bayesgui.MdlTree().cross_validate(X, y, folds=4)["log_loss"] < 0.5
 
 
 def test_counted_rows_are_left_out_a_copy_at_a_time(monkeypatch):

@@ -55,7 +55,7 @@ def test_a_tree_predicts_and_so_does_its_document(command, tmp_path):
     new.write_text("Size,other\n1,a\n15,b\n,c\n")
     found = json.loads(command("mdl", train, "--predict", new, "--save", saved, "--json")[1])
     assert found["labels"] == ["p", "q", "q"]
-    assert found["probabilities"] == [[1, 0], [0, 1], [0.25, 0.75]]
+    assert found["probabilities"] == [[11 / 12, 1 / 12], [1 / 32, 31 / 32], [11 / 42, 31 / 42]]
     again = json.loads(command("predict", saved, new, "--json")[1])
     assert again["probabilities"] == found["probabilities"]
 

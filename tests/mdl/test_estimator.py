@@ -52,14 +52,15 @@ def test_it_works_with_scikit_learn_and_pickle():
     assert model.n_leaves_ == str(model.tree_).count("<=") + 1
 
 
-def test_probabilities_are_a_leafs_frequencies_in_the_order_of_the_classes():
+def test_probabilities_follow_laplaces_rule_in_the_order_of_the_classes():
     labels = np.array([10, 9, 100])[Y]
     model = MdlTree().fit(X, labels)
     found = model.predict_proba(X)
     assert model.classes_.tolist() == [9, 10, 100]
     for leaf in np.unique(found, axis=0):
         here = labels[(found == leaf).all(axis=1)]
-        assert leaf == pytest.approx([np.mean(here == each) for each in model.classes_])
+        counts = np.array([np.sum(here == each) for each in model.classes_])
+        assert leaf == pytest.approx((counts + 1) / (len(here) + 3))
     assert np.array_equal(model.predict(X), model.classes_[found.argmax(axis=1)])
 
 

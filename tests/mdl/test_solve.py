@@ -52,7 +52,7 @@ def test_a_row_with_no_branch_is_answered_by_the_node_that_it_reached():
     )
     found = pickle.loads(pickle.dumps(model)).apply(Table("days", days))
     assert found.classes == ("No", "Yes")
-    assert found.probabilities[1] == pytest.approx([0, 2 / 5, 3 / 5, 9 / 14, 9 / 14])
+    assert found.probabilities[1] == pytest.approx([1 / 5, 3 / 7, 4 / 7, 10 / 16, 10 / 16])
 
 
 def test_missing_takes_its_own_branch_and_a_threshold_belongs_to_the_first():
@@ -69,7 +69,7 @@ def test_ties_and_empty_leaves_predict_the_class_that_is_drawn():
     assert drawn == {"s": "m", "t": "z", "w": "z"} == result.model.nested()["a"]["u"]["b"]
     found = result.model.apply(Table("new", (categories("a", "uuu"), categories("b", "stw"))))
     assert found.plain()["labels"].tolist() == list(drawn.values())
-    assert found.probabilities[0] == pytest.approx([1 / 2, 0, 1 / 3])
+    assert found.probabilities[0] == pytest.approx([2 / 4, 1 / 3, 2 / 5])
 
 
 @pytest.mark.parametrize("copies", [1, 30])
