@@ -7,7 +7,7 @@ and `MdlTree`. Importing it loads nothing else, and changes nothing in the proce
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 if TYPE_CHECKING:
     from bayesgui.api.loading import load, read

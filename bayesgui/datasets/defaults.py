@@ -203,7 +203,7 @@ def _unusable(column: Column, selection: Selection, needs: Needs) -> str:
 def _unwanted(column: Column, needs: Needs) -> str:
     if column.role == "ignored":
         return "an id, or ignored"
-    if column.role == "label" and needs.label in (None, "number"):
+    if column.role == "label" and needs.label in (None, "number") and not needs.groups:
         return THE_LABEL
     costly = not needs.holes and not needs.single and 2 * gaps(column) > len(column.cells)
     return "mostly missing" if costly else ""

@@ -28,6 +28,7 @@ class Needs:
     # With "positive", one class is set against the rest.
     label: Literal["classes", "positive", "number"] | None = None
     inputs: tuple[Kind, ...] = ()
+    groups: bool = False  # the table's label of classes is an input like any other
     single: bool = False  # it takes one input
     preferred: Kind | None = None  # by default inputs are of this kind, if the table has any
     least_classes: int = 2

@@ -26,6 +26,7 @@ NEEDS = Needs(
     "A regression",
     "number",
     ("number", "category"),
+    groups=True,
     most_levels=MOST_TERMS + 1,
     constants=("number",),
 )

@@ -2,8 +2,12 @@
 
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from msgspec.structs import replace
 from numpy.testing import assert_allclose
 
 import bayesgui
@@ -13,6 +17,10 @@ from tests.data.cells import table_of
 
 STACK = sm.datasets.stackloss.load_pandas().data.iloc[:, [1, 2, 3, 0]]
 LONGLEY = sm.datasets.longley.load_pandas().data.iloc[:, ::-1]
+_NOISE = np.random.default_rng(0).normal(size=(60, 4))
+MADE = pd.DataFrame(
+    np.c_[_NOISE.sum(axis=1), _NOISE[:, 1:]], columns=["crop", "rain", "sun", "lime"]
+)
 
 
 @pytest.mark.parametrize(
@@ -20,10 +28,14 @@ LONGLEY = sm.datasets.longley.load_pandas().data.iloc[:, ::-1]
     [
         (LONGLEY.to_csv(), "regression", "TOTEMP"),
         (STACK.to_csv(), "regression", "STACKLOSS"),
+        (MADE.to_csv(), "regression", "crop"),
+        (MADE.iloc[:, ::-1].to_csv(), "regression", "crop"),
+        (MADE[["rain", "sun", "lime"]].to_csv(), "regression", "lime"),
+        (MADE.assign(gears=[3, 4, 5] * 20).to_csv(), "regression", "crop"),
         (sm.datasets.engel.load_pandas().data.to_csv(), "curve", "foodexp"),
         ("weight,group\n4.5,a\n5.5,a\n6.25,b\n7.75,b\n3.5,c\n4.5,c", "regression", "weight"),
     ],
-    ids=["longley", "stackloss", "engel", "groups"],
+    ids=["longley", "stackloss", "first", "last", "unrelated", "codes", "engel", "groups"],
 )
 def test_a_table_opens_on_the_fit_that_uses_it(text, mode, y):
     table = table_of(text)
@@ -42,3 +54,13 @@ def test_the_command_and_the_estimator_fit_the_same_by_default(command, tmp_path
 def test_categories_alone_open_on_their_odds_ratios():
     topic, table = cross_entropy.TOPIC, table_of("a,b,class\n" + "p,u,yes\nq,v,no\nq,u,no\n" * 3)
     assert topic.with_table(topic.opening, "table:1", table).shows_coefficients
+
+
+def test_a_label_of_classes_is_among_several_inputs_as_in_r():
+    frame = MADE.rename(columns={"crop": "y"}).assign(kind=list("abc") * 20)
+    table = table_of(frame.to_csv(index=False))
+    spec = replace(TOPIC.opening, mode="regression")
+    assert table.label.name == "kind"
+    for groups, formula in (True, "y ~ rain + sun + lime + kind"), (False, "y ~ rain + sun + lime"):
+        found = TOPIC.solve(replace(spec, groups=groups), table).fitted().apply(table)
+        assert_allclose(found.values, smf.ols(formula, frame).fit().fittedvalues)

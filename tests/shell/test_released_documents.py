@@ -35,3 +35,9 @@ def test_version_1_keeps_the_choices_whose_defaults_have_changed():
     for scene, formula in zip(scenes, expected, strict=True):
         result = catalogue.topic(scene.topic).solve(scene.spec, scene.table)
         assert list(result.working.formula) == formula, scene.title
+
+
+def test_a_regression_of_version_4_still_leaves_out_the_label_of_classes():
+    document = storage.load(FOLDER / "version-4.bayes").document
+    scenes = [scene.spec for scene in document.scenes if scene.topic == "least-squares"]
+    assert not any(spec.groups for spec in [document.specs["least-squares"], *scenes])

@@ -10,7 +10,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-VERSION = 4
+VERSION = 5
 
 Plain = dict[str, Any]
 ReadMember = Callable[[str, str], NDArray[Any]]  # by name and type, for what depends on the cells

@@ -18,7 +18,7 @@ def learner_of(spec: LeastSquaresSpec) -> Learner:
 
 
 def _needs(spec: LeastSquaresSpec) -> Needs:
-    return regression.NEEDS if spec.several else polynomial.NEEDS
+    return spec.regression_needs if spec.several else polynomial.NEEDS
 
 
 EVALUATE = evaluation_mode(_needs, learner_of)

@@ -1,5 +1,8 @@
 """The mode and the y with which a table opens."""
 
+from collections.abc import Sequence
+
+import numpy as np
 from msgspec.structs import replace
 
 from bayesgui.data import levels
@@ -8,11 +11,15 @@ from bayesgui.data.table import Column, Table
 from bayesgui.datasets import defaults
 from bayesgui.datasets.selection import Selection
 from bayesgui.learners import polynomial, regression
+from bayesgui.maths.least_squares.variance import first_is_better_explained
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
+
+_MOST_ROWS, _MOST_COLUMNS = 2000, 100  # that are looked at, on the GUI thread
 
 
 def opened(spec: LeastSquaresSpec, table: Table) -> LeastSquaresSpec:
     """Turn to the fit that uses what the table has. The user's own line is for the samples."""
+    spec = replace(spec, groups=True)
     if spec.mode != "prior" and (y := response_to_several(table)):
         mode = spec.mode if spec.mode == "evaluate" else "regression"
         return replace(spec, mode=mode, tested="regression", data=Selection(y.key))
@@ -28,7 +35,7 @@ def opened(spec: LeastSquaresSpec, table: Table) -> LeastSquaresSpec:
 def response_to_several(table: Table) -> Column | None:
     """Return y if the table is one measurement and what may explain it, and is no curve.
 
-    Among three measurements or more, that is the last unless the table says which.
+    Among three measurements or more, that is at one end unless the table says which.
     """
     y = defaults.label_of(table, Selection(), regression.NEEDS)
     if not defaults.suits(table, polynomial.NEEDS):
@@ -39,4 +46,22 @@ def response_to_several(table: Table) -> Column | None:
         return None
     if y and (y is table.label or defaults.names_y(y)):
         return y
-    return None if table.label else measured[-1]
+    return None if table.label else _likelier_end([c for c in numeric if not c.formula], measured)
+
+
+def _likelier_end(numeric: Sequence[Column], measured: Sequence[Column]) -> Column:
+    """Statisticians put the response first and others last, so the numbers must decide.
+
+    It is measured, not coded or counted off, and the other columns explain it better than an input.
+    """
+    first, last = measured[0], measured[-1]
+    if first is not numeric[0] or not np.ptp(np.diff(np.sort(first.values))):
+        return last
+    if last is not numeric[-1]:
+        return first
+    columns = [first, last, *numeric[1:-1][:_MOST_COLUMNS]]
+    rows = np.flatnonzero(~first.missing & ~last.missing)
+    if len(rows) > _MOST_ROWS:  # chosen by their values, so that their order does not matter
+        scrambled = np.sin(first.values[rows] * 1e3) + np.sin(last.values[rows] * 1e3)
+        rows = rows[np.argpartition(scrambled % 1e-3, _MOST_ROWS)[:_MOST_ROWS]]
+    return first if first_is_better_explained(np.array([c.values[rows] for c in columns])) else last

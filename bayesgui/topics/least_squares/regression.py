@@ -12,7 +12,7 @@ from bayesgui.data import dates
 from bayesgui.data.table import Table
 from bayesgui.datasets.dataset import Dataset, dataset_of
 from bayesgui.learners import regression
-from bayesgui.learners.regression import NEEDS, Options, Regression
+from bayesgui.learners.regression import Options, Regression
 from bayesgui.maths.least_squares.noise import GAUSSIAN
 from bayesgui.maths.regression.inference import reach_95
 from bayesgui.protocol import coefficients, latex, palette
@@ -106,9 +106,8 @@ class RegressionResult(Result[LeastSquaresSpec]):
 
 
 def solve(spec: LeastSquaresSpec, table: Table) -> RegressionResult:
-    return replace(
-        _presented(dataset_of(table, spec.data, NEEDS), spec.regression_options), spec=spec
-    )
+    dataset = dataset_of(table, spec.data, spec.regression_needs)
+    return replace(_presented(dataset, spec.regression_options), spec=spec)
 
 
 @remembered()
@@ -160,4 +159,4 @@ def _working(model: Regression) -> Working:
     return Working(title, text, formula)
 
 
-REGRESSION = Mode("regression", "Several inputs", solve, NEEDS)
+REGRESSION = Mode("regression", "Several inputs", solve, lambda spec: spec.regression_needs)

@@ -1,9 +1,11 @@
 """What the user has chosen on the Least squares tab."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from bayesgui.datasets.selection import Needs
 from bayesgui.evaluation.spec import EvaluatedSpec
 from bayesgui.learners import polynomial, regression
 from bayesgui.learners.terms import Reference
@@ -28,6 +30,7 @@ class LeastSquaresSpec(EvaluatedSpec, frozen=True):
     noise: NoiseName = "gaussian"
     intercept: bool = True  # the user's line and the prior always have one
     reference: Reference = "alphabetical"
+    groups: bool = True  # by default the table's label of classes is among several inputs
     tested: Literal["curve", "regression"] = "curve"  # the mode whose model is evaluated
     sigma: Positive | None = None
     slope_sd: Positive | None = None  # the prior's
@@ -38,6 +41,10 @@ class LeastSquaresSpec(EvaluatedSpec, frozen=True):
     def several(self) -> bool:
         """Whether the model is the one of several inputs."""
         return (self.tested if self.mode == "evaluate" else self.mode) == "regression"
+
+    @property
+    def regression_needs(self) -> Needs:
+        return replace(regression.NEEDS, groups=self.groups)
 
     @property
     def curve_options(self) -> polynomial.Options:
