@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from bayesgui import __version__
+from bayesgui import __version__, words
 from bayesgui.cli import outputs
 from bayesgui.errors import InputError
 from bayesgui.progress import Cancelled
@@ -29,7 +29,7 @@ COMMANDS = {
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message[0].upper()}{message[1:]} (see {self.prog} --help).")
+        raise InputError(f"{words.capitalised(message)} (see {self.prog} --help).")
 
     def _print_message(self, message: str, file: object = None) -> None:
         outputs.write_text(message)  # the help or the version

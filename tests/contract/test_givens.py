@@ -12,7 +12,7 @@ from bayesgui.protocol.topic import NO_TABLE
 @pytest.mark.parametrize(
     ("topic", "changes", "left_out"),
     [
-        ("em", {"start": "k-means++", "placement": None}, {"Seed", "Model in mclust"}),
+        ("em", {"start": "k-means++", "placement": None}, {"Seed", "Model in mclust", "Stops"}),
         ("mdl", {}, {"Seed"}),
         ("bayes-optimal", {}, {"Seed of the simulation"}),
     ],

@@ -91,7 +91,7 @@ def _other_start(
     rival = _best_of(starts.data, sample, others)
     if rival and rival[1] >= score + _CLEARLY_LIKELIER:
         text = f"This is a local optimum: another start reaches {words.fixed(rival[1], 2)}."
-        yield Notice(text, "fit", warning=True, advice="Try Find best fit or a new start.")
+        yield Notice(text, "fit", warning=True, advice="Try Find best fit, under Start and stop.")
 
 
 def _other_family(

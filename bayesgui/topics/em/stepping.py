@@ -60,7 +60,7 @@ class Stepped(Result[EmSpec], Generic[M]):
             gain = f"{spec.tolerance:g}".replace("e-0", "e-").replace("-", words.MINUS)
             rule = f"on gaining less than {gain} per row, or {rule}"
         by_hand = Fact("Iterations made by hand", words.listed(self.moved, 30))
-        return [Fact("Stops", rule), *([by_hand] if self.moved else [])]
+        return [Fact("Stops", rule, incidental=True), *([by_hand] if self.moved else [])]
 
     def run_answers(self) -> list[Fact]:
         score = self.run.log_likelihood

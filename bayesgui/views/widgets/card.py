@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
+from bayesgui import words
 from bayesgui.views import theme
 from bayesgui.views.text import Line
 
@@ -26,7 +27,7 @@ class Hint(Line):
         """The other clauses, which say how to read the plot and so hold on paper too."""
         clauses = self.text().strip().split(" · ")
         kept = " · ".join(clause for clause in clauses if not _INSTRUCTION.match(clause))
-        return kept[:1].upper() + kept[1:]
+        return words.capitalised(kept)
 
 
 class Card(QFrame):

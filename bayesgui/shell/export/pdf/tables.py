@@ -7,6 +7,7 @@ from itertools import accumulate
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QPainter
 
+from bayesgui import words
 from bayesgui.protocol.report import Fact
 from bayesgui.shell.export.pdf.lines import LEADING, Strip, lines, plain
 from bayesgui.views import theme
@@ -61,7 +62,7 @@ def _piece(rows: Rows, widths: Sequence[float], width: float, pixels: int) -> It
     across = sum(widths) + _GUTTER * pixels * (len(widths) - 1)
     colours = ["ink"] * len(widths)
     heads = [*_row(titles, widths, rows.numeric, colours, pixels, True), _rule(across)]
-    caption = plain(rows.caption[:1].upper() + rows.caption[1:], width, pixels, "muted")
+    caption = plain(words.capitalised(rows.caption), width, pixels, "muted")
     caption[0].above = 0.9 * pixels
     for strip in (*caption, *heads):
         strip.kept = True

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from bayesgui import words
 from bayesgui.models.page import AnyPageModel
 from bayesgui.models.topic import TopicModel
 from bayesgui.protocol.topic import any_of
@@ -102,7 +103,7 @@ def _curve_page(model: AnyPageModel) -> Page[Any]:
 
 def _wording(spec: BayesSpec) -> dict[str, str]:
     told, usual = spec.story, spec.story.results == story.CANCER.results
-    first, second = (text[0].upper() + text[1:] for text in conditions(told))
+    first, second = map(words.capitalised, conditions(told))
     return {
         "How common is cancer?": f"How common is {told.names[0]}?",
         "Who tests positive?": f"How many {told.results[0]}?",
