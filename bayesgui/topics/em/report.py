@@ -48,7 +48,8 @@ def _givens(result: "FitResult") -> Iterator[Fact]:
     if result.data.columns:
         plain = COVARIANCES[family.name].lower()
         yield Fact("Covariance", plain if family.name in PLAIN else method.described(family))
-        yield Fact("Model in mclust", family.model, incidental=True)
+        model = family.volume if result.data.columns == 1 else family.model
+        yield Fact("Model in mclust", model, incidental=True)
     if family.noise:
         yield Fact("Noise", "uniform over the columns' ranges")
     if result.start is spec.placement:
