@@ -44,7 +44,8 @@ class Services:
         def failed(sentence: str) -> None:
             (self.announce if sentence == STOPPED else self.dialogs.tell)(sentence)
 
-        self.runner.submit(lane or object(), title, work, done, failed, kind=kind)
+        patient = kind == "view"  # no frame is worth holding back for a file
+        self.runner.submit(lane or object(), title, work, done, failed, patient, kind)
 
     def settled(self, kinds: tuple[Kind, ...], then: Callable[[], object]) -> None:
         """Call `then` once what is being typed is taken, and work of these kinds has landed."""

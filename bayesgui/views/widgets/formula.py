@@ -19,9 +19,8 @@ class Formula(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares all that is behind it
         self.parts: Sequence[str] = ()
-        self._ready = (
-            False  # a new formula takes as long as its tab, whose first frame goes without
-        )
+        # A new formula takes as long as its tab, whose first frame goes without.
+        self._ready = False
 
     @property
     def latex(self) -> str:
@@ -43,7 +42,7 @@ class Formula(QWidget):
                 self._paint(painter)
             else:
                 self._ready = True
-                QTimer.singleShot(0, self, self.update)
+                QTimer.singleShot(2, self, self.update)  # one of 0 would go before any input
 
     def _paint(self, painter: QPainter) -> None:
         outlines = [typesetting.outline(part) for part in self.parts]
