@@ -33,6 +33,13 @@ WORK = {
         f"G(3, random_state=0).fit(d[{MEASURES}]).predict_proba(d[{MEASURES}])",
         "library(mclust); Mclust(d[1:6], 3, 'VVV')",
     ),
+    "EM, 3 components, the peer also from ten starts to 1e-8": (
+        lambda d: bayesgui.Mixture(3).fit(d[MEASURES]).predict_proba(d),
+        f"em -k 3 --columns {','.join(MEASURES)}",
+        "from sklearn.mixture import GaussianMixture as G",
+        f"G(3, n_init=10, tol=1e-8, random_state=0).fit(x := d[{MEASURES}]).predict_proba(x)",
+        None,
+    ),
     "EM, the search to k = 9": (
         lambda d: bayesgui.Mixture("auto", max_components=9).fit(d[MEASURES]),
         f"em -k auto --max-k 9 --columns {','.join(MEASURES)}",

@@ -44,7 +44,7 @@ def test_a_table_opens_on_the_fit_that_uses_it(text, mode, y):
 
 
 def test_the_command_and_the_estimator_fit_the_same_by_default(command, tmp_path):
-    STACK.to_csv(tmp_path / "t.csv")
+    STACK.to_csv(tmp_path / "t.csv", index=False)
     found = json.loads(command("least-squares", tmp_path / "t.csv", "--json")[1])
     assert_allclose(found["coefficients"], [-39.91967442, 0.7156402, 1.29528612, -0.15212252])
     model = bayesgui.LeastSquares().fit(bayesgui.read(tmp_path / "t.csv"))
