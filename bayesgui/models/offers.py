@@ -3,6 +3,7 @@
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bayesgui import catalogue
 from bayesgui.data.samples import sample_table, samples
@@ -28,6 +29,7 @@ class Offer(Struct, frozen=True):
     topic: str
     aim: str  # what the tab would do with the table
     label: str  # the name of the column that it would predict, if any
+    labels: tuple[str, ...]  # the names of all that it could
 
 
 class Offers(Struct, frozen=True):
@@ -62,6 +64,17 @@ def offers_for(table: Table, document: Document, current: str) -> Offers:
     return Offers(tuple(found.values()), next((name for name in ranked if name in found), current))
 
 
+def predicting(document: Document, name: str, label: str) -> Document:
+    """Have a topic predict the column of this name, if its table has one."""
+    spec = document.spec(name)
+    table = document.table(spec.table)
+    for column in table.columns:
+        if column.name == label:
+            data = replace(spec.data, label=column.key)
+            spec = catalogue.topic(name).with_selection(spec, data, table)
+    return document.with_spec(name, spec)
+
+
 def _offer(name: str, spec: Spec, table: Table) -> Offer | None:
     topic = catalogue.topic(name)
     turned = topic.with_table(spec, "table", table)
@@ -69,4 +82,5 @@ def _offer(name: str, spec: Spec, table: Table) -> Offer | None:
     if needs is None or not defaults.suits(table, needs, turned.data):
         return None
     label = defaults.label_of(table, turned.data, needs)
-    return Offer(name, _AIMS[name], label.name if label else "")
+    labels = defaults.possible_labels(table, needs) if label else ()
+    return Offer(name, _AIMS[name], label.name if label else "", tuple(c.name for c in labels))

@@ -116,20 +116,21 @@ class ImportDialog(QDialog):
         self.role.chosen.connect(
             lambda role: self._override("roles", lambda: self._for_column(self.options.roles, role))
         )
+        self.offers.label_chosen.connect(self._make_label)
         self.finished.connect(lambda: runner.drop(self))
         self.accept_button.setFocus()
         self._show_choices()
         self._read()
 
-    def reader(self) -> Callable[[], tuple[Table, str]]:
-        """Return work, for any thread, that gives the whole table and the topic to open it in."""
+    def reader(self) -> Callable[[], tuple[Table, str, str]]:
+        """Return work, for any thread, that gives the whole table, its topic and its label."""
         source, chosen, derive = self._source, self.options, self._derive
-        offer, topic = self._offer, self.offers.topic
+        offer, topic, label = self._offer, self.offers.topic, self.offers.label
 
-        def work() -> tuple[Table, str]:
+        def work() -> tuple[Table, str, str]:
             table = edits.with_definitions(read(source, chosen).table, derive)
             # There is no topic yet if the dialog was accepted before its preview had come.
-            return table, topic or (offer(table).first if offer else "")
+            return table, topic or (offer(table).first if offer else ""), label
 
         return work
 
@@ -167,6 +168,16 @@ class ImportDialog(QDialog):
         assert self.reading is not None
         name = self.reading.table.columns[self.column.value].name
         return {other: old for other, old in chosen.items() if other != name} | {name: value}
+
+    def _make_label(self, name: str) -> None:
+        """Give the column the label's role, so that every tab that can will predict it."""
+        assert self.reading is not None
+        place = [column.name for column in self.reading.table.columns].index(name)
+        self._show_column(place)
+        if self.role.isEnabled():
+            self.role.chosen.emit("label")
+        else:
+            self._read()
 
     def _type(self, entry: Entry, name: str, parse: Callable[[str], Any], text: str) -> None:
         entry.show_value(text)

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayesgui.data.table import Table
-from bayesgui.models.offers import offers_for
+from bayesgui.models.offers import offers_for, predicting
 from bayesgui.shell.services import Services
 
 if TYPE_CHECKING:
     from bayesgui.data.reading import Source
 
-_Use = Callable[[Table, str], None]  # given the table, and the topic that was picked for it
+_Use = Callable[[Table, str, str], None]  # given the table, and the topic and label picked for it
 
 
 class Importing:
@@ -26,7 +26,7 @@ class Importing:
         self._read_file(path, self.add_table, derive, offering=True)
 
     def read_file(self, path: Path, use: Callable[[Table], None]) -> None:
-        self._read_file(path, lambda table, _: use(table), (), offering=False)
+        self._read_file(path, lambda table, *_: use(table), (), offering=False)
 
     def read_text(self, text: str) -> None:
         def fetch() -> "Source":
@@ -36,11 +36,12 @@ class Importing:
 
         self._read("the pasted cells", fetch, self.add_table, (), offering=True)
 
-    def add_table(self, table: Table, topic: str = "") -> None:
-        """Add a table to the document, and show it in a topic's tab or else the one on show."""
+    def add_table(self, table: Table, topic: str = "", label: str = "") -> None:
+        """Add a table, and show it in a topic's tab or else the one on show, to predict `label`."""
         document, tabs = self._services.document, self._services.tabs
         state, key = document.state.with_table(table)
-        document.commit("Add table", state.showing(topic or tabs.name, key))
+        state = state.showing(topic or tabs.name, key)
+        document.commit("Add table", predicting(state, topic, label) if label else state)
         if topic and topic != tabs.name:
             tabs.turn_to(topic)
 
@@ -50,9 +51,9 @@ class Importing:
 
             return Source.from_path(path)
 
-        def imported(table: Table, topic: str) -> None:
+        def imported(table: Table, topic: str, label: str) -> None:
             self._services.preferences.remember(path)
-            use(table, topic)
+            use(table, topic, label)
 
         self._read(path.name, fetch, imported, derive, offering)
 

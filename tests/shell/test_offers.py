@@ -111,3 +111,29 @@ def test_the_dialog_shows_several_notes_without_scrolling(app, tmp_path):
     app.dialogs.operate = operate
     app.open(tmp_path / "mine.csv")
     assert app.model.table.rows == 4
+
+
+@pytest.mark.parametrize(
+    ("aim", "label", "also"),
+    [
+        ("Fit a curve", "glucose", "mdl"),
+        ("Fit a curve", "grade", "naive-bayes"),
+        ("Predict a class", "site", "cross-entropy"),
+    ],
+)
+def test_the_dialog_takes_the_column_to_predict(app, tmp_path, aim, label, also):
+    def operate(dialog):
+        app.push(aim, dialog)
+        app.choose("Predict", label, dialog)
+        assert label in app.find(aim, within=dialog).text()
+        return True
+
+    columns = {"site": list("abcd") * 10, "grade": [1, 2, 3, 4, 5] * 8} | LABELLED
+    pd.DataFrame(columns).to_csv(tmp_path / "mine.csv", index=False)
+    app.dialogs.operate = operate
+    app.open(tmp_path / "mine.csv")
+    assert app.result.dataset.label.name == label
+    key = app.model.spec.table
+    app.go(also).model.choose_table(key)
+    app.settle()
+    assert app.result.dataset.label.name == label
