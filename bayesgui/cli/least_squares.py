@@ -42,8 +42,8 @@ def run(arguments: Namespace) -> None:
         name = words.quoted(table.column(selection.label).name)
         raise InputError(f"{name} is --y, so it cannot be an input too.")
     plain = (arguments.degree, arguments.noise) == (1, "gaussian")
-    if plain and selection == Selection() and (y := response_to_several(table)):
-        several, selection = True, Selection(y.key)
+    if plain and selection.inputs is None and (y := response_to_several(table)):
+        several, selection = True, Selection(selection.label or y.key)
     if several and not plain:
         if [table.column(key).kind for key in selection.inputs or ()] != ["number"]:
             raise InputError(

@@ -32,10 +32,23 @@ MADE = pd.DataFrame(
         (MADE.iloc[:, ::-1].to_csv(), "regression", "crop"),
         (MADE[["rain", "sun", "lime"]].to_csv(), "regression", "lime"),
         (MADE.assign(gears=[3, 4, 5] * 20).to_csv(), "regression", "crop"),
+        (MADE.assign(kind=list("abc") * 20).to_csv(), "regression", "crop"),
+        (MADE.iloc[:, ::-1].set_axis(["x", "y", "w", "z"], axis=1).to_csv(), "regression", "z"),
         (sm.datasets.engel.load_pandas().data.to_csv(), "curve", "foodexp"),
         ("weight,group\n4.5,a\n5.5,a\n6.25,b\n7.75,b\n3.5,c\n4.5,c", "regression", "weight"),
     ],
-    ids=["longley", "stackloss", "first", "last", "unrelated", "codes", "engel", "groups"],
+    ids=[
+        "longley",
+        "stackloss",
+        "first",
+        "last",
+        "unrelated",
+        "codes",
+        "label",
+        "xyz",
+        "engel",
+        "groups",
+    ],
 )
 def test_a_table_opens_on_the_fit_that_uses_it(text, mode, y):
     table = table_of(text)
@@ -64,3 +77,9 @@ def test_a_label_of_classes_is_among_several_inputs_as_in_r():
     for groups, formula in (True, "y ~ rain + sun + lime + kind"), (False, "y ~ rain + sun + lime"):
         found = TOPIC.solve(replace(spec, groups=groups), table).fitted().apply(table)
         assert_allclose(found.values, smf.ols(formula, frame).fit().fittedvalues)
+
+
+def test_naming_y_alone_keeps_every_input(command, tmp_path):
+    STACK.to_csv(tmp_path / "t.csv", index=False)
+    found = json.loads(command("least-squares", tmp_path / "t.csv", "--y", "AIRFLOW", "--json")[1])
+    assert found["columns"] == ["WATERTEMP", "ACIDCONC", "STACKLOSS"]

@@ -44,9 +44,10 @@ def response_to_several(table: Table) -> Column | None:
     measured = [c for c in numeric if levels.recurring(c) is None and not c.formula]
     if len(measured) < 3 or any(column.dated for column in numeric):
         return None
-    if y and (y is table.label or defaults.names_y(y)):
+    coordinate = any(column.name.casefold() == "z" for column in numeric)
+    if y and (y is table.label or (defaults.names_y(y) and not coordinate)):
         return y
-    return None if table.label else _likelier_end([c for c in numeric if not c.formula], measured)
+    return _likelier_end([c for c in numeric if c.role == "input" and not c.formula], measured)
 
 
 def _likelier_end(numeric: Sequence[Column], measured: Sequence[Column]) -> Column:
