@@ -10,7 +10,7 @@ from bayesgui.errors import InputError
 from bayesgui.learners import logistic
 from bayesgui.learners.terms import Reference
 from bayesgui.notices import Notice
-from bayesgui.topics.cross_entropy import probability_map
+from bayesgui.topics.cross_entropy import facing, probability_map
 from bayesgui.topics.cross_entropy.evaluate import EVALUATE
 from bayesgui.topics.cross_entropy.fit import LogOddsResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
@@ -46,6 +46,7 @@ def run(arguments: Namespace) -> None:
         per_unit=arguments.per_unit,
         reference=arguments.reference,
     )
+    spec = facing(spec, table) if arguments.save else spec
     with common.showing_progress():
         result = probability_map.solve(spec, table)
         if (

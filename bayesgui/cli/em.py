@@ -111,6 +111,10 @@ def run(arguments: Namespace) -> None:
         else:
             spec = replace(spec, k=arguments.k, covariance=covariance or "full")
             spec = fit.best_fit(spec, table, arguments.restarts)
+            if arguments.save:
+                spec = sweep.facing(
+                    spec, fit.dataset_for(spec, table), solve(spec, table).run.mixture
+                )
         result = solve(spec, table)
         if arguments.known and arguments.output and not arguments.predict:
             # A prediction would not know the labels, which the fitted rows keep.

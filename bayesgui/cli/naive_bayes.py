@@ -3,9 +3,12 @@
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from typing import Any, get_args
 
+from msgspec.structs import replace
+
 from bayesgui import words
 from bayesgui.cli import common, fitting, testing
 from bayesgui.data.table import Table
+from bayesgui.datasets import telling
 from bayesgui.datasets.dataset import dataset_of
 from bayesgui.datasets.selection import Selection
 from bayesgui.learners.naive_bayes import (
@@ -18,7 +21,7 @@ from bayesgui.learners.naive_bayes import (
     check_weights,
 )
 from bayesgui.protocol.topic import checked
-from bayesgui.topics.naive_bayes import EVALUATE
+from bayesgui.topics.naive_bayes import EVALUATE, REGIONS
 from bayesgui.topics.naive_bayes.ranking import RankingResult, rank_inputs
 from bayesgui.topics.naive_bayes.result import summarise
 from bayesgui.topics.naive_bayes.spec import NaiveSpec
@@ -75,6 +78,10 @@ def _spec(arguments: Namespace, table: Table, selection: Selection) -> NaiveSpec
     )
     if spec.weights:
         check_weights("--priors", spec.weights, dataset.classes)
+    measured = sum(column.kind == "number" for column in dataset.inputs)
+    if arguments.save and measured > 1 and not arguments.rank:
+        across, up = telling.axes_of(table, selection, NEEDS)
+        spec = replace(spec, mode=REGIONS.key, across=across, up=up)
     return checked(spec)
 
 

@@ -14,7 +14,7 @@ from bayesgui.maths.naive_bayes import information
 
 # A glance is enough to choose a view, and quick enough for the GUI thread.
 _MOST_ROWS, _MOST_COLUMNS, _MOST_VALUES = 2000, 100, 30
-_QUARTILES = 0.25, 0.5, 0.75
+_STRIPS = 6  # of equal width along an axis, which the eye can tell apart
 
 
 def glance(rows: int) -> slice:
@@ -39,13 +39,18 @@ def axes_of(table: Table, selection: Selection, needs: Needs) -> tuple[str, str]
 def telling_pair(columns: Sequence[Column], rows: Ints, classes: Ints | Floats) -> tuple[str, str]:
     """Return the column that says most about the rows' classes, and the one that adds most to it.
 
-    Their keys come in the columns' order, and are empty if there is nothing to choose.
+    Measurements go before codes and doses, whose points would hide each other. The keys come in the
+    columns' order, and are empty if there is nothing to choose.
     """
     found, classes = np.unique(classes, return_inverse=True)
     if len(columns) < 3 or len(found) < 2:
         return "", ""
-    binned = [_binned(column, rows) for column in columns[:_MOST_COLUMNS]]
-    first = int(np.argmax([_bits(bins, classes) for bins in binned]))
+    columns = columns[:_MOST_COLUMNS]
+    measured = [c for c in columns if c.kind == "number" and levels.recurring(c) is None]
+    columns = measured if len(measured) > 1 else columns
+    binned = [_binned(column, rows) for column in columns]
+    alone = [_bits(bins, classes) for bins in binned]
+    first = columns.index(measured[0]) if len(measured) == 1 else int(np.argmax(alone))
     both = [_bits(binned[first] * (bins.max() + 1) + bins, classes) for bins in binned]
     both[first] = -math.inf
     across, up = sorted([first, int(np.argmax(both))])
@@ -53,12 +58,12 @@ def telling_pair(columns: Sequence[Column], rows: Ints, classes: Ints | Floats) 
 
 
 def _binned(column: Column, rows: Ints) -> Ints:
-    """Number each row's category or quartile from 1, and a missing cell 0."""
+    """Number each row's category or strip from 1, and a missing cell 0."""
     values = column.values[rows]
     if column.kind != "number":
         return values.astype(np.intp) + 1
-    known = np.sort(values[~np.isnan(values)])
-    cuts = known[[int(part * len(known)) for part in _QUARTILES]] if len(known) else known
+    known = values[~np.isnan(values)]
+    cuts = np.linspace(known.min(), known.max(), _STRIPS + 1)[1:-1] if len(known) else known
     return np.where(np.isnan(values), 0, 1 + np.searchsorted(cuts, values))
 
 

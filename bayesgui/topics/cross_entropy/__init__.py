@@ -45,10 +45,17 @@ def _on_table_chosen(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
         return replace(fresh, mode=CURVE.key)
     if len(kinds) > 1 and "number" not in kinds:  # a map of two 0/1 terms is a few dots
         fresh = replace(fresh, show="coefficients")
-    elif kinds.count("number") > 2 and label and levels.count(label, 2):
-        across, up = telling.axes_of(table, fresh.data, logistic.NEEDS)
-        fresh = replace(fresh, across=across, up=up)
-    return replace(fresh, mode=MAP.key if kinds else CONSTANT.key)
+    return facing(replace(fresh, mode=MAP.key if kinds else CONSTANT.key), table)
+
+
+def facing(spec: CrossEntropySpec, table: Table) -> CrossEntropySpec:
+    """Turn a map of two classes to the numbers that part them best."""
+    label = defaults.label_of(table, spec.data, logistic.NEEDS)
+    kinds = [column.kind for column in defaults.inputs_of(table, spec.data, logistic.NEEDS)[0]]
+    if kinds.count("number") > 2 and label and levels.count(label, 2):
+        across, up = telling.axes_of(table, spec.data, logistic.NEEDS)
+        return replace(spec, across=across, up=up)
+    return spec
 
 
 def _restarted(spec: CrossEntropySpec, _: Table) -> CrossEntropySpec:
@@ -61,6 +68,7 @@ TOPIC = Topic(
     modes=(CURVE, MAP, CONSTANT, DESCENT, EVALUATE),
     presets=presets.PRESETS,
     on_table_chosen=_on_table_chosen,
+    on_label_chosen=facing,
     on_mode_chosen=_restarted,
     on_data_selected=_restarted,
 )

@@ -10,6 +10,8 @@ from bayesgui.topics.em import coins, fit, presets, result
 from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.spec import EmSpec, go_to, reset_run, restarted, unlocked
 
+_OF_ONE_TABLE = "across", "up", "row", "against", "sweep", "labels_shown", "covariance", "noise"
+
 
 def _keep_start(spec: EmSpec, shown: FitResult | None) -> EmSpec:
     """Keep the start, so that the fit follows an edit of the table rather than beginning anew.
@@ -38,10 +40,12 @@ def _on_mode_chosen(spec: EmSpec, table: Table) -> EmSpec:
 
 
 def _on_table_chosen(spec: EmSpec, _: Table) -> EmSpec:
-    """Start afresh and unlocked: a sigma that suited one table's units would spoil another's."""
-    blank = {"across": "", "up": "", "row": None, "against": "", "sweep": None}
-    mode = LABELS if LABELS.active(spec) else MIXTURE
-    return restarted(unlocked(spec), mode=mode.key, labels_shown=None, **blank)
+    """Start afresh and unlocked: the model that suited one table would spoil another."""
+    fresh = EmSpec()
+    blank = {name: getattr(fresh, name) for name in _OF_ONE_TABLE}
+    if spec.sweep or spec.start == "found":
+        blank |= {"k": fresh.k, "side": fresh.side}
+    return restarted(unlocked(spec), mode=(LABELS if LABELS.active(spec) else MIXTURE).key, **blank)
 
 
 TOPIC = Topic(

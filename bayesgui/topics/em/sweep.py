@@ -59,7 +59,7 @@ def choose(
     winner, standings = _search(dataset, _options(spec, found, covariance, restarts)).best()
     candidates = _judged(map(_stored, standings), winner.bic)
     spec = replace(unlocked(spec), sweep=replace(found, rounds=None, candidates=candidates))
-    return fit.loaded(_facing(spec, dataset, winner.mixture), dataset, winner)
+    return fit.loaded(facing(spec, dataset, winner.mixture), dataset, winner)
 
 
 def load(spec: EmSpec, table: Table, k: int, covariance: FamilyName) -> EmSpec:
@@ -78,7 +78,7 @@ def load(spec: EmSpec, table: Table, k: int, covariance: FamilyName) -> EmSpec:
     return fit.loaded(spec, dataset, finalist)
 
 
-def _facing(spec: EmSpec, dataset: Dataset, found: Mixture) -> EmSpec:
+def facing(spec: EmSpec, dataset: Dataset, found: Mixture) -> EmSpec:
     """Turn to the two columns that part the components best, unless the axes have been chosen."""
     if spec.across or spec.up or spec.principal:
         return spec
