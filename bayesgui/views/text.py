@@ -1,14 +1,16 @@
 """Keeping users' text as text. Qt reads `<` as markup in tooltips and `&` as a mnemonic."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QFontMetricsF, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel
 
 from bayesgui.views import theme
 
 _LONGEST = 400  # characters, which is more than any line has room for
+_NUMBER = re.compile(r"[-+−]?\.?\d+(?:[.,]\d+)*(?:e[-+−]?\d+)?%?")
 _faces: dict[int, "Face"] = {}
 
 
@@ -20,6 +22,17 @@ def tooltip(text: str) -> str:
 def literal(text: str) -> str:
     """Escape text for menus, buttons and tabs, where & would mark a mnemonic."""
     return text.replace("&", "&&")
+
+
+def elided(metrics: QFontMetrics | QFontMetricsF, text: str, room: float) -> str:
+    """Cut text that is wider than `room`, but never within a number: "97…" is not 97032."""
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+    if shown != text:
+        cut = len(shown) - 1
+        for number in _NUMBER.finditer(text[:_LONGEST]):
+            if number.start() < cut < number.end():
+                return f"{text[: number.start()]}…"
+    return shown
 
 
 class Face:
@@ -40,7 +53,7 @@ class Face:
         line = " ".join(text[:_LONGEST].splitlines()).replace("\t", " ")
         if self._advance(line) <= room:
             return line
-        return self._metrics.elidedText(line, Qt.TextElideMode.ElideRight, room)
+        return elided(self._metrics, line, room)
 
 
 def face(pixels: int, bold: bool = False, tabular: bool = False) -> Face:
@@ -66,9 +79,7 @@ class Line(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
-        shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, area.width() + 1
-        )
+        shown = elided(self.fontMetrics(), self.text(), area.width() + 1)
         self.setToolTip("" if shown == self.text() else tooltip(self.text()))
         with QPainter(self) as painter:
             painter.drawText(area, self.alignment(), shown)

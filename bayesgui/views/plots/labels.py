@@ -11,7 +11,7 @@ from bayesgui.arrays import Floats
 from bayesgui.views import theme
 from bayesgui.views.plots import symbols
 from bayesgui.views.plots.layer import Layer, View
-from bayesgui.views.text import face
+from bayesgui.views.text import elided, face
 
 _PIXELS = 12
 _MOST_AVOIDED = 500  # points that a legend looks at
@@ -107,7 +107,7 @@ class Legend(Layer):
         metrics, area, line = painter.fontMetrics(), view.rect.adjusted(6, 2, -4, -6), 18
         room = max(int(area.height() / line / 1.5), 2) + sum(key.heading for key in self._keys)
         keys = self._keys if len(self._keys) <= room else self._keys[: room - 1]
-        texts = [metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, 190) for key in keys]
+        texts = [elided(metrics, key.text, 190) for key in keys]
         if len(keys) < len(self._keys):
             texts.append(f"and {len(self._keys) - len(keys):,} more")
         box = QRectF(0, 0, max(map(metrics.horizontalAdvance, texts)) + 36, line * len(texts) + 6)

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from bayesgui.views import theme
-from bayesgui.views.text import literal, tooltip
+from bayesgui.views.text import elided, literal, tooltip
 
 Options = Mapping[Any, str]  # each value, and how it reads
 
@@ -104,7 +104,7 @@ class Choice(QComboBox):
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
             area = QRect(theme.px(8), 0, self.width() - theme.px(27), self.height())
-            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
+            text = elided(self.fontMetrics(), text, area.width())
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from bayesgui.views import theme
+from bayesgui.views.text import elided
 
 
 def write(
@@ -18,7 +19,7 @@ def write(
     """Paint one line, cut to fit its box, and return its width."""
     painter.setFont(theme.font(pixels, bold))
     painter.setPen(theme.colour(colour))
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
+    text = elided(painter.fontMetrics(), text, box.width())
     side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
     flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
     return painter.drawText(box, flags | Qt.TextFlag.TextDontClip, text).width()

@@ -11,6 +11,7 @@ from bayesgui.maths.version_space.spaces import Conjunction
 from bayesgui.protocol import palette
 from bayesgui.views import theme
 from bayesgui.views.plots.layer import Hover, Layer, View
+from bayesgui.views.text import elided
 
 SPECIFIC, GENERAL = palette.colour(2), palette.colour(3)
 
@@ -137,7 +138,7 @@ def _row(nodes: Sequence[Node], width: float, height: float, most_height: float)
         line = 0.88 * width  # wrapping leaves a ragged edge
         lines = min(widths[0] // line + 1, max((most_height - 8) // _LINE, 1))
         whole = texts[0].replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
-        text = metrics.elidedText(whole, Qt.TextElideMode.ElideRight, lines * line)
+        text = elided(metrics, whole, lines * line)
         return [text], [width], _LINE * lines + 6
     if sum(widths) + _GAP * (len(nodes) - 1) > width or height < _LEAST_HEIGHT:
         return [""] * len(nodes), [2 * _DOT] * len(nodes), 2 * _DOT
