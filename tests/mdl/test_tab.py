@@ -12,7 +12,8 @@ from bayesgui.views.tabs.mdl import diagram
 
 def click_node(app, path, on_button=False):
     plot = app.page.plot
-    rect = diagram.area(plot.view(), next(box for box in app.result.boxes if box.path == path))
+    box = next(box for box in app.result.boxes if box.path == path)
+    rect = app.page.diagram.area(plot.view(), box)
     app.click(plot, plot.view().data(diagram.button(rect) if on_button else rect.center()))
 
 

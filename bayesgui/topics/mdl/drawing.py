@@ -20,6 +20,11 @@ class Box:
     symbol: tuple[int, str] | None = None  # a leaf's class
     action: str = ""  # "split" or "prune"
 
+    @property
+    def bounded(self) -> bool:
+        """Whether its answer is a side of a threshold."""
+        return self.answer.startswith(("≤ ", "> "))
+
 
 def question(encoded: EncodedDataset, split: Split, longest: int) -> str:
     name = words.clipped(encoded.columns[split.attribute].name, longest)

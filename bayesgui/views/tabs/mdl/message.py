@@ -76,7 +76,7 @@ class MessagePage(Page[MessageResult]):
     def draw(self, result: MessageResult, stepped: bool) -> None:
         fields = result.decoded.fields
         self.tape.set(fields, 0 if self.bare else len(result.meanings))
-        self.diagram.set(() if self.bare else result.shown, result.current)
+        self.diagram.set(() if self.bare else result.shown, result.current, result.boxes)
         diagram.frame(self.plot, result.boxes, result.bits)
         self.main.figure.setText(result.report["Length"].text)
 
