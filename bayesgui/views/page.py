@@ -37,6 +37,7 @@ class Page(QWidget, Generic[R]):
 
     lists_rows = False  # beside the problem, since the main card's givens do not show them
     own_tables: tuple[str, ...] = ()  # the problem's tables that those givens do show
+    side_layout = QVBoxLayout
 
     def __init__(self, main: Card, *side: Card | tuple[Card, int]) -> None:
         """A card in `side` takes only the height it needs, unless it comes with a stretch."""
@@ -50,7 +51,7 @@ class Page(QWidget, Generic[R]):
         self._side.show_only(self._support)
         self._beside: QWidget = self._side  # or what scrolls it
         self._cramped = False
-        self.side = QVBoxLayout(self._support)
+        self.side = self.side_layout(self._support)
         self.side.setContentsMargins(0, 0, 0, 0)
         self.side.setSpacing(GAP)
         for entry in side:

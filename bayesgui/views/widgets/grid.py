@@ -333,12 +333,18 @@ class Grid(QTableView):
                 self.edit(index)
                 return
 
+    def _scrolling_pitch(self) -> int:
+        """Return the pitch for when the rows cannot all be seen."""
+        return self._asked_pitch
+
     def _fit(self) -> None:
         pitch = min(
             self.height() // (len(self.cells.rows) + self._headed or 1), theme.px(ROW_HEIGHT)
         )
-        if self._printed or pitch < theme.px(TIGHT_ROW):
+        if self._printed:
             pitch = self._asked_pitch
+        elif pitch < theme.px(TIGHT_ROW):
+            pitch = self._scrolling_pitch()
         if pitch != self._pitch:
             self._pitch = pitch
             self.verticalHeader().setDefaultSectionSize(pitch)

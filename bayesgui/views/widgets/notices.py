@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QWidget
 
@@ -14,6 +14,7 @@ from bayesgui.views.widgets.card import Card, Scroller
 from bayesgui.views.widgets.inputs import button, row
 
 _TALLEST = 104
+_LEAST_NOTES, _LEAST_WARNINGS = 30, 45  # two lines, and three
 
 
 class Notices(Card):
@@ -24,6 +25,8 @@ class Notices(Card):
         scroller.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         super().__init__("", scroller)
         self.column.setContentsMargins(12, 8, 3, 8)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._height = self.least_height = 0  # what it asks for, and what it can make do with
         self.notices: Sequence[Notice] = ()
         self._warnings, self._notes = (
             Label(look="warning", wrap=True),
@@ -57,6 +60,12 @@ class Notices(Card):
             self.setVisible(bool(notices))
             self._fit()
 
+    def sizeHint(self) -> QSize:
+        return QSize(0, self._height)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.least_height)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
@@ -76,9 +85,12 @@ class Notices(Card):
         needed = max(top - 4, 0)
         self._body.resize(width, needed)
         shown = min(needed, max(theme.px(_TALLEST), self.window().height() // 6))
-        self.setFixedHeight(
-            shown + 18 + (self._buttons[0].sizeHint().height() + 4 if self._remedies else 0)
-        )
+        least = theme.px(_LEAST_WARNINGS if self._warnings.text() else _LEAST_NOTES)
+        around = 18 + (self._buttons[0].sizeHint().height() + 4 if self._remedies else 0)
+        heights = shown + around, min(shown, least) + around
+        if heights != (self._height, self.least_height):
+            self._height, self.least_height = heights
+            self.updateGeometry()
         self.column.invalidate()  # or a card that was hidden keeps its old, empty layout
 
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout
 
@@ -20,7 +20,7 @@ from bayesgui.views import theme
 from bayesgui.views.plots import symbols
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
-from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
+from bayesgui.views.plots.labels import Key, Tag, Tags
 from bayesgui.views.plots.layer import View
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points, Rings
@@ -30,6 +30,7 @@ from bayesgui.views.widgets.inputs import Entry
 
 _LEADERS = tuple(map(palette.colour, (6, 4, 9)))  # clear of the first few components' colours
 _SCORES = Axis(whole=True, spell=lambda bic: words.fixed(bic, 0))
+_KEYS = 36  # pixels more than other plots ask for, since its legend is under it
 _PROMPT = "“Find the groups” tries\neach number of components"
 
 
@@ -38,10 +39,8 @@ class BicCard(SideCard):
 
     def __init__(self, model: Model) -> None:
         self.lines, self.points = Curves(), _Models(self._load, self._describe)
-        self.loaded, self.tags, self.legend = Rings("ink", 8), Tags(), Legend(right=True)
-        self.plot = Plot(
-            "BIC", self.lines, self.points, self.loaded, self.legend, self.tags, zoomable=True
-        )
+        self.loaded, self.tags = Rings("ink", 8), Tags()
+        self.plot = Plot("BIC", self.lines, self.points, self.loaded, self.tags, zoomable=True)
         super().__init__(model, self.plot, hint="Lower is better")
         self.limit = Entry("Up to k", "any")
         self.limit.setFixedWidth(theme.px(44))
@@ -56,6 +55,9 @@ class BicCard(SideCard):
         second_line.addWidget(self.hint, 1)
         second_line.addWidget(Label("Up to k", "muted"))
         second_line.addWidget(self.limit)
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint() + QSize(0, theme.px(_KEYS))
 
     def draw(self, result: FitResult) -> None:
         super().draw(result)
@@ -74,8 +76,7 @@ class BicCard(SideCard):
         keys = [Key(COVARIANCES[line.family], colour) for line, colour in named if measured]
         if not all(model.finished for model in marks):
             keys.append(Key("unfinished", palette.NEUTRAL, symbols.HOLLOW))
-        self.legend.set(keys)
-        self.legend.avoid(*_along(lines[: len(_LEADERS)]))
+        self.plot.set_keys_below(keys)
 
         best, most = found.best, max((c.k for c in found.scored), default=USUAL_MOST_K)
         lead = "best" if found.finished else "so far"
@@ -87,7 +88,7 @@ class BicCard(SideCard):
         collapsed = sum(model.collapsed for model in found.scored)
         title = f"components ({collapsed} fits collapsed)" if collapsed else "components"
         self.plot.set_axes(Axis(title, whole=True), _SCORES if marks else Axis(names={}))
-        span = padded(*ranking.span(found, lines[: len(_LEADERS)]), 0.1) if marks else (0, 1)
+        span = padded(*ranking.span(found, lines[: len(_LEADERS)]), 0.12) if marks else (0, 1)
         self.plot.frame((0.5, most + 0.5), span, most)
 
     def _describe(self, index: int) -> str:
@@ -126,14 +127,6 @@ class _Models(Points):
 
 def _places(models: Sequence[Candidate]) -> tuple[Floats, Floats]:
     return np.array([c.k for c in models], float), np.array([c.bic for c in models])
-
-
-def _along(lines: list[ranking.Line]) -> tuple[Floats, Floats]:
-    """Return points all along the lines, for the legend to keep clear of."""
-    paths = [_places(line.models) for line in lines]
-    xs = [np.linspace(k[0], k[-1], 120) for k, _ in paths]
-    ys = [np.interp(x, *path) for x, path in zip(xs, paths, strict=True)]
-    return np.ravel(xs), np.ravel(ys)
 
 
 def _curve(line: ranking.Line, colour: str) -> Curve:

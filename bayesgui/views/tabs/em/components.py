@@ -14,7 +14,7 @@ from bayesgui.topics.em.result import with_mean
 from bayesgui.views import theme
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.text import face
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.grid import TIGHT_ROW, Cell, Grid
 
 _MOST_ACROSS = 3
 _MEASURED_ROWS = 40  # as many as the grid measures
@@ -23,9 +23,9 @@ _PADDING, _SYMBOL, _SCROLL_BAR = 9, 18, 10  # pixels, as the grid lays them out
 
 class ComponentsGrid(Grid):
     def __init__(self, model: Model) -> None:
+        self._blocks: _Blocks | None = None
         super().__init__("Components", most_rows=_MEASURED_ROWS)
         self._model = model
-        self._blocks: _Blocks | None = None
         self.edited.connect(self._type_mean)
 
     def draw(self, result: FitResult) -> None:
@@ -41,17 +41,28 @@ class ComponentsGrid(Grid):
         self.horizontalHeader().setVisible(not blocks.wrapped)
         self.set([""] * (across + 1) if blocks.wrapped else ["", *blocks.titles], blocks)
 
+    @property
+    def block_height(self) -> int:
+        """The least that shows a row for each component, under its headings."""
+        return theme.px(TIGHT_ROW) * self._block_lines + 2
+
     def minimumSizeHint(self) -> QSize:
         """Three components, which a lesson may point to, keep their room from the plot above."""
-        return QSize(
-            80,
-            min(self.sizeHint().height(), self.height_of(3 + self.horizontalHeader().isHidden())),
-        )
+        return QSize(80, min(self.block_height, theme.px(TIGHT_ROW) * 4 + 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._blocks is not None and event.size().width() != event.oldSize().width():
             self.draw(self._blocks.result)
+
+    @property
+    def _block_lines(self) -> int:
+        return 1 + (len(self._blocks.labels) if self._blocks else 0)
+
+    def _scrolling_pitch(self) -> int:
+        """Rows close up to show as many components as they can."""
+        pitch = max(self.height() // self._block_lines, theme.px(TIGHT_ROW))
+        return min(pitch, super()._scrolling_pitch())
 
     def _type_mean(self, row: int, column: int, text: str) -> None:
         assert self._blocks is not None
@@ -71,9 +82,9 @@ class _Blocks(Sequence[list[Cell]]):
         self.result, self._across, mixture = result, across, result.run.mixture
         self.titles = ["weight", *(column.name for column in result.summary.columns)]
         self.wrapped = len(self.titles) > across
-        self._k, self._labels = len(mixture.weights), components.labels(mixture)
+        self._k, self.labels = len(mixture.weights), components.labels(mixture)
         self._codes = components.codes(mixture).tolist()
-        self._first = len(self._labels) + self.wrapped  # rows; later blocks have none for noise
+        self._first = len(self.labels) + self.wrapped  # rows; later blocks have none for noise
         self._rooms, self._face = [0.0] * across, face(theme.TEXT_PIXELS)  # of the headings
         self._made: dict[tuple[int, int], list[Cell]] = {}
 
@@ -129,7 +140,7 @@ class _Blocks(Sequence[list[Cell]]):
 
     def _row_of_values(self, component: int, first: int) -> list[Cell]:
         code = self._codes[component]
-        name = Cell(words.clipped(self._labels[component], 12), symbol=(code, palette.colour(code)))
+        name = Cell(words.clipped(self.labels[component], 12), symbol=(code, palette.colour(code)))
         return [name, *(self._cell(component, first + i) for i in range(self._across))]
 
     def _cell(self, component: int, title: int) -> Cell:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtWidgets import QSizePolicy
-
 from bayesgui import words
 from bayesgui.protocol import palette
 from bayesgui.topics.em import components
@@ -19,12 +17,12 @@ from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.tabs.em.components import ComponentsGrid
 from bayesgui.views.tabs.em.reading import LabelsCard, UnlikelyCard
 from bayesgui.views.tabs.em.scores import ScoreCard
+from bayesgui.views.tabs.em.sharing import Sharing
 from bayesgui.views.tabs.em.surface import SurfaceCard
 from bayesgui.views.widgets.card import Card
 
 R = TypeVar("R", bound=FitResult)
 
-_VIEW, _TABLE = 3, 2  # how they share the height, if the table could use more
 _CARDS: dict[Side, Callable[[Model], SideCard]] = {
     "accuracy": AccuracyCard,
     "likelihood": ScoreCard,
@@ -37,13 +35,14 @@ _CARDS: dict[Side, Callable[[Model], SideCard]] = {
 
 
 class FitPage(Page[R]):
+    side_layout = Sharing
+
     def __init__(self, model: Model, main: Card) -> None:
         self.score_card = ScoreCard(model)
         self.score_plot = self.score_card.plot
         self.table = ComponentsGrid(model)
         self.table_card = Card("Components", self.table)
-        self.table_card.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        super().__init__(main, (self.score_card, _VIEW), (self.table_card, _TABLE))
+        super().__init__(main, self.score_card, self.table_card)
         self._model = model
         self.side_card: SideCard = self.score_card
         self._cards: dict[object, SideCard] = {ScoreCard: self.score_card}
@@ -66,7 +65,7 @@ class FitPage(Page[R]):
     def _turn_to(self, make: Callable[[Model], SideCard]) -> None:
         if make not in self._cards:
             self._cards[make] = make(self._model)
-            self.side.insertWidget(0, self._cards[make], _VIEW)
+            self.side.insertWidget(0, self._cards[make])
         if self._cards[make] is not self.side_card:
             self.side_card.hide()
             self.side_card = self._cards[make]
