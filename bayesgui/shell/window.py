@@ -26,6 +26,7 @@ from bayesgui.models.lesson import LessonModel
 from bayesgui.models.runner import Kind, Runner
 from bayesgui.resources import resource
 from bayesgui.shell import actions
+from bayesgui.shell.corner import Corner
 from bayesgui.shell.dialogs import Dialogs
 from bayesgui.shell.explaining import Explainer
 from bayesgui.shell.files import Files
@@ -105,11 +106,11 @@ class Window(QMainWindow):
         for signal in (self.tabs.switched, self.document.changed):
             signal.connect(self._show_state)
         last = self.preferences.text("tab")
-        self.invitation = self._invite(first_launch=not last)
+        self.invitation = self._invite()
         tip = "Questions on this topic to work by hand, with hints"
-        self.tabs.corner.addWidget(
-            button("Practice", self.commands["practise"].trigger, "segment", tip)
-        )
+        practise = button("Practice", self.commands["practise"].trigger, "segment", tip)
+        Corner(self.tabs, self.status, self.invitation, practise)
+        self.invitation.setVisible(not last)
         self.tabs.turn_to(last if last in catalogue.TITLES else self.tabs.name)
 
     @property
@@ -262,7 +263,7 @@ class Window(QMainWindow):
         """Let go of what the last document held, once its tabs are gone and its solves stopped."""
         self.tabs.when_cleared(lambda: self.runner.after(("solve",), release_memory))
 
-    def _invite(self, first_launch: bool) -> QWidget:
+    def _invite(self) -> QWidget:
         dismiss = button("×", lambda: invitation.hide(), "segment")
         dismiss.setAccessibleName("Dismiss")
         invitation = row(
@@ -270,11 +271,6 @@ class Window(QMainWindow):
             dismiss,
             spacing=0,
         )
-        if self.presenting.narrow:  # the topics need their whole row
-            self.status.addPermanentWidget(invitation)
-        else:
-            self.tabs.corner.addWidget(invitation)
-        invitation.setVisible(first_launch)
         return invitation
 
     def _adopt(self, tab: AnyTab) -> None:
