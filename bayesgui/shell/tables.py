@@ -13,17 +13,23 @@ from bayesgui.shell.importing import Importing
 from bayesgui.shell.services import Services
 from bayesgui.views.text import literal, tooltip
 
+_SHELVES = ("With a &label", "With&out a label", "&Generated")
+
 
 class Tables:
     def __init__(self, services: Services, importing: Importing) -> None:
         self._services, self._importing = services, importing
 
     def fill_samples(self, menu: QMenu) -> None:
+        labelled, unlabelled, generated = map(menu.addMenu, _SHELVES)
         for key, sample in samples().items():
-            action = menu.addAction(
+            stored = labelled if sample.columns and sample_table(key).label else unlabelled
+            shelf = stored if sample.columns else generated
+            shelf.setToolTipsVisible(True)
+            action = shelf.addAction(
                 literal(f"{sample.name}\t{sample.shows}"), partial(self._use, key)
             )
-            action.setToolTip(tooltip(sample.credit or "Generated from a fixed seed"))
+            action.setToolTip(tooltip(sample.credit or sample.shows))
 
     def fill_own(self, menu: QMenu) -> None:
         for key, table in self._services.document.state.own_tables().items():

@@ -94,7 +94,8 @@ def test_the_menu_puts_the_users_tables_first(app):
 def test_a_sample_that_the_tab_cannot_use_opens_in_one_that_can(app):
     menu = QMenu(app.go("least-squares").window)
     app.window.tables.fill_samples(menu)
-    menu.actions()[list(samples()).index("sample:tennis")].trigger()
+    labelled = menu.findChild(QMenu).actions()
+    next(each for each in labelled if each.text().startswith("PlayTennis\t")).trigger()
     app.settle()
     assert (app.window.tabs.name, app.model.spec.table) == ("naive-bayes", "sample:tennis")
 

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 from bayesgui.views.text import tooltip
 from bayesgui.views.widgets.inputs import Options
 
-_MOST_SHOWN = 7
+_MOST_WHOLE = 12
+_SHOWN_OF_MORE = 8.5  # the half row says that the list goes on
 
 
 class Checklist(QListWidget):
@@ -43,7 +44,8 @@ class Checklist(QListWidget):
                         Qt.CheckState.Checked if value in self._ticked else Qt.CheckState.Unchecked
                     )
                     self.item(index).setCheckState(state)
-        self.setFixedHeight((self.sizeHintForRow(0) + 2) * min(len(options), _MOST_SHOWN) + 2)
+        rows = len(options) if len(options) <= _MOST_WHOLE else _SHOWN_OF_MORE
+        self.setFixedHeight(round((self.sizeHintForRow(0) + 2) * rows) + 2)
 
     def _tick(self, item: QListWidgetItem) -> None:
         ticked = (self._ticked or set()) ^ {list(self._options)[self.row(item)]}

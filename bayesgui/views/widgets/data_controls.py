@@ -102,16 +102,21 @@ class DataControls(Generic[S]):
             )
             several = self._when(lambda needs: bool(needs.inputs) and not needs.single)
             inner.checklist("Columns to use", self._other_columns, ticked, several)
-            kinds = inner.group(
-                lambda spec: self._needs(spec).offers_categories and bool(self._few())
-            )
-            kinds.note(lambda _: "Read as categories:")
-            categories = Binding(self._categories, self._with_categories)
-            kinds.checklist("Read as categories", lambda: _named(self._few()), categories)
             counts = Choice("Counts")
             counts.chosen.connect(self._count_by)
             inner.add(counts, lambda _: self._show_counts(counts), "Counts")
             more(inner)
+            inner.fold(  # closed, or a column's name would be on show twice
+                "Read as categories",
+                build_kinds,
+                lambda spec: self._needs(spec).offers_categories and bool(self._few()),
+            )
+
+        def build_kinds(inner: Controls[S]) -> None:
+            categories = Binding(self._categories, self._with_categories)
+            inner.checklist(
+                "Columns to read as categories", lambda: _named(self._few()), categories
+            )
 
         controls.fold("Columns", build, lambda spec: self._model.topic.needs(spec) is not None)
 
