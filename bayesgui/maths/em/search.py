@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -26,6 +26,7 @@ from bayesgui.maths.em.survey import Model, Survey
 RESTARTS = 10
 USUAL_MOST_K, MOST_COMPONENTS = 9, 64
 SCOUTED_ROWS = 1500
+_GROWN_FAMILIES = 3  # that go on to larger ks, once the finals have ranked them all
 _ROWS_PER_COLUMN = 4  # for each component, in a sample of a wide table
 _FEWEST_ROWS = 5  # of an average upright component, however wide the table
 _PROFILE_EFFORT = 3  # times the rows and the starts
@@ -55,6 +56,11 @@ class Standing(NamedTuple):
     icl: float
     eligible: bool
     finished: bool
+
+
+class _Entrant(NamedTuple):
+    start: Mixture
+    doubt: float  # its scout's, which stands until the run is finished
 
 
 class Search:
@@ -112,30 +118,46 @@ class Search:
             winner = self._finals.hold(starts)[0]
             self._starts.keep(winner.run)
             return winner, []
+        return self._contest([], [])
+
+    def _contest(
+        self, survivors: list[_Entrant], earlier: list[Standing]
+    ) -> tuple[Finalist, list[Standing]]:
+        """Hold the finals. Once larger ks are added, only the `earlier` survivors run again."""
         survey = self._survey
-        entrants = self._entrants(survey, survey.contenders[0].score)
-        stages = self._finals.stages([self._mixture(scout) for scout in entrants])
+        whole = self._seen_whole(survey)
+        settled = 0 if whole else max((standing.k for standing in earlier), default=0)
+
+        def entered(best: float) -> list[_Entrant]:
+            scouts = [scout for scout in self._entrants(survey, best) if scout.k > settled]
+            return [*(_Entrant(self._mixture(s), s.doubt) for s in scouts), *survivors]
+
+        entrants = entered(survey.contenders[0].score)
+        stages = self._finals.stages([entrant.start for entrant in entrants])
         winner, ends = next(stages)
         # If the leaders fell short of their promise, others may now be in reach.
-        more = self._entrants(survey, winner.score if winner.eligible else -math.inf)
-        if self._seen_whole(survey) and len(more) > len(entrants):
+        if whole and len(more := entered(winner.score if winner.eligible else -math.inf)) > len(
+            entrants
+        ):
             entrants = more
-            stages = self._finals.stages([self._mixture(scout) for scout in entrants])
+            stages = self._finals.stages([entrant.start for entrant in entrants])
             winner, ends = next(stages)
         for stage in chain([(winner, ends)], stages):
             winner, ends = stage
             growing = winner.k == survey.top and self._supported(survey, ends, winner.k)
-            if growing and (further := self._further(survey, winner.k)):
+            if growing and (further := self._further(survey, winner.k, _leading_families(ends))):
                 self._surveys, self._surveyed = [*self._surveys, further], False
-                return self._decide()
+                left = [
+                    _Entrant(self._starts.respelled(end.mixture), entrant.doubt)
+                    for end, entrant in zip(ends, entrants, strict=True)
+                    if end is winner or end.may_beat(winner)
+                ]
+                return self._contest(left, [*earlier, *_judged(ends, entrants)])
         winner = self._watchable(self._pruned(survey, winner))
         self._starts.keep(winner.run)
-        if scope.k:
+        if self._scope.k:
             return winner, []
-        exact = [
-            _standing(end, end.doubt if end.finished else scout.doubt)
-            for end, scout in zip(ends, entrants, strict=True)
-        ]
+        exact = [*earlier, *_judged(ends, entrants)]
         if not self._starts.data.columns:
             exact += self._neighbours(survey, winner)
         exact.sort(key=lambda s: (s.eligible, s.finished, -s.bic))
@@ -200,14 +222,15 @@ class Search:
             return self._first(np.float64, survey.top)
         return following
 
-    def _further(self, survey: Survey, k: int) -> Survey | None:
-        """Add larger ks if no limit was set and the winning `k` is the largest."""
+    def _further(self, survey: Survey, k: int, only: Sequence[Family] = ()) -> Survey | None:
+        """Add larger ks, of all families or `only` some, if the winning `k` is the largest."""
         top, outcomes = survey.top, self._starts.data.outcomes
         if self._scope.k or self._scope.most_k or k < top:
             return None
         if outcomes and outcomes.vocabulary.has_text:  # the scouts do not charge for rare words
             return None
         models = self._models(survey, range(top + 1, min(_grown(top), MOST_COMPONENTS) + 1))
+        models = [model for model in models if not only or model[1] in only]
         return replace(survey, over=False).including(models).next_round() if models else None
 
     def _supported(self, survey: Survey, ends: list[Finalist], k: int) -> bool:
@@ -320,6 +343,16 @@ class Search:
 
 def _grown(k: int) -> int:
     return k + k // 2
+
+
+def _leading_families(ends: list[Finalist]) -> list[Family]:
+    ranked = sorted(ends, key=lambda end: (not end.eligible, end.bic))
+    return list(dict.fromkeys(end.mixture.family for end in ranked))[:_GROWN_FAMILIES]
+
+
+def _judged(ends: list[Finalist], entrants: list[_Entrant]) -> list[Standing]:
+    pairs = zip(ends, entrants, strict=True)
+    return [_standing(end, end.doubt if end.finished else entrant.doubt) for end, entrant in pairs]
 
 
 def _standing(end: Finalist, doubt: float) -> Standing:
