@@ -14,8 +14,13 @@ class Sharing(QVBoxLayout):
     """The view comes first, then a row for each component, and then the notices, which scroll."""
 
     def setGeometry(self, rect: QRect) -> None:
-        items = (self.itemAt(index) for index in range(self.count()))
-        cards = [card for item in items if item and not item.isEmpty() and (card := item.widget())]
+        # Not by `itemAt`, whose wrappers outlive their items.
+        side = self.parentWidget()
+        assert side is not None
+        widgets = (each for each in side.children() if isinstance(each, QWidget))
+        cards = sorted(
+            (w for w in widgets if self.indexOf(w) >= 0 and not w.isHidden()), key=self.indexOf
+        )
         if not cards or not isinstance(cards[0], SideCard):
             super().setGeometry(rect)
             return
