@@ -85,6 +85,19 @@ def test_one_bell_of_ratings_is_one_component(rows, sigma):
     assert found(as_table(ratings)).spec.k == 1
 
 
+@pytest.mark.parametrize("spread", [0.3, 0.42, 0.7])
+def test_cells_far_from_most_components_are_still_scored_exactly(spread):
+    rng = np.random.default_rng(0)
+    means = rng.integers(0, 6, (7, 3)) + 0.2
+    rows = (means[rng.integers(7, size=300)] + rng.normal(0, spread, (300, 3))).round()
+    mixture = even_mixture(FAMILIES["diag"], means, np.full(3, 0.5))
+    distances = np.abs(rows[:, None] - means)
+    sigmas = np.sqrt(0.25 - np.array([0, 1 / 24, 1 / 12])).reshape(3, 1, 1, 1)
+    masses = norm.sf(distances - 0.5, 0, sigmas) - norm.sf(distances + 0.5, 0, sigmas)
+    expected = np.log(masses.prod(axis=3).mean(axis=2)).sum(axis=1).max()
+    assert cell_log_likelihood(observe(list(rows.T)), mixture) == pytest.approx(expected, abs=1e-7)
+
+
 def test_a_spike_is_worth_its_cell_however_narrow():
     data = observe([np.array([1.0, 2, 2, 2, 3, 5])])
     scores = [

@@ -13,12 +13,13 @@ from bayesgui.maths.em.mixture import Mixture
 from bayesgui.maths.em.observations import Observations
 from bayesgui.maths.em.patterns import Tile
 from bayesgui.maths.em.rows import Rows, visit_rows
-from bayesgui.maths.em.scoring import LOG_ROOT_TAU, Scorer, normalise
+from bayesgui.maths.em.scoring import LOG_ROOT_TAU, Scorer
 
 # A fitted variance already holds that of the rounding, up to a twelfth of a cell (Sheppard). Left
 # in, it would count twice, and on many rows spikes would win after all. The likeliest is taken.
 _ROUNDING_VARIANCES = (0, 1 / 24, 1 / 12)
 _ONE_CELL = 0.3  # a sigma, in cells, below which rounding adds no variance
+_NEGLIGIBLE = 25  # nats below a row's best component, from which a bound will do for another
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,7 @@ class _Cells:
             lower = np.swapaxes(np.linalg.qr(both.swapaxes(2, 3), mode="r"), 2, 3)
             self._whiteners, sigmas = np.linalg.inv(lower), np.abs(np.einsum("kpii->kpi", lower))
         self._sigmas, self._narrow = sigmas, ~gaps & (sigmas < data.resolution)
-        self._widths = (sigmas / data.resolution)[self._narrow, None]  # in cells
+        self._widths = sigmas / data.resolution  # in cells
         heights = -np.where(self._narrow, np.log(data.resolution), np.log(sigmas) + LOG_ROOT_TAU)
         peaks = (heights * ~gaps).sum(axis=2)
         if mixture.family.noise:
@@ -120,16 +121,33 @@ class _Cells:
         """
         z = (rows - self._offsets) * self._seen
         z = z / self._sigmas[..., None] if self._whiteners is None else self._whiteners @ z
-        terms, distances, found = z * z / -2, np.abs(z[self._narrow]) * self._widths, []
+        # A cell has less mass than the tail beyond its nearer edge, which bounds every joint.
+        z, halves = np.abs(z), np.where(self._narrow, 0.5 / self._widths, 0)[..., None]
+        bounds = self._peaks + factors.reshape(len(factors), len(rows), -1)
+        peaks, k = bounds[: len(z)].copy(), len(z)
+        bounds[:k] -= (np.maximum(z - halves, 0) ** 2).sum(axis=2) / 2
+        joints = np.repeat(bounds[None], len(_ROUNDING_VARIANCES), axis=0)
+        if self._narrow.any():
+            leading = bounds[:k] == bounds[:k].max(axis=0)
+            joints[:, :k][:, leading] = peaks[leading] + self._exact(z, leading)
+            least = np.where(leading, joints[:, :k].min(axis=0), -np.inf).max(axis=0)
+            near = ~leading & (bounds[:k] > least - _NEGLIGIBLE)
+            joints[:, :k][:, near] = peaks[near] + self._exact(z, near)
+        tops = joints.max(axis=1)
+        logs: Floats = tops + np.log(np.exp(joints - tops[:, None]).sum(axis=1))
+        return logs.reshape(len(logs), -1)
+
+    def _exact(self, z: Floats, chosen: Bools) -> Floats:
+        """Sum the columns' terms, as (roundings, chosen), for a (k, patterns, length) mask."""
+        component, pattern, row = np.nonzero(chosen)
+        z, narrow = z[component, pattern, :, row], self._narrow[component, pattern]
+        widths = self._widths[component, pattern][narrow]
+        terms, distances, sums = z * z / -2, z[narrow] * widths, []
         for rounding in _ROUNDING_VARIANCES:
-            if len(distances):
-                sigmas = np.sqrt(np.maximum(self._widths**2 - rounding, _ONE_CELL**2))
-                terms[self._narrow] = _log_masses(distances, np.minimum(sigmas, self._widths))
-            joints = self._peaks + factors.reshape(len(factors), len(rows), -1)
-            joints[: len(z)] += terms.sum(axis=2)
-            tops = joints.max(axis=0)
-            found.append(normalise((joints - tops).reshape(len(joints), -1))[1] + tops.ravel())
-        return np.array(found)
+            sigmas = np.sqrt(np.maximum(widths**2 - rounding, _ONE_CELL**2))
+            terms[narrow] = _log_masses(distances, np.minimum(sigmas, widths))
+            sums.append(terms.sum(axis=1))
+        return np.array(sums)
 
 
 def _log_masses(distances: Floats, sigmas: Floats) -> Floats:
