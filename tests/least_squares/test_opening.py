@@ -13,6 +13,7 @@ from numpy.testing import assert_allclose
 import bayesgui
 from bayesgui.topics import cross_entropy
 from bayesgui.topics.least_squares import TOPIC
+from bayesgui.topics.least_squares.opening import response_to_several
 from tests.data.cells import table_of
 
 STACK = sm.datasets.stackloss.load_pandas().data.iloc[:, [1, 2, 3, 0]]
@@ -54,6 +55,13 @@ def test_a_table_opens_on_the_fit_that_uses_it(text, mode, y):
     table = table_of(text)
     spec = TOPIC.with_table(TOPIC.opening, "table:1", table)
     assert (spec.mode, TOPIC.solve(spec, table).dataset.label.name) == (mode, y)
+
+
+def test_y_is_found_on_a_long_table_whatever_the_order_of_its_rows():
+    noise = np.random.default_rng(1).normal(size=(5000, 3)).round(2)
+    frame = pd.DataFrame(np.c_[noise.sum(axis=1), noise[:, 1:]], columns=["crop", "rain", "sun"])
+    for rows in frame, frame.sort_values("sun"):
+        assert response_to_several(table_of(rows.to_csv(index=False))).name == "crop"
 
 
 def test_the_command_and_the_estimator_fit_the_same_by_default(command, tmp_path):

@@ -15,6 +15,7 @@ from bayesgui.maths.least_squares.variance import first_is_better_explained
 from bayesgui.topics.least_squares.spec import LeastSquaresSpec
 
 _MOST_ROWS, _MOST_COLUMNS = 2000, 100  # that are looked at, on the GUI thread
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # a multiplier that scatters any bits
 
 
 def opened(spec: LeastSquaresSpec, table: Table) -> LeastSquaresSpec:
@@ -63,6 +64,6 @@ def _likelier_end(numeric: Sequence[Column], measured: Sequence[Column]) -> Colu
     columns = [first, last, *numeric[1:-1][:_MOST_COLUMNS]]
     rows = np.flatnonzero(~first.missing & ~last.missing)
     if len(rows) > _MOST_ROWS:  # chosen by their values, so that their order does not matter
-        scrambled = np.sin(first.values[rows] * 1e3) + np.sin(last.values[rows] * 1e3)
-        rows = rows[np.argpartition(scrambled % 1e-3, _MOST_ROWS)[:_MOST_ROWS]]
+        hashes = (first.values.view(np.uint64) * _ODD ^ last.values.view(np.uint64)) * _ODD
+        rows = rows[np.argpartition(hashes[rows], _MOST_ROWS)[:_MOST_ROWS]]
     return first if first_is_better_explained(np.array([c.values[rows] for c in columns])) else last
