@@ -5,8 +5,8 @@ from pathlib import Path
 from PIL import Image
 
 from bayesgui import catalogue
-from bayesgui.exercises.kinds import all_kinds
 from tests.benchmarks.harness import window
+from tests.exercises.kinds import all_kinds
 
 FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
 STEPS = {"em": 9, "version-space": 3}

@@ -12,11 +12,11 @@ def run():
     application()
     from bayesgui import catalogue
     from bayesgui.documents.document import Document
-    from bayesgui.exercises.kinds import all_kinds
     from bayesgui.models.runner import Runner
     from bayesgui.shell.exercises.handing_out import HomeworkJob
     from bayesgui.shell.export.lesson import LessonJob
     from bayesgui.views import theme
+    from tests.exercises.kinds import all_kinds
 
     theme.apply(theme.LIGHT)
     lecture, runner = Document(scenes=catalogue.lecture()), Runner(synchronous=True)

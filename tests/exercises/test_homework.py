@@ -13,11 +13,12 @@ from bayesgui import catalogue, progress
 from bayesgui.documents.document import Document
 from bayesgui.exercises import sheets
 from bayesgui.exercises.homework import set_homework
-from bayesgui.exercises.kinds import all_kinds, kinds_of
+from bayesgui.exercises.kinds import kinds_of
 from bayesgui.models.runner import Runner
 from bayesgui.shell.exercises.handing_out import HomeworkJob
 from bayesgui.writers.markdown import as_markdown
 from tests.exercises import moodle
+from tests.exercises.kinds import all_kinds
 
 KINDS = all_kinds()
 EVERY = "exercises", "--topic", "all", "--count", 2, "--seed", 7

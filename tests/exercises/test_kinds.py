@@ -10,9 +10,9 @@ import pytest
 
 from bayesgui.exercises import sheets
 from bayesgui.exercises.homework import set_homework
-from bayesgui.exercises.kinds import all_kinds
 from bayesgui.writers.markdown import as_markdown
 from tests.exercises import solvers
+from tests.exercises.kinds import all_kinds
 from tests.exercises.solvers import SOLVERS, rounding
 from tests.exercises.solvers.page import Choice, table
 

@@ -2,9 +2,9 @@ import pytest
 
 from bayesgui.errors import InputError
 from bayesgui.exercises.attempt import Attempt, Tally
-from bayesgui.exercises.kinds import all_kinds
 from bayesgui.exercises.marking import mark
 from bayesgui.exercises.problem import Mistake, Part, short
+from tests.exercises.kinds import all_kinds
 
 CANCER = Part(
     "Posterior",

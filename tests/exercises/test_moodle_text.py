@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from bayesgui.exercises.homework import Homework
-from bayesgui.exercises.kinds import all_kinds
 from bayesgui.exercises.moodle import as_moodle
 from bayesgui.exercises.problem import Part
 from tests.exercises import moodle
+from tests.exercises.kinds import all_kinds
 
 SIGNS = "<=50K", "=1", "%50% off", "C#", "{a}", "R&", "it's (b)", "a\\", "a\\#"
 

@@ -3,9 +3,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from bayesgui import catalogue
-from bayesgui.exercises.kinds import all_kinds, kinds_of
+from bayesgui.exercises.kinds import kinds_of
 from bayesgui.views import theme
 from tests.driver import pixels
+from tests.exercises.kinds import all_kinds
 
 KINDS = all_kinds()
 

@@ -31,7 +31,6 @@ from bayesgui.documents.document import Document
 from bayesgui.errors import InputError
 from bayesgui.exercises import sheets
 from bayesgui.exercises.homework import set_homework
-from bayesgui.exercises.kinds import all_kinds
 from bayesgui.exercises.marking import mark
 from bayesgui.exercises.moodle import as_moodle
 from bayesgui.exercises.scenes import askable, kinds_in
@@ -47,6 +46,7 @@ from tests.data.test_files import PACKERS
 from tests.data.test_formats import ARFF, npy, workbook
 from tests.data.test_layout import as_text, laid_out
 from tests.data.test_text import SAME_AS_CLEAN
+from tests.exercises.kinds import all_kinds
 
 PIECES = [
     *(bytes([c]) for c in b"\"',;\t \n\r#{}%@\\\0\xff-."),

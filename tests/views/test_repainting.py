@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from bayesgui.views import theme
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 from tests.driver import pixels
 
 

@@ -13,8 +13,9 @@ from bayesgui.learners.model import classes_of
 from bayesgui.maths.decisions import threshold
 from bayesgui.models.topic import BEHIND, TopicModel
 from bayesgui.views.widgets.binding import Binding
+from bayesgui.views.widgets.cells import Cell
 from bayesgui.views.widgets.controls import Controls
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.grid import Grid
 
 _MOST_CLASSES = 30  # whose costs can be typed
 _MOST_SPELLED = 3  # classes whose names fit over the columns

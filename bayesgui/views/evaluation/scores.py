@@ -2,7 +2,8 @@
 
 from bayesgui import words
 from bayesgui.protocol.report import Listing
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _SHORT = {"On its own training rows": "Training rows"}
 _MEANINGS = {

@@ -15,7 +15,8 @@ from bayesgui.views.plots.labels import Key, Tag, Tags, headed
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Points
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 # Columns to show besides the listing's own: each is two of those, as a range.
 RANGES = {"interval": INTERVAL, "odds interval": ODDS_INTERVAL}

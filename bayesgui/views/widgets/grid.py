@@ -1,15 +1,11 @@
 """A small table of text from a result, whose cells may be clicked or edited."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate, count
-from typing import Any
 
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QModelIndex,
-    QPersistentModelIndex,
-    QPointF,
     QRect,
     QSize,
     Qt,
@@ -21,7 +17,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QResizeEvent,
 )
 from PySide6.QtWidgets import (
@@ -38,11 +33,9 @@ from bayesgui.data.writing import spreadsheet_text
 from bayesgui.protocol.report import Listing
 from bayesgui.views import theme
 from bayesgui.views.ancestors import enclosing
-from bayesgui.views.plots import symbols
-from bayesgui.views.text import face, tooltip
+from bayesgui.views.text import face
+from bayesgui.views.widgets.cells import Cell, CellModel, as_cell, paint_cell
 
-AnyIndex = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 ROW_HEIGHT, TIGHT_ROW = 23, 18
 _MEASURED_ROWS = 40
 _MOST_LISTED = 1000
@@ -50,21 +43,6 @@ _MOST_COPIED = 100_000
 _WIDEST, _CUT = 220, 100  # pixels of a long text, and of one that is cut to save scrolling
 _LEGIBLE = 50  # pixels of a heading, which are worth smaller type in the cells
 _CONTROLS = frozenset(("×", "↑", "↓", ""))  # the texts of cells that act as buttons
-# Joining Qt's flags is slow enough to show when it is done for every cell.
-_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-
-
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    typed: str | None = None  # makes it editable, starting from this text
-    colour: str = "ink"
-    symbol: tuple[int, str] | None = None  # a class's shape and colour, before the text
-    tint: tuple[str, float] | None = None  # the background's colour and opacity
-    bold: bool = False
-    tip: str = ""
 
 
 class TypingGate:
@@ -90,7 +68,7 @@ class Grid(QTableView):
         self._left, self._most_rows, self._by_keyboard = left, most_rows, False
         self._pixels, self._printed, self._revealed = theme.TEXT_PIXELS, False, 0
         self._asked_pitch = self._pitch = theme.px(ROW_HEIGHT)  # from one row to the next
-        self.cells, self._total = _Cells(self, left), 0
+        self.cells, self._total = CellModel(self, left, self.typed), 0
         self.setModel(self.cells)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setShowGrid(False)
@@ -163,10 +141,10 @@ class Grid(QTableView):
             return
         kept = len(headers)
         while kept > 1 and not headers[kept - 1]:
-            if not all(_cell(cell).text in _CONTROLS for row in rows for cell in row[kept - 1 :]):
+            if not all(as_cell(cell).text in _CONTROLS for row in rows for cell in row[kept - 1 :]):
                 break
             kept -= 1
-        cells = [[replace(_cell(cell), typed=None) for cell in row[:kept]] for row in rows]
+        cells = [[replace(as_cell(cell), typed=None) for cell in row[:kept]] for row in rows]
         self.set(headers[:kept], cells, self._total)
 
     def typed(self, row: int, column: int, text: str) -> None:
@@ -185,7 +163,7 @@ class Grid(QTableView):
     def texts(self, most: int) -> list[list[str]]:
         """The headings, and up to `most` rows."""
         rows = (self.cells.rows[i] for i in range(min(len(self.cells.rows), most)))
-        return [list(self.cells.headers), *([_cell(cell).text for cell in row] for row in rows)]
+        return [list(self.cells.headers), *([as_cell(cell).text for cell in row] for row in rows)]
 
     def copy(self) -> None:
         """For a spreadsheet, which wants its numbers plain."""
@@ -245,11 +223,11 @@ class Grid(QTableView):
                     area = QRect(spans[column][0], top, spans[column][1], height)
                     if region.intersects(area):
                         left, focus = column < self._left, (row, column) == focused
-                        _paint_cell(painter, _cell(cell), area, self._pixels, left, focus)
+                        paint_cell(painter, as_cell(cell), area, self._pixels, left, focus)
             if self._printed and (rest := self.left_out):
                 area = QRect(0, len(self._whole_rows()) * height, self.viewport().width(), height)
                 note = Cell(f"Not shown: {rest}", colour="muted")
-                _paint_cell(painter, note, area, self._pixels, left=True, focused=False)
+                paint_cell(painter, note, area, self._pixels, left=True, focused=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._by_keyboard |= self.hasFocus()
@@ -358,7 +336,7 @@ class Grid(QTableView):
         if not cells.headers:
             return
         rows = [
-            list(map(_cell, cells.rows[i])) for i in range(min(len(cells.rows), _MEASURED_ROWS))
+            list(map(as_cell, cells.rows[i])) for i in range(min(len(cells.rows), _MEASURED_ROWS))
         ]
         tall = not self._printed and self.overflows
         room = self.width() - tall * self.verticalScrollBar().sizeHint().width()
@@ -401,98 +379,3 @@ class Grid(QTableView):
         for index, (need, want) in enumerate(zip(needs, wants, strict=True)):
             more = min(want, share) + extra if spare >= 0 else min(want, 40)
             self.setColumnWidth(index, int(need + more))
-
-
-class _Cells(QAbstractTableModel):
-    def __init__(self, grid: Grid, left: int) -> None:
-        super().__init__(grid)
-        self._grid, self._left = grid, left
-        self.headers: Sequence[str] = ()
-        self.rows: Sequence[Sequence[Cell | str]] = ()
-
-    def set(self, headers: Sequence[str], rows: Sequence[Sequence[Cell | str]]) -> bool:
-        """Returns whether the shape changed."""
-        reshaped = (len(headers), len(rows)) != (len(self.headers), len(self.rows))
-        if reshaped:
-            self.beginResetModel()
-        renamed = headers != self.headers
-        self.headers, self.rows = headers, rows
-        if reshaped:
-            self.endResetModel()
-        elif renamed:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headers) - 1)
-        return reshaped
-
-    def rowCount(self, parent: AnyIndex | None = None) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: AnyIndex | None = None) -> int:
-        return len(self.headers)
-
-    def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
-    ) -> Any:
-        if orientation == Qt.Orientation.Vertical or section >= len(self.headers):
-            return None
-        if role == Role.TextAlignmentRole:
-            return _LEFT if section < self._left else _RIGHT
-        text = self.headers[section]
-        if role == Role.ToolTipRole:
-            from bayesgui.views.hovering import explained
-
-            return tooltip(text) + explained(text)
-        return text if role == Role.DisplayRole else None
-
-    def at(self, index: AnyIndex) -> Cell:
-        return _cell(self.rows[index.row()][index.column()])
-
-    def data(self, index: AnyIndex, role: int = Role.DisplayRole) -> Any:
-        cell = self.at(index)
-        if role == Role.ToolTipRole:
-            return tooltip(cell.tip or ("Click to type a value" if cell.typed is not None else ""))
-        if role == Role.EditRole:
-            return cell.typed
-        return cell.text if role in (Role.DisplayRole, Role.AccessibleTextRole) else None
-
-    def flags(self, index: AnyIndex) -> Qt.ItemFlag:
-        editable = index.isValid() and self.at(index).typed is not None
-        return _EDITABLE if editable else Qt.ItemFlag.ItemIsEnabled
-
-    def setData(self, index: AnyIndex, value: Any, role: int = Role.EditRole) -> bool:
-        if value != self.at(index).typed:
-            self._grid.typed(index.row(), index.column(), value)
-        return True
-
-
-def _paint_cell(
-    painter: QPainter, cell: Cell, area: QRect, pixels: int, left: bool, focused: bool
-) -> None:
-    if cell.tint:
-        painter.fillRect(area, theme.colour(*cell.tint))
-    if focused:
-        painter.fillRect(area, theme.colour("accent", 0.15))
-    x, top, width, height = area.x(), area.y(), area.width(), area.height()
-    start, end = x + 4, x + width - 4
-    if cell.symbol:
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(start + theme.px(7), area.center().y() + 1)
-        fill, rim = theme.colour(cell.symbol[1]), theme.colour("card")
-        symbols.paint_symbol(painter, cell.symbol[0], 5.0 * theme.zoom(), fill, rim)
-        painter.restore()
-        start += theme.px(18)
-    typeface = face(theme.px(pixels), cell.bold, True)
-    text = typeface.elided(cell.text, end - start + 4)
-    length = typeface.width(text)
-    at = QPointF(start if left else end - length, top + height / 2 + typeface.drop)
-    painter.setFont(typeface.font)
-    painter.setPen(theme.colour(cell.colour))
-    painter.drawText(at, text)
-    if cell.typed is not None:  # a dotted underline says that it can be typed
-        y = round(at.y()) + theme.px(3)
-        painter.setPen(QPen(theme.colour("faint"), 1, Qt.PenStyle.DotLine))
-        painter.drawLine(int(at.x()), y, int(at.x() + length), y)
-
-
-def _cell(cell: Cell | str) -> Cell:
-    return Cell(cell) if isinstance(cell, str) else cell

@@ -22,7 +22,8 @@ from bayesgui.data.table import Column, Table
 from bayesgui.protocol.topic import NO_TABLE
 from bayesgui.views import theme
 from bayesgui.views.text import tooltip
-from bayesgui.views.widgets.grid import ROW_HEIGHT, AnyIndex, Role
+from bayesgui.views.widgets.cells import AnyIndex, Role
+from bayesgui.views.widgets.grid import ROW_HEIGHT
 
 _MEASURED_COLUMNS, _MEASURED_ROWS = 60, 30
 _DERIVED_DIGITS = 6

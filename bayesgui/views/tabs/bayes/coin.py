@@ -16,7 +16,8 @@ from bayesgui.views.plots.labels import Key, Legend, Tag, Tags
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.bayes.history import History
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _PRIOR, _LIKELIHOOD, _POSTERIOR = palette.NEUTRAL, palette.colour(1), palette.colour(0)
 _TIPS = {

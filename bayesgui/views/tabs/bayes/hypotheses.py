@@ -14,7 +14,8 @@ from bayesgui.views.tabs.bayes.history import History
 from bayesgui.views.tabs.bayes.panels import PanelsLayer
 from bayesgui.views.tabs.bayes.sheet import Sheet
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _HINT = "Click a name or a number in the table to type it; the last entries keep each sum at 1"
 _LOSSES = {"action": "action", "expected loss": "expected loss"}

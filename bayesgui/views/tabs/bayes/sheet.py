@@ -11,7 +11,8 @@ from bayesgui.topics.bayes import edits, losses
 from bayesgui.topics.bayes.belief import ProblemResult
 from bayesgui.topics.bayes.hypotheses import table_names
 from bayesgui.topics.bayes.spec import BayesSpec
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _CROSS = Cell("×", colour="muted", tip="Remove this hypothesis")
 _LOSS = ("accent", 0.07)

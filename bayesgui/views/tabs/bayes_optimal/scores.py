@@ -3,7 +3,8 @@
 from bayesgui.protocol.report import Report
 from bayesgui.topics.bayes_optimal import rules
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 # Rules often coincide, so each line is thinner than the one beneath it.
 WIDTHS = (3.6, 1.8, 1.6)

@@ -20,7 +20,8 @@ from bayesgui.views.plots.layer import Point, aid
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.bayes_optimal.scores import LEAST_TOP, WIDTHS, ScoreCard
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.inputs import row
 
 _HINT = "Drag a bar, or click a cell to type; an unsure prediction reads +: 0.7, -: 0.3"

@@ -24,7 +24,8 @@ from bayesgui.views.plots.points import Rings
 from bayesgui.views.tabs.cross_entropy.label_lines import LabelLines
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _HINT = "Drag a handle or a point · click a point to flip its label, or a line to add one"
 _SELECTING = "Drag a handle · click a point for its working · choose Edit to change the rows"

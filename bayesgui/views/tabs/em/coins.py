@@ -13,7 +13,8 @@ from bayesgui.views.plots.layer import Point
 from bayesgui.views.tabs.em.scores import ScoreCard
 from bayesgui.views.tabs.em.surface import SurfacePlot
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _RESPONSIBILITIES = [f"P({name})" for name in NAMES]
 _HEADINGS = {

@@ -14,7 +14,8 @@ from bayesgui.topics.em.result import with_mean
 from bayesgui.views import theme
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.text import face
-from bayesgui.views.widgets.grid import TIGHT_ROW, Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import TIGHT_ROW, Grid
 
 _MOST_ACROSS = 3
 _MEASURED_ROWS = 40  # as many as the grid measures

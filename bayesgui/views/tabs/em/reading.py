@@ -11,7 +11,8 @@ from bayesgui.topics.em.fit_result import FitResult
 from bayesgui.topics.em.result import with_row
 from bayesgui.views.tabs.em.cards import Model, SideCard
 from bayesgui.views.text import Label
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.inputs import Choice
 
 

@@ -16,7 +16,8 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.em.cards import Model
 from bayesgui.views.tabs.em.page import FitPage
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _HINT = "The most telling words come first · click a text for its working"
 _MOST_ACROSS = 6

@@ -7,7 +7,8 @@ from bayesgui.protocol import palette
 from bayesgui.protocol.report import Listing
 from bayesgui.topics.least_squares.result import Residuals
 from bayesgui.views.plots.curves import Curve
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 OTHER = palette.colour(1)  # the user's line, or the fit that is compared with
 

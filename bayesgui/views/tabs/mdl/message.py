@@ -18,7 +18,8 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.mdl import diagram
 from bayesgui.views.tabs.mdl.colours import DATA, MODEL
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 
 class _Tape(Layer):

@@ -22,8 +22,9 @@ from bayesgui.views.plots.points import Points
 from bayesgui.views.tabs.mdl.colours import DATA, MODEL, ROUNDING
 from bayesgui.views.widgets.canvas import Canvas
 from bayesgui.views.widgets.card import Card
+from bayesgui.views.widgets.cells import Cell
 from bayesgui.views.widgets.fitting import frame_points, show_points
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.grid import Grid
 
 _Model = PageModel[MdlSpec, PolynomialResult]
 

@@ -25,7 +25,8 @@ from bayesgui.views.tabs.naive_bayes.priors import colours
 from bayesgui.views.text import literal
 from bayesgui.views.widgets import selection
 from bayesgui.views.widgets.card import Card, Scroller
-from bayesgui.views.widgets.grid import ROW_HEIGHT, TIGHT_ROW, Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import ROW_HEIGHT, TIGHT_ROW, Grid
 from bayesgui.views.widgets.inputs import Entry
 
 Row = list[Cell | str]

@@ -22,7 +22,8 @@ from bayesgui.views.plots.curves import Bars, Boxes
 from bayesgui.views.plots.handles import Handles
 from bayesgui.views.plots.layer import Point, aid
 from bayesgui.views.plots.plot import Plot
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 MOST_BARS = 8
 MODES: tuple[Mode[NaiveSpec, Any], ...] = REGIONS, EXPLAIN, RANKING, EVALUATE

@@ -13,7 +13,8 @@ from bayesgui.views.plots.labels import Key, Legend, Tag, Tags, headed
 from bayesgui.views.plots.plot import Plot
 from bayesgui.views.tabs.naive_bayes.priors import MOST_BARS, colours
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _MOST_DRAWN, _FEWEST_SLOTS = 20, 6
 

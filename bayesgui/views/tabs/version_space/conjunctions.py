@@ -37,7 +37,8 @@ from bayesgui.views.tabs.version_space.lattice import Lattice, Node
 from bayesgui.views.tabs.version_space.sizes import SizeCard
 from bayesgui.views.text import Line
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.inputs import button, row
 
 _TILES = "A tile per hypothesis, by number of constraints"

@@ -12,7 +12,8 @@ from bayesgui.protocol import palette
 from bayesgui.topics.version_space import edits
 from bayesgui.topics.version_space.conjunctions import ConjunctionResult
 from bayesgui.topics.version_space.spec import VersionSpaceSpec
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _LEADING = 2  # columns before the attributes
 _MOST_SHOWN, _SHOWN_OF_MANY = 8, 5  # attributes

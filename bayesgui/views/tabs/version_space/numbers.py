@@ -19,7 +19,8 @@ from bayesgui.views.plots.plot import Plot
 from bayesgui.views.plots.points import Rings
 from bayesgui.views.plots.tiles import Tile, Tiles
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 
 _HINT = "Click a number to add or remove it · rings: the examples · shading: the chance it belongs"
 _SIDE = game.SPACE.shape[0]

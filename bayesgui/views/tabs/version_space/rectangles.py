@@ -25,7 +25,8 @@ from bayesgui.views.plots.tiles import Tile, Tiles
 from bayesgui.views.tabs.version_space.lattice import GENERAL, SPECIFIC
 from bayesgui.views.tabs.version_space.sizes import SizeCard
 from bayesgui.views.widgets.card import Card
-from bayesgui.views.widgets.grid import Cell, Grid
+from bayesgui.views.widgets.cells import Cell
+from bayesgui.views.widgets.grid import Grid
 from bayesgui.views.widgets.inputs import Segments
 
 _HINT = "Click to add or remove a point, or drag one · shading: the vote · rings: best to ask about"
