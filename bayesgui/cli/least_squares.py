@@ -7,12 +7,16 @@ from msgspec.structs import replace
 
 from bayesgui import words
 from bayesgui.cli import common, fitting, testing
+from bayesgui.datasets import defaults
+from bayesgui.datasets.dataset import Dataset
+from bayesgui.datasets.omissions import column_notices
 from bayesgui.datasets.selection import Selection
 from bayesgui.errors import InputError
 from bayesgui.learners import polynomial, regression
 from bayesgui.learners.terms import Reference
 from bayesgui.maths.least_squares.noise import NOISES
 from bayesgui.maths.least_squares.polynomials import MOST_DEGREE
+from bayesgui.notices import Notice
 from bayesgui.topics.least_squares.curve import CURVE, CurveResult
 from bayesgui.topics.least_squares.evaluate import EVALUATE
 from bayesgui.topics.least_squares.opening import response_to_several
@@ -42,8 +46,8 @@ def run(arguments: Namespace) -> None:
         name = words.quoted(table.column(selection.label).name)
         raise InputError(f"{name} is --y, so it cannot be an input too.")
     plain = (arguments.degree, arguments.noise) == (1, "gaussian")
-    if plain and selection.inputs is None and (y := response_to_several(table)):
-        several, selection = True, Selection(selection.label or y.key)
+    if plain and selection.inputs is None and (y := response_to_several(table, selection.label)):
+        several, selection = True, Selection(y.key)
     if several and not plain:
         if [table.column(key).kind for key in selection.inputs or ()] != ["number"]:
             raise InputError(
@@ -65,8 +69,17 @@ def run(arguments: Namespace) -> None:
             result = REGRESSION.solve(replace(spec, mode="regression", tested="regression"), table)
         else:
             result = CURVE.solve(spec, table)
+    if not several and selection.inputs is None:
+        fitting.tell(_passed_over(result.dataset))
     data = _plain(result) if arguments.json else {}
     fitting.finish(arguments, "least-squares", result, data, EVALUATE)
+
+
+def _passed_over(dataset: Dataset) -> list[Notice]:
+    """Name the inputs that a curve had no place for, since nobody chose its x."""
+    usable = defaults.inputs_of(dataset.table, Selection(dataset.label.key), regression.NEEDS)[0]
+    others = [column for column in usable if column.key not in dataset.keys]
+    return column_notices({"a curve has one input; --columns takes several": others})
 
 
 def _plain(result: CurveResult | RegressionResult) -> dict[str, Any]:

@@ -31,7 +31,7 @@ def label_of(table: Table, selection: Selection, needs: Needs) -> Column | None:
         return table.column(selection.label)
     if needs.label == "number":
         return lineage.newest_scale(table, _response(table, selection, needs))
-    if table.label and _has_classes(table.label):
+    if table.label and has_classes(table.label):
         return table.label
     others = [c for c in reversed(table.columns) if c.role == "input" and not c.dated]
     others.sort(key=lambda column: bool(column.formula))
@@ -138,7 +138,7 @@ def suits(table: Table, needs: Needs, selection: Selection | None = None) -> boo
     return not needs.inputs or bool(inputs_of(table, selection, needs)[0])
 
 
-def _has_classes(label: Column) -> bool:
+def has_classes(label: Column) -> bool:
     """A label of numbers has classes if they are few, whole and recur; else it is a measurement."""
     if label.kind != "number":
         return True

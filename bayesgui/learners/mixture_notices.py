@@ -86,13 +86,14 @@ def degeneracies(
         if mixture.names:
             sequel = "Show more labels, or leave out a column."
         elif searched:
-            sequel = "The search allowed for that."
+            sequel = "The search has scored them as repeated values, which may be no true groups."
         text = (
             f"The variance floor is reached, or nearly, by {_components(mixture, floored)}: the "
             "rows there share a value or lie in a flat plane, so the likelihood flatters the fit. "
             f"{sequel}"
         )
-        yield Notice(text, "fit", warning=not searched)
+        mostly = bool(2 * floored.sum() > len(floored))
+        yield Notice(text, "fit", warning=mostly or not searched)
     if run.iteration and (starved := mixture.collapsed(rows) & ~floored).any():
         needed = mixture.family.rows_needed(mixture.means.shape[1])
         which = _components(mixture, starved)

@@ -29,12 +29,13 @@ class Offer(Struct, frozen=True):
     topic: str
     aim: str  # what the tab would do with the table
     label: str  # the name of the column that it would predict, if any
-    labels: tuple[str, ...]  # the names of all that it could
+    labels: tuple[str, ...]  # the names of all that are fit for it
 
 
 class Offers(Struct, frozen=True):
     tabs: tuple[Offer, ...]
     first: str  # the topic to start on, which is the tab on show if none suits
+    labels: tuple[str, ...]  # the names of the columns that some tab would predict, in order
 
 
 @cache
@@ -61,7 +62,10 @@ def offers_for(table: Table, document: Document, current: str) -> Offers:
     label = table.label.name if table.label else None
     labelled = [name for name in (_CLASS, _CURVE) if name in found and found[name].label == label]
     ranked = (current, _OUTCOMES, *labelled, *found)
-    return Offers(tuple(found.values()), next((name for name in ranked if name in found), current))
+    first = next((name for name in ranked if name in found), current)
+    labels = {name for offer in found.values() for name in (offer.label, *offer.labels)}
+    in_order = tuple(column.name for column in table.columns if column.name in labels)
+    return Offers(tuple(found.values()), first, in_order)
 
 
 def predicting(document: Document, name: str, label: str) -> Document:
@@ -82,5 +86,9 @@ def _offer(name: str, spec: Spec, table: Table) -> Offer | None:
     if needs is None or not defaults.suits(table, needs, turned.data):
         return None
     label = defaults.label_of(table, turned.data, needs)
-    labels = defaults.possible_labels(table, needs) if label else ()
+    labels = [
+        column
+        for column in (defaults.possible_labels(table, needs) if label else ())
+        if column.role != "ignored" and (needs.label == "number" or defaults.has_classes(column))
+    ]
     return Offer(name, _AIMS[name], label.name if label else "", tuple(c.name for c in labels))

@@ -32,7 +32,7 @@ class Effects:
     names: tuple[str, ...]
     values: Floats  # (classes, names), with one row if there are no classes; NaN if not finite
     intervals: Floats  # (classes, names, 2)
-    omitted: int  # terms with smaller effects, for which there is no room
+    omitted: int  # weaker terms, for which there is no room
 
 
 def effects_of(estimates: Estimates, features: Sequence[Feature]) -> Effects:
@@ -40,12 +40,21 @@ def effects_of(estimates: Estimates, features: Sequence[Feature]) -> Effects:
     slopes, steps = slice(-len(features), None), np.array([each.step for each in features])
     values = np.atleast_2d(estimates.values)[:, slopes] * steps
     intervals = estimates.intervals.reshape(len(values), -1, 2)[:, slopes] * steps[:, None]
-    sizes = np.nan_to_num(np.abs(values), nan=np.inf).max(axis=0)
-    if len(features) > _MOST_PLOTTED:  # a rare value's large slope moves the fit little
-        sizes *= [1 if each.term.code is None else each.values.std() for each in features]
-    kept = np.sort(np.argsort(-sizes, kind="stable")[:_MOST_PLOTTED])
-    names = tuple(_short(features[place].term) for place in kept)
+    kept = np.arange(len(features))
+    if len(features) > _MOST_PLOTTED:
+        strengths = _strengths(values, intervals, features)
+        kept = np.sort(np.argsort(-strengths, kind="stable")[:_MOST_PLOTTED])
+    names = tuple(_short(features[place].term) for place in kept.tolist())
     return Effects(names, values[:, kept], intervals[:, kept], len(features) - len(kept))
+
+
+def _strengths(values: Floats, intervals: Floats, features: Sequence[Feature]) -> Floats:
+    """Measure effects against their intervals, or with none, by how far they move the fit."""
+    units = intervals[..., 1] - intervals[..., 0]
+    if not np.all(units[np.isfinite(values)] > 0):
+        units = 1 / np.array([1 if f.term.code is None else f.values.std() for f in features])
+    strengths: Floats = np.nan_to_num(np.abs(values) / units, nan=np.inf).max(axis=0)
+    return strengths
 
 
 def _short(term: Term) -> str:

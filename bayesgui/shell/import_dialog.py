@@ -76,6 +76,7 @@ class ImportDialog(QDialog):
         self._source, self._runner = source, runner
         self._derive, self._offer = derive, offer
         self.offers = OfferButtons()
+        self._given: list[tuple[str, Role]] = []  # the roles that the user chose, in turn
         self._found, self._sheets = options.Options(), tuple[str, ...]()
         self.choices = {name: Choice(label) for name, (label, _) in _CHOICES.items()}
         self.rows, self.missing = (
@@ -111,11 +112,9 @@ class ImportDialog(QDialog):
             lambda index: self._show_column(index.column())
         )
         self.kind.chosen.connect(
-            lambda kind: self._override("kinds", lambda: self._for_column(self.options.kinds, kind))
+            lambda kind: self._override("kinds", lambda: {**self.options.kinds, self._name: kind})
         )
-        self.role.chosen.connect(
-            lambda role: self._override("roles", lambda: self._for_column(self.options.roles, role))
-        )
+        self.role.chosen.connect(lambda role: self._override("roles", lambda: self._roles(role)))
         self.offers.label_chosen.connect(self._make_label)
         self.finished.connect(lambda: runner.drop(self))
         self.accept_button.setFocus()
@@ -163,11 +162,18 @@ class ImportDialog(QDialog):
         layout.addLayout(body, 1)
         layout.addLayout(footer)
 
-    def _for_column(self, chosen: Any, value: str) -> dict[str, str]:
-        """The latest choice goes last, so that it wins where only one column can be the label."""
+    @property
+    def _name(self) -> str:
         assert self.reading is not None
-        name = self.reading.table.columns[self.column.value].name
-        return {other: old for other, old in chosen.items() if other != name} | {name: value}
+        place: int = self.column.value
+        return self.reading.table.columns[place].name
+
+    def _roles(self, role: Role) -> dict[str, Role]:
+        """Give the column a role. One that loses the label or the weights is as it was before."""
+        shared = role not in ("label", "weight")
+        self._given = [each for each in self._given if shared or each[1] != role]
+        self._given.append((self._name, role))
+        return dict(self._given)
 
     def _make_label(self, name: str) -> None:
         """Give the column the label's role, so that every tab that can will predict it."""
@@ -191,6 +197,7 @@ class ImportDialog(QDialog):
             return
         if name not in ("kinds", "roles", "missing", "decimal", "dates"):
             changes |= {"kinds": {}, "roles": {}}  # the columns may not be the same ones
+            self._given = []
         self.options = replace(self.options, **changes)
         self._read()
 

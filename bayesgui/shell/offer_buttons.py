@@ -29,6 +29,7 @@ class OfferButtons(Card):
         self._picked = ""
         self._labels: dict[str, str] = {}  # that the user has chosen, by topic
         self._offers: dict[str, Offer] = {}
+        self._columns: tuple[str, ...] = ()  # that can be predicted
         self._buttons: list[QPushButton] = []
         self._group, self._row = QButtonGroup(self), QHBoxLayout()
         self._predict, line = Choice("Predict", "Nothing"), QHBoxLayout()
@@ -57,6 +58,7 @@ class OfferButtons(Card):
         self._offers = {offer.topic: offer for offer in offers.tabs} if offers else {}
         kept = self._picked in self._offers
         self.topic = self._picked if kept else offers.first if offers else ""
+        self._columns = offers.labels if offers else ()
         for offer in self._offers.values():
             title, label = catalogue.TITLES[offer.topic], self._label_of(offer)
             room = 32 - 5 * len(self._offers)
@@ -80,13 +82,16 @@ class OfferButtons(Card):
 
     def _show_label(self) -> None:
         if offer := self._offers.get(self.topic):
-            self._predict.show_value({name: name for name in offer.labels}, self._label_of(offer))
-            self._predict.setEnabled(bool(offer.labels))
+            self._predict.show_value({name: name for name in self._columns}, self._label_of(offer))
+            self._predict.setEnabled(bool(self._columns))
 
     def _pick(self, topic: str) -> None:
         self.topic = self._picked = topic
         self._show_label()
 
     def _pick_label(self, name: str) -> None:
+        """Turn to a tab that can predict the column, if the chosen one cannot."""
+        offers = self._offers[self.topic], *self._offers.values()
+        self.topic = next(each.topic for each in offers if name in (each.label, *each.labels))
         self._picked, self._labels = self.topic, {self.topic: name}
         self.label_chosen.emit(name)

@@ -22,6 +22,7 @@ _NOISE = np.random.default_rng(0).normal(size=(60, 4))
 MADE = pd.DataFrame(
     np.c_[_NOISE.sum(axis=1), _NOISE[:, 1:]], columns=["crop", "rain", "sun", "lime"]
 )
+HOUSES = pd.DataFrame({"price": MADE.crop, "lot": MADE.rain, "rooms": [2, 3, 5] * 20})
 
 
 @pytest.mark.parametrize(
@@ -35,6 +36,7 @@ MADE = pd.DataFrame(
         (MADE.assign(gears=[3, 4, 5] * 20).to_csv(), "regression", "crop"),
         (MADE.assign(kind=list("abc") * 20).to_csv(), "regression", "crop"),
         (MADE.iloc[:, ::-1].set_axis(["x", "y", "w", "z"], axis=1).to_csv(), "regression", "z"),
+        (HOUSES.to_csv(), "curve", "lot"),
         (sm.datasets.engel.load_pandas().data.to_csv(), "curve", "foodexp"),
         ("weight,group\n4.5,a\n5.5,a\n6.25,b\n7.75,b\n3.5,c\n4.5,c", "regression", "weight"),
     ],
@@ -47,6 +49,7 @@ MADE = pd.DataFrame(
         "codes",
         "label",
         "xyz",
+        "two and a code",
         "engel",
         "groups",
     ],
@@ -91,3 +94,16 @@ def test_naming_y_alone_keeps_every_input(command, tmp_path):
     STACK.to_csv(tmp_path / "t.csv", index=False)
     found = json.loads(command("least-squares", tmp_path / "t.csv", "--y", "AIRFLOW", "--json")[1])
     assert found["columns"] == ["WATERTEMP", "ACIDCONC", "STACKLOSS"]
+
+
+@pytest.mark.parametrize(("y", "formula"), [("price", "lot + rooms"), ("rooms", "price + lot")])
+def test_naming_y_keeps_inputs_that_are_not_measurements(command, tmp_path, y, formula):
+    HOUSES.to_csv(tmp_path / "t.csv", index=False)
+    found = json.loads(command("least-squares", tmp_path / "t.csv", "--y", y, "--json")[1])
+    assert_allclose(found["coefficients"], smf.ols(f"{y} ~ {formula}", HOUSES).fit().params)
+
+
+def test_a_curve_that_nobody_chose_names_what_it_leaves_out(command, tmp_path):
+    HOUSES.to_csv(tmp_path / "t.csv", index=False)
+    assert "1 column left out: “rooms”" in command("least-squares", tmp_path / "t.csv")[2]
+    assert not command("least-squares", tmp_path / "t.csv", "--x", "lot")[2]

@@ -270,3 +270,18 @@ def test_the_plot_of_many_terms_keeps_those_that_matter_and_their_values():
     names = TOPIC.solve(LeastSquaresSpec(mode="regression"), cars).effects.names
     assert names[-1] == "power" and len(set(names)) == 14
     assert all(name.startswith("The manufacturer of… = Firm ") for name in names[:-1])
+
+
+def test_a_crowded_plot_keeps_the_terms_of_least_p_and_has_a_line_for_each(app):
+    rng = np.random.default_rng(1)
+    sites, spent = rng.integers(30, size=150), rng.normal(size=150)
+    site = categories("site", [f"s{each:02}" for each in sites])
+    y = numbers("y", 0.3 * spent + rng.normal(size=150), "label")
+    app.go("least-squares").use(Table("schools", (site, numbers("spent", spent), y)))
+    dummies = np.eye(30)[sites][:, np.unique(sites)[1:]]
+    p_values = sm.OLS(y.values, sm.add_constant(np.c_[dummies, spent])).fit().pvalues[1:]
+    names = [*(f"site = s{each:02}" for each in np.unique(sites)[1:]), "spent"]
+    assert set(app.result.effects.names) == {names[place] for place in p_values.argsort()[:14]}
+    app.window.resize(960, 540)
+    app.settle()
+    assert 1 / app.page.intervals.plot.view().pixel[1] >= 12

@@ -196,3 +196,14 @@ def test_a_crowd_of_mistakes_is_shown_whole_and_without_rings(app):
     app.do("undo")
     assert [layer for layer in page.mistakes if layer.visible] == [page.rings]
     assert page.canvas.points.opacity == 1
+
+
+def test_the_counts_of_one_table_give_way_to_as_many_from_fewer_columns(app):
+    label = categories("class", ["no", "yes"] * 4, "label")
+    two = [
+        categories(name, list(values)) for name, values in (("a", "ppqqppqq"), ("b", "uuuuvvvv"))
+    ]
+    app.go("naive-bayes").choose("Mode", "One prediction")
+    for inputs in ([categories("c", list("wxyzwxyz"))], two) * 2:
+        app.use(Table("t", (*inputs, label)))
+        assert app.page.counts.texts(9)[-1][0].startswith(inputs[-1].name)

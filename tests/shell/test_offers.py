@@ -138,3 +138,46 @@ def test_the_dialog_takes_the_column_to_predict(app, tmp_path, aim, label, also)
     app.go(also).model.choose_table(key)
     app.settle()
     assert app.result.dataset.label.name == label
+
+
+def predicted_through_the_dialog(app, path, operate):
+    def operated(dialog):
+        operate(dialog)
+        return True
+
+    rng = np.random.default_rng(0)
+    columns = {"wage": rng.gamma(9, size=40).round(2), "age": rng.normal(40, 9, 40).round(1)}
+    pd.DataFrame(columns | {"tenure": rng.random(40), "union": ["no", "yes"] * 20}).to_csv(path)
+    app.dialogs.operate = operated
+    app.open(path)
+    return app.window.tabs.name, app.result.dataset.label.name
+
+
+@pytest.mark.parametrize(
+    ("aim", "label", "topic"),
+    [
+        ("Predict a class", "wage", "least-squares"),
+        ("Fit a curve", "union", "naive-bayes"),
+        ("Find groups", "age", "least-squares"),
+    ],
+)
+def test_the_column_to_predict_brings_a_tab_that_can(app, tmp_path, aim, label, topic):
+    def operate(dialog):
+        app.push(aim, dialog)
+        app.choose("Predict", label, dialog)
+        assert app.find("Predict", within=dialog).count() == 4  # all but the row names
+
+    assert predicted_through_the_dialog(app, tmp_path / "pay.csv", operate) == (topic, label)
+
+
+def test_a_column_that_was_the_label_by_mistake_is_as_it_was_before(app, tmp_path):
+    def operate(dialog):
+        for column, role in ("tenure", "Ignored"), ("tenure", "Label"), ("column 1", "Label"):
+            app.choose("Column", column, dialog)
+            app.choose("Role", role, dialog)
+        app.choose("Predict", "wage", dialog)
+        heading = dialog.preview.fontMetrics().horizontalAdvance("number · label")
+        assert dialog.preview.columnWidth(1) > heading
+
+    predicted_through_the_dialog(app, tmp_path / "pay.csv", operate)
+    assert [column.name for column in app.result.dataset.inputs] == ["age", "union"]

@@ -11,6 +11,7 @@ from bayesgui.maths.em.families import Family
 from bayesgui.maths.em.outcomes import Outcomes
 from bayesgui.maths.em.patterns import Patterns, group
 from bayesgui.maths.floor import FRACTION, resolution
+from bayesgui.maths.heaping import heaped_step
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +123,7 @@ def observe(columns: Sequence[Floats], outcomes: Outcomes | None = None) -> Obse
         centre[index] = values[seen].mean()
         centred = np.sort(np.subtract(values, centre[index], out=matrix[index])[seen])
         spread[index] = np.sqrt(np.einsum("n,n->", centred, centred) / len(centred))
-        step[index] = resolution(centred, spread[index])
+        step[index] = heaped_step(centred, resolution(centred, spread[index]), spread[index])
         lowest[index], span[index] = centred[0], centred[-1] - centred[0]
         matrix[index, gaps[index]] = 0
     scales = centre, spread, step, lowest, span

@@ -33,20 +33,24 @@ def opened(spec: LeastSquaresSpec, table: Table) -> LeastSquaresSpec:
     return spec
 
 
-def response_to_several(table: Table) -> Column | None:
+def response_to_several(table: Table, label: str = "") -> Column | None:
     """Return y if the table is one measurement and what may explain it, and is no curve.
 
-    Among three measurements or more, that is at one end unless the table says which.
+    Unless the table's label or the key `label` says which, that takes three measurements, and is
+    at one end.
     """
-    y = defaults.label_of(table, Selection(), regression.NEEDS)
-    if not defaults.suits(table, polynomial.NEEDS):
-        return y if defaults.suits(table, regression.NEEDS) else None
+    selection = Selection(label)
+    y = defaults.label_of(table, selection, regression.NEEDS)
+    if not defaults.suits(table, polynomial.NEEDS, selection):
+        return y if defaults.suits(table, regression.NEEDS, selection) else None
+    if label or y is table.label:
+        return y if len(defaults.inputs_of(table, selection, regression.NEEDS)[0]) > 1 else None
     numeric = [c for c in table.columns if c.kind == "number" and c.role in ("input", "label")]
     measured = [c for c in numeric if levels.recurring(c) is None and not c.formula]
     if len(measured) < 3 or any(column.dated for column in numeric):
         return None
     coordinate = any(column.name.casefold() == "z" for column in numeric)
-    if y and (y is table.label or (defaults.names_y(y) and not coordinate)):
+    if y and defaults.names_y(y) and not coordinate:
         return y
     return _likelier_end([c for c in numeric if c.role == "input" and not c.formula], measured)
 

@@ -156,12 +156,20 @@ def _in_lines(keys: Sequence[Key], room: float) -> list[list[tuple[Key | None, s
         width = small.width(text) + (10 if key.heading else 40)
         if not lines or sum(each[2] for each in lines[-1]) + width > room:
             if len(lines) == _MOST_LINES:
-                rest = f"and {len(keys) - done + 1:,} more"
-                lines[-1][-1] = None, rest, small.width(rest) + 40
+                _end_with_count(lines[-1], len(keys) - done, room)
                 break
             lines.append([])
         lines[-1].append((key, text, width))
     return lines
+
+
+def _end_with_count(line: list[tuple[Key | None, str, float]], more: int, room: float) -> None:
+    """Give up the line's last keys, to say how many there are besides."""
+    width = face(_PIXELS).width(f"and {more + len(line):,} more") + 40
+    while line and sum(each[2] for each in line) + width > room:
+        line.pop()
+        more += 1
+    line.append((None, f"and {more:,} more", width))
 
 
 def paint_keys(painter: QPainter, keys: Sequence[Key], area: QRectF) -> float:

@@ -9,6 +9,7 @@ from bayesgui.learners.terms import CONSTANT
 from bayesgui.protocol import palette
 from bayesgui.protocol.coefficients import FORMATS, INTERVAL, NOT_FINITE, ODDS_INTERVAL, Effects
 from bayesgui.protocol.report import Fact, Listing
+from bayesgui.views import theme
 from bayesgui.views.plots.axes import Axis, padded
 from bayesgui.views.plots.curves import Curve, Curves
 from bayesgui.views.plots.labels import Key, Tag, Tags, headed
@@ -20,6 +21,7 @@ from bayesgui.views.widgets.grid import Grid
 
 # Columns to show besides the listing's own: each is two of those, as a range.
 RANGES = {"interval": INTERVAL, "odds interval": ODDS_INTERVAL}
+_LINE, _AXIS = 13, 52  # pixels of a term, and around the terms
 _SPREAD = 0.6  # of a term's line, over which its classes' intervals lie
 
 
@@ -110,6 +112,7 @@ class IntervalsCard(Card):
         reached = np.concatenate([[0], values[known], ends[np.isfinite(ends)]])
         names = dict(zip(lines.tolist(), effects.names, strict=True))
         self.plot.set_axes(f"change in {change}", Axis(names=names, longest=210))
+        self.plot.setMinimumHeight(theme.px(_AXIS + _LINE * max(count, 6)))  # so that each is named
         self.plot.frame(padded(reached.min(), reached.max()), (0.4 - count, 0.6), effects.names)
-        more = f" · {effects.omitted:,} smaller not drawn" if effects.omitted else ""
+        more = f" · the {count} clearest of {count + effects.omitted:,}" if effects.omitted else ""
         self.hint.setText(f"95% intervals · for a number, per standard deviation of it{more}")

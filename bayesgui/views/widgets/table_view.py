@@ -1,5 +1,6 @@
 """A table's cells, fetched only as they come into view, so that its length costs nothing."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -208,6 +209,8 @@ class TableView(QTableView):
             self.verticalScrollBar().setValue(0 if relaid and not same_rows else scrolled)
         if relaid:
             self._fit_columns()
+        else:
+            self._widen_headings(old)
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
 
@@ -236,11 +239,21 @@ class TableView(QTableView):
         self.rows_chosen.emit(np.flatnonzero(chosen) if order is None else order[chosen])
 
     def _fit_columns(self) -> None:
-        table, measure = self.cells.table, self.fontMetrics().horizontalAdvance
+        table = self.cells.table
         for place, column in enumerate(table.columns[:_MEASURED_COLUMNS]):
             texts = [
                 words.clipped(_text(column, row), 60)
                 for row in range(min(table.rows, _MEASURED_ROWS))
             ]
-            texts += self.cells.headerData(place, Qt.Orientation.Horizontal).splitlines()
-            self.setColumnWidth(place, min(max(map(measure, texts)) + 22, 380))
+            self.setColumnWidth(place, self._width_for(place, texts))
+
+    def _widen_headings(self, old: Table) -> None:
+        """Make room for a heading that has grown, and keep the widths that the user dragged."""
+        pairs = zip(old.columns[:_MEASURED_COLUMNS], self.cells.table.columns, strict=False)
+        for place, (was, now) in enumerate(pairs):
+            if (was.name, was.shown_kind, was.role) != (now.name, now.shown_kind, now.role):
+                self.setColumnWidth(place, max(self.columnWidth(place), self._width_for(place)))
+
+    def _width_for(self, place: int, texts: Sequence[str] = ()) -> int:
+        heading = self.cells.headerData(place, Qt.Orientation.Horizontal).splitlines()
+        return min(max(map(self.fontMetrics().horizontalAdvance, [*texts, *heading])) + 22, 380)

@@ -81,6 +81,9 @@ class Diagram(Layer):
                     _paint_bar(painter, rect, box)
                 if buttoned:
                     _paint_button(painter, rect, box)
+                detailed = layout.detailed if layout else rect.height() >= _TWO_LINES
+                if box.symbol and not detailed and rect.height() >= _ONE_LINE:
+                    _paint_detail_beside(painter, rect, box, view.rect.right())
 
     def click(self, view: View, position: QPointF) -> bool:
         box, on_button = self._under(view, position)
@@ -236,6 +239,14 @@ def _paint_staggered_words(painter: QPainter, rect: QRectF, box: Box, layout: St
     _paint_name(painter, line, box, layout.text(box), pixels)
     if detailed:
         _write(painter, line.translated(0, height), box.detail, "muted", pixels)
+
+
+def _paint_detail_beside(painter: QPainter, rect: QRectF, box: Box, edge: float) -> None:
+    """A leaf has its line to itself, so its counts can follow it if they fit whole."""
+    left = rect.right() + BUTTON + 4
+    if face(_SMALLEST_TYPE).width(box.detail) <= edge - left - 1:
+        room = QRectF(left, rect.top(), edge - left, rect.height())
+        _write(painter, room, box.detail, "muted", 11)
 
 
 def _paint_name(

@@ -71,8 +71,7 @@ class ExplainPage(Page[Explanation]):
         self.count_card = Card("What was learnt", self.counts, hint=_COUNTS_HINT)
         super().__init__(card, self.query_card, (self.count_card, 1))
         self._model = model
-        self._lines: Sequence[counts.Line] = ()
-        self._used_first: Sequence[counts.Line] = ()
+        self._listed: Callable[[], Sequence[counts.Line]] = tuple
         self.givens += [self.message]
         self.secrets += [self._tinted_box]
         self.message.entered.connect(self._type_message)
@@ -206,34 +205,33 @@ class ExplainPage(Page[Explanation]):
         term, classes = terms[result.taken - 1], range(len(fit.model.classes))
         now = None if result.finished else (term.place, term.code)
 
-        self._lines = result.lines
-        self._used_first = sorted(
+        used_first = sorted(
             result.lines, key=lambda line: line.code >= 0 and (line.place, line.code) not in used
         )
 
+        def listed() -> Sequence[counts.Line]:
+            """Where the counts cannot all be seen at once, those that the query uses come first."""
+            return used_first if self.counts.overflows else result.lines
+
         def row(index: int) -> Row:
-            line = self._listed[index]
+            line = listed()[index]
             key = line.place, line.code
             longest = 30 if self.counts.width() > theme.px(400) else 20
             texts = [line.name(fit, longest), *(line.text(fit, i) for i in classes)]
             tint, tip = _NOW if key == now else None, line.name(fit)
             return [Cell(text, tint=tint, bold=key in used, tip=tip) for text in texts]
 
+        self._listed = listed
         self.counts.set(["", *fit.model.classes], _Lazy(len(result.lines), row))
-        current = (i for i, line in enumerate(self._listed) if (line.place, line.code) == now)
+        current = (i for i, line in enumerate(listed()) if (line.place, line.code) == now)
         self.counts.reveal(next(current, 0))
-
-    @property
-    def _listed(self) -> Sequence[counts.Line]:
-        """Where the counts cannot all be seen at once, those that the query uses come first."""
-        return self._used_first if self.counts.overflows else self._lines
 
     def _show_selection(self) -> None:
         self.count_card.hint.setText(selection.described(self._model.live.selection, _COUNTS_HINT))
 
     def _select(self, row: int, column: int) -> None:
         shown, index = self._model.result, column - 1 if column else None
-        self._model.select(counts.rows_behind(shown.fit, self._listed[row], index))
+        self._model.select(counts.rows_behind(shown.fit, self._listed()[row], index))
 
     def _type_message(self, text: str) -> None:
         if (place := self._model.result.message) is not None:
