@@ -50,6 +50,15 @@ def test_the_map_follows_a_dragged_point(app):
     assert [each.term.name for each in app.result.shown] == ["y", "x"]
 
 
+def test_the_map_names_only_the_lines_that_it_draws(app):
+    app.go("cross-entropy", "Two inputs")
+    assert "lines at 10%, 50% and 90%" in app.page.canvas.hint.text()
+    spots = [[1.0, 2, 3] * 4, [5.0, 9, 6] * 4]  # a quarter are positive on each
+    app.use(as_table(spots, [1] * 3 + [0] * 9))
+    assert app.result.plane.probability(2, 7) == approx(0.25)
+    assert "line" not in app.page.canvas.hint.text()
+
+
 def test_the_constant_is_dragged_and_snapped(app):
     app.go("cross-entropy", "A constant guess").drag(app.page.plot, (0.5, 1), (0.9, 1))
     assert app.page.main.figure.text() == "3.778 bits"

@@ -28,6 +28,7 @@ from bayesgui.topics.cross_entropy.lean import Lean, lean_of
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 
 QUESTION = "How probable is the label?"
+LINES = {p: float(np.log(p / (1 - p))) for p in (0.1, 0.5, 0.9)}  # probabilities, as log-odds
 _SHADES = 256
 
 
@@ -51,6 +52,11 @@ class Plane:
 
     def probability(self, x: float, y: float) -> float:
         return float(losses.sigmoid(self.log_odds(np.array([x]), np.array([y])))[0, 0])
+
+    def lines_within(self, x: tuple[float, float], y: tuple[float, float]) -> list[float]:
+        """Return the probabilities whose lines cross these ranges."""
+        corners = self.log_odds(np.array(x), np.array(y))
+        return [p for p, odds in LINES.items() if corners.min() < odds < corners.max()]
 
     def shade(self, x: Floats, y: Floats) -> Colours:
         levels = (np.tanh(self.towards_positive(x, y) / 2) + 1) * ((_SHADES - 0.01) / 2)

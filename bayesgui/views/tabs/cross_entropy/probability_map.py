@@ -6,7 +6,7 @@ from bayesgui import words
 from bayesgui.models.page import PageModel
 from bayesgui.topics.cross_entropy.fit import BINS
 from bayesgui.topics.cross_entropy.lean import Lean
-from bayesgui.topics.cross_entropy.probability_map import QUESTION, MapResult
+from bayesgui.topics.cross_entropy.probability_map import LINES, QUESTION, MapResult
 from bayesgui.topics.cross_entropy.spec import CrossEntropySpec
 from bayesgui.views.page import Page
 from bayesgui.views.plots.axes import Axis, axis_of, padded
@@ -21,7 +21,6 @@ from bayesgui.views.widgets.card import Card
 from bayesgui.views.widgets.coefficients import show_coefficients
 from bayesgui.views.widgets.grid import Grid
 
-_NINE_TO_ONE = float(np.log(9))
 _GRAIN = 1000  # the log-odds are linear, so one cell traces their contours exactly
 
 
@@ -56,20 +55,17 @@ class MapPage(Page[MapResult]):
         self.canvas.show_rows(
             rows, x, y, result.spots, labels.colours, labels.shapes, keys, label.key
         )
-        others = " · other inputs at their means" if len(result.fit.features) > 2 else ""
-        costed = " · bold: least cost" if result.plane.lean != Lean() else ""
-        hint = f"Click a point for its cost · lines at 10%, 50% and 90%{costed}{others}"
-        self.canvas.set_hint(hint)
+        frame = padded(*across.extent, 0.1), padded(*up.extent, 0.1)
+        self.canvas.set_hint(_hint(result, result.plane.lines_within(*frame)))
         self.field.set(result.plane.shade)
         self.boundary.set(result.plane.towards_positive)
-        self.margins.set(result.plane.log_odds, (-_NINE_TO_ONE, 0, _NINE_TO_ONE))
+        self.margins.set(result.plane.log_odds, tuple(LINES.values()))
         picked = [] if result.picked is None else [result.picked]
         self.picked.set(x[picked], y[picked])
         self.legend.set(headed(label.name, map(Key, labels.names, labels.hues, labels.symbols)))
         self.legend.avoid(x, y)
         plot.set_axes(axis_of(across.term), axis_of(up.term))
-        terms = across.term.key, up.term.key
-        plot.frame(padded(*across.extent, 0.1), padded(*up.extent, 0.1), terms)
+        plot.frame(*frame, (across.term.key, up.term.key))
         self._draw_histogram(result)
         self._draw_table(result)
 
@@ -98,3 +94,15 @@ class MapPage(Page[MapResult]):
         result = self._model.result
         name = words.clipped(result.dataset.positive)
         return f"P({name}) = {words.number(result.plane.probability(*at))}"
+
+
+def _hint(result: MapResult, lines: list[float]) -> str:
+    parts = ["Click a point for its cost"]
+    if lines:
+        named = words.listed(f"{p:.0%}" for p in lines)
+        parts.append(f"{'lines' if len(lines) > 1 else 'line'} at {named}")
+    if result.plane.lean != Lean():
+        parts.append("bold: least cost")
+    if len(result.fit.features) > 2:
+        parts.append("other inputs at their means")
+    return " · ".join(parts)
