@@ -114,6 +114,22 @@ def test_no_slide_has_a_scroll_bar_and_a_cut_given_is_noticed():
         stage.close()
 
 
+@pytest.mark.parametrize("part", ["card", "plots"])
+def test_a_figure_of_the_main_card_draws_no_side_plot(part):
+    document = Document(scenes=catalogue.lecture())
+    scene = next(each for each in document.scenes if each.topic == "em")
+    stage = Stage(document, scene.topic)
+    stage.show(notes.solved(document, scene, scene.beats[0].spec))
+
+    def written(part):
+        page = stage.isolate(part, QSize(1000, 420))
+        return set(texts(figures.svg(figures.of_part(stage.tab, page, ""))))
+
+    assert "iteration" in written("page")
+    assert "iteration" not in written(part)
+    stage.close()
+
+
 def test_a_figure_of_an_unfinished_run_names_its_step(command, qapp, tmp_path):
     assert command("export", "--topic", "em", "--plot", 1, "-o", tmp_path / "a.svg")[0] == 0
     assert "Iteration 0" in (tmp_path / "a.svg").read_text("utf-8")

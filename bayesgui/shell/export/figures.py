@@ -86,7 +86,7 @@ def of_part(tab: AnyTab, part: QWidget, title: str, style: Style = PRINT) -> Fig
     def draw(painter: QPainter, density: float, vector: bool) -> None:
         ground = theme.colour("window" if part is tab else "card")
         painter.fillRect(part.rect().adjusted(0, 0, 2, 2), ground)
-        plots = [plot for plot in tab.plots() if part.isAncestorOf(plot)]
+        plots = [plot for plot in tab.plots() if part.isAncestorOf(plot) and plot.isVisibleTo(part)]
         for plot in plots:  # they draw themselves below, at the figure's resolution
             plot.viewport().hide()
         part.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
