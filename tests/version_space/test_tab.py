@@ -178,3 +178,11 @@ def test_bayes_optimal_takes_a_space_with_blanks(app, noise):
     spec = space.taken(bayes_optimal.TOPIC.opening, source.spec)
     votes = bayes_optimal.TOPIC.solve(spec, table).comparison.answers[-1]
     assert votes == pytest.approx(source.posterior.predictive)
+
+
+def test_bayes_optimal_can_allow_other_values(app):
+    app.go("bayes-optimal").use(read_table(FAULTS / "pairs.csv"))
+    app.do("finish")
+    assert app.result.source.size == 1
+    app.push("Allow other values")
+    assert app.result.source.size == 8

@@ -1,6 +1,7 @@
 """Comparing the three rules under a posterior taken from the Version space tab."""
 
 import dataclasses
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -122,7 +123,7 @@ def solve(spec: BayesOptimalSpec, table: Table) -> SpaceResult:
     return SpaceResult(
         spec=spec,
         working=_working(compared, comparison),
-        notices=(*notices, *_notices(compared, comparison)),
+        notices=(*notices, *_notices(compared, comparison), *_about_data(spec, compared)),
         timeline=timeline,
         dataset=source.dataset,
         model=source.model,
@@ -181,4 +182,17 @@ def _notices(source: ConceptResult, comparison: Comparison) -> list[Notice]:
     if max(source.layout().shape) > WIDEST_MAP:
         text = "The maps show only a corner of the instances; the errors use all."
         found.append(Notice(text, "teaching"))
-    return [*found, *(notice for notice in source.notices if notice.kind == "data")]
+    return found
+
+
+def _about_data(spec: BayesOptimalSpec, source: ConceptResult) -> Iterator[Notice]:
+    """Pass on the version space's notices. Their remedies' choices are in the spec's `source`."""
+    for notice in source.notices:
+        if notice.kind != "data":
+            continue
+        if (remedy := notice.remedy) and "data" not in remedy.changes:
+            changes = {"source": replace(spec.source, **remedy.changes)}
+            notice = dataclasses.replace(
+                notice, remedy=dataclasses.replace(remedy, changes=changes)
+            )
+        yield notice
