@@ -187,7 +187,7 @@ def fit(dataset: Dataset, options: Options) -> tuple[MixtureModel, list[Notice]]
     end, tried = winner.end, max((standing.k for standing in standings), default=0)
     notices = [
         *degeneracies(end, data.rows, finished=True, searched=True),
-        *(() if options.k else of_search(data, winner.k, tried, options.most_k)),
+        *(() if options.k else of_search(dataset, data, winner.k, tried, options.most_k)),
         why_stopped(scope.stopping, end),
         *unidentified(data, end.mixture),
         *holes(data),

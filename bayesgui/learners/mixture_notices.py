@@ -57,8 +57,18 @@ def outliers(dataset: Dataset, data: Observations) -> tuple[Notice, Ints] | None
     return Notice(text, "fit", warning=True), np.unique([row for row, _ in cells])
 
 
-def of_search(data: Observations, k: int, tried: int, most_k: int | None) -> Iterator[Notice]:
+def of_search(
+    dataset: Dataset, data: Observations, k: int, tried: int, most_k: int | None
+) -> Iterator[Notice]:
     """Say what is doubtful about the `k` that BIC chose, of those up to `tried`."""
+    if data.heaped:
+        names = [words.quoted(each.name) for each in dataset.inputs if each.kind == "number"]
+        steps = (f"{data.resolution[each]:.4g} apart in {names[each]}" for each in data.heaped)
+        text = (
+            f"Values lie in heaps, {words.listed(steps, 3)}. The search takes that for rounding, "
+            "and not for groups."
+        )
+        yield Notice(text, "fit")
     if data.outcomes and all(data.outcomes.vocabulary.texts) and not data.columns:
         text = (
             "BIC charges each component for every word, so on text it keeps few. Choose the "

@@ -7,8 +7,11 @@ import numpy as np
 from bayesgui.arrays import Bools, Floats, Ints
 
 _MOST_ROWS, _MOST_VALUES = 20_000, 500
-_COMMONEST = 12, 100  # so many values' gaps are tried as steps
+_COMMONEST = 4, 12, 100  # so many values' gaps are tried as steps
+_BANDS = 4  # of the distances from a grid
 _LEAST_HEAPS = 3  # two values show no step
+# In standard deviations. A wide grid holds one great heap cheaply, so the narrow are tried first.
+_WIDEST = 1, 2
 
 
 def heaped_step(ordered: Floats, step: float, spread: float) -> float:
@@ -23,46 +26,93 @@ def heaped_step(ordered: Floats, step: float, spread: float) -> float:
     while np.count_nonzero(counts > 1) >= _LEAST_HEAPS:
         commonest = np.argsort(-counts, kind="stable")[:_MOST_VALUES]
         offsets = values - values[commonest[0]]
-        coarser = _likeliest_step(offsets[commonest], counts[commonest], step, spread)
-        if coarser is None:
+        for coarser, width in _likeliest_grids(offsets[commonest], counts[commonest], step, spread):
+            on = _on_grid(offsets, coarser, width)
+            if _heaped(offsets / coarser, counts, on, width / coarser):
+                found = coarser
+            if found == coarser or 2 * counts[on].sum() > counts.sum():
+                values, counts, step = values[on], counts[on], coarser
+                break
+        else:
             break
-        on = _on_grid(offsets, coarser, step)
-        if _heaped(offsets / coarser, counts, on, step / coarser):
-            found = coarser
-        elif 2 * counts[on].sum() <= counts.sum():
-            break
-        values, counts, step = values[on], counts[on], coarser
     return found
 
 
-def _likeliest_step(offsets: Floats, counts: Ints, step: float, spread: float) -> float | None:
-    """Of the gaps between the commonest values, return that whose multiples most exceed chance."""
-    gaps = np.concatenate([np.diff(np.sort(offsets[:most])) for most in _COMMONEST])
-    gaps = np.unique(gaps[(gaps > 1.5 * step) & (gaps <= spread)])
-    if not len(gaps):
-        return None
-    held = np.where(_on_grid(offsets, gaps[:, None], step), counts, 0.0).sum(axis=1)
-    return float(gaps[_gains(held, counts.sum() * step / gaps).argmax()])
+def _likeliest_grids(
+    offsets: Floats, counts: Ints, step: float, spread: float
+) -> list[tuple[float, float]]:
+    """Return the steps whose multiples most exceed chance, each with the width of a heap on them.
+
+    The offsets are of the commonest values first, and the gaps between those are tried.
+    """
+    gaps = np.unique(np.concatenate([np.diff(np.sort(offsets[:most])) for most in _COMMONEST]))
+    # Inches as centimetres are rounded twice, so their heaps lie to either side of a grid.
+    converted = _fitted_step(np.sort(offsets[: _COMMONEST[1]]))
+    steps, widths = np.append(gaps, converted), np.append(np.full(len(gaps), step), 2 * step)
+    steps, widths = steps[wide := steps > 1.5 * widths], widths[wide]
+    held = np.where(_on_grid(offsets, steps[:, None], widths[:, None]), counts, 0.0).sum(axis=1)
+    gains = _gains(held, counts.sum() * widths / steps)
+    allowed = (np.flatnonzero(steps <= most * spread) for most in _WIDEST)
+    best = dict.fromkeys(int(each[gains[each].argmax()]) for each in allowed if len(each))
+    return [(float(steps[each]), float(widths[each])) for each in best]
 
 
-def _on_grid(offsets: Floats, coarser: Floats | float, step: float) -> Bools:
-    return np.abs(offsets - np.rint(offsets / coarser) * coarser) < step / 2
+def _fitted_step(heaps: Floats) -> float:
+    """Return the slope of sorted values against their places on a grid of their usual gap."""
+    gaps = np.diff(heaps)
+    places = np.append(0, np.rint(gaps / np.median(gaps)).cumsum())
+    places -= places.mean()
+    return float(places @ heaps / (places @ places))
+
+
+def _on_grid(offsets: Floats, coarser: Floats | float, width: Floats | float) -> Bools:
+    on: Bools = np.abs(offsets - np.rint(offsets / coarser) * coarser) < width / 2
+    return on
 
 
 def _heaped(places: Floats, counts: Ints, on: Bools, chance: float) -> bool:
     """Say whether most rows are nearest to a whole number that has a heap on it.
 
-    A heap holds twice its `chance` of those rows, and enough that BIC would buy a spike for it.
+    A heap holds twice its `chance` of those rows, or half of what chance leaves to the others. It
+    also holds more than its two flanks together, and enough that BIC would buy a spike for it.
     """
-    nearest = np.rint(places)
-    distances, cells = np.abs(places - nearest), np.unique(nearest, return_inverse=True)[1]
-    # A true group has shoulders: the rows that are not on its peak are close to it.
-    if 3 * counts[~on & (distances > 0.25 + chance / 100)].sum() < counts[~on].sum():
+    nearest = np.floor(places + 0.5 + chance / 100)  # halves all go the same way
+    distances, between = np.abs(places - nearest), counts[~on].sum()
+    if _clumped(distances[~on], counts[~on], chance):
         return False
-    near, held = (np.bincount(cells, each).astype(float) for each in (counts, counts * on))
+    multiples, cells = np.unique(nearest, return_inverse=True)
+    beside = ~on & (distances < 1.5 * chance)
+    near, held, flanks = (
+        np.bincount(cells, counts * each).astype(float) for each in (1, on, beside)
+    )
     expected, rows = near * chance, counts.sum()
-    heaps = (held >= np.maximum(2 * expected, 2)) & (_gains(held, expected) > 1.5 * math.log(rows))
-    return bool(heaps.sum() >= _LEAST_HEAPS and 2 * near[heaps].sum() > rows)
+    least = np.maximum(np.minimum(2 * expected, (expected + near) / 2), 2)
+    heaps = (held >= least) & (held > flanks)
+    heaps &= _gains(held, expected) > 1.5 * math.log(rows)
+    if heaps.sum() < _LEAST_HEAPS or 2 * near[heaps].sum() <= rows:
+        return False
+    # Rows too few for a heap of their own may be strays between groups, such as sizes of pack.
+    return bool(between >= held[heaps].mean()) or _tapers(multiples[held > 1], held[held > 1])
+
+
+def _clumped(distances: Floats, counts: Ints, chance: float) -> bool:
+    """Say whether the rows off a grid avoid some distances from it, as those of true groups do.
+
+    Rows that were not rounded lie anywhere. A group's are close to its peak, or to the next's.
+    """
+    if 3 * counts[distances > 0.25 + chance / 100].sum() < counts.sum():
+        return True
+    if chance > 0.5 / _BANDS:  # some bands would hold no value that can be recorded
+        return False
+    bands = np.ceil((distances - chance / 100) * 2 * _BANDS).clip(1, _BANDS).astype(np.intp) - 1
+    fewest, expected = np.bincount(bands, counts, _BANDS)[1:].min(), counts.sum() / _BANDS
+    return bool(4 * fewest < expected - _BANDS)
+
+
+def _tapers(places: Floats, counts: Floats) -> bool:
+    """Say whether a Gaussian fits counts at whole numbers better than a uniform does."""
+    variance = np.cov(places, aweights=counts, ddof=0)
+    return bool(math.tau * math.e * variance < (np.ptp(places) + 1) ** 2)
 
 
 def _gains(counts: Floats, expected: Floats) -> Floats:

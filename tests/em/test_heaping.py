@@ -6,6 +6,8 @@ import pytest
 import bayesgui
 from bayesgui.maths.em.observations import observe
 
+pytestmark = pytest.mark.filterwarnings("ignore::bayesgui.NoticeWarning")
+
 
 def step_of(values):
     return observe([np.asarray(values, float)]).resolution[0]
@@ -53,3 +55,43 @@ def test_a_column_without_heaps_keeps_its_step(rows):
     assert step_of(bell.clip(44, 52).round()) == pytest.approx(1)  # a floor and a ceiling
     for sigma in 0.5, 2, 4, 6:  # evenly spaced groups
         assert step_of(rng.normal(centres, sigma).round()) == pytest.approx(1)
+
+
+def components(values):
+    return len(bayesgui.Mixture("auto").fit(np.asarray(values)[:, None]).weights_)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_heaps_may_be_wide_nested_or_converted(seed):
+    rng = np.random.default_rng(seed)
+    pressure = reported(rng, rng.normal(80, 9, 1500), 10, 0.6, 2)
+    steps = rng.choice([1, 0.5, 0.1], 1500, p=[0.6, 0.25, 0.15])
+    sleep = np.rint(rng.normal(7, 0.9, 1500) / steps) * steps
+    centimetres = reported(rng, rng.normal(170, 9, 1500), 2.54, 0.7, 0.1).round(1)
+    columns = pressure, sleep, centimetres
+    assert list(map(step_of, columns)) == pytest.approx([10, 1, 2.54], rel=0.01)
+    assert list(map(components, columns)) == [1, 1, 1]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_equal_groups_with_a_few_strays_are_not_heaps(seed):
+    rng = np.random.default_rng(seed)
+    sizes = rng.integers(1, 9, 600) * 250.0
+    sizes[:18] = rng.integers(200, 2100, 18)
+    means = bayesgui.Mixture("auto").fit(sizes[:, None]).means_
+    assert np.abs(means - np.arange(1, 9) * 250).min(axis=0).max() < 5
+
+
+@pytest.mark.parametrize("sigma", [0.5, 1, 2])
+def test_every_second_group_is_no_heap(sigma):
+    rng = np.random.default_rng(0)
+    centres = rng.choice(7, 2000, p=[0.15, 0.05, 0.25, 0.1, 0.25, 0.05, 0.15]) * 10
+    assert step_of(rng.normal(centres, sigma).round()) == pytest.approx(1)
+
+
+def test_the_search_names_the_heaps(command, tmp_path):
+    rng = np.random.default_rng(0)
+    ages = reported(rng, rng.normal(45, 12, 800), 5, 0.6, 1)
+    table = np.c_[rng.normal(size=800), ages]
+    np.savetxt(tmp_path / "a.csv", table, "%g", ",", header="score,age", comments="")
+    assert "heaps, 5 apart in “age”." in command("em", tmp_path / "a.csv", "-k", "auto")[2]

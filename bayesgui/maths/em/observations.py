@@ -56,6 +56,7 @@ class Observations(Scales):
     gaps: Bools | None = None  # (d, rows) missing cells, if there are any
     weights: Floats | None = None  # (rows,) that each stands for, in a weighted sample
     outcomes: Outcomes | None = None  # of the categories and text; with these, d may be 0
+    heaped: tuple[int, ...] = ()  # the columns whose resolution is the step of their heaps
 
     @cached_property
     def patterns(self) -> Patterns | None:
@@ -116,18 +117,22 @@ class Observations(Scales):
 def observe(columns: Sequence[Floats], outcomes: Outcomes | None = None) -> Observations:
     """Lay out d columns of (rows,), none of them constant. NaN is a missing cell."""
     matrix = np.ones((len(columns) + 1, outcomes.rows if outcomes else len(columns[0])))
-    centre, spread, step, lowest, span = np.empty((5, len(columns)))
+    centre, spread, finest, step, lowest, span = np.empty((6, len(columns)))
     gaps = np.empty(matrix[:-1].shape, bool)
     for index, values in enumerate(columns):
         seen = ~gaps[index] if np.isnan(values, out=gaps[index]).any() else slice(None)
         centre[index] = values[seen].mean()
         centred = np.sort(np.subtract(values, centre[index], out=matrix[index])[seen])
         spread[index] = np.sqrt(np.einsum("n,n->", centred, centred) / len(centred))
-        step[index] = heaped_step(centred, resolution(centred, spread[index]), spread[index])
+        finest[index] = resolution(centred, spread[index])
+        step[index] = heaped_step(centred, finest[index], spread[index])
         lowest[index], span[index] = centred[0], centred[-1] - centred[0]
         matrix[index, gaps[index]] = 0
     scales = centre, spread, step, lowest, span
-    return Observations(*scales, matrix=matrix, gaps=_if_any(gaps), outcomes=outcomes)
+    heaped = tuple(np.flatnonzero(step > finest).tolist())
+    return Observations(
+        *scales, matrix=matrix, gaps=_if_any(gaps), outcomes=outcomes, heaped=heaped
+    )
 
 
 def _if_any(gaps: Bools) -> Bools | None:

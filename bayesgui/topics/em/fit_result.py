@@ -111,7 +111,7 @@ def solve(spec: EmSpec, table: Table) -> FitResult:
         working=_working(spec, dataset, names, run, timeline.step, moved),
         notices=(
             *(() if labels else _outliers(spec, dataset, data, timeline.finished)),
-            *_of_search(spec, data, comparison),
+            *_of_search(spec, dataset, data, comparison),
             *diagnoses.notices(spec, dataset, run, moved, timeline.finished),
             *_of_dataset(spec, dataset),
             *holes(data),
@@ -191,11 +191,13 @@ def _of_dataset(spec: EmSpec, dataset: Dataset) -> Iterator[Notice]:
         yield notice
 
 
-def _of_search(spec: EmSpec, data: Observations, found: sweep.Comparison) -> Iterator[Notice]:
+def _of_search(
+    spec: EmSpec, dataset: Dataset, data: Observations, found: sweep.Comparison
+) -> Iterator[Notice]:
     """Say what is doubtful about a search, while its winner is on show."""
     best, advice = found.best, "Clear “Up to k” and search again." if spec.most_k else ""
     if found.finished and best and (best.k, best.covariance) == (spec.k, spec.covariance):
-        notices = of_search(data, spec.k, max(c.k for c in found.scored), spec.most_k)
+        notices = of_search(dataset, data, spec.k, max(c.k for c in found.scored), spec.most_k)
         yield from (dataclasses.replace(n, advice=advice) if n.warning else n for n in notices)
 
 
