@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bayesgui import catalogue
+from bayesgui.data.levels import are_codes
 from bayesgui.data.samples import sample_table, samples
 from bayesgui.data.table import Table
 from bayesgui.datasets import defaults
@@ -30,6 +31,7 @@ class Offer(Struct, frozen=True):
     aim: str  # what the tab would do with the table
     label: str  # the name of the column that it would predict, if any
     labels: tuple[str, ...]  # the names of all that are fit for it
+    usual: tuple[str, ...]  # of those, a classifier's classes or a regression's measurements
 
 
 class Offers(Struct, frozen=True):
@@ -86,9 +88,14 @@ def _offer(name: str, spec: Spec, table: Table) -> Offer | None:
     if needs is None or not defaults.suits(table, needs, turned.data):
         return None
     label = defaults.label_of(table, turned.data, needs)
+    regresses = needs.label == "number"
     labels = [
         column
         for column in (defaults.possible_labels(table, needs) if label else ())
-        if column.role != "ignored" and (needs.label == "number" or defaults.has_classes(column))
+        if column.role != "ignored"
+        and not column.dated
+        and (regresses or defaults.has_classes(column))
     ]
-    return Offer(name, _AIMS[name], label.name if label else "", tuple(c.name for c in labels))
+    usual = (c.name for c in labels if regresses == (c.kind == "number" and not are_codes(c)))
+    names = tuple(column.name for column in labels)
+    return Offer(name, _AIMS[name], label.name if label else "", names, tuple(usual))

@@ -53,7 +53,7 @@ def _strengths(values: Floats, intervals: Floats, features: Sequence[Feature]) -
     units = intervals[..., 1] - intervals[..., 0]
     if not np.all(units[np.isfinite(values)] > 0):
         units = 1 / np.array([1 if f.term.code is None else f.values.std() for f in features])
-    strengths: Floats = np.nan_to_num(np.abs(values) / units, nan=np.inf).max(axis=0)
+    strengths: Floats = np.nan_to_num(np.abs(values) / units, nan=-1).max(axis=0)
     return strengths
 
 

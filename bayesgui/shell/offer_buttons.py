@@ -26,7 +26,7 @@ class OfferButtons(Card):
     def __init__(self) -> None:
         super().__init__("What would you like to do?")
         self.topic = ""
-        self._picked = ""
+        self._picked = self._clicked = ""  # by a click or by its column, and by a click
         self._labels: dict[str, str] = {}  # that the user has chosen, by topic
         self._offers: dict[str, Offer] = {}
         self._columns: tuple[str, ...] = ()  # that can be predicted
@@ -86,12 +86,13 @@ class OfferButtons(Card):
             self._predict.setEnabled(bool(self._columns))
 
     def _pick(self, topic: str) -> None:
-        self.topic = self._picked = topic
+        self.topic = self._picked = self._clicked = topic
         self._show_label()
 
     def _pick_label(self, name: str) -> None:
-        """Turn to a tab that can predict the column, if the chosen one cannot."""
+        """Turn to a tab that usually predicts such a column, unless the one clicked can."""
         offers = self._offers[self.topic], *self._offers.values()
-        self.topic = next(each.topic for each in offers if name in (each.label, *each.labels))
+        able = (each for each in offers if name in (each.label, *each.labels))
+        self.topic = max(able, key=lambda o: (o.topic == self._clicked, name in o.usual)).topic
         self._picked, self._labels = self.topic, {self.topic: name}
         self.label_chosen.emit(name)

@@ -1,5 +1,6 @@
 """The Cross entropy tab, worked as a user would."""
 
+import numpy as np
 from pytest import approx
 
 from bayesgui.data.table import Table, categories, numbers
@@ -105,3 +106,15 @@ def test_flipping_labels_keeps_the_positive_class(app):
     app.push("Edit")
     app.click(app.page.canvas.plot, (5, 0))
     assert (app.result.dataset.positive, app.result.fit.is_positive.sum()) == ("a", 3)
+
+
+def test_a_crowded_plot_keeps_estimates_before_terms_that_diverge(app):
+    rng = np.random.default_rng(0)
+    age, sites = rng.normal(size=400), np.r_[np.arange(1, 21), np.zeros(380, int)]
+    died = np.where(rng.logistic(size=400) < 2 * age, "yes", "no")
+    site = categories("site", [f"s{each:02}" for each in sites])
+    table = Table("t", (site, numbers("age", age), categories("died", list(died), "label")))
+    app.go("cross-entropy").use(table)
+    app.choose("Show", "Odds ratios")
+    assert "age" in app.result.effects.names
+    assert not app.page.facts.table.horizontalScrollBar().isVisible()

@@ -181,3 +181,22 @@ def test_a_column_that_was_the_label_by_mistake_is_as_it_was_before(app, tmp_pat
 
     predicted_through_the_dialog(app, tmp_path / "pay.csv", operate)
     assert [column.name for column in app.result.dataset.inputs] == ["age", "union"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "topic"), [(["mpg"], "least-squares"), (["mpg", "manual"], "naive-bayes")]
+)
+def test_a_number_brings_the_tab_that_is_usual_for_it(app, tmp_path, labels, topic):
+    def operate(dialog):
+        assert app.find("Predict", within=dialog).findText("sold") < 0
+        for label in labels:
+            app.choose("Predict", label, dialog)
+        return True
+
+    rng = np.random.default_rng(0)
+    cars = {"sold": pd.date_range("2020", periods=90), "mpg": rng.integers(15, 35, 90)}
+    cars |= {"manual": rng.integers(2, size=90), "tons": rng.random(90), "type": list("abc") * 30}
+    pd.DataFrame(cars).to_csv(tmp_path / "cars.csv", index=False)
+    app.dialogs.operate = operate
+    app.open(tmp_path / "cars.csv")
+    assert (app.window.tabs.name, app.result.dataset.label.name) == (topic, labels[-1])

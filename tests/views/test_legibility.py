@@ -46,6 +46,8 @@ def test_a_tree_is_written_whole_and_each_box_can_be_clicked(app, monkeypatch, l
     monkeypatch.setattr(QPainter, "drawText", lambda *arguments: written.add(arguments[-1]))
     plot.grab()
     assert {text for box in boxes[1:] for text in (box.answer, box.text)} <= written
+    if leaves <= 10:
+        assert {box.detail for box in boxes if box.symbol} <= written
 
     view = plot.view()
     areas = [app.page.diagram.area(view, box) for box in boxes]

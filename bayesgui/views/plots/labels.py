@@ -53,7 +53,7 @@ class Tags(Layer):
             box.moveLeft(max(min(box.left(), area.right() - box.width()), area.left()))
             box.moveTop(max(min(box.top(), area.bottom() - box.height()), area.top()))
             if area.adjusted(-1, -1, 1, 1).contains(at) and not any(map(box.intersects, placed)):
-                placed.append(box.adjusted(-3, 0, 3, 0))
+                placed.append(box.adjusted(-3, 2, 3, -2))  # lines may share their leading
                 if tag.backed:
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(theme.colour("card", 0.85))

@@ -22,6 +22,7 @@ from bayesgui.views.widgets.grid import Grid
 # Columns to show besides the listing's own: each is two of those, as a range.
 RANGES = {"interval": INTERVAL, "odds interval": ODDS_INTERVAL}
 _LINE, _AXIS = 13, 52  # pixels of a term, and around the terms
+_LONGEST_FACT = 24  # characters; its tooltip has them all
 _SPREAD = 0.6  # of a term's line, over which its classes' intervals lie
 
 
@@ -67,7 +68,13 @@ class FactsCard(Card):
         self._title = title
 
     def show_facts(self, facts: Sequence[Fact]) -> None:
-        self.table.set([self._title, ""], [[f.name, Cell(f.text, tip=f.text)] for f in facts])
+        self.table.set([self._title, ""], [[fact.name, _cell_of(fact)] for fact in facts])
+
+
+def _cell_of(fact: Fact) -> Cell:
+    """A list of names is cut short, or it would push the numbers out of sight."""
+    short = words.clipped(fact.text, _LONGEST_FACT) if isinstance(fact.value, str) else fact.text
+    return Cell(short, tip=fact.text)
 
 
 class IntervalsCard(Card):

@@ -51,15 +51,21 @@ def staggered(boxes: Sequence[Box], width: float, pitch: float) -> Staggered | N
         layout = Staggered(pixels, longest, pitch >= 3 * (pixels + 2) + 2 * _BAR, {}, set())
         _measure(layout, boxes, pitch)
         _pack(layout.areas, boxes, tucked)
-        areas = layout.areas.values()
-        if max(area.right() for area in areas) + BUTTON <= width:
-            room = width - BUTTON
-            limits = ((room - area.width()) / area.left() for area in areas if area.left())
-            stretch = min((_MOST_STRETCH, *limits))
-            for area in areas:
-                area.moveLeft(area.left() * stretch)
+        if max(area.right() for area in layout.areas.values()) + BUTTON <= width:
+            _stretch(layout, boxes, width - BUTTON)
             return layout
     return None
+
+
+def _stretch(layout: Staggered, boxes: Sequence[Box], width: float) -> None:
+    """Spread the boxes over the width, but leave room for the counts that follow the leaves."""
+    stretch = _MOST_STRETCH
+    for box in boxes[1:]:
+        area, followed = layout.areas[box.path], box.symbol and not layout.detailed
+        counts = face(layout.pixels).width(box.detail) + PADDING if followed else 0
+        stretch = min(stretch, (width - area.width() - counts) / area.left())
+    for area in layout.areas.values():
+        area.moveLeft(area.left() * max(stretch, 1))
 
 
 def _measure(layout: Staggered, boxes: Sequence[Box], pitch: float) -> None:
