@@ -1,6 +1,8 @@
 """The list of topics, in the lecture's order. Each is imported when first needed."""
 
+from functools import cache
 from importlib import import_module
+from threading import RLock
 from types import ModuleType
 
 from bayesgui.protocol.scene import Scene
@@ -16,11 +18,16 @@ TITLES = {
     "naive-bayes": "Naive Bayes",
     "em": "EM mixture",
 }
+# Python locks a module before its package, and a topic's package imports its modules. Two threads
+# that enter one topic by different modules would each get the other's half made.
+_IMPORTING = RLock()
 
 
+@cache
 def module(package: str, name: str) -> ModuleType:
     """A topic's module in one of the layers, such as `topics` or `views.tabs`."""
-    return import_module(f"bayesgui.{package}.{name.replace('-', '_')}")
+    with _IMPORTING:
+        return import_module(f"bayesgui.{package}.{name.replace('-', '_')}")
 
 
 def topic(name: str) -> AnyTopic:
