@@ -95,3 +95,29 @@ def test_the_search_names_the_heaps(command, tmp_path):
     table = np.c_[rng.normal(size=800), ages]
     np.savetxt(tmp_path / "a.csv", table, "%g", ",", header="score,age", comments="")
     assert "heaps, 5 apart in “age”." in command("em", tmp_path / "a.csv", "-k", "auto")[2]
+
+
+@pytest.mark.parametrize(
+    ("bell", "steps", "shares"),
+    [
+        ((3300, 480, 1500), (500, 100, 10), (0.2, 0.5, 0.3)),
+        ((40, 11, 300), (15, 5, 1), (0.4, 0.5, 0.1)),
+    ],
+    ids=["grams", "minutes"],
+)
+def test_faint_heaps_among_finer_ones_are_mostly_seen_as_rounding(bell, steps, shares):
+    """Now and then a draw hides its heaps, or has a cluster in its tail."""
+    right = 0
+    for rng in map(np.random.default_rng, range(20)):
+        each = rng.choice(steps, bell[2], p=shares)
+        values = np.rint(rng.normal(*bell) / each) * each
+        right += step_of(values) == pytest.approx(steps[0]) and components(values) == 1
+    assert right >= 16
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_heaps_are_found_within_evenly_spaced_groups(seed):
+    rng = np.random.default_rng(seed)
+    values = reported(rng, rng.normal(rng.integers(5, size=2000) * 60, 9), 10, 0.4, 1)
+    assert step_of(values) == pytest.approx(10)
+    assert components(values) == 5
