@@ -153,3 +153,8 @@ def test_s_has_a_member_for_each_value_that_a_blank_may_hold(
     found = json.loads(command("version-space", path, "--header", "--json")[1])
     assert (found["specific"], found["conflict"]) == (specific, conflict)
     assert ("Whatever the blank" in command("version-space", path, "--header")[1]) == bool(conflict)
+
+
+def test_under_noise_other_values_are_offered_without_a_count(command):
+    said = fault(command, "pairs.csv", "--noise", "0.1")[1]
+    assert "--other-values" in said and "remain" not in said

@@ -233,7 +233,8 @@ def solve(spec: VersionSpaceSpec, table: Table) -> ConjunctionResult:
     else:
         working = step_working(run, step, mistakes)
     otherwise = None
-    if run.attributes.constant and len(run.attributes.inputs) <= MOST_ATTRIBUTES:
+    # Noise rules out no hypothesis, so there is no size to compare.
+    if not spec.noise and run.attributes.constant and len(run.attributes.inputs) <= MOST_ATTRIBUTES:
         otherwise = _eliminate(dataset, True).sizes.at(step)
     notices = (
         *dataset.notices,
