@@ -93,6 +93,12 @@ def test_an_opened_table_picks_its_mode(app):
     assert [box.answer for box in app.result.boxes] == ["", "≤ 11", "> 11"]
 
 
+def test_a_threshold_of_zero_has_no_sign(app):
+    x = -np.arange(-15.0, 15)
+    app.go("mdl").use(Table("classes", (numbers("a", x), numbers("b", x > 0, "label"))))
+    assert [box.answer for box in app.result.boxes] == ["", "≤ 0", "> 0"]
+
+
 def test_a_tree_built_by_hand_survives_a_change_of_columns_but_not_of_label(app):
     app.go("mdl", "A perfect tree loses")
     assert app.page.costs.texts(9)[1:] == [

@@ -36,7 +36,7 @@ def answer(encoded: EncodedDataset, split: Split, branch: int) -> str:
     threshold, codes = encoded.threshold(split), encoded.values[split.attribute]
     if threshold is not None:
         column = encoded.columns[split.attribute]
-        digits = f"{threshold:.10g}".replace("-", words.MINUS)
+        digits = f"{threshold:z.10g}".replace("-", words.MINUS)
         short = column.exact(threshold) if column.dated else digits
         return (f"≤ {short}", f"> {short}", MISSING_ANSWER)[branch]
     levels = encoded.columns[split.attribute].levels

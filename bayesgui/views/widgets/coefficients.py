@@ -113,7 +113,7 @@ class IntervalsCard(Card):
         known, each = np.isfinite(values), np.array(codes).repeat(count).reshape(values.shape)
         self.dots.set(values[known], heights[known], palette.packed(each[known]), each[known])
         lost = lines[~known.any(axis=0)]
-        self.tags.set([Tag(0, line, NOT_FINITE, "muted", backed=True) for line in lost])
+        self.tags.set([Tag(0, line, NOT_FINITE, "muted", side=(1, 0)) for line in lost])
         self.plot.setAccessibleName(f"How does {label} change with each input?")
         self.plot.set_keys_below(headed(label, map(Key, classes, hues, codes)) if classes else [])
         reached = np.concatenate([[0], values[known], ends[np.isfinite(ends)]])

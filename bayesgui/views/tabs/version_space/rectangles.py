@@ -82,7 +82,8 @@ class RectanglePage(Page[RectangleResult]):
         )
         self._best.set(*np.array(np.divmod(result.best, spec.grid + 1), float))
         self._conflict.set(*points[list(result.conflict), :2].T)
-        self.plot.frame((-0.5, spec.grid + 0.5), (-0.5, spec.grid + 0.5))
+        margin = max(0.5, spec.grid / 14)  # room for a point on the edge
+        self.plot.frame((-margin, spec.grid + margin), (-margin, spec.grid + margin))
         self.sizes.show_result(result, stepped)
 
         headings = {"boundary": "", "across": "across", "up": "up"}
