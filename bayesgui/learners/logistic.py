@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -18,7 +19,14 @@ from bayesgui.learners.estimates import Estimates
 from bayesgui.learners.model import Probabilities
 from bayesgui.learners.terms import CONSTANT, MOST_TERMS, Feature, LinearModel, Reference
 from bayesgui.maths.cross_entropy import newton, uncertainty
-from bayesgui.maths.cross_entropy.design import Design, dependent, derivatives, design, overlap
+from bayesgui.maths.cross_entropy.design import (
+    Design,
+    dependent,
+    derivatives,
+    design,
+    mean_in_doubt,
+    overlap,
+)
 from bayesgui.maths.cross_entropy.losses import log_loss, sigmoid
 from bayesgui.maths.cross_entropy.separation import Separation
 from bayesgui.notices import Notice
@@ -113,6 +121,12 @@ class LogOddsFit(Generic[M]):
     def applicable(self) -> M | None:
         """The model, unless the separation is complete and so no one limit is the best."""
         return None if self.separation == "complete" else self.model
+
+    @cached_property
+    def typical(self) -> Floats:
+        """The terms' means. Separated rows are left out: they would add an infinite log-odds."""
+        data = self.design
+        return mean_in_doubt(data, self.model.weights) if self.separation else data.mean
 
     def separable(self) -> bool:
         """Say whether the rows are separable. With a prior, that takes a fit of its own."""

@@ -178,3 +178,20 @@ def test_a_worked_solution_is_whole_and_not_about_the_screen(preset):
         fact.text in text for fact in TOPIC.finished(spec, sample_table(spec.table)).report.answers
     )
     assert not any(word in text.lower() for word in ("click", "drag", "handout", "the map shows"))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_map_of_a_partly_separable_table_is_the_fit_to_the_rows_in_doubt(classes):
+    rng = np.random.default_rng(classes)
+    x, settled = rng.normal(size=(3, 200)), rng.random(200) < 0.3
+    y = np.where(settled, 1, (x[0] + rng.normal(size=200)).argsort().argsort() * classes // 200)
+    axes = {"across": "x0", "up": "x1"}
+    limit = fitted(np.vstack([x, settled]), y, **axes)
+    finite = fitted(x[:, ~settled], y[~settled], **axes)
+    assert (limit.fit.separation, finite.fit.separation) == ("partial", None)
+    grid = np.linspace(-2, 2, 5)
+    drawn_limit, drawn_finite = (
+        each.plane.log_odds(grid, grid) if classes == 2 else each.regions.probabilities(grid, grid)
+        for each in (limit, finite)
+    )
+    assert drawn_limit == approx(drawn_finite, abs=1e-6)

@@ -121,6 +121,16 @@ def overlap(data: Design, weights: Floats) -> Floats:
     return gram
 
 
+def mean_in_doubt(data: Design, weights: Floats) -> Floats:
+    """Return the (inputs,) mean of the rows where no class is ruled out, or of all if none is so.
+
+    `weights` are (..., 1 + inputs), with a row for each class after the first.
+    """
+    scores = np.atleast_2d(weights) @ data.matrix
+    in_doubt = scores.max(axis=0, initial=0) - scores.min(axis=0, initial=0) < -np.log(RULED_OUT)
+    return replace(data, matrix=data.matrix[:, in_doubt]).mean if in_doubt.any() else data.mean
+
+
 def totals(
     visit: Callable[[Iterable[slice]], tuple[Any, ...]], rows: int, width: int
 ) -> tuple[Any, ...]:

@@ -101,7 +101,7 @@ def sliced(spec: CrossEntropySpec, fit: LogOddsFit[LogOddsModel]) -> tuple[list[
     """
     keys, weights = [term.key for term in fit.model.terms], fit.model.weights
     places = [keys.index(key) for key in plotted(tuple(axis_choices(fit)), spec.across, spec.up)]
-    held = fit.design.mean - fit.design.centre
+    held = fit.typical - fit.design.centre
     held[places] = 0
     return places, weights @ np.append(1, held)
 

@@ -174,7 +174,9 @@ def _total(spec: CrossEntropySpec, fit: Fit, correct: int) -> Working:
         )
         return working.total(spec, f"The {spec.options.method} fit", text, fit.loss)
     hint = "The map shows one such limit."
-    if terms > 2:
+    if terms > 2 and fit.separation == "partial":
+        hint = "The map holds the other inputs at their means over the rows still in doubt."
+    elif terms > 2:
         hint = (
             "The map is a slice of one such limit, with the other inputs at their means, so it "
             "need not separate the points."
